@@ -1,0 +1,70 @@
+"""Reviewers as data, and the registry that holds the default panel."""
+
+import re
+import tomllib
+from importlib.resources import files
+
+from pydantic import Field, ValidationError, field_validator
+
+from debate.core.errors import Refused
+from debate.core.value import Value
+
+
+class Agent(Value):
+    """A stake in the spec. `prompt` may hold `{prior_context}`; any other braces in it are plain text."""
+
+    id: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,39}$")
+    name: str = Field(min_length=1, max_length=80)
+    role: str = Field(min_length=1, max_length=40)
+    color: str = Field(default="#64748b", pattern=r"^#(?:[0-9a-fA-F]{3}){1,2}$")
+    description: str = ""
+    tags: tuple[str, ...] = ()
+    prompt: str = ""
+    model: str = ""
+    """Empty for the host's own choice."""
+
+    @field_validator("tags")
+    @classmethod
+    def _as_tags(cls, tags: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, map(as_tag, tags))))
+
+
+def as_tag(text: str) -> str:
+    return re.sub(r"[\W_]+", "_", text.upper()).strip("_")
+
+
+def agents_from_toml(text: str) -> list[Agent]:
+    """Read `[[agents]]` tables."""
+    try:
+        tables = tomllib.loads(text.removeprefix("\ufeff")).get("agents")
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise Refused(f"This is not valid TOML: {error}.") from None
+    if not isinstance(tables, list) or not tables:
+        raise Refused("The file names no reviewers. Each starts with a line that says [[agents]].")
+    agents = []
+    for number, table in enumerate(tables, 1):
+        try:
+            agents.append(Agent.model_validate(table, extra="forbid"))
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise Refused(f"Reviewer {number}, {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+    return agents
+
+
+_registry = {
+    agent.id: agent for agent in agents_from_toml(files("debate.core").joinpath("agents.toml").read_text("utf-8"))
+}
+
+
+def get_agent(agent_id: str) -> Agent | None:
+    return _registry.get(agent_id)
+
+
+def get_all_agents() -> list[Agent]:
+    """The default panel, in speaking order."""
+    return list(_registry.values())
+
+
+def register_agent(agent: Agent) -> None:
+    """Add a reviewer at the end of the default panel, or replace the one with the same id in its place."""
+    _registry[agent.id] = agent

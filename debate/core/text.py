@@ -1,0 +1,62 @@
+"""Words in any script: cleaning, counting and comparing them."""
+
+import re
+import unicodedata
+
+# Scripts written without spaces, where each character counts as a word: Thai, kana, Han and Hangul.
+UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002fa1f"
+_MARKS = "\u0300-\u036f\u0900-\u0963\u3099\u309a\u00ad"
+_LETTER = rf"[^\W\d_{UNSPACED}]"
+NUMBER = r"(?:(?<![\w\-–—])[-−])?(?:(?<![\w.])\.)?\d+(?:[.,:]\d+)*"
+WORD = re.compile(
+    rf"{NUMBER}|[{UNSPACED}][\u3099\u309a]?|[\u1100-\u1112][\u1161-\u11ff]+"
+    rf"|{_LETTER}(?:{_LETTER}|[{_MARKS}]|['’](?={_LETTER}))*"
+)
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Replace the few characters that UTF-8 or PostgreSQL cannot hold."""
+    return _UNSTORABLE.sub("\ufffd", text)
+
+
+def folded(word: str) -> str:
+    """One form for spellings that differ only in case, encoding or typography."""
+    if word.isascii():
+        return word.lower()
+    return unicodedata.normalize("NFC", word).casefold().replace("’", "'").replace("−", "-").replace("\u00ad", "")
+
+
+def words(text: str) -> list[str]:
+    return [folded(word) for word in WORD.findall(text)]
+
+
+def count_words(text: str) -> int:
+    return len(WORD.findall(text))
+
+
+def estimate_tokens(text: str) -> int:
+    """On the high side, since spending is reserved by it."""
+    unspaced = 0 if text.isascii() else len(_UNSPACED.findall(text))
+    return round(unspaced * 1.5 + (len(text.encode(errors="replace")) - 3 * unspaced) / 3)
+
+
+def without_markdown(text: str) -> str:
+    """The words of a passage or a reply, less the marks that would show as litter."""
+    text = re.sub(r"!?\[([^\[\]\n]*)\]\([^()\s]*\)", r"\1", text)
+    text = re.sub(r"(?m)^[ \t]*(?:#{1,6}|>)[ \t]+", "", text)
+    text = re.sub(r"(?<![\w*\\])([*_])(?=[^\s*_])([^*_\n]*[^\s*_\\])\1(?![\w*])", r"\2", text)
+    return re.sub(r"\*\*+|`+|<br\s*/?>", lambda mark: " " if mark[0][0] == "<" else "", text)
+
+
+def shortened(text: str, length: int) -> str:
+    text = " ".join(text.split())
+    if len(text) <= length:
+        return text
+    cut = text[: length - 1]
+    return (cut.rpartition(" ")[0] if " " in cut[length // 2 :] else cut).rstrip(" ,;:") + "…"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
