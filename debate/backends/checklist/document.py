@@ -1,0 +1,155 @@
+"""A spec as the rules read it: sentences that know where they stand."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Literal
+
+from debate.backends.checklist.blocks import UNMARKED, Block, Kind, blocks
+from debate.backends.checklist.english import is_english, phrases, plain, stems
+
+Part = Literal["body", "background", "goals", "metrics", "criteria", "examples", "excluded", "questions", "glossary"]
+
+_PARTS: dict[Part, re.Pattern[str]] = {
+    "excluded": phrases(
+        r"(?<!and )(?<!& )(?<!/ )(?:non[- ]?goals?|out[- ]of[- ]scope)|not in (?:scope|this \w+|v\d)|won't (?:do|have)"
+        r"|not (?:doing|included|building)|future|^later$|alternatives?(?! flows?)|rejected|follow[- ]ups?"
+    ),
+    "questions": phrases(r"(?:open|unresolved|outstanding) (?:questions?|issues?|points?|items?)|^questions|unknowns"),
+    "criteria": phrases(r"acceptance|definition of done|done when|test (?:plan|cases?)|^AC ?\d*"),
+    "metrics": phrases(r"metrics?|success(?! (?:page|screen|message|state))|KPIs?|measur(?:es?|ement|ing)|OKRs?"),
+    "goals": phrases(r"goals?|objectives?|aims?|outcomes?"),
+    "examples": phrases(r"examples?|walk-?through|illustration"),
+    "glossary": phrases(r"glossary|definitions|terminology|^(?:key )?terms$"),
+    "background": phrases(
+        r"^background$|^background and \w+|problem|context$|motivation|evidence|research|insights|introduction|^why"
+        r"|today|current (?:state|situation|behaviou?r|process)|contents|references|resources|^feedback$|abstract"
+        r"|change ?log|(?:revision|version|document) history|prior art|inspiration|competitors?|footnotes"
+    ),
+}
+_END = re.compile(r"(?<![.!?])[.!?]+[\"'”’)*]{0,3}(?=\s+[^\sa-z])|[。！？]|<(?:br|hr|/?li)\s?/?>")
+_ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|approx|incl|max|fig|no|mr|mrs|ms|dr|st)|(?:^|>)\s*\d\d?)$", re.I)
+_CELL = re.compile(r"(?:\\\||[^|\t])+")
+_NUMBERING = re.compile(r"\s*(?:\d\d?\.\s+)?")
+# No sentence is longer than this, which keeps every pattern's cost bounded.
+_PIECE = re.compile(r"\S{1,300}(?:\s{1,80}\S{1,300}){0,99}")
+_QUOTED = re.compile(r'"[^"]*"|https?://\S+')
+_CODE = re.compile(r"`[^`]*`|~~[^~]*~~")
+_LABEL = re.compile(r"([\w' -]{2,24}):")
+
+
+@dataclass(frozen=True, eq=False)
+class Sentence:
+    source: str
+    """The spec's own characters."""
+    text: str
+    index: int
+    block: int
+    kind: Kind
+    part: Part
+    heading: str
+    lead: str = ""
+    """The line that introduces its list, or the head of its table."""
+    cells: tuple[str, ...] = ()
+
+    @cached_property
+    def said(self) -> str:
+        """The author's own words, less quotations, code and web addresses."""
+        text = plain(_CODE.sub("…", self.source)) if _CODE.search(self.source) else self.text
+        return _QUOTED.sub("…", text)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return stems(self.text)
+
+
+class Document:
+    def __init__(self, spec: str) -> None:
+        self.everything = tuple(_sentences(spec))
+        self.sentences = tuple(each for each in self.everything if each.kind not in ("heading", "columns"))
+        self.headings = tuple(each for each in self.everything if each.kind == "heading")
+        self.text = "\n".join(each.text for each in self.everything)
+        self.english = is_english(self.text)
+        self.words = len(self.text.split())
+        self.frequency = Counter(word for each in self.sentences for word in each.stems)
+        self.requirements = tuple(each for each in self.within("body", "criteria") if _binds(each))
+
+    def within(self, *parts: Part) -> list[Sentence]:
+        return [each for each in self.sentences if each.part in parts and each.kind != "quotation"]
+
+    def near(self, sentence: Sentence, before: int = 1, after: int = 2) -> str:
+        """The sentence with its neighbours under the same heading."""
+        around = self.everything[max(sentence.index - before, 0) : sentence.index + after + 1]
+        return "\n".join(each.text for each in around if each.heading == sentence.heading)
+
+    def mentions(self, pattern: re.Pattern[str]) -> bool:
+        return bool(pattern.search(self.text))
+
+
+@lru_cache(maxsize=2)
+def read(spec: str) -> Document:
+    """Cached, because each reviewer of a round reads the same text."""
+    return Document(spec)
+
+
+def _binds(sentence: Sentence) -> bool:
+    return not sentence.text.endswith("?") and not re.match(
+        r"(?:Today|Currently|At present|Right now)\b", sentence.text
+    )
+
+
+def _part(heading: str) -> Part | None:
+    heading = heading.strip("0123456789.): ")
+    return next((part for part, pattern in _PARTS.items() if pattern.search(heading)), None)
+
+
+def _split(text: str) -> Iterator[str]:
+    start = 0
+    for end in [*_END.finditer(text), None]:
+        if end and end[0] == "." and _ABBREVIATION.search(text[max(end.start() - 12, start) : end.start()]):
+            continue
+        stop = len(text) if end is None else end.start() if end[0][0] == "<" else end.end()
+        numbering = _NUMBERING.match(text, start, stop)
+        yield from _PIECE.findall(text, numbering.end() if numbering else start, stop)
+        start = end.end() if end else stop
+
+
+def _passages(block: Block, source: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """A row of short cells reads as one statement. Longer cells hold sentences of their own."""
+    if block.kind not in ("row", "columns"):
+        yield from ((piece, ()) for piece in _split(source))
+        return
+    cells = _CELL.findall(source.strip())
+    if len(cells) <= 12 and all(len(cell.split()) <= 7 and len(cell) < 200 for cell in cells):
+        yield source.strip().strip("|").strip(), tuple(map(plain, cells))
+    else:
+        yield from ((piece, ()) for cell in cells for piece in _split(cell))
+
+
+def _sentences(spec: str) -> Iterator[Sentence]:
+    trail: list[tuple[int, str, Part]] = [(0, "", "body")]
+    index, lead = 0, ""
+    for number, block in enumerate(blocks(spec)):
+        source = spec[block.start : block.end]
+        if block.kind == "heading":
+            name = plain(source[:300])
+            # "Examples" inside a section says less than the section's own name, and a title says nothing.
+            trail = [each for each in trail if each[0] < block.level]
+            named = _part(name) if number or (block.level > 1 and len(name.split()) <= 2) else None
+            inherited = trail[-1][2] if block.level == UNMARKED or trail[-1][2] == "excluded" else "body"
+            trail.append((block.level, name, "excluded" if inherited == "excluded" else named or inherited))
+        _, heading, part = trail[-1]
+        listed = block.kind in ("item", "row")
+        if listed and lead.endswith(":") and len(lead.split()) <= 4:
+            part = _part(lead) or part
+        text = ""
+        for piece, cells in _passages(block, source):
+            if text := plain(piece):
+                if block.kind != "heading" and (label := _LABEL.match(text)):
+                    part = _part(label[1]) or part
+                yield Sentence(piece, text, index, number, block.kind, part, heading, lead if listed else "", cells)
+                index += 1
+        if not listed:
+            lead = text if text.endswith(":") or block.kind == "columns" else ""

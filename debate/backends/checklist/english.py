@@ -1,0 +1,83 @@
+"""The little that the rules know of English: plain spelling, stems and filler words."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from debate.core.text import without_markdown
+
+_TYPOGRAPHY = str.maketrans("‘’“”„‑", '\'\'"""-', "\u00ad\u200b\ufeff")
+_NOT_PROSE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|(?<=\])\([^()]*\)|</?(?:a|b|i|p|em|strong|img|sup|sub|kbd)\b[^<>]*>")
+_WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
+FILLER = frozenset(
+    re.findall(
+        r"\S+",
+        """a about after all also always an and any are as at be because been before being between both but by can
+        can't cannot could did do does doesn't don't during e each eg either else etc even ever every for from g get
+        gets had has have he her here his how i ie if in into is isn't it it's its just least less may me might more
+        most much must my need needs neither never no nor not of on once one only or other our out over own per s same
+        shall she should so some still such than that the their them then there these they this those through to too
+        under until up upon us via want was we were what when where whether which while who whose will with within
+        without won't would yet you your""",
+    )
+)
+# None of these is a common word of a neighbouring language.
+_TELLTALE = frozenset(
+    re.findall(r"\w+", "the and of to with that for be can is are it should must when from by this not they their")
+)
+_IRREGULAR = {
+    "kept": "keep", "sent": "send", "paid": "pay", "held": "hold", "shown": "show", "seen": "see", "made": "make",
+    "given": "give", "taken": "take", "chosen": "choose", "hidden": "hide", "bought": "buy", "sold": "sell",
+    "people": "person", "children": "child", "used": "use", "using": "use", "uses": "use", "written": "write",
+    "cancellation": "cancel", "deletion": "delete", "approval": "approve", "expiry": "expire", "payment": "pay",
+    "expiration": "expire", "invitation": "invite", "retries": "retry", "renewal": "renew", "spent": "spend",
+}  # fmt: skip
+
+
+def phrases(pattern: str) -> re.Pattern[str]:
+    """Whole words in any case."""
+    return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.IGNORECASE)
+
+
+def plain(text: str) -> str:
+    """One spelling for a passage, whatever its line ends, quote marks, accents and Markdown."""
+    text = " ".join(unicodedata.normalize("NFC", html.unescape(text)).translate(_TYPOGRAPHY).split())
+    text = _NOT_PROSE.sub(lambda found: "()" if found[0][0] == "(" else "", text)
+    return " ".join(without_markdown(text).split())
+
+
+@lru_cache(maxsize=20_000)
+def stem(word: str) -> str:
+    word = word.lower().removesuffix("'s")
+    word = _IRREGULAR.get(word) or _IRREGULAR.get(word.removesuffix("s"), word)
+    for ending, kept in (("ies", "y"), ("ied", "y"), ("ss", "ss"), ("us", "us"), ("s", "")):
+        if word.endswith(ending) and len(word) > len(ending) + 1:
+            word = word.removesuffix(ending) + kept
+            break
+    word = re.sub(r"(?<=\w{3})(?:ing|(?<!e)ed)$", "", word)
+    return re.sub(r"(?<=\w\w)(\w)\1$", r"\1", re.sub(r"(?<=\w{3})e$", "", word))
+
+
+def key_words(text: str) -> list[str]:
+    return [word for word in _WORD.findall(text.lower()) if word not in FILLER]
+
+
+def stems(text: str) -> frozenset[str]:
+    return frozenset(map(stem, key_words(text)))
+
+
+def is_english(text: str) -> bool:
+    words = _WORD.findall(text.lower())
+    if sum(word.isascii() for word in words) < 0.8 * len(words):
+        return False
+    return sum(word in _TELLTALE for word in words) >= 0.05 * (len(words) - 12)
+
+
+def quoted(text: str) -> str:
+    return f"“{text.strip(' .,;:')}”"
+
+
+def listed(items: Sequence[str], joint: str = "and") -> str:
+    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)

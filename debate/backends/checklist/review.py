@@ -1,0 +1,99 @@
+"""One reviewer's turn: run its rules, follow up its earlier points and word the new ones."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from debate.backends.checklist.document import Document, read
+from debate.backends.checklist.english import listed, plain, quoted
+from debate.backends.checklist.follow_up import check, hits_of
+from debate.backends.checklist.rule import Hit, Rule
+from debate.backends.checklist.rules import RULES
+from debate.core.observations import SEVERITIES, Check, Finding, Observation
+
+MOST_FINDINGS = 8
+_MOST_HITS = 200
+_MOST_NAMED = 4
+NOT_ENGLISH = (
+    "This spec does not seem to be in English, so only the few rules that work in any language ran. "
+    "Most of it has not been checked."
+)
+
+
+@dataclass(frozen=True)
+class Result:
+    findings: tuple[Finding, ...] = ()
+    checks: tuple[Check, ...] = ()
+    note: str = ""
+
+
+def has_rules(role: str) -> bool:
+    return any(rule.role == role for rule in RULES)
+
+
+def run_checklist(
+    spec: str,
+    role: str,
+    heard: Sequence[Observation] = (),
+    earlier: Sequence[Observation] = (),
+    off: frozenset[str] = frozenset(),
+) -> Result:
+    """Review as one role. `heard` is this round so far, and `earlier` is the rounds before it."""
+    document = read(spec)
+    findings: list[Finding] = []
+    checks: list[Check] = []
+    for rule in (rule for rule in RULES if rule.role == role):
+        own = [each for each in earlier if each.rule == rule.id and each.status != "fixed"]
+        unsettled = [each for each in own if each.status in ("open", "waiting", "accepted")]
+        if rule.id in off or not (document.english or rule.any_language):
+            reason = "Not checked: its rule " + ("is switched off." if rule.id in off else "works only in English.")
+            checks += [Check(observation=each.id, fixed=False, reason=reason) for each in unsettled]
+            continue
+        hits = list(islice(rule.find(document), _MOST_HITS))
+        checks += [check(each, hits_of(each, rule, hits, document)) for each in unsettled]
+        new = _not_yet_raised(rule, hits, [*own, *(each for each in heard if each.rule == rule.id)], document)
+        groups = [[hit] for hit in new[: rule.most]] if rule.most > 1 else [new]
+        findings += [_finding(rule, group, heard) for group in groups if group]
+    findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
+    return Result(tuple(findings[:MOST_FINDINGS]), tuple(checks), "" if document.english else NOT_ENGLISH)
+
+
+def _not_yet_raised(rule: Rule, hits: list[Hit], raised: list[Observation], document: Document) -> list[Hit]:
+    """While an observation's passage stands, so does its word on the repeats that it named or counted."""
+    new = hits
+    for observation in raised:
+        if same := hits_of(observation, rule, hits, document):
+            new = [hit for hit in new if hit not in same]
+            if repeats := re.search(r"The same goes for (\d+) ", observation.text):
+                named = sorted(new, key=lambda hit: quoted(hit.thing) not in observation.text)
+                covered = named[: int(repeats[1]) - max(len(same) - 1, 0)]
+                new = [hit for hit in new if hit not in covered]
+    return new
+
+
+def _repeats(first: Hit, others: list[Hit]) -> str:
+    things = [*dict.fromkeys(quoted(hit.thing) for hit in others if hit.thing.lower() != first.thing.lower())]
+    places = f" The same goes for {len(others)} other {'place' if len(others) == 1 else 'places'}"
+    if not things:
+        return f"{places}."
+    return f"{places}{', such as' if len(things) > _MOST_NAMED else ':'} {listed(things[:_MOST_NAMED])}."
+
+
+def _finding(rule: Rule, hits: list[Hit], heard: Sequence[Observation]) -> Finding:
+    first, *others = hits
+    passages = [*dict.fromkeys(passage for hit in hits[:2] for passage in hit.passages)][:2]
+    texts = {passage.text for passage in passages}
+    title = rule.title.format_map(first.details)
+    return Finding(
+        rule=rule.id,
+        tag=rule.tag,
+        severity=rule.severity,
+        title=title[0].upper() + title[1:],
+        text=rule.message.format_map(first.details) + (_repeats(first, others) if others else ""),
+        quotes=tuple(passage.source for passage in passages),
+        question=rule.question.format_map(first.details),
+        fix=rule.fix.format_map(first.details),
+        who_knows=rule.who_knows,
+        builds_on=tuple(each.id for each in heard if texts & {plain(quote) for quote in each.quotes}),
+    )

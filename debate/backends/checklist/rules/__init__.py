@@ -1,0 +1,5 @@
+"""Every rule. Among a reviewer's findings of one severity, those of an earlier rule come first."""
+
+from debate.backends.checklist.rules import failures, unfinished, wording
+
+RULES = (*unfinished.RULES, *failures.RULES, *wording.RULES)
