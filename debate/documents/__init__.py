@@ -1,0 +1,25 @@
+"""Files in: whatever a spec was saved as, read as Markdown."""
+
+from debate.core.errors import Refused, TooLarge
+from debate.core.spec import checked
+from debate.documents.child import read_in_child
+from debate.documents.document import LARGEST_FILE, MEGABYTE, Document
+from debate.documents.kinds import kind_of
+from debate.documents.plain import read_text
+
+__all__ = ["LARGEST_FILE", "Document", "read_document"]
+
+
+def read_document(data: bytes) -> Document:
+    """Go by the content, since names mislead. Raises `Refused` with the cause and the way out."""
+    if len(data) > LARGEST_FILE:
+        raise TooLarge(
+            f"This file is larger than the limit of {LARGEST_FILE // MEGABYTE} MB. "
+            "Save a copy without its pictures, or paste its text."
+        )
+    document = read_in_child(data) if kind_of(data) else read_text(data)
+    if not document.text.strip().strip("\ufeff\u200b").strip():
+        raise Refused(
+            " ".join(["This file is empty: it has no text.", *document.left_out, "Choose another, or paste the text."])
+        )
+    return Document(checked(document.text), document.kind, document.left_out)

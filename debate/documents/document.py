@@ -1,0 +1,34 @@
+"""What every reader returns, and the limits that they share."""
+
+from dataclasses import dataclass
+
+from debate.core.text import counted
+
+MEGABYTE = 1024 * 1024
+LARGEST_FILE = 20 * MEGABYTE
+LARGEST_UNPACKED = 100 * MEGABYTE
+MOST_PACKED_FILES = 2_000
+DEEPEST_ZIP = 2
+DEEPEST_NESTING = 200
+MOST_PAGES = 500
+MOST_SECONDS = 30
+MOST_MEMORY = 768 * MEGABYTE
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    """Markdown."""
+    kind: str
+    left_out: tuple[str, ...] = ()
+    """Whole sentences, for the author."""
+
+
+def omitted(number: int, noun: str, advice: str = "") -> list[str]:
+    """One sentence about what was left out, or none when nothing was."""
+    sentence = f"{counted(number, noun)} {'was' if number == 1 else 'were'} left out. {advice}"
+    return [sentence.strip()] if number else []
+
+
+def omitted_pictures(number: int) -> list[str]:
+    return omitted(number, "picture", "Put into words anything that only a picture shows.")

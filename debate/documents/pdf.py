@@ -1,0 +1,80 @@
+"""PDF files, which hold only placed letters: this finds the lines, and `pdf_layout` the paragraphs."""
+
+import ctypes
+import math
+import re
+from collections.abc import Iterator
+
+import pypdfium2 as pdfium
+from pypdfium2 import raw
+
+from debate.core.errors import Refused, TooLarge
+from debate.documents.document import MOST_PAGES, Document, omitted_pictures
+from debate.documents.pdf_layout import Line, as_markdown, without_margins
+
+# PDFium puts one of these two codes in place of a hyphen and the line break after it.
+_LINE = re.compile(r"[^\s\u200b\x02\ufffe](?:[^\r\n\x02\ufffe]*[^\s\u200b])?")
+
+
+def read_pdf(data: bytes) -> Document:
+    try:
+        pdf = pdfium.PdfDocument(data)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise Refused("This PDF is locked with a password. Save an unlocked copy, or paste its text.") from None
+        raise
+    if len(pdf) > MOST_PAGES:
+        raise TooLarge(f"This PDF has {len(pdf):,} pages, and the limit is {MOST_PAGES}. Save the pages to review.")
+    pages, pictures, scanned = [], 0, []
+    for number, page in enumerate(pdf, 1):
+        pages.append(list(_lines(page)))
+        images = sum(1 for _ in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+        pictures += images
+        if images and not pages[-1]:
+            scanned.append(str(number))
+        page.close()
+    if not any(pages):
+        raise Refused(
+            "This PDF has no text in it, as happens with a scan. "
+            "Use the original document, or run text recognition (OCR) on it first."
+        )
+    pages, dropped = without_margins(pages)
+    notes = omitted_pictures(pictures)
+    if scanned:
+        notes.append(f"These pages are scans or pictures, with no text to read: {', '.join(scanned)}.")
+    if dropped:
+        notes.append("Page numbers, headers and footers were left out.")
+    notes.append("A PDF does not record its tables or headings, so check them. The original document reads better.")
+    return Document(as_markdown(pages), "pdf", tuple(notes))
+
+
+def _lines(page: pdfium.PdfPage) -> Iterator[Line]:
+    letters = page.get_textpage()
+    # One code for each index: PDFium's own text of a page skips some, and then the boxes no longer match.
+    codes = (raw.FPDFText_GetUnicode(letters, index) for index in range(letters.count_chars()))
+    text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
+    for match in _LINE.finditer(text):
+        first, last = match.start(), match.end() - 1
+        left, bottom, _, _ = letters.get_charbox(first, loose=True)
+        _, last_bottom, right, _ = letters.get_charbox(last, loose=True)
+        words = re.sub("[\x02\ufffe]", "\xad", match[0]).replace("\u200b", "")
+        yield Line(
+            text=" ".join(words.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split()),
+            left=left,
+            right=right,
+            y=max(bottom, last_bottom),
+            size=max(min(_size(letters, first), _size(letters, last)), 1),
+            bold=all(_is_bold(letters, index) for index in (first, (first + last) // 2, last) if text[index].strip()),
+        )
+
+
+def _size(letters: pdfium.PdfTextPage, index: int) -> float:
+    matrix = raw.FS_MATRIX()
+    raw.FPDFText_GetMatrix(letters, index, matrix)
+    return round(float(raw.FPDFText_GetFontSize(letters, index)) * math.hypot(matrix.c, matrix.d), 1)
+
+
+def _is_bold(letters: pdfium.PdfTextPage, index: int) -> bool:
+    name = ctypes.create_string_buffer(128)
+    raw.FPDFText_GetFontInfo(letters, index, name, len(name), None)
+    return b"bold" in name.value.lower()
