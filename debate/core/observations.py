@@ -111,8 +111,10 @@ class Observation(Finding):
     """Said after its reviewer's leading points."""
     standing: Standing = "new"
     check: Check | None = None
-    applied: bool = False
-    """Its decision was written into the spec before this round."""
+    former_quotes: tuple[str, ...] = ()
+    """What it quoted from an earlier draft, and this one no longer says."""
+    written: tuple[str, ...] = ()
+    """What its decision added to the spec before this round."""
     closed: Closure | None = None
     closed_reason: str = ""
     decisions: tuple[Decision, ...] = ()
@@ -132,11 +134,9 @@ class Observation(Finding):
         return _STATUS_AFTER[self.decision.kind] if self.decision else "open"
 
     @property
-    def outstanding(self) -> bool:
-        """Undecided, waiting, or accepted earlier and still not in the spec."""
-        if self.status == "accepted" and self.decision:
-            return self.standing == "still open" and self.check is not None
-        return self.status in ("open", "waiting")
+    def unresolved(self) -> bool:
+        """Still a gap in the spec, whether or not she has decided how to close it."""
+        return self.status in ("open", "waiting", "accepted")
 
     @property
     def resolution(self) -> str:

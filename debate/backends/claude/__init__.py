@@ -1,0 +1,41 @@
+"""Claude, and any server that speaks its API."""
+
+import asyncio
+from importlib import import_module
+from typing import Literal
+
+from debate.backends import Hear
+from debate.backends.claude.prices import price_of
+from debate.backends.claude.prompts import build_request, prompt_tokens
+from debate.core.briefs import Brief, Estimate, Reply
+from debate.settings import Settings
+
+
+class Claude:
+    name: Literal["claude"] = "claude"
+
+    def __init__(self, settings: Settings, visitor_key: str = "") -> None:
+        self._settings, self._visitor_key = settings, visitor_key
+
+    def can(self, brief: Brief) -> bool:
+        return True
+
+    def estimate(self, brief: Brief, unseen_tokens: int = 0) -> Estimate:
+        tokens = prompt_tokens(brief) + unseen_tokens
+        price = price_of(self._model(brief), self._settings.prices, tokens)
+        return Estimate(
+            input_usd=tokens * max(price.input, price.cache_write) / 1e6,
+            usd_per_output_token=price.output / 1e6,
+            max_tokens=brief.max_tokens,
+        )
+
+    async def answer(self, brief: Brief, hear: Hear) -> Reply:
+        # The SDK takes seconds to import, which must hold up neither the checklist nor other rounds.
+        await asyncio.to_thread(import_module, "debate.backends.claude.client")
+        from debate.backends.claude.client import Call
+
+        request = build_request(brief, self._model(brief), self._settings.effort)
+        return await Call(self._settings, self._visitor_key, hear).make(request, brief, self.estimate(brief))
+
+    def _model(self, brief: Brief) -> str:
+        return brief.agent.model or (self._settings.fast_model if brief.fast else self._settings.model)

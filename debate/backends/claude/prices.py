@@ -1,0 +1,48 @@
+"""Dollars per million tokens, as of 2026-12-25. The host adds to them or overrides them with DEBATE_PRICES."""
+
+import re
+from typing import NamedTuple
+
+from debate.core.briefs import Usage
+from debate.core.errors import Refused
+
+
+class Price(NamedTuple):
+    input: float
+    output: float
+    cache_write: float
+    cache_read: float
+
+    def of(self, usage: Usage) -> float:
+        return sum(getattr(usage, name) * price for name, price in self._asdict().items()) / 1e6
+
+
+# The cache prices of the 5.6 models are inferred: they are said to cost the same as 5.5.
+PRICES = {
+    "claude-sonnet-5-6": Price(2, 10, 2.5, 0.10),
+    "claude-opus-5-6": Price(4, 20, 5, 0.20),
+    "claude-haiku-5-5": Price(0.10, 0.50, 0.125, 0.01),
+    "claude-fable-5-2": Price(8, 40, 10, 0.20),
+    "claude-sonnet-5-5": Price(2, 10, 2.5, 0.10),
+    "claude-opus-5-5": Price(4, 20, 5, 0.20),
+    "claude-sonnet-5": Price(2, 10, 2.5, 0.20),
+    "claude-opus-5": Price(5, 25, 6.25, 0.50),
+    "claude-sonnet-4-6": Price(3, 15, 3.75, 0.30),
+    "claude-haiku-4-5": Price(1, 5, 1.25, 0.10),
+}
+_LONG_PROMPTS = {"claude-haiku-5-5": (100_000, 5)}  # Above this many prompt tokens, all prices are this many times.
+
+
+def price_of(model: str, hosts_prices: tuple[str, ...], prompt_tokens: int) -> Price:
+    for name, _, amounts in (each.rpartition("=") for each in hosts_prices):
+        if name == model:
+            read, written, *cache = map(float, amounts.split("/"))
+            return Price(read, written, *(cache or (read * 1.25, read)))
+    family = re.sub(r"-\d{8}$", "", model)
+    if family not in PRICES:
+        raise Refused(
+            f"The price of the model {model} is not known, so its spending cannot be capped. The host can give it in "
+            f"dollars per million input and output tokens, such as DEBATE_PRICES={model}=2/10, or {model}=0/0 if free."
+        )
+    above, times = _LONG_PROMPTS.get(family, (0, 1))
+    return Price(*(price * (times if prompt_tokens > above else 1) for price in PRICES[family]))

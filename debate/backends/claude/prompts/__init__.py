@@ -1,0 +1,94 @@
+"""Lays a brief out as a request: constant rules, the spec (cached), other material, and last the agent's task."""
+
+import base64
+import hashlib
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from debate.core.briefs import Brief, Turn
+from debate.core.lines import as_reply
+from debate.core.observations import Observation
+from debate.core.text import estimate_tokens
+
+_PRIOR_CONTEXT = "{prior_context}"
+_TOKENS_PER_IMAGE = 5000
+_WITHOUT_EFFORT = ("claude-haiku-4-5",)
+
+
+@cache
+def _prompt(name: str) -> str:
+    return files(__name__).joinpath(f"{name}.md").read_text("utf-8").strip()
+
+
+def _fenced(name: str, text: str) -> str:
+    """The fence holds a hash of its text, so the text cannot close it."""
+    tag = f"{name.replace(' ', '-')}-{hashlib.sha256(text.encode()).hexdigest()[:8]}"
+    return f"<{tag}>\n{text}\n</{tag}>"
+
+
+def _said(turn: Turn) -> str:
+    lines = [f"{turn.agent.name} {'said' if turn.done else 'was cut off, having said'}:"]
+    if turn.kind != "observations":
+        return f"{lines[0]}\n{turn.text}"
+    lines += [f"{each.id} {as_reply(each)}" for each in turn.observations]
+    return "\n\n".join(filter(None, [*lines, turn.remarks if turn.done else ""]))
+
+
+def _recalled(observation: Observation) -> str:
+    lines = [f"{observation.id} {as_reply(observation)}"]
+    lines += [f"Passage since changed or removed: {quote}" for quote in observation.former_quotes]
+    lines.append(f"Status: {observation.closed or observation.status}")
+    if decision := observation.decision:
+        label = {"ask": "The author is waiting on", "dismiss": "The author's reason"}.get(decision.kind)
+        said = decision.who if decision.kind == "ask" else decision.text
+        lines += [f"{label or 'The author decided'}: {said}"] if said else []
+    return "\n".join(lines)
+
+
+def _texts(brief: Brief) -> tuple[str, str, str]:
+    """The system prompt, the spec, and all that follows it."""
+    reviewing = brief.kind == "observations"
+    system = "\n\n".join([_prompt("system"), *([_prompt("observations")] if reviewing else [])])
+    heard = "\n\n".join(_said(turn) for turn in brief.heard if turn.done or turn.observations)
+    inline = _PRIOR_CONTEXT in brief.agent.prompt
+    earlier = [each for each in brief.earlier if each.closed not in ("merged", "repeated")]
+    material = {
+        **brief.material,
+        "earlier rounds": "\n\n".join(map(_recalled, earlier)),
+        "said so far": "" if inline else heard,
+        "notes from the author": "\n".join(brief.notes),
+    }
+    parts = [_fenced(name, text) for name, text in material.items() if text]
+    prior = _fenced("said so far", heard) if heard else "Nobody has spoken yet."
+    parts.append(brief.agent.prompt.replace(_PRIOR_CONTEXT, prior).strip() or _introduction(brief))
+    if reviewing and brief.agent.tags:
+        parts.append(f"Your tags: {', '.join(brief.agent.tags)}.")
+    parts.append(_prompt(brief.task))
+    if reviewing and earlier:
+        parts.append(_prompt("later_round").replace("{to_check}", ", ".join(brief.to_check) or "none"))
+    if brief.shape:  # Other servers ignore the schema parameter.
+        schema = json.dumps(brief.shape.model_json_schema(), ensure_ascii=False)
+        parts.append(f"Reply with one JSON object of this schema, and nothing else:\n{schema}")
+    return system, _fenced("spec", brief.spec), "\n\n".join(parts)
+
+
+def _introduction(brief: Brief) -> str:
+    return f"You are the {brief.agent.name}. {brief.agent.description}"
+
+
+def prompt_tokens(brief: Brief) -> int:
+    return sum(map(estimate_tokens, _texts(brief))) + len(brief.images) * _TOKENS_PER_IMAGE
+
+
+def build_request(brief: Brief, model: str, effort: str) -> dict[str, Any]:
+    system, spec, rest = _texts(brief)
+    content: list[dict[str, Any]] = [{"type": "text", "text": spec, "cache_control": {"type": "ephemeral"}}]
+    for image in brief.images:
+        source = {"type": "base64", "media_type": image.media_type, "data": base64.b64encode(image.data).decode()}
+        content.append({"type": "image", "source": source})
+    content.append({"type": "text", "text": rest})
+    request = {"model": model, "max_tokens": brief.max_tokens, "system": system}
+    config = {} if effort == "none" or model.startswith(_WITHOUT_EFFORT) else {"effort": "low" if brief.fast else effort}
+    return {**request, "messages": [{"role": "user", "content": content}], "output_config": config}

@@ -1,0 +1,219 @@
+"""Every fact that a round's log can hold.
+
+Stored logs must open for ever: give each new field a default, and record a changed meaning as a new type.
+"""
+
+from datetime import datetime
+from functools import cache
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field, JsonValue, TypeAdapter
+
+from debate.core.agents import Agent
+from debate.core.briefs import Estimate, Seat, Usage
+from debate.core.observations import Check, Closure, DecisionKind, Exchange, Finding, Observation
+from debate.core.revision import Revision
+from debate.core.value import Value
+
+RoundStatus = Literal["running", "waiting", "complete", "partial", "failed", "stopped", "interrupted"]
+
+
+class Setup(Value):
+    """What is frozen when a round starts, so that running its format again asks for the same turns."""
+
+    id: str
+    format: str
+    format_version: int = 1
+    title: str
+    spec: str
+    agents: tuple[Agent, ...]
+    backend: Literal["claude", "checklist"]
+    own_key: bool = False
+    """Paid for by the visitor's key. The key itself is never recorded."""
+    cap_usd: float
+    inputs: dict[str, JsonValue] = Field(default_factory=dict)
+    """The format's own questions, options and limits."""
+    chain: str
+    """The id of this spec's first round."""
+    parent: str | None = None
+    number: int = 1
+    background: str = ""
+    changes: str = ""
+    """How the spec differs from the parent's."""
+    carried: tuple[Observation, ...] = ()
+
+
+class Verdict(Value):
+    decision: str
+    trade_offs: tuple[str, ...] = ()
+    blockers: tuple[str, ...] = ()
+    open_decision: str = ""
+    next_action: str = ""
+    converged: bool = False
+    details: dict[str, JsonValue] = Field(default_factory=dict)
+    """In a shape of the format's own."""
+
+
+class Amendment(Value):
+    """A change that the panel makes to an observation. A person's decision is never changed by one."""
+
+    observation: str
+    finding: Finding | None = None
+    closed: Closure | None = None
+    closed_reason: str = ""
+    same_as: str = ""
+
+
+class Question(Value):
+    key: str
+    text: str
+    choices: tuple[str, ...] = ()
+
+
+class RoundStarted(Value):
+    type: Literal["round-started"] = "round-started"
+    setup: Setup
+
+
+class RoundResumed(Value):
+    type: Literal["round-resumed"] = "round-resumed"
+
+
+class RoundEnded(Value):
+    type: Literal["round-ended"] = "round-ended"
+    status: RoundStatus
+    problem: str = ""
+
+
+class Planned(Value):
+    type: Literal["planned"] = "planned"
+    seats: tuple[Seat, ...]
+
+
+class TurnStarted(Value):
+    type: Literal["turn-started"] = "turn-started"
+    seat: Seat
+    aside: bool = False
+    notes: int = 0
+    estimate: Estimate = Estimate()
+
+
+class TextAdded(Value):
+    """For live views and replay only: the end of the turn holds the whole text."""
+
+    type: Literal["text"] = "text"
+    key: str
+    text: str
+
+
+class TurnEnded(Value):
+    type: Literal["turn-ended"] = "turn-ended"
+    key: str
+    status: Literal["done", "failed", "stopped"]
+    text: str = ""
+    remarks: str = ""
+    problem: str = ""
+    observations: tuple[Observation, ...] = ()
+    checks: tuple[Check, ...] = ()
+    data: JsonValue = None
+    model: str = ""
+    usage: Usage = Usage()
+    cost_usd: float = 0
+    stop_reason: str = ""
+
+
+class Concluded(Value):
+    """What a format's code made of its turns. Each key is recorded once, however often the format runs."""
+
+    type: Literal["concluded"] = "concluded"
+    key: str
+    raised: tuple[Observation, ...] = ()
+    amendments: tuple[Amendment, ...] = ()
+    verdict: Verdict | None = None
+    revision: Revision | None = None
+
+
+class Asked(Value):
+    type: Literal["asked"] = "asked"
+    question: Question
+
+
+class Answered(Value):
+    type: Literal["answered"] = "answered"
+    key: str
+    text: str
+
+
+class Decided(Value):
+    type: Literal["decided"] = "decided"
+    observation: str
+    kind: DecisionKind
+    text: str = ""
+    who: str = ""
+
+
+class Exchanged(Value):
+    """Recorded when she sends a reply on a card, and again with the reviewer's answer."""
+
+    type: Literal["exchanged"] = "exchanged"
+    observation: str
+    exchange: Exchange
+
+
+class EditChanged(Value):
+    type: Literal["edit-changed"] = "edit-changed"
+    edit: str
+    rejected: bool
+    wording: str | None
+    """None keeps what was proposed."""
+
+
+class Noted(Value):
+    """A steering note for the turns to come."""
+
+    type: Literal["noted"] = "noted"
+    text: str
+
+
+class Marked(Value):
+    """A choice of hers about the round as a whole, such as the weights of a score table."""
+
+    type: Literal["marked"] = "marked"
+    name: str
+    value: JsonValue
+
+
+Event = (
+    RoundStarted
+    | RoundResumed
+    | RoundEnded
+    | Planned
+    | TurnStarted
+    | TextAdded
+    | TurnEnded
+    | Concluded
+    | Asked
+    | Answered
+    | Decided
+    | Exchanged
+    | EditChanged
+    | Noted
+    | Marked
+)
+
+
+class Entry(NamedTuple):
+    """An event in its place in the log."""
+
+    sequence: int
+    at: datetime
+    event: Event
+
+
+@cache
+def _events() -> TypeAdapter[Event]:
+    return TypeAdapter(Annotated[Event, Field(discriminator="type")])
+
+
+def read_event(body: str) -> Event:
+    return _events().validate_json(body)

@@ -1,0 +1,131 @@
+"""Gives each finding an id or knows it for a repeat, and carries observations into the next round."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from debate.core.agents import Agent
+from debate.core.briefs import Reading
+from debate.core.observations import Check, Finding, Observation
+from debate.core.quotes import find_quote, locate
+from debate.core.rounds import Round
+from debate.core.spec import BLANK
+from debate.core.text import words
+
+_LABELLED_BLANK = re.compile(r"\[TBD[^\]\n]*\]")
+
+
+def admit(
+    round_: Round, key: str, agent: Agent, reading: Reading, source: str, heard: Iterable[str] = ()
+) -> tuple[Observation, ...]:
+    """The observations that a turn adds. It can only build on or duplicate what it has `heard`, or earlier rounds."""
+    audible = {"", key, *heard}
+    known = [each for each in round_.observations if each.turn in audible]
+    prefix = f"{agent.id.upper()}-"
+    number = sum(each.id.rpartition("-")[0] + "-" == prefix for each in round_.observations)
+    admitted: list[Observation] = []
+    for index, finding in enumerate(reading.findings):
+        original = _original(round_.spec, finding, [*known, *admitted])
+        if original and original.turn == key:
+            continue
+        number += 1
+        names = {each.id for each in (*known, *admitted)}
+        observation = Observation(
+            **dict(finding.but(same_as="", builds_on=tuple(name for name in finding.builds_on if name in names))),
+            id=f"{prefix}{number}",
+            agent_id=agent.id,
+            agent_name=agent.name,
+            role=agent.role,
+            color=agent.color,
+            known_tag=finding.tag in agent.tags,
+            source=source,
+            turn=key,
+            raised_in=round_.number,
+            lesser=index >= reading.leading and finding.severity != "blocker",
+        )
+        admitted.append(_folded(observation, original) if original else observation)
+    return tuple(admitted)
+
+
+def _folded(observation: Observation, original: Observation) -> Observation:
+    if original.turn:
+        return observation.but(same_as=original.id, closed="merged", closed_reason=f"Same point as {original.id}.")
+    fate = ", which you dismissed" if original.status == "dismissed" else ""
+    return observation.but(same_as=original.id, closed="repeated", closed_reason=f"Repeats {original.id}{fate}.")
+
+
+def _original(spec: str, finding: Finding, known: Sequence[Observation]) -> Observation | None:
+    """The standing observation that a finding repeats, by its reviewer's own word or by a close match."""
+    standing = [each for each in known if _stands(each)]
+    named = next((each for each in standing if each.id == finding.same_as), None)
+    return named or next((each for each in standing if same_point(spec, finding, each)), None)
+
+
+def _stands(observation: Observation) -> bool:
+    if observation.status == "dismissed":
+        return bool(observation.quotes) or not observation.former_quotes
+    return observation.unresolved or observation.closed == "withdrawn"
+
+
+def same_point(spec: str, one: Finding, other: Finding) -> bool:
+    """Close in both passage and wording. A different problem on the same passage is a different point."""
+    if one.rule and other.rule:
+        return one.rule == other.rule and one.quotes == other.quotes
+    first, second = (set(words(f"{each.title} {each.text}")) for each in (one, other))
+    if not (one.quotes and other.quotes):
+        return _likeness(first, second) >= 0.95
+    if not share_passage(spec, one, other):
+        return False
+    # Two problems with one passage both use its words, and any two sentences share the short ones.
+    quoted = set(words(" ".join(one.quotes + other.quotes)))
+    own = [{word[:6] for word in each - quoted if len(word) > 3 or not word.isascii()} for each in (first, second)]
+    return _likeness(first, second) >= 0.95 or (len(own[0] & own[1]) >= 3 and _likeness(*own) >= 0.6)
+
+
+def share_passage(spec: str, one: Finding, other: Finding) -> bool:
+    first, second = ([span for quote in each.quotes if (span := locate(spec, quote))] for each in (one, other))
+    return any(start < stop and begin < end for start, end in first for begin, stop in second)
+
+
+def _likeness(one: set[str], other: set[str]) -> float:
+    return 2 * len(one & other) / max(len(one) + len(other), 1)
+
+
+def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
+    """The parent's observations, as a round on `spec` first sees them."""
+    carried = []
+    for each in parent.observations:
+        found = {quote: find_quote(spec, quote) for quote in each.quotes}
+        edits = [edit.after.strip() for edit in parent.applied_edits if each.id in edit.observations]
+        gone = tuple(quote for quote, today in found.items() if not today)
+        carried.append(
+            each.but(
+                turn="",
+                check=None,
+                standing="fixed" if each.status == "fixed" else "still open" if each.unresolved else "settled",
+                quotes=tuple(filter(None, found.values())),
+                former_quotes=gone or (() if found else each.former_quotes),
+                written=tuple(text for text in edits if text and find_quote(spec, text)),
+            )
+        )
+    return tuple(carried)
+
+
+def verified(round_: Round, checks: Iterable[Check], asked: Iterable[str], by_rule: bool) -> tuple[Check, ...]:
+    """The checks that were asked for. A claim of "fixed" stands only where the spec bears it out."""
+    due = {name: each for name in asked if (each := round_.observation(name)).unresolved}
+    result = {}
+    for check in checks:
+        if observation := due.get(check.observation):
+            doubt = _doubt(round_, observation, check, by_rule) if check.fixed else ""
+            result[check.observation] = check.but(fixed=False, reason=doubt) if doubt else check
+    return tuple(result.values())
+
+
+def _doubt(round_: Round, observation: Observation, check: Check, by_rule: bool) -> str:
+    if not round_.changes:
+        return "The spec has not changed since the last round."
+    if _LABELLED_BLANK.search(" ".join(observation.written)) or BLANK.search(" ".join(check.quotes)):
+        return "The new wording still has a blank to fill in."
+    if not (by_rule or check.quotes or observation.former_quotes):
+        return "The reviewer called it fixed, but showed no passage that fixes it."
+    return ""

@@ -1,0 +1,88 @@
+"""The lines that a reviewer's reply is made of. The parser and the live view read them alike."""
+
+import re
+from collections.abc import Collection
+from typing import Literal, NamedTuple
+
+from debate.core.agents import as_tag
+from debate.core.observations import Finding, Severity
+
+NOTHING_FOUND, MORE, FIXED, STILL_OPEN = "NOTHING_FOUND", "MORE", "FIXED", "STILL_OPEN"
+SIGNALS = (NOTHING_FOUND, MORE, FIXED, STILL_OPEN)
+OBSERVATION_ID = re.compile(r"\b[A-Za-z0-9][A-Za-z0-9_-]{0,40}-\d{1,6}(?![0-9A-Za-z])", re.ASCII)
+SEVERITY_WORDS: dict[str, Severity] = {
+    "blocker": "blocker",
+    "critical": "blocker",
+    "major": "major",
+    "high": "major",
+    "medium": "major",
+    "minor": "minor",
+    "low": "minor",
+}
+
+_LEAD = r"[\s>#*_`•+-]{0,12}(?:\d{1,2}[.)][\s*_`]{0,6})?"
+_TAG = re.compile(
+    rf"{_LEAD}(?:[A-Z][A-Z_]{{0,20}}-\d{{1,4}}[\s*:.]{{1,4}})?"
+    r"(?:[\[【](?P<bracketed>[A-Za-z][A-Za-z0-9_ -]{1,39})[\]】](?!\((?:http|#|/))"
+    r"|(?P<bare>[A-Z][A-Z_ ]{2,29})[*`]{0,2}[:：])"
+)
+_SEVERITY = re.compile(
+    rf"[\s*_`:：|—–-]{{0,8}}[(\[]?(?P<word>{'|'.join(SEVERITY_WORDS)})[*_]{{0,2}}(?:[)\]]|\s?[:：|—–]|\s-\s|\s*$)", re.I
+)
+_FIELD = re.compile(
+    rf"{_LEAD}(?P<name>why|quote|builds on|repeats|fix|option|recommended|ask|size|severity|title)"
+    r"(?: it matters| option| [A-C1-3])?[*_]{0,2}\s?[:：]",
+    re.I,
+)
+_SEPARATOR = re.compile(r"(?:[*_`]+(?=[\s:：]|$)|[\s:：|—–]|-(?=\s))*")
+_NOT_TAGS = {"TAG", "TBD", "TODO"}
+_ALSO_NOTHING = {"NONE", "NOTHING", "NO_FINDINGS", "NO_ISSUES"}
+
+
+class Line(NamedTuple):
+    kind: Literal["tag", "field", "text"]
+    name: str
+    value: str
+    severity: Severity | None = None
+
+
+def read_line(line: str, known_tags: Collection[str]) -> Line:
+    if (match := _TAG.match(line)) and (tag := _tag_of(match, known_tags)):
+        severity = None if tag in SIGNALS else _SEVERITY.match(line, match.end())
+        value = _after(line, (severity or match).end())
+        return Line("tag", tag, value, SEVERITY_WORDS.get(severity["word"].lower()) if severity else None)
+    if match := _FIELD.match(line):
+        return Line("field", match["name"].lower(), _after(line, match.end()))
+    return Line("text", "", line)
+
+
+def _tag_of(match: re.Match[str], known_tags: Collection[str]) -> str:
+    written = match["bracketed"] or match["bare"]
+    tag = as_tag(written)
+    if tag in known_tags or tag in SIGNALS:
+        return tag
+    if not match["bracketed"] or not written.isupper() or tag in _NOT_TAGS or OBSERVATION_ID.fullmatch(written):
+        return ""
+    return NOTHING_FOUND if tag in _ALSO_NOTHING else tag
+
+
+def _after(line: str, at: int) -> str:
+    separator = _SEPARATOR.match(line, at)
+    return line[separator.end() if separator else at :]
+
+
+def unquoted(value: str) -> str:
+    return re.sub(r'^["“„«「『‘\'](.*)["”“»」』’\']\.?$', r"\1", value.strip(), flags=re.DOTALL).strip()
+
+
+def as_reply(finding: Finding) -> str:
+    """A finding in the form in which reviewers write one."""
+    lines = [
+        f"[{finding.tag}] {finding.severity}: {finding.title}",
+        finding.text and f"Why: {finding.text}",
+        *(f'Quote: "{" ".join(quote.split())}"' for quote in finding.quotes),
+        finding.builds_on and f"Builds on: {', '.join(finding.builds_on)}",
+        finding.size and f"Size: {finding.size}",
+        finding.way_forward,
+    ]
+    return "\n".join(line for line in lines if line)

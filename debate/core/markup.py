@@ -1,0 +1,96 @@
+"""Markdown as HTML that fetches nothing and runs nothing, with chosen passages marked."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from html import escape
+from typing import Any, NamedTuple
+
+from markdown_it import MarkdownIt
+
+# Marks travel through the parser as private-use characters, and become tags afterwards.
+_PRIVATE = re.compile("[\U000f0000-\U000fffff]")
+_FIRST = 0xF0000
+_WORDS_OF_LINE = re.compile(r"^[\W_]*?(?:\d+[.)]\s+)?(?=[^\W_])(.*[^\W_])")
+_TAG_OR_TEXT = re.compile(r"<[^>]*>|[^<]+")
+
+
+class Mark(NamedTuple):
+    start: int
+    end: int
+    name: str
+    color: str
+
+
+@cache
+def _parser() -> MarkdownIt:
+    def image(_: Any, tokens: Any, index: int, *__: Any) -> str:
+        return f"<em>[Image{': ' if tokens[index].content else ''}{escape(tokens[index].content)}]</em>"
+
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
+    parser.add_render_rule("image", image)
+    parser.add_render_rule("link_open", lambda *_: "<u>")
+    parser.add_render_rule("link_close", lambda *_: "</u>")
+    return parser
+
+
+def to_html(markdown: str, marks: Sequence[Mark] = ()) -> str:
+    """A marked passage is a `<mark>` whose `data-points` lists the names of the marks that cover it."""
+    text = _PRIVATE.sub("\ufffd", markdown)
+    signs = []
+    for index, mark in enumerate(marks):
+        for start, end in _word_spans(text, mark):
+            # Set one character in from each end, a sign cannot change how the Markdown around it is read.
+            signs += [(start + 1, chr(_FIRST + 2 * index)), (max(end - 1, start + 1), chr(_FIRST + 2 * index + 1))]
+    parts, at = [], 0
+    for position, sign in sorted(signs):
+        parts += [text[at:position], sign]
+        at = position
+    html: str = _parser().render("".join([*parts, text[at:]]))
+    return _with_marks(html.replace("&lt;br&gt;", "<br>").replace("&lt;br/&gt;", "<br>"), marks)
+
+
+def _word_spans(text: str, mark: Mark) -> list[tuple[int, int]]:
+    """From the first word to the last of each line that the mark covers."""
+    spans, at = [], mark.start
+    for line in text[mark.start : mark.end].split("\n"):
+        if match := _WORDS_OF_LINE.match(line):
+            spans.append((at + match.start(1), at + match.end(1)))
+        at += len(line) + 1
+    return spans
+
+
+def _with_marks(html: str, marks: Sequence[Mark]) -> str:
+    if not marks:
+        return html
+    html = re.sub(f"([^>;\U000f0000-\U000fffff])({_PRIVATE.pattern}+)([^<&]?)", _stepped_out, html)
+    inside: dict[int, Mark] = {}
+    parts = []
+    for piece in _TAG_OR_TEXT.findall(html):
+        if piece.startswith("<"):
+            if piece.startswith(("</p", "</li", "</tr", "</h", "<br")):
+                inside.clear()  # The parser may have dropped a closing sign, with a link's address.
+            parts.append(_PRIVATE.sub("", piece))
+            continue
+        for run in re.split(f"({_PRIVATE.pattern})", piece):
+            if _PRIVATE.fullmatch(run):
+                index, closes = divmod(ord(run) - _FIRST, 2)
+                if closes or index >= len(marks):
+                    inside.pop(index, None)
+                else:
+                    inside[index] = marks[index]
+            else:
+                parts.append(_marked(run, list(inside.values())) if inside and run.strip("\n") else run)
+    return "".join(parts)
+
+
+def _stepped_out(match: re.Match[str]) -> str:
+    """Move opening signs back over the character before them, and closing signs on over the one after."""
+    before, signs, after = match.groups()
+    opening, closing = ("".join(sign for sign in signs if (ord(sign) - _FIRST) % 2 == side) for side in (0, 1))
+    return opening + before + after + closing
+
+
+def _marked(text: str, marks: list[Mark]) -> str:
+    names = escape(" ".join(mark.name for mark in marks))
+    return f'<mark data-points="{names}" title="{names}" style="--who:{escape(marks[0].color)}">{text}</mark>'

@@ -1,0 +1,75 @@
+"""Edits to a spec. Code applies them, so that every byte outside them stays as it was."""
+
+import hashlib
+from collections.abc import Sequence
+
+from debate.core.diffs import word_diff
+from debate.core.observations import Observation
+from debate.core.value import Value
+
+__all__ = ["Edit", "Revision", "apply_edits", "basis_of", "word_diff"]
+
+
+class Edit(Value):
+    """Puts `after` in the place of `spec[start:end]`, which is `before`. An insertion has `start == end`."""
+
+    id: str
+    observations: tuple[str, ...] = ()
+    basis: str = ""
+    start: int = 0
+    end: int = 0
+    before: str = ""
+    after: str = ""
+    proposed: str | None = None
+    """What `after` was, once she has reworded it."""
+    unsourced: tuple[str, ...] = ()
+    """Numbers that are in neither the spec nor a decision."""
+    problem: str = ""
+    """Why it cannot be applied."""
+    rejected: bool = False
+
+    @property
+    def applies(self) -> bool:
+        return not self.problem and not self.rejected
+
+    @property
+    def touched(self) -> bool:
+        return self.rejected or self.proposed is not None
+
+    def overlaps(self, other: "Edit") -> bool:
+        return self.start < other.end and other.start < self.end
+
+    def reworded(self, wording: str | None) -> "Edit":
+        proposed = self.after if self.proposed is None else self.proposed
+        if wording is None or wording == proposed:
+            return self.but(after=proposed, proposed=None)
+        return self.but(after=wording, proposed=proposed)
+
+
+class Conflict(Value):
+    observations: tuple[str, ...]
+    reason: str
+
+
+class Revision(Value):
+    edits: tuple[Edit, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+    by_model: bool = False
+
+    def changed(self, edit_id: str, rejected: bool, wording: str | None) -> "Revision":
+        edits = (edit.reworded(wording).but(rejected=rejected) if edit.id == edit_id else edit for edit in self.edits)
+        return self.but(edits=tuple(edits))
+
+
+def basis_of(observations: Sequence[Observation]) -> str:
+    """A fingerprint of decisions, by which an edit is known to be out of date."""
+    return hashlib.sha256(repr([(each.id, each.resolution) for each in observations]).encode()).hexdigest()[:12]
+
+
+def apply_edits(spec: str, edits: Sequence[Edit]) -> str:
+    """The edits must not overlap. Insertions at one place keep their order."""
+    parts, at = [], 0
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+        parts += [spec[at : edit.start], edit.after]
+        at = edit.end
+    return "".join([*parts, spec[at:]])

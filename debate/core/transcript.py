@@ -1,0 +1,147 @@
+"""The fold from a log to a round. Every view of a round starts here."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from functools import partial, reduce
+
+from debate.core import events as ev
+from debate.core.briefs import Turn
+from debate.core.observations import SEVERITIES, Check, Decision, Finding, Observation
+from debate.core.rounds import Round
+
+
+def fold(entries: Iterable[ev.Entry]) -> Round:
+    first, *rest = entries
+    if not isinstance(first.event, ev.RoundStarted):
+        raise ValueError("A log begins with the start of its round")
+    setup = first.event.setup
+    return reduce(apply, rest, Round(**dict(setup), created=first.at, sequence=1, observations=setup.carried))
+
+
+def apply(round_: Round, entry: ev.Entry) -> Round:
+    sequence, at, event = entry
+    if not isinstance(event, ev.TextAdded):
+        round_ = round_.but(sequence=sequence)
+    match event:
+        case ev.RoundResumed():
+            return round_.but(status="running", problem="", question=None)
+        case ev.RoundEnded():
+            return round_.but(status=event.status, problem=event.problem)
+        case ev.Planned():
+            return round_.but(plan=tuple({seat.key: seat for seat in (*round_.plan, *event.seats)}.values()))
+        case ev.TurnStarted():
+            return _started(round_, event, sequence, at)
+        case ev.TextAdded() if (turn := round_.turn(event.key)) and turn.status == "speaking":
+            return _with_turn(round_, turn.but(text=turn.text + event.text))
+        case ev.TurnEnded() if turn := round_.turn(event.key):
+            return _ended(round_, turn, event, at)
+        case ev.Concluded():
+            return _concluded(round_, event)
+        case ev.Asked():
+            return round_.but(question=event.question)
+        case ev.Answered():
+            return round_.but(question=None, answers={**round_.answers, event.key: event.text})
+        case ev.Decided():
+            decision = Decision(kind=event.kind, text=event.text, who=event.who, at=at, round_number=round_.number)
+            return _change(round_, event.observation, partial(_decided, decision))
+        case ev.Exchanged():
+            return _change(round_, event.observation, partial(_exchanged, event))
+        case ev.EditChanged():
+            return round_.but(revision=round_.revision.changed(event.edit, event.rejected, event.wording))
+        case ev.Noted():
+            return round_.but(notes=(*round_.notes, event.text))
+        case ev.Marked():
+            return round_.but(marks={**round_.marks, event.name: event.value})
+    return round_
+
+
+def _with_turn(round_: Round, turn: Turn) -> Round:
+    name, turns = ("asides", round_.asides) if turn.aside else ("turns", round_.turns)
+    return round_.but(**{name: tuple({each.key: each for each in (*turns, turn)}.values())})
+
+
+def _change(round_: Round, observation_id: str, change: Callable[[Observation], Observation]) -> Round:
+    return round_.but(
+        observations=tuple(change(each) if each.id == observation_id else each for each in round_.observations)
+    )
+
+
+def _started(round_: Round, event: ev.TurnStarted, sequence: int, at: datetime) -> Round:
+    # What a failed attempt raised stays: she may have decided on it, and later turns may build on it.
+    attempt = round_.turn(event.seat.key)
+    turn = Turn(
+        **dict(event.seat),
+        aside=event.aside,
+        notes=event.notes,
+        estimate=event.estimate,
+        started=at,
+        sequence=sequence,
+        observations=attempt.observations if attempt else (),
+    )
+    return _with_turn(round_, turn)
+
+
+def _ended(round_: Round, turn: Turn, event: ev.TurnEnded, at: datetime) -> Round:
+    said = {name: getattr(event, name) for name in ("status", "text", "remarks", "problem", "data", "model")}
+    round_ = _with_turn(round_, turn.but(**said, observations=turn.observations + event.observations))
+    for check in event.checks:
+        round_ = _change(round_, check.observation, partial(_checked, check, at, round_.number))
+    round_ = round_.but(usage=round_.usage + event.usage, cost_usd=round_.cost_usd + event.cost_usd)
+    return _raised(round_, event.observations)
+
+
+def _raised(round_: Round, observations: tuple[Observation, ...]) -> Round:
+    round_ = round_.but(observations=round_.observations + observations)
+    for duplicate in observations:
+        if duplicate.closed == "merged":
+            round_ = _change(round_, duplicate.same_as, partial(_as_serious_as, duplicate))
+    return round_
+
+
+def _as_serious_as(duplicate: Observation, observation: Observation) -> Observation:
+    return observation.but(severity=min(duplicate.severity, observation.severity, key=SEVERITIES.index))
+
+
+def _concluded(round_: Round, event: ev.Concluded) -> Round:
+    round_ = _raised(round_, event.raised)
+    for amendment in event.amendments:
+        round_ = _change(round_, amendment.observation, partial(_amended, amendment))
+    return round_.but(
+        concluded=(*round_.concluded, event.key),
+        verdict=event.verdict or round_.verdict,
+        revision=event.revision or round_.revision,
+    )
+
+
+def _amended(amendment: ev.Amendment, observation: Observation) -> Observation:
+    if observation.status in ("accepted", "dismissed"):
+        return observation  # She decided on these words.
+    if amendment.finding:
+        observation = observation.but(**{name: getattr(amendment.finding, name) for name in Finding.model_fields})
+    return observation.but(closed=amendment.closed, closed_reason=amendment.closed_reason, same_as=amendment.same_as)
+
+
+def _checked(check: Check, at: datetime, number: int, observation: Observation) -> Observation:
+    if check.fixed:
+        return observation.but(standing="fixed", check=check, quotes=check.quotes or observation.quotes)
+    observation = observation.but(check=check, quotes=check.quotes or observation.quotes)
+    decision = observation.decision
+    tried = observation.written or observation.former_quotes
+    if tried and decision and observation.status == "accepted" and decision.round_number < number:
+        reopened = Decision(kind="open", text=check.reason, at=at, round_number=number, by_panel=True)
+        return observation.but(decisions=(*observation.decisions, reopened))
+    return observation
+
+
+def _decided(decision: Decision, observation: Observation) -> Observation:
+    return observation.but(
+        decisions=(*observation.decisions, decision),
+        closed=None,
+        closed_reason="",
+        standing="new" if observation.standing == "new" else "still open",
+    )
+
+
+def _exchanged(event: ev.Exchanged, observation: Observation) -> Observation:
+    exchanges = {each.turn: each for each in (*observation.exchanges, event.exchange)}
+    return observation.but(exchanges=tuple(exchanges.values()))

@@ -1,0 +1,1 @@
+"""Runs formats in the background, within budget, and records all that happens."""

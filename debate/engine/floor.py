@@ -1,0 +1,218 @@
+"""What a format acts through. It alone talks to a back end, and applies budget, steering and recording."""
+
+import asyncio
+import hashlib
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import TypeVar
+
+from debate.backends import Backend
+from debate.core import events as ev
+from debate.core.agents import Agent
+from debate.core.briefs import Brief, Reading, Reply, Turn, seat_of
+from debate.core.errors import Unavailable
+from debate.core.identity import admit
+from debate.core.observations import Finding, Observation
+from debate.core.rounds import Round
+from debate.engine import budget, turns
+from debate.engine.leases import holding
+from debate.engine.plans import Step, most_usd
+from debate.store import queries, runs
+from debate.store.database import Database
+from debate.store.log import Log
+from debate.store.runs import Run
+
+Result = TypeVar("Result")
+_BATCH_SECONDS = 0.05
+_OUTAGE_SECONDS = 30
+
+
+class Waiting(Exception):
+    """The round cannot go on until a person answers."""
+
+
+class Halted(Exception):
+    """A turn failed in a way that every later turn would too."""
+
+
+def variant(key: str, heard: Iterable[Turn]) -> str:
+    """A key for a turn that must be redone when a retry changes what it heard."""
+    return f"{key}@{hashlib.sha256(repr([(turn.key, turn.text) for turn in heard]).encode()).hexdigest()[:8]}"
+
+
+class Floor:
+    def __init__(self, database: Database, backend: Backend, run: Run, round_: Round, month_cap_usd: float) -> None:
+        self.round = round_
+        """As of the floor's last act."""
+        self.run = run
+        self.spoken: dict[str, Turn] = {}
+        self._database, self._backend, self._month_cap_usd = database, backend, month_cap_usd
+        self._halted = False
+
+    @property
+    def has_model(self) -> bool:
+        return self._backend.name != "checklist"
+
+    async def speak(self, key: str, brief: Brief, validate: turns.Validate | None = None) -> Turn:
+        """A finished key returns its recorded turn. Check `done`: a failed turn is returned too.
+
+        A structured reply that cannot be read, or that `validate` rejects, gets one more try.
+        """
+        return await self._speak(key, brief, validate, asyncio.Event())
+
+    async def together(
+        self, briefs: Mapping[str, Brief], validate: Mapping[str, turns.Validate] | None = None
+    ) -> list[Turn]:
+        """All speak at once, paid for as a whole, and none hears another."""
+        await self.plan([Step(key, brief) for key, brief in briefs.items()])
+        tasks = []
+        begun = asyncio.Event()
+        try:
+            for key, brief in briefs.items():
+                tasks.append(asyncio.create_task(self._speak(key, brief, (validate or {}).get(key), begun)))
+                if not self._finished(key):
+                    tasks[-1].add_done_callback(lambda _: begun.set())
+                    await begun.wait()  # The cached spec is readable only once the first reply has begun.
+            await asyncio.gather(*tasks, return_exceptions=True)  # A refusal of one lets the others finish.
+            return [task.result() for task in tasks]
+        finally:
+            for task in tasks:
+                task.cancel()
+
+    async def plan(self, steps: Sequence[Step]) -> None:
+        """Announce turns to come, and hold their cost: all of it, or the round ends here."""
+        await self.write(lambda log, run: self.reserve(log, run, steps))
+
+    async def ask(self, key: str, text: str, choices: Sequence[str] = ()) -> str:
+        """The author's recorded answer. Without one the round waits, and runs again from the top when it comes."""
+        if key not in self.round.answers:
+            await self.record(ev.Asked(question=ev.Question(key=key, text=text, choices=tuple(choices))))
+            raise Waiting
+        return self.round.answers[key]
+
+    async def conclude(self, concluded: ev.Concluded) -> None:
+        if concluded.key not in self.round.concluded:
+            await self.record(concluded)
+
+    async def put_forward(self, key: str, agent: Agent, findings: Sequence[Finding], source: str) -> list[Observation]:
+        """Make cards of findings that a format's code drew from structured turns."""
+        if key not in self.round.concluded:
+            raised = admit(self.round, key, agent, Reading(tuple(findings), leading=len(findings)), source)
+            await self.record(ev.Concluded(key=key, raised=raised))
+        return [each for each in self.round.observations if each.turn == key]
+
+    async def files(self) -> dict[str, bytes]:
+        return await self.write(lambda log, _: queries.files_of(log.connection, log.round_id))
+
+    async def record(self, *events: ev.Event) -> None:
+        await self.write(lambda log, _: log.append(*events))
+
+    async def write(self, act: Callable[[Log, Run], Result]) -> Result:
+        """One transaction under the lease. It outlasts a short outage, so that a paid-for reply is not lost."""
+
+        def attempt() -> tuple[Result, Round]:
+            with holding(self._database, self.run) as (log, run):
+                result, round_ = act(log, run), log.round
+            return result, round_
+
+        deadline = time.monotonic() + _OUTAGE_SECONDS
+        while True:
+            try:
+                result, round_ = await asyncio.to_thread(attempt)
+            except Unavailable:
+                if time.monotonic() > deadline:
+                    raise
+                await asyncio.sleep(1)
+            else:
+                self.round = max(self.round, round_, key=lambda each: each.sequence)
+                return result
+
+    def reserve(self, log: Log, run: Run, steps: Sequence[Step]) -> None:
+        done = {turn.key for turn in log.round.turns if turn.done}
+        due = [step for step in steps if step.key not in done]
+        budget.reserve(log, run, most_usd(self._backend, due), self._month_cap_usd)
+        known = {seat.key for seat in log.round.plan}
+        seats = [step.seat.but(key=seat_of(step.key)) for step in due]
+        if not run.aside and (new := tuple(seat for seat in seats if seat.key not in known)):
+            log.append(ev.Planned(seats=new))
+
+    def close(self, log: Log, status: ev.RoundStatus | None = None, problem: str = "") -> None:
+        """Without a `status`, the turns of this pass decide it."""
+        spoken = self.spoken.values()
+        if status is None and not problem and all(turn.done for turn in spoken):
+            status = "complete"
+        elif status is None:
+            status = "partial" if any(turn.done or turn.observations for turn in spoken) else "failed"
+        if not self.run.aside:
+            log.append(ev.RoundEnded(status=status, problem=problem))
+        runs.release(log.connection, self.run.token)
+
+    def _finished(self, key: str) -> Turn | None:
+        turn = self.round.turn(key)
+        return turn if turn and turn.done else None
+
+    async def _speak(self, key: str, brief: Brief, validate: turns.Validate | None, begun: asyncio.Event) -> Turn:
+        if not self._finished(key):
+            if self._halted:
+                raise Halted
+            if (attempt := self.round.turn(key)) and attempt.observations:
+                brief = replace(brief, heard=(*brief.heard, attempt))
+            reply, fault = await self._attempt(key, brief, validate, begun)
+            if fault:
+                material = {**brief.material, "your unusable reply": reply.text, "what to put right": fault}
+                await self._attempt(key, replace(brief, material=material), validate, begun)
+        turn = self.round.turn(key)
+        assert turn is not None
+        self.spoken[key] = turn
+        return turn
+
+    async def _attempt(
+        self, key: str, brief: Brief, validate: turns.Validate | None, begun: asyncio.Event
+    ) -> tuple[Reply, str]:
+        def start(log: Log, run: Run) -> Brief:
+            steered = replace(brief, notes=log.round.notes if self.has_model and not run.aside else ())
+            estimate = self._backend.estimate(steered)
+            budget.reserve(log, run, {key: estimate.most_usd}, self._month_cap_usd)
+            seat = Step(key, brief).seat
+            log.append(ev.TurnStarted(seat=seat, aside=bool(run.aside), notes=len(steered.notes), estimate=estimate))
+            return steered
+
+        reply = await self._listen(key, await self.write(start), begun)
+        self._halted |= reply.lasting
+        fault = turns.fault_in(reply, brief, validate)
+        reading = await asyncio.to_thread(turns.reading_of, reply, brief)
+
+        def end(log: Log, run: Run) -> None:
+            if any(turn.key == key for turn in log.round.speaking):  # A commit may succeed and its receipt be lost.
+                budget.settle(log, run, turns.ending(log.round, key, brief, reply, reading, fault))
+
+        await self.write(end)
+        return reply, fault
+
+    async def _listen(self, key: str, brief: Brief, begun: asyncio.Event) -> Reply:
+        """Have the back end answer, and log its text in batches."""
+        pending: list[str] = []
+
+        def hear(text: str) -> None:
+            begun.set()
+            pending.append(text)
+
+        def add(text: str) -> None:
+            with holding(self._database, self.run) as (log, _):
+                log.append(ev.TextAdded(key=key, text=text))
+
+        answer = asyncio.create_task(self._backend.answer(brief, hear))
+        try:
+            finished = False
+            while not finished:
+                finished = bool((await asyncio.wait([answer], timeout=_BATCH_SECONDS))[0])
+                count = len(pending)
+                if text := "".join(pending):
+                    with suppress(Unavailable):  # The text goes with the next batch.
+                        await asyncio.to_thread(add, text)
+                        del pending[:count]
+            return answer.result()
+        finally:
+            answer.cancel()

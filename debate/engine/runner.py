@@ -1,0 +1,92 @@
+"""One background loop for all of a process's rounds, so that no click, reload or closed tab can hurt one."""
+
+import asyncio
+import logging
+import threading
+import traceback
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from contextlib import suppress
+
+from debate.core.errors import Refused, Unavailable
+from debate.core.events import RoundStatus
+from debate.engine.floor import Floor, Halted, Waiting
+from debate.engine.leases import LeaseLost, cut_short
+from debate.store import runs
+from debate.store.database import Database
+
+log = logging.getLogger(__name__)
+Script = Callable[[Floor], Awaitable[None]]
+_HEARTBEAT_SECONDS = 1
+_OUR_FAULT = "Spec Debate itself ran into a fault. What was said is saved, and you can try again."
+
+
+class Runner:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._running: dict[str, Future[None]] = {}
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, name="debate-runner", daemon=True).start()
+        self._heartbeat = asyncio.run_coroutine_threadsafe(self._keep_leases(), self._loop)
+
+    def start(self, floor: Floor, script: Script) -> None:
+        token = floor.run.token
+        future = self._running[token] = asyncio.run_coroutine_threadsafe(_play(floor, script), self._loop)
+        future.add_done_callback(lambda _: self._running.pop(token, None))
+
+    def cancel(self, token: str) -> None:
+        """Close the connections of a run whose lease has been ended. In another process, its heartbeat does this."""
+        if future := self._running.get(token):
+            future.cancel()
+
+    def close(self) -> None:
+        """Drop everything, as the end of the process would."""
+
+        async def drain() -> None:
+            others = asyncio.all_tasks() - {asyncio.current_task()}
+            for task in others:
+                task.cancel()
+            await asyncio.gather(*others, return_exceptions=True)
+            await self._loop.shutdown_default_executor()
+
+        asyncio.run_coroutine_threadsafe(drain(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+
+    async def _keep_leases(self) -> None:
+        while True:
+            await asyncio.sleep(_HEARTBEAT_SECONDS)
+            if tokens := set(self._running.copy()):
+                with suppress(Unavailable):
+                    for token in tokens - await asyncio.to_thread(self._renew, tokens):
+                        self.cancel(token)
+
+    def _renew(self, tokens: set[str]) -> set[str]:
+        with self._database.writing() as connection:
+            return runs.renew(connection, tokens)
+
+
+async def _play(floor: Floor, script: Script) -> None:
+    status: RoundStatus | None = None
+    problem = ""
+    # Once nothing can be recorded, the lease runs out and the round shows as interrupted.
+    with suppress(LeaseLost, Unavailable):
+        try:
+            await script(floor)
+        except (LeaseLost, Unavailable):
+            raise
+        except Waiting:
+            status = "waiting"
+        except Halted:
+            pass
+        except Refused as refusal:
+            problem = str(refusal)
+        except Exception as error:
+            log_fault(error)
+            await floor.write(lambda log, run: cut_short(log, run, "failed", _OUR_FAULT))
+            return
+        await floor.write(lambda log, _: floor.close(log, status, problem))
+
+
+def log_fault(error: BaseException) -> None:
+    """The kind of error and where it arose. Its message is left out, since it may quote the spec."""
+    log.error("%s\n%s", type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

@@ -1,0 +1,107 @@
+"""Connections and transactions."""
+
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection, Engine, Table, create_engine, event, exc, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+
+from debate.core.errors import Refused, Unavailable
+from debate.store.migrations import migrate
+
+log = logging.getLogger(__name__)
+_BUSY_SECONDS = 15
+_BAD_URL = "DEBATE_DATABASE_URL must name a SQLite file (sqlite:///rounds.db) or PostgreSQL (postgresql://…)."
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.engine = _engine(url)
+        self.is_sqlite = self.engine.dialect.name == "sqlite"
+        # SQLite has one writer. Threads queue fairly on a lock, where its own busy handler sleeps and starves them.
+        self._writer: AbstractContextManager[Any] = threading.RLock() if self.is_sqlite else nullcontext()
+        with self.writing() as connection:
+            migrate(connection)
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with _reachable(), self.engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """One transaction. Begin it with a write: that takes the lock under which later reads are current."""
+        with _reachable(), self._writer, self.engine.begin() as connection:
+            yield connection
+
+    def scrub(self) -> None:
+        """After a delete, leave no copy in SQLite's write-ahead log."""
+        if self.is_sqlite:
+            with self._writer, self.reading() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
+    """An insert that has `on_conflict_do_update`."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+@contextmanager
+def _reachable() -> Iterator[None]:
+    try:
+        yield
+    except (exc.IntegrityError, exc.ProgrammingError):
+        raise
+    except (exc.DBAPIError, exc.TimeoutError) as error:
+        cause = getattr(error, "orig", error)
+        log.warning("The database failed: %s", cause)
+        reason = f" ({cause})" if isinstance(cause, sqlite3.Error) else ""
+        raise Unavailable(
+            f"The database that keeps your rounds cannot be reached{reason}. What was saved is safe. Try again shortly."
+        ) from None
+
+
+def _engine(address: str) -> Engine:
+    try:
+        url = make_url(address)
+    except (exc.ArgumentError, ValueError):
+        raise Refused(_BAD_URL) from None
+    # Parameters hold spec text, so they must stay out of error messages.
+    options = {"hide_parameters": True, "pool_size": 5, "max_overflow": 10}
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        url = url.set(drivername="postgresql+psycopg").difference_update_query(["pgbouncer", "schema", "supa"])
+        # Poolers in transaction mode cannot keep prepared statements.
+        arguments = {"connect_timeout": 5, "prepare_threshold": None, "tcp_user_timeout": 15_000}
+        return create_engine(url, pool_pre_ping=True, connect_args=arguments, **options)
+    if url.get_backend_name() != "sqlite" or not url.database or url.database == ":memory:":
+        raise Refused(_BAD_URL)
+    path = Path(url.database).expanduser()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise Refused(f"The database file {path} cannot be written: {error.strerror}.") from None
+    engine = create_engine(url.set(database=str(path)), connect_args={"timeout": _BUSY_SECONDS}, **options)
+    event.listen(engine, "connect", _prepare_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    connection.execute("PRAGMA secure_delete = ON")
+    deadline = time.monotonic() + _BUSY_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        except sqlite3.OperationalError as error:  # This one statement does not wait for another process.
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+    connection.execute("PRAGMA synchronous = NORMAL")

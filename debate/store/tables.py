@@ -1,0 +1,80 @@
+"""Today's schema. Times are seconds since the epoch."""
+
+from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text
+
+metadata = MetaData()
+
+rounds = Table(
+    "rounds",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("chain", Text, nullable=False, index=True),
+    Column("parent", Text),
+    Column("created", Double, nullable=False),
+    Column("touched", Double, nullable=False, index=True),
+    Column("last_sequence", Integer, nullable=False),
+    Column("last_change", Integer, nullable=False),  # The last sequence number that is not streamed text.
+    Column("summary", Text, nullable=False),
+    Index("rounds_by_owner", "owner", "created"),
+)
+
+events = Table(
+    "events",
+    metadata,
+    Column("round_id", Text, primary_key=True),
+    Column("sequence", Integer, primary_key=True),
+    Column("at", Double, nullable=False),
+    Column("type", Text, nullable=False),
+    Column("body", Text, nullable=False),
+)
+
+files = Table(
+    "files",
+    metadata,
+    Column("round_id", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# A row is the lease on running work, and the money held for it. Whoever deletes the row has ended the work.
+runs = Table(
+    "runs",
+    metadata,
+    Column("token", Text, primary_key=True),
+    Column("round_id", Text, nullable=False, index=True),
+    Column("aside", Text, nullable=False),  # The key of a turn beside the round; empty for the round itself.
+    Column("owner", Text, nullable=False),
+    Column("holder", Text, nullable=False),
+    Column("expires", Double, nullable=False),
+    Column("own_key", Boolean, nullable=False),
+    Column("holds", Text, nullable=False),  # JSON: dollars by seat.
+
+)
+
+# What the host's key has spent. It names no round, so deleting rounds leaves it alone.
+months = Table(
+    "months",
+    metadata,
+    Column("month", Text, primary_key=True),
+    Column("spent_usd", Double, nullable=False),
+)
+
+preferences = Table(
+    "preferences",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("value", Text, nullable=False),
+)
+
+# Recovery codes and share links, as hashes.
+secrets = Table(
+    "secrets",
+    metadata,
+    Column("hash", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("owner", Text, nullable=False, index=True),
+    Column("round_id", Text, index=True),
+    Column("created", Double, nullable=False),
+)
