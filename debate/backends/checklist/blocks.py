@@ -26,7 +26,7 @@ class Block:
     start: int
     end: int
     level: int = 0
-    """A heading's depth, or a list item's indent."""
+    """A heading's depth, or the indent of anything else."""
 
 
 def _visible_lines(spec: str) -> Iterator[tuple[int, str]]:
@@ -79,6 +79,6 @@ def blocks(spec: str) -> list[Block]:
         elif last and last.kind in ("prose", "item") and _runs_on(before, text):
             last.end = end
         else:
-            found.append(Block("prose", start, end))
+            found.append(Block("prose", start, end, len(line) - len(text)))
         before = text
     return found

@@ -1,13 +1,12 @@
 """A spec as the rules read it: sentences that know where they stand."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from debate.backends.checklist.blocks import UNMARKED, Block, Kind, blocks
+from debate.backends.checklist.blocks import Block, Kind, blocks
 from debate.backends.checklist.english import is_english, phrases, plain, stems
 
 Part = Literal["body", "background", "goals", "metrics", "criteria", "examples", "excluded", "questions", "glossary"]
@@ -29,6 +28,7 @@ _PARTS: dict[Part, re.Pattern[str]] = {
         r"|change ?log|(?:revision|version|document) history|prior art|inspiration|competitors?|footnotes"
     ),
 }
+_BODY = phrases(r"stories|requirements?|solution|proposal|design|scope|flows?|scenarios")
 _END = re.compile(r"(?<![.!?])[.!?]+[\"'”’)*]{0,3}(?=\s+[^\sa-z])|[。！？]|<(?:br|hr|/?li)\s?/?>")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|approx|incl|max|fig|no|mr|mrs|ms|dr|st)|(?:^|>)\s*\d\d?)$", re.I)
 _CELL = re.compile(r"(?:\\\||[^|\t])+")
@@ -50,6 +50,8 @@ class Sentence:
     kind: Kind
     part: Part
     heading: str
+    indent: int
+    """How deep a heading or a list item lies."""
     lead: str = ""
     """The line that introduces its list, or the head of its table."""
     cells: tuple[str, ...] = ()
@@ -73,8 +75,8 @@ class Document:
         self.text = "\n".join(each.text for each in self.everything)
         self.english = is_english(self.text)
         self.words = len(self.text.split())
-        self.frequency = Counter(word for each in self.sentences for word in each.stems)
-        self.requirements = tuple(each for each in self.within("body", "criteria") if _binds(each))
+        self.statements = tuple(filter(_binds, self.within("body", "criteria", "examples", "glossary")))
+        self.requirements = tuple(each for each in self.statements if each.part in ("body", "criteria"))
 
     def within(self, *parts: Part) -> list[Sentence]:
         return [each for each in self.sentences if each.part in parts and each.kind != "quotation"]
@@ -135,10 +137,9 @@ def _sentences(spec: str) -> Iterator[Sentence]:
         source = spec[block.start : block.end]
         if block.kind == "heading":
             name = plain(source[:300])
-            # "Examples" inside a section says less than the section's own name, and a title says nothing.
             trail = [each for each in trail if each[0] < block.level]
             named = _part(name) if number or (block.level > 1 and len(name.split()) <= 2) else None
-            inherited = trail[-1][2] if block.level == UNMARKED or trail[-1][2] == "excluded" else "body"
+            inherited = "body" if trail[-1][2] != "excluded" and _BODY.search(name) else trail[-1][2]
             trail.append((block.level, name, "excluded" if inherited == "excluded" else named or inherited))
         _, heading, part = trail[-1]
         listed = block.kind in ("item", "row")
@@ -149,7 +150,8 @@ def _sentences(spec: str) -> Iterator[Sentence]:
             if text := plain(piece):
                 if block.kind != "heading" and (label := _LABEL.match(text)):
                     part = _part(label[1]) or part
-                yield Sentence(piece, text, index, number, block.kind, part, heading, lead if listed else "", cells)
+                above = lead if listed else ""
+                yield Sentence(piece, text, index, number, block.kind, part, heading, block.level, above, cells)
                 index += 1
         if not listed:
             lead = text if text.endswith(":") or block.kind == "columns" else ""

@@ -1,5 +1,31 @@
 """Every rule. Among a reviewer's findings of one severity, those of an earlier rule come first."""
 
-from debate.backends.checklist.rules import failures, unfinished, wording
+from debate.backends.checklist.rules import (
+    arithmetic,
+    contradictions,
+    data,
+    dependencies,
+    edges,
+    failures,
+    figures,
+    outcomes,
+    terms,
+    times,
+    unfinished,
+    wording,
+)
 
-RULES = (*unfinished.RULES, *failures.RULES, *wording.RULES)
+RULES = (
+    *figures.RULES,
+    *contradictions.RULES,
+    *arithmetic.RULES,
+    *unfinished.RULES,
+    *terms.RULES,
+    *wording.RULES,
+    *failures.RULES,
+    *times.RULES,
+    *dependencies.RULES,
+    *data.RULES,
+    *edges.RULES,
+    *outcomes.RULES,
+)

@@ -1,22 +1,13 @@
 """Steps that can go wrong, where the spec describes only success."""
 
-from collections.abc import Iterator
+from debate.backends.checklist.finders import gap
+from debate.backends.checklist.rule import Rule
 
-from debate.backends.checklist.document import Document
-from debate.backends.checklist.english import phrases
-from debate.backends.checklist.rule import Hit, Rule
-
-_CHARGE = phrases(r"(?:is|are) charged|charges? the")
-_FAILURE = phrases(r"fail\w*|declin\w+|errors?|retr(?:y|ies|ied)")
-
-
-def _payments(document: Document) -> Iterator[Hit]:
-    for sentence in document.requirements:
-        if _CHARGE.search(sentence.said):
-            if not document.mentions(_FAILURE):
-                yield Hit(sentence, thing="payment")
-            return
-
+FAILURE = (
+    r"fail\w*|declin\w+|errors?|retr(?:y|ies|ied)|time[ds]? ?outs?|unavailable|unreachable|outages?|(?:is|are|goes) down"
+    r"|fall(?:s|ing)? ?back|reject\w*|unsuccessful|invalid|bounce\w*|undeliver\w+|refus\w+"
+    r"|(?:cannot|can't|could not|not|n't) (?:be )?(?:reach|respond|answer|deliver|go through|succeed|arrive|available)\w*"
+)
 
 RULES = (
     Rule(
@@ -24,13 +15,99 @@ RULES = (
         role="qa",
         tag="ERROR_STATE",
         severity="major",
-        summary="Money is taken, and nothing covers a failed payment",
+        summary="Money is taken or paid out, and nothing covers a failed payment",
         title="Nothing says what happens when the payment fails",
-        message="Cards expire and get declined, but the spec describes only a payment that succeeds.",
+        message="The spec says “{thing}” and describes only success. Cards expire and payments get declined, and "
+        "there is no failure path, retry or error message for that.",
         question="If the payment fails, what does the person see, is it tried again, and what do they keep meanwhile?",
-        find=_payments,
+        find=gap(
+            r"(?:card|customer|user|account|method|member|subscriber|fee)s? (?:\w+ ){0,2}(?:is|are|will be) (?:\w+ly )?"
+            r"(?:charged|billed|debited)|charges? (?:the|their|a) (?:\w+ ){0,2}(?:card|method)|pays? (?:by|with) (?:\w+ ){0,2}card"
+            r"|payments? (?:is|are) (?:taken|collected|captured|processed)|(?:is|are) charged to",
+            unless=FAILURE + "|insufficient|dunning|past due|unpaid",
+            about=r"pay\w*|cards?|charg\w+|bill\w*|renew\w*|debit\w*|checkout",
+        ),
         fires_on="The saved card is charged at renewal.",
         quiet_on="The saved card is charged at renewal. If it is declined, the plan is paused.",
+        whole_spec=True,
+    ),
+    Rule(
+        id="upload-limits",
+        role="qa",
+        tag="ERROR_STATE",
+        severity="major",
+        summary="People upload files, with no limit on size and no failure path",
+        title="No size limit or failure path for uploads",
+        message="The spec says “{thing}”, but sets no maximum file size and does not say what happens when a file is "
+        "too large, of the wrong type or fails to upload.",
+        question="Which file types and sizes are accepted, and what does someone see when theirs is not?",
+        find=gap(
+            r"(?:upload|attach)(?:es|s)? (?:[\w-]+ ){0,3}(?:files?|photos?|images?|documents?|videos?|receipts?|PDFs?|CSV)",
+            unless=rf"{FAILURE}|[\d.]+ ?[KMG]i?B|size|too large",
+            about=r"upload\w*|attach\w*|files?|photos?|images?|documents?|videos?|receipts?|PDFs?|CSV",
+        ),
+        fires_on="Tenants can upload a photo of the damage.",
+        quiet_on="Tenants can upload a photo of the damage. Photos over 10 MB are rejected.",
+        whole_spec=True,
+    ),
+    Rule(
+        id="partial-failure",
+        role="qa",
+        tag="ERROR_STATE",
+        severity="major",
+        summary="An import or bulk action, with nothing on what happens when part of it fails",
+        title="What if “{thing}” fails halfway?",
+        message="Some items can succeed while others are invalid or fail. The spec does not say whether a partial "
+        "result is kept or rolled back, or how anyone learns of the errors.",
+        question="If only some items go through, are they kept, and how does the person find and fix the rest?",
+        find=gap(
+            r"bulk[- ]\w+|\w+ in bulk|imports? (?:[\w-]+ ){0,4}(?:CSV|spreadsheet|rows|records|contacts)",
+            unless=rf"{FAILURE}|partial\w*|skip\w*|roll\w* ?back|all or nothing|atomic\w*|validat\w+",
+            about=r"bulk|import\w*|rows?|batch\w*|records?|items?",
+        ),
+        fires_on="Admins can import contacts from a spreadsheet.",
+        quiet_on="Admins can import contacts from a spreadsheet. Invalid rows are skipped and listed.",
+        whole_spec=True,
+    ),
+    Rule(
+        id="approval-stalls",
+        role="qa",
+        tag="EDGE_CASE",
+        severity="major",
+        summary="A step waits for someone's approval, and nothing covers their never answering",
+        title="Nothing says what happens if the approval never comes",
+        message="The flow waits at “{thing}”. If the approver is away or does not respond, the request stays pending "
+        "for ever: there is no timeout, reminder or escalation.",
+        question="How long may a request wait, and what happens to it then?",
+        find=gap(
+            r"(?:must|needs? to|has to) (?:be approved|approve)|(?:requires?|needs?|awaits?|pending|for) (?:[\w']+ ){0,2}approval"
+            r"|approves? or (?:rejects?|declines?|den(?:y|ies))",
+            unless=r"escalat\w+|expir\w+|remind\w*|time[ds]? ?out|lapses?|delegat\w+|(?:within|after) \w+ (?:\w+ )?(?:hours?|days?)"
+            r"|(?:not|n't|no|nobody) (?:\w+ )?(?:respon|act|answer|deci)\w*",
+            about=r"approv\w+|requests?|pending|review\w*",
+        ),
+        fires_on="Each shift swap must be approved by a manager.",
+        quiet_on="Each shift swap must be approved by a manager. A request expires after 2 days.",
+        whole_spec=True,
+    ),
+    Rule(
+        id="code-never-arrives",
+        role="qa",
+        tag="ERROR_STATE",
+        severity="major",
+        summary="A code or link is sent, and nothing covers its not arriving",
+        title="What if the {thing} never arrives?",
+        message="People cannot go on without the {thing}, and messages get delayed or fail to be delivered. The spec "
+        "has no resend or fallback.",
+        question="Can the {thing} be sent again, how often, and is there another way in?",
+        find=gap(
+            r"(?:sends?|sent|emails?|texts?|receives?) (?:[\w-]+ ){0,4}"
+            r"(?P<thing>(?:verification|confirmation|one-time|sign-in|login|magic|reset|\w+-digit) (?:code|link))",
+            unless=rf"{FAILURE}|re-?sen[dt]\w*|again|(?:a new|another) (?:code|link|one)",
+            about=r"codes?|links?|SMS|emails?|messages?",
+        ),
+        fires_on="We text a six-digit code to the new number.",
+        quiet_on="We text a six-digit code to the new number. The code can be resent after a minute.",
         whole_spec=True,
     ),
 )

@@ -1,17 +1,79 @@
-"""Decisions that the author has put off."""
+"""Decisions that the author has put off, and parts that were never written."""
 
+import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from debate.backends.checklist.document import Document
+from debate.backends.checklist.english import phrases
+from debate.backends.checklist.finders import demand
 from debate.backends.checklist.rule import Hit, Rule
 from debate.core.spec import BLANK
 from debate.core.text import shortened
 
+_STAND_IN = re.compile(
+    r"\b(?:XX+|[XN])(?=%| (?:second|minute|hour|day|week|month)s\b)|\[(?i:insert|placeholder)[^\]]*\]"
+)
+_UNDECIDED = phrases(
+    r"(?:not|n't) (?:yet )?(?:been )?(?:decided|agreed|settled)|undecided|we(?:'re| are) (?:not |un)sure"
+    r"|(?:needs?|yet|still|ha(?:s|ve)) to (?:be )?(?:decided?|determined?|figured? out|agreed?(?! to))"
+    r"|(?:must|should|to) be (?:checked|clarified|investigated) (?:whether|if)|under discussion|to be defined"
+    r"|(?:decided?|defined?|figured? (?:\w+ )?out|worked? out) later|(?:will|should) (?:either|probably)"
+)
+_ANSWERED = phrases(r"answer\w*|resolved|decided|decision|A:|yes|no|owner|due|none|does not block|non-blocking")
+_REFERENCE = re.compile(
+    r"\b(?:[Ss]ee|in|per|under) ((?:[Aa]ppendix|[Aa]nnex) [A-Z\d]\b|[Ss]ection \d+(?:\.\d+)*)(?! of)"
+)
+_ID = re.compile(r"\b([A-Z]{1,4}-?)\d{1,3}\b(?![.-]\d)")
+
 
 def _placeholders(document: Document) -> Iterator[Hit]:
     for sentence in document.sentences:
-        if sentence.part != "excluded" and (blank := BLANK.search(sentence.said)):
-            yield Hit(sentence, thing=shortened(sentence.text, 50), blank=blank[0])
+        blank = BLANK.search(sentence.said) or (document.english and _STAND_IN.search(sentence.said))
+        if blank and sentence.part != "excluded":
+            yield Hit(sentence, thing=shortened(sentence.text, 60).rstrip("."), blank=blank[0])
+
+
+def _undecided(document: Document) -> Iterator[Hit]:
+    for sentence in document.requirements:
+        if (found := _UNDECIDED.search(demand(sentence))) and not BLANK.search(sentence.said):
+            yield Hit(sentence, thing=shortened(demand(sentence)[found.start() :], 60).rstrip(".)"))
+
+
+def _open_questions(document: Document) -> Iterator[Hit]:
+    for sentence in document.within("questions"):
+        following = document.everything[sentence.index + 1 : sentence.index + 2]
+        replied = any(each.block == sentence.block or each.indent > sentence.indent for each in following)
+        if sentence.text.endswith("?") and not replied and not _ANSWERED.search(sentence.heading):
+            yield Hit(sentence, thing=shortened(sentence.text, 70))
+
+
+def _empty_sections(document: Document) -> Iterator[Hit]:
+    for heading, following in pairwise(document.everything):
+        marked = heading.kind == following.kind == "heading" and 1 < following.indent <= heading.indent <= 6
+        if (
+            marked
+            and following.block == heading.block + 1
+            and heading.part not in ("excluded", "background", "questions")
+        ):
+            yield Hit(heading, thing=heading.text)
+
+
+def _dangling_references(document: Document) -> Iterator[Hit]:
+    starts = {word.rstrip(".:)") for each in document.everything for word in each.text.split()[:2]}
+    titles = "\n".join(each.text for each in document.headings).lower() + "\n"
+    labels = [found for each in document.everything if (found := _ID.match(each.text))]
+    defined, families = {found[0] for found in labels}, [found[1] for found in labels]
+    numbered = {family for family in set(families) if families.count(family) >= 3}
+    for sentence in document.statements:
+        for found in _REFERENCE.finditer(sentence.said):
+            kind, label = found[1].lower().split()
+            checkable = kind != "section" or re.search(r"(?m)^\d", titles)
+            if checkable and label.upper() not in starts and "](" not in sentence.source:
+                yield Hit(sentence, thing=found[1])
+        for found in _ID.finditer(sentence.said):
+            if found[1] in numbered and found[0] not in defined:
+                yield Hit(sentence, thing=found[0])
 
 
 RULES = (
@@ -22,11 +84,66 @@ RULES = (
         severity="major",
         summary="TBD, TODO and other blanks left in the text",
         title="Still to be filled in: “{thing}”",
-        message="“{blank}” stands where a decision should be. Whoever builds this part will have to wait or guess.",
+        message="The placeholder “{blank}” stands where a decision should be. While it is undecided, whoever builds "
+        "this part has to wait or guess.",
         question="What goes in place of “{blank}”?",
         find=_placeholders,
         fires_on="The late fee is TBD.",
         quiet_on='A fixture with no date shows "TBD".',
+        any_language=True,
+    ),
+    Rule(
+        id="undecided",
+        role="pm",
+        tag="QUESTION",
+        severity="major",
+        summary="A requirement that leaves its own choice open",
+        title="Not decided yet: “{thing}”",
+        message="This reads as a requirement, but it leaves the choice open. Nobody can estimate or test it until "
+        "someone decides.",
+        question="What is the decision, or who will make it and by when?",
+        find=_undecided,
+        fires_on="We still need to decide whether drafts count towards the quota.",
+        quiet_on="Drafts do not count towards the quota.",
+    ),
+    Rule(
+        id="dangling-reference",
+        role="pm",
+        tag="REQUIREMENT",
+        severity="major",
+        summary="A reference to a section, appendix or numbered requirement that is not there",
+        title="{thing} is referred to but is not in the spec",
+        message="This passage relies on {thing}, which is missing, so its reader cannot learn the rule.",
+        question="Where is {thing}, or what did it say?",
+        find=_dangling_references,
+        fires_on="Fees follow the table in Appendix B.",
+        quiet_on="Fees follow the table in Appendix B.\n## Appendix B: fees\nEach transfer costs $1.",
+    ),
+    Rule(
+        id="open-question",
+        role="pm",
+        tag="QUESTION",
+        severity="minor",
+        summary="An open question with no answer or owner",
+        title="No answer or owner: “{thing}”",
+        message="The spec lists this as an open question, and names nobody to settle it before work starts.",
+        question="What is the answer, or who will find it and by when?",
+        find=_open_questions,
+        fires_on="## Open questions\n- Do guests need a licence?",
+        quiet_on="## Open questions\n- Do guests need a licence? Legal will answer before launch.",
+    ),
+    Rule(
+        id="empty-section",
+        role="pm",
+        tag="SUGGESTION",
+        severity="minor",
+        summary="A heading with nothing under it",
+        title="The section “{thing}” is empty",
+        message="A reader cannot tell whether there is nothing to say under “{thing}” or it was forgotten.",
+        question="What belongs under “{thing}”?",
+        find=_empty_sections,
+        fires_on="## Rollout\n## Pricing\nIt is free.",
+        quiet_on="## Rollout\n### Beta\nStaff get it first.",
         any_language=True,
     ),
 )

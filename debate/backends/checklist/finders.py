@@ -1,0 +1,46 @@
+"""The two commonest shapes of rule: wording that is too loose, and a subject with something left unsaid."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from debate.backends.checklist.document import Document, Sentence
+from debate.backends.checklist.english import phrases
+from debate.backends.checklist.rule import Hit
+from debate.backends.checklist.topics import NEGATION
+
+Finder = Callable[[Document], Iterator[Hit]]
+_BENEFIT = re.compile(r",? so (?:that|I|they|we)\b|\bin order to\b|\bbecause\b")
+
+
+def demand(sentence: Sentence) -> str:
+    """What a sentence asks for, less the reason that it gives."""
+    return _BENEFIT.split(sentence.said, maxsplit=1)[0]
+
+
+def asked_for(document: Document, pattern: re.Pattern[str]) -> Iterator[tuple[Sentence, str]]:
+    """Requirements that hold the pattern and do not deny it, each with the words matched or their `thing` group."""
+    for sentence in document.requirements:
+        text = demand(sentence)
+        if (found := pattern.search(text)) and not NEGATION.search(" ".join(text[: found.start()].split()[-4:])):
+            yield sentence, found.groupdict().get("thing") or found[0]
+
+
+def speaks_of(document: Document, said: re.Pattern[str], about: re.Pattern[str]) -> bool:
+    """Whether some passage says this of that subject. It may take its subject from the line before or its heading."""
+    return any(
+        said.search(each.text) and about.search(f"{each.heading}\n{each.lead}\n{document.near(each, 1, 0)}")
+        for each in document.everything
+        if each.part != "background"
+    )
+
+
+def gap(trigger: str, *, unless: str, about: str = "") -> Finder:
+    """Fires once, where the spec has the trigger and nowhere says `unless` (of `about`, if that is given)."""
+    wanted, cover, subject = phrases(trigger), phrases(unless), phrases(about or r"\w+")
+
+    def find(document: Document) -> Iterator[Hit]:
+        first = next(asked_for(document, wanted), None)
+        if first and not speaks_of(document, cover, subject):
+            yield Hit(first[0], thing=first[1])
+
+    return find

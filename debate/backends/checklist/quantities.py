@@ -1,0 +1,132 @@
+"""Reads the figures in a spec: how much, of what, and whether it is a limit."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import Literal
+
+from debate.backends.checklist.document import Document, Sentence
+from debate.backends.checklist.english import FILLER, stem
+
+Bound = Literal["most", "least", ""]
+
+SPELLED = {
+    "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
+    "eleven": 11, "twelve": 12, "fourteen": 14, "fifteen": 15, "twenty": 20, "thirty": 30, "fifty": 50, "sixty": 60,
+    "ninety": 90,
+}  # fmt: skip
+DIGITS = r"\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,6})?"
+NUMBER = rf"(?:{DIGITS}|{'|'.join(SPELLED)})"
+_DAY = 86_400
+_UNITS = {
+    name: (dimension, scale)
+    for dimension, scale, names in (
+        ("time", 0.001, "ms millisecond"), ("time", 1, "s sec second"), ("time", 60, "min minute"),
+        ("time", 3600, "h hr hour"), ("time", _DAY, "day"), ("time", 7 * _DAY, "week"),
+        ("time", 30 * _DAY, "month"), ("time", 365 * _DAY, "year"),
+        ("size", 1, "kb kib"), ("size", 1e3, "mb mib"), ("size", 1e6, "gb gib"), ("size", 1e9, "tb"),
+        ("weight", 1, "g gram"), ("weight", 1e3, "kg kilogram"), ("distance", 1, "metre meter"),
+        ("distance", 1e3, "km kilometre kilometer"), ("%", 1, "% percent"),
+        ("$", 1, "$ usd dollar"), ("€", 1, "€ eur euro"), ("£", 1, "£ gbp"),
+    )
+    for name in names.split()
+}  # fmt: skip
+MEASURES = frozenset(dimension for dimension, _ in _UNITS.values())
+_QUANTITY = re.compile(
+    rf"(?<![\w.,:/#-])(?:(?P<sign>[$€£]|(?:USD|EUR|GBP)\b) ?(?P<amount>{DIGITS})(?P<thousand>k)?(?!\w)"
+    rf"|(?P<number>{NUMBER})(?:(?P<joint>[ -])|(?<=\d))(?:(?:business|working|calendar|consecutive|failed|wrong"
+    r"|incorrect|active|open|saved|more|other|new|additional|different|full)[ -]){0,2}(?P<unit>[%€]|[a-z]+))",
+    re.IGNORECASE,
+)
+_A_LABEL = re.compile(r"\b(?:step|phase|section|version|figure|tier|level|option|story|table|week|day|no\.) $", re.I)
+_BOUNDS: dict[Bound, re.Pattern[str]] = {
+    "most": re.compile(
+        r"\b(?:up to|at most|max(?:imum)?\b[^,;\d]{0,30}|limit(?:ed|s)?\b[^,;\d]{0,30}|cap(?:ped|s)?\b[^,;\d]{0,25}"
+        r"|(?:no|not|never|cannot|can't)\b[^,;\d]{0,25}(?:(?:more|larger|longer|bigger) than|exceeds?)|only):? ?$",
+        re.IGNORECASE,
+    ),
+    "least": re.compile(r"\b(?:at least|minimum\b[^,;\d]{0,30}|no (?:less|fewer) than):? ?$", re.IGNORECASE),
+}
+_OVER = re.compile(r"\b(?:over|above|(?:more|larger|longer|bigger) than|exceed(?:s|ing)?) $", re.IGNORECASE)
+_REFUSED = re.compile(r"^ (?:\w+ ){0,2}(?:rejected|refused|blocked|not (?:allowed|accepted))")
+_PER = re.compile(r"(?: \w+){0,2}?(?: per |/| (?:an?|each|every) (?=hour|day|week|month|year))([a-z]+)", re.I)
+_CLAUSE_END = re.compile(r"[;,(] | (?:and|but|or|while) ")
+_MOST_QUANTITIES = 3000
+
+
+@dataclass(frozen=True, eq=False)
+class Quantity:
+    sentence: Sentence
+    text: str
+    value: float
+    dimension: str
+    """One of `MEASURES`, or the stem of the thing counted."""
+    bound: Bound
+    per: str
+    before: str
+    after: str
+    """With `before`, the rest of its clause."""
+    describes: str
+    """The "trial" of "a 14-day trial"."""
+
+    def equals(self, other: "Quantity") -> bool:
+        # Months and years have no exact length in days, nor gigabytes in megabytes.
+        slack = 0.035 if self.dimension in ("time", "size") and self.text[-3:] != other.text[-3:] else 0
+        return self.dimension == other.dimension and abs(self.value - other.value) <= slack * self.value
+
+
+def number(text: str) -> float:
+    return SPELLED.get(text.lower()) or float(text.replace(",", ""))
+
+
+def _measure(match: re.Match[str]) -> tuple[str, float] | None:
+    if match["sign"]:
+        return _UNITS[match["sign"].lower()][0], number(match["amount"]) * (1000 if match["thousand"] else 1)
+    unit, value = match["unit"].lower(), number(match["number"])
+    if known := _UNITS.get(unit) or _UNITS.get(unit.removesuffix("s")):
+        return known[0], value * known[1]
+    countable = unit.endswith("s") or unit in ("people", "children") or value == 1 or match["joint"] == "-"
+    return (stem(unit), value) if match["joint"] and countable and unit not in FILLER and len(unit) > 2 else None
+
+
+def _bound(before: str, after: str) -> Bound:
+    if re.match(r" (?:\w+ )?(?:limit|cap|maximum|max|or (?:less|fewer))\b", after):
+        return "most"
+    if re.match(r" (?:\w+ )?minimum\b", after):
+        return "least"
+    if _OVER.search(before[-20:]) and _REFUSED.search(after):
+        return "most"
+    return next((bound for bound, pattern in _BOUNDS.items() if pattern.search(before[-60:])), "")
+
+
+def in_sentence(sentence: Sentence) -> Iterator[Quantity]:
+    text = sentence.text.replace(" | ", ": ")
+    matches = [(match, measure) for match in _QUANTITY.finditer(text) if (measure := _measure(match))]
+    for match, (dimension, value) in matches:
+        before, after = text[: match.start()], text[match.end() :]
+        if _A_LABEL.search(before[-10:]):
+            continue
+        if len(matches) > 1:
+            before, after = _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after)[0]
+        per = _PER.match(after)
+        noun = re.match(r" ([A-Za-z]+(?: [a-z]+)?)", after) if match["joint"] == "-" else None
+        yield Quantity(
+            sentence,
+            match[0],
+            value,
+            dimension,
+            _bound(before, after),
+            stem(per[1]) if per else "",
+            before,
+            after,
+            noun[1] if noun else "",
+        )
+
+
+@lru_cache(maxsize=2)
+def quantities(document: Document) -> tuple[Quantity, ...]:
+    """The figures in the passages that say what is to be built."""
+    found = (each for sentence in document.statements for each in in_sentence(sentence))
+    return tuple(islice(found, _MOST_QUANTITIES))

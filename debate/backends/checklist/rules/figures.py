@@ -1,0 +1,161 @@
+"""Figures that disagree with each other."""
+
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from debate.backends.checklist.document import Document
+from debate.backends.checklist.english import key_words, phrases
+from debate.backends.checklist.quantities import MEASURES, Quantity, quantities
+from debate.backends.checklist.rule import Hit, Rule
+from debate.backends.checklist.topics import GENERIC, different_cases, is_example, sense, side_by_side, topic
+
+_REACH = 60
+_LIFETIME = phrases(r"expir\w+|valid|lasts?|lapses?|times? out|stops? working|(?:works?|good|active|held|open) for")
+_RETENTION = phrases(r"kept|keeps?|retain\w*|retention|stored|(?<=\w )deleted|purged?|erased|restor\w+|recover\w*")
+_REFUSAL = phrases(
+    r"reject\w*|refus\w+|block\w*|errors?|den(?:y|ies|ied)|cannot|can't|not|too \w+|fails?|exceed\w*|tries|attempts to"
+    r"|disabled|capped|limit\w*|only|over|above|below|under|more than|less than|warn\w*|truncated|split|already"
+)
+_COMPARED = re.compile(r"\b(?:than|over|under|above|below|between|from|\d+ (?:to|and|or)) $", re.IGNORECASE)
+
+
+def _purpose(figure: Quantity) -> str:
+    """What a length of time is for, as far as its wording tells."""
+    if figure.dimension != "time":
+        return ""
+    if re.search(r"\bevery $", figure.before, re.IGNORECASE):
+        return "interval"
+    if re.match(r"'? (?:before|ahead|in advance|prior|notice)", figure.after):
+        return "notice"
+    if _LIFETIME.search(figure.before):
+        return "lifetime"
+    if _RETENTION.search(_clause(figure)):
+        return "retention"
+    return "deadline" if re.search(r"\b(?:within|ha(?:s|ve)|under) $", figure.before, re.IGNORECASE) else ""
+
+
+def _clause(figure: Quantity) -> str:
+    return f"{figure.before} {figure.after}"
+
+
+def _topic(figure: Quantity) -> frozenset[str]:
+    return topic(_clause(figure))
+
+
+def _subject(figure: Quantity) -> frozenset[str]:
+    """The few words that lead up to the figure, less those that only say it runs out."""
+    before = _RETENTION.sub("", _LIFETIME.sub("", figure.before))
+    return topic(" ".join([*key_words(before)[-3:], figure.describes]))
+
+
+def _pairs(document: Document) -> Iterator[tuple[Quantity, Quantity]]:
+    """Unequal figures in one unit, in passages neither of which also gives the other's figure."""
+    beside = defaultdict(list)
+    for figure in quantities(document):
+        beside[figure.sentence].append(figure)
+    earlier: defaultdict[str, deque[Quantity]] = defaultdict(lambda: deque(maxlen=_REACH))
+    for figure in quantities(document):
+        for other in earlier[figure.dimension]:
+            if not any(map(figure.equals, beside[other.sentence])) and not any(
+                map(other.equals, beside[figure.sentence])
+            ):
+                yield other, figure
+        earlier[figure.dimension].append(figure)
+
+
+def _same_quantity(one: Quantity, other: Quantity, purposes: set[str]) -> bool:
+    shared = _topic(one) & _topic(other)
+    bounds = {one.bound, other.bound}
+    if len(purposes - {""}) > 1 or bounds == {"most", "least"} or (one.per and other.per and one.per != other.per):
+        return False
+    if not one.bound and _COMPARED.search(one.before[-20:]) and other.before[-6:] != one.before[-6:]:
+        return False
+    if one.dimension not in ("time", "%") and bounds in ({"most"}, {"least"}):
+        counted = one.dimension not in MEASURES and one.dimension not in GENERIC
+        return bool(shared) or (counted and one.per == other.per)
+    if is_example(one.sentence) or is_example(other.sentence):
+        named = bool(one.describes or other.describes)
+        if (any(bounds) or not any(purposes)) and not named:
+            return False
+    common_subject = _subject(one) & _subject(other)
+    if common_subject and purposes in ({"lifetime"}, {"retention"}, {"interval"}):
+        return True
+    if (one.describes or other.describes) and purposes <= {"", "lifetime", "retention"}:
+        named_figure, rest = (one, other) if one.describes else (other, one)
+        if topic(named_figure.describes) and topic(named_figure.describes) <= _subject(rest):
+            return True
+    alike = len(shared) / max(min(len(_topic(one)), len(_topic(other))), 1)
+    enough = 2 if one.dimension in MEASURES else 1
+    comparable = len(purposes) == 1 and (len(bounds) == 1 or one.dimension == "time")
+    return comparable and bool(common_subject) and len(shared) >= enough and alike >= 0.6
+
+
+def _two_values(document: Document) -> Iterator[Hit]:
+    purposes = {figure: _purpose(figure) for figure in quantities(document)}
+    seen = set()
+    for one, other in _pairs(document):
+        values = (one.dimension, frozenset((one.value, other.value)))
+        if values in seen or not _same_quantity(one, other, {purposes[one], purposes[other]}):
+            continue
+        shared = _topic(one) & _topic(other)
+        first, second = (f"{each.sentence.heading}. {each.before}{each.text}{each.after}" for each in (one, other))
+        if side_by_side(one.sentence, other.sentence) or different_cases(first, second, shared | {one.dimension}):
+            continue
+        seen.add(values)
+        names = [word for word in key_words(_clause(one)) if sense(word) in shared][:2] or [one.text.split()[-1]]
+        yield Hit(other.sentence, one.sentence, thing=" … ".join(names), first=one.text, second=other.text)
+
+
+def _broken_limits(document: Document) -> Iterator[Hit]:
+    seen = set()
+    for pair in _pairs(document):
+        limit, case = pair if pair[0].bound else pair[::-1]
+        if not limit.bound or case.bound or case in seen or (case.value > limit.value) != (limit.bound == "most"):
+            continue
+        if not (is_example(case.sentence) or case.sentence.part == "criteria") or is_example(limit.sentence):
+            continue
+        shared = _topic(limit) & topic(case.sentence.text)
+        related = len(shared) >= {"time": 2, "%": 2, "$": 1, "€": 1, "£": 1}.get(limit.dimension, 0)
+        if not related or (case.per and case.per != limit.per) or _purpose(limit) not in ("", _purpose(case)):
+            continue
+        if _REFUSAL.search(document.near(case.sentence, 0, 0 if case.sentence.kind == "item" else 1)):
+            continue
+        if not different_cases(_clause(limit), _clause(case), shared):
+            seen.add(case)
+            kind = "maximum" if limit.bound == "most" else "minimum"
+            yield Hit(case.sentence, limit.sentence, thing=case.text, limit=limit.text, kind=kind)
+
+
+RULES = (
+    Rule(
+        id="two-values",
+        role="qa",
+        tag="CONCERN",
+        severity="blocker",
+        summary="The same quantity has different values in two passages",
+        title="“{first}” in one place, “{second}” in another",
+        message="Both passages seem to set the same figure ({thing}), and they contradict each other. "
+        "One person will build {first} and another will test for {second}.",
+        question="Which is right, {first} or {second}? If both are, when does each apply?",
+        find=_two_values,
+        fires_on="# Invites\nAn invite link expires after 7 days.\n# Email\nThe link is valid for 48 hours.",
+        quiet_on="# Invites\nAn invite link expires after 7 days.\n# Email\nThe reset link is valid for 48 hours.",
+        most=3,
+    ),
+    Rule(
+        id="example-breaks-limit",
+        role="qa",
+        tag="EDGE_CASE",
+        severity="blocker",
+        summary="An example or acceptance criterion goes past a stated limit",
+        title="The example's {thing} breaks the {kind} of {limit}",
+        message="The spec sets a {kind} of {limit}, yet this example uses {thing} as if it were allowed. "
+        "The two contradict each other, so a test written from one will fail the other.",
+        question="Is the limit of {limit} wrong, or the example?",
+        find=_broken_limits,
+        fires_on="A playlist holds up to 50 songs.\n\nFor example, Ana shares a playlist of 80 songs.",
+        quiet_on="A playlist holds up to 50 songs.\n\nFor example, importing 80 songs shows an error.",
+        most=2,
+    ),
+)

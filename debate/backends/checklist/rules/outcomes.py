@@ -1,0 +1,124 @@
+"""Whether anyone can tell that the feature is done, and that it worked."""
+
+import re
+from collections.abc import Iterator
+
+from debate.backends.checklist.document import Document, Sentence
+from debate.backends.checklist.english import phrases
+from debate.backends.checklist.rule import Hit, Rule
+from debate.backends.checklist.topics import topic
+from debate.core.text import shortened
+
+_TARGET = re.compile(
+    r"(?<![A-Za-z\d])\d|\b(?:half|halve|double|zero|third|quarter|two|three|five|ten)\b", re.IGNORECASE
+)
+_CHANGE = phrases(
+    r"(?:increas|reduc|improv|boost|decreas|rais|driv)(?:e|es|ing)?|grow|lower|cut|fewer|more|higher|faster"
+)
+_STORY = re.compile(r"\bAs (?:an?|the) .{2,100}?\bI (?:want|need|can|would like)\b(?: to)?(?: be able to)? (.+)")
+_BENEFIT = phrases(r"so|because|in order|to (?:avoid|save|keep|make sure)")
+_CRITERIA = phrases(r"acceptance|given\b.{1,200}\bthen|done when|definition of done|test (?:plan|cases?)")
+
+
+def _short(sentence: Sentence) -> str:
+    return shortened(sentence.text, 60).rstrip(".")
+
+
+def _unmeasured_goals(document: Document) -> Iterator[Hit]:
+    goals = [each for each in document.within("goals") if not each.text.endswith(":") and len(each.text.split()) > 2]
+    measured = document.within("metrics") or any(_TARGET.search(each.text) for each in goals)
+    if goals and not measured:
+        goal = next((each for each in goals if _CHANGE.search(each.text)), goals[0])
+        yield Hit(goal, thing=_short(goal))
+
+
+def _metrics_without_target(document: Document) -> Iterator[Hit]:
+    metrics = [each for each in document.within("metrics") if not each.text.endswith(":")]
+    targets = [each for each in [*metrics, *document.within("goals")] if _TARGET.search(each.text)]
+    if metrics and not targets:
+        first = next((each for each in metrics if each.kind != "prose"), metrics[0])
+        yield Hit(first, thing=_short(first))
+        return
+    covered = {word for each in targets for word in topic(each.text)}
+    blocks = {each.block for each in targets}
+    for metric in metrics:
+        if _CHANGE.search(metric.text) and metric.block not in blocks and len(topic(metric.text) & covered) < 2:
+            yield Hit(metric, thing=_short(metric))
+
+
+def _stories(document: Document) -> list[tuple[Sentence, str]]:
+    return [(each, story[1]) for each in document.requirements if (story := _STORY.search(each.said))]
+
+
+def _no_criteria(document: Document) -> Iterator[Hit]:
+    stories = _stories(document)
+    # A spec whose other passages outweigh its stories gives their criteria in other words.
+    if stories and len(stories) * 2 >= len(document.requirements) and not document.mentions(_CRITERIA):
+        yield Hit(stories[0][0], thing=shortened(re.split(",| so ", stories[0][1])[0], 50).rstrip("."))
+
+
+def _no_benefit(document: Document) -> Iterator[Hit]:
+    for sentence, wish in _stories(document):
+        if not _BENEFIT.search(wish) and not re.search(r"\n[Ss]o\b", document.near(sentence, 0, 1)):
+            yield Hit(sentence, thing=shortened(wish, 50).rstrip("."))
+
+
+RULES = (
+    Rule(
+        id="goal-without-measure",
+        role="pm",
+        tag="REQUIREMENT",
+        severity="major",
+        summary="The spec has goals, and no measure of success",
+        title="Nothing measures the goal “{thing}”",
+        message="The spec has no success metric, baseline or target, so after launch nobody can say whether it worked.",
+        question="Which number should move, from what to what, and by when?",
+        find=_unmeasured_goals,
+        fires_on="## Goals\n- Reduce missed appointments",
+        quiet_on="## Goals\n- Reduce missed appointments from 12% to 8% by June",
+        whole_spec=True,
+    ),
+    Rule(
+        id="metric-without-target",
+        role="pm",
+        tag="REQUIREMENT",
+        severity="major",
+        summary="A success metric with no target",
+        title="No target for “{thing}”",
+        message="The spec says what to measure, but gives no baseline or target number, so any result can be called "
+        "a success.",
+        question="What is the figure today, what should it reach, and by when?",
+        find=_metrics_without_target,
+        fires_on="## Success metrics\n- Share of orders placed again",
+        quiet_on="## Success metrics\n- Share of orders placed again: 30% within a quarter",
+    ),
+    Rule(
+        id="no-acceptance-criteria",
+        role="pm",
+        tag="REQUIREMENT",
+        severity="major",
+        summary="User stories with no acceptance criteria or supporting rules",
+        title="The stories have no acceptance criteria",
+        message="Stories such as “{thing}” say what someone wants, but not how to tell that it is done. Engineers "
+        "and testers will each fill that in their own way.",
+        question="For this story, what must be true before you would accept it?",
+        find=_no_criteria,
+        fires_on="As a cook, I want to save a recipe, so that I can find it again.",
+        quiet_on="As a cook, I want to save a recipe, so that I can find it again.\n\n"
+        "Acceptance criteria:\n- A saved recipe is listed under Saved.",
+        whole_spec=True,
+    ),
+    Rule(
+        id="story-without-benefit",
+        role="pm",
+        tag="SUGGESTION",
+        severity="minor",
+        summary="A user story that does not say why",
+        title="No reason is given for “{thing}”",
+        message="The story has no “so that”. Without its benefit, the team cannot weigh it or offer a simpler way.",
+        question="What does this let the person achieve?",
+        find=_no_benefit,
+        fires_on="As a cook, I want to save a recipe.",
+        quiet_on="As a cook, I want to save a recipe, so that I can find it again.",
+    ),
+)
