@@ -4,31 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Literal
 
 from debate.backends.checklist.blocks import Block, Kind, blocks
-from debate.backends.checklist.english import is_english, phrases, plain, stems
+from debate.backends.checklist.english import is_english, plain, stems
+from debate.backends.checklist.parts import Part, part_named
 
-Part = Literal["body", "background", "goals", "metrics", "criteria", "examples", "excluded", "questions", "glossary"]
-
-_PARTS: dict[Part, re.Pattern[str]] = {
-    "excluded": phrases(
-        r"(?<!and )(?<!& )(?<!/ )(?:non[- ]?goals?|out[- ]of[- ]scope)|not in (?:scope|this \w+|v\d)|won't (?:do|have)"
-        r"|not (?:doing|included|building)|future|^later$|alternatives?(?! flows?)|rejected|follow[- ]ups?"
-    ),
-    "questions": phrases(r"(?:open|unresolved|outstanding) (?:questions?|issues?|points?|items?)|^questions|unknowns"),
-    "criteria": phrases(r"acceptance|definition of done|done when|test (?:plan|cases?)|^AC ?\d*"),
-    "metrics": phrases(r"metrics?|success(?! (?:page|screen|message|state))|KPIs?|measur(?:es?|ement|ing)|OKRs?"),
-    "goals": phrases(r"goals?|objectives?|aims?|outcomes?"),
-    "examples": phrases(r"examples?|walk-?through|illustration"),
-    "glossary": phrases(r"glossary|definitions|terminology|^(?:key )?terms$"),
-    "background": phrases(
-        r"^background$|^background and \w+|problem|context$|motivation|evidence|research|insights|introduction|^why"
-        r"|today|current (?:state|situation|behaviou?r|process)|contents|references|resources|^feedback$|abstract"
-        r"|change ?log|(?:revision|version|document) history|prior art|inspiration|competitors?|footnotes"
-    ),
-}
-_BODY = phrases(r"stories|requirements?|solution|proposal|design|scope|flows?|scenarios")
 _END = re.compile(r"(?<![.!?])[.!?]+[\"'”’)*]{0,3}(?=\s+[^\sa-z])|[。！？]|<(?:br|hr|/?li)\s?/?>")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|approx|incl|max|fig|no|mr|mrs|ms|dr|st)|(?:^|>)\s*\d\d?)$", re.I)
 _CELL = re.compile(r"(?:\\\||[^|\t])+")
@@ -74,7 +54,6 @@ class Document:
         self.headings = tuple(each for each in self.everything if each.kind == "heading")
         self.text = "\n".join(each.text for each in self.everything)
         self.english = is_english(self.text)
-        self.words = len(self.text.split())
         self.statements = tuple(filter(_binds, self.within("body", "criteria", "examples", "glossary")))
         self.requirements = tuple(each for each in self.statements if each.part in ("body", "criteria"))
 
@@ -100,11 +79,6 @@ def _binds(sentence: Sentence) -> bool:
     return not sentence.text.endswith("?") and not re.match(
         r"(?:Today|Currently|At present|Right now)\b", sentence.text
     )
-
-
-def _part(heading: str) -> Part | None:
-    heading = heading.strip("0123456789.): ")
-    return next((part for part, pattern in _PARTS.items() if pattern.search(heading)), None)
 
 
 def _split(text: str) -> Iterator[str]:
@@ -138,18 +112,17 @@ def _sentences(spec: str) -> Iterator[Sentence]:
         if block.kind == "heading":
             name = plain(source[:300])
             trail = [each for each in trail if each[0] < block.level]
-            named = _part(name) if number or (block.level > 1 and len(name.split()) <= 2) else None
-            inherited = "body" if trail[-1][2] != "excluded" and _BODY.search(name) else trail[-1][2]
-            trail.append((block.level, name, "excluded" if inherited == "excluded" else named or inherited))
+            outer = trail[-1][2]
+            trail.append((block.level, name, outer if outer == "excluded" else part_named(name) or outer))
         _, heading, part = trail[-1]
         listed = block.kind in ("item", "row")
         if listed and lead.endswith(":") and len(lead.split()) <= 4:
-            part = _part(lead) or part
+            part = part_named(lead) or part
         text = ""
         for piece, cells in _passages(block, source):
             if text := plain(piece):
                 if block.kind != "heading" and (label := _LABEL.match(text)):
-                    part = _part(label[1]) or part
+                    part = part_named(label[1]) or part
                 above = lead if listed else ""
                 yield Sentence(piece, text, index, number, block.kind, part, heading, block.level, above, cells)
                 index += 1

@@ -33,6 +33,7 @@ _IRREGULAR = {
     "people": "person", "children": "child", "used": "use", "using": "use", "uses": "use", "written": "write",
     "cancellation": "cancel", "deletion": "delete", "approval": "approve", "expiry": "expire", "payment": "pay",
     "expiration": "expire", "invitation": "invite", "retries": "retry", "renewal": "renew", "spent": "spend",
+    "confirmation": "confirm", "submission": "submit", "completion": "complete", "publication": "publish",
 }  # fmt: skip
 
 
@@ -72,7 +73,7 @@ def is_english(text: str) -> bool:
     words = _WORD.findall(text.lower())
     if sum(word.isascii() for word in words) < 0.8 * len(words):
         return False
-    return sum(word in _TELLTALE for word in words) >= 0.05 * (len(words) - 12)
+    return sum(word in _TELLTALE for word in words) >= 0.03 * (len(words) - 12)
 
 
 def quoted(text: str) -> str:

@@ -1,15 +1,16 @@
 """Finds what became of an earlier observation's passage in today's spec."""
 
+import re
+
 from debate.backends.checklist.document import Document
-from debate.backends.checklist.english import plain
+from debate.backends.checklist.english import plain, quoted, stems
 from debate.backends.checklist.rule import Hit, Rule
 from debate.core.observations import Check, Observation
-from debate.core.text import words
 
 _STILL_THE_SAME = 0.5
 
 
-def _likeness(one: set[str], other: set[str]) -> float:
+def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
     return 2 * len(one & other) / max(len(one) + len(other), 1)
 
 
@@ -18,30 +19,44 @@ def _today(quote: str, document: Document) -> str:
     text = plain(quote)
     if any(each.text == text for each in document.everything):
         return text
-    was = set(words(text))
-    likeness, closest = max(
-        ((_likeness(was, set(words(each.text))), each.text) for each in document.everything), default=(0, "")
-    )
-    return closest if likeness >= _STILL_THE_SAME else ""
+    was = stems(text)
+    likeness, closest = max(((_likeness(was, each.stems), each.text) for each in document.everything), default=(0, ""))
+    return closest if likeness > _STILL_THE_SAME else ""
 
 
-def hits_of(observation: Observation, rule: Rule, hits: list[Hit], document: Document) -> list[Hit]:
-    """Those of today's hits that the observation quoted."""
-    if rule.whole_spec and rule.most == 1:
-        return hits
-    if rule.whole_spec:
-        return [hit for hit in hits if rule.title.format_map(hit.details).lower() == observation.title.lower()]
+def _passages(observation: Observation, document: Document) -> set[str]:
     quotes = observation.check.quotes if observation.check and observation.check.quotes else observation.quotes
-    passages = {_today(quote, document) for quote in quotes} if hits else set()
+    return {_today(quote, document) for quote in quotes} - {""}
+
+
+def _hits_of(observation: Observation, rule: Rule, hits: list[Hit], document: Document) -> list[Hit]:
+    """Those of today's hits that the observation is about."""
+    passages = _passages(observation, document) if hits else set()
+    if rule.whole_spec and (passages or observation.status != "dismissed"):
+        return [hit for hit in hits if rule.most == 1 or rule.title_for(hit).lower() == observation.title.lower()]
     if rule.most > 1:
-        return [hit for hit in hits if passages >= {each.text for each in hit.passages[:2]}]
+        return [hit for hit in hits if passages >= {each.text for each in hit.passages}]
     return [hit for hit in hits if hit.passages[0].text in passages]
 
 
-def check(observation: Observation, hits: list[Hit]) -> Check:
-    if not hits:
+def check(observation: Observation, rule: Rule, hits: list[Hit], document: Document) -> Check:
+    same = _hits_of(observation, rule, hits, document)
+    if not same:
         return Check(observation=observation.id, fixed=True, reason="The checklist no longer finds this.")
-    quotes = [*dict.fromkeys(passage.source for hit in hits for passage in hit.passages)]
-    return Check(
-        observation=observation.id, fixed=False, reason="The checklist still finds this.", quotes=tuple(quotes[:2])
-    )
+    title = rule.title_for(same[0])
+    reason = "The checklist still finds this." if title == observation.title else f"The checklist now finds: {title}"
+    quotes = [*dict.fromkeys(passage.source for hit in same for passage in hit.passages)]
+    return Check(observation=observation.id, fixed=False, reason=reason, quotes=tuple(quotes[:2]))
+
+
+def not_yet_raised(rule: Rule, hits: list[Hit], raised: list[Observation], document: Document) -> list[Hit]:
+    """While an observation's passage stands, so does its word on the repeats that it named or counted."""
+    new = hits
+    for observation in raised:
+        if same := _hits_of(observation, rule, hits, document):
+            new = [hit for hit in new if hit not in same]
+            if repeats := re.search(r"The same goes for (\d+) ", observation.text):
+                named_first = sorted(new, key=lambda hit: quoted(hit.thing) not in observation.text)
+                covered = named_first[: max(int(repeats[1]) + 1 - len(same), 0)]
+                new = [hit for hit in new if hit not in covered]
+    return new

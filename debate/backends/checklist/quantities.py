@@ -8,7 +8,8 @@ from itertools import islice
 from typing import Literal
 
 from debate.backends.checklist.document import Document, Sentence
-from debate.backends.checklist.english import FILLER, stem
+from debate.backends.checklist.english import FILLER, key_words, stem
+from debate.backends.checklist.topics import topic
 
 Bound = Literal["most", "least", ""]
 
@@ -50,7 +51,7 @@ _BOUNDS: dict[Bound, re.Pattern[str]] = {
     "least": re.compile(r"\b(?:at least|minimum\b[^,;\d]{0,30}|no (?:less|fewer) than):? ?$", re.IGNORECASE),
 }
 _OVER = re.compile(r"\b(?:over|above|(?:more|larger|longer|bigger) than|exceed(?:s|ing)?) $", re.IGNORECASE)
-_REFUSED = re.compile(r"^ (?:\w+ ){0,2}(?:rejected|refused|blocked|not (?:allowed|accepted))")
+_REFUSED = re.compile(r"\b(?:reject|refus|block|not (?:allowed|accepted))")
 _PER = re.compile(r"(?: \w+){0,2}?(?: per |/| (?:an?|each|every) (?=hour|day|week|month|year))([a-z]+)", re.I)
 _CLAUSE_END = re.compile(r"[;,(] | (?:and|but|or|while) ")
 _MOST_QUANTITIES = 3000
@@ -96,9 +97,14 @@ def _bound(before: str, after: str) -> Bound:
         return "most"
     if re.match(r" (?:\w+ )?minimum\b", after):
         return "least"
-    if _OVER.search(before[-20:]) and _REFUSED.search(after):
+    if _OVER.search(before[-20:]) and _REFUSED.search(f"{before[-60:]} {after[:40]}"):
         return "most"
     return next((bound for bound, pattern in _BOUNDS.items() if pattern.search(before[-60:])), "")
+
+
+def _column(row: Sentence, figure: str) -> str:
+    heads = zip(row.lead.split("|"), row.cells, strict=False)
+    return next((head.strip() for head, cell in heads if figure in cell and head.strip().lower() != "value"), "")
 
 
 def in_sentence(sentence: Sentence) -> Iterator[Quantity]:
@@ -110,6 +116,10 @@ def in_sentence(sentence: Sentence) -> Iterator[Quantity]:
             continue
         if len(matches) > 1:
             before, after = _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after)[0]
+        if len(matches) > 1 and not topic(before + after):
+            before = f"{' '.join(key_words(text)[:3])} {before}"
+        if sentence.cells:
+            before = f"{_column(sentence, match[0])} {before}"
         per = _PER.match(after)
         noun = re.match(r" ([A-Za-z]+(?: [a-z]+)?)", after) if match["joint"] == "-" else None
         yield Quantity(

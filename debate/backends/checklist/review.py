@@ -1,13 +1,12 @@
 """One reviewer's turn: run its rules, follow up its earlier points and word the new ones."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from debate.backends.checklist.document import Document, read
 from debate.backends.checklist.english import listed, plain, quoted
-from debate.backends.checklist.follow_up import check, hits_of
+from debate.backends.checklist.follow_up import check, not_yet_raised
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.rules import RULES
 from debate.core.observations import SEVERITIES, Check, Finding, Observation
@@ -51,25 +50,12 @@ def run_checklist(
             checks += [Check(observation=each.id, fixed=False, reason=reason) for each in unsettled]
             continue
         hits = list(islice(rule.find(document), _MOST_HITS))
-        checks += [check(each, hits_of(each, rule, hits, document)) for each in unsettled]
-        new = _not_yet_raised(rule, hits, [*own, *(each for each in heard if each.rule == rule.id)], document)
+        checks += [check(each, rule, hits, document) for each in unsettled]
+        new = not_yet_raised(rule, hits, [*own, *(each for each in heard if each.rule == rule.id)], document)
         groups = [[hit] for hit in new[: rule.most]] if rule.most > 1 else [new]
         findings += [_finding(rule, group, heard) for group in groups if group]
     findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
     return Result(tuple(findings[:MOST_FINDINGS]), tuple(checks), "" if document.english else NOT_ENGLISH)
-
-
-def _not_yet_raised(rule: Rule, hits: list[Hit], raised: list[Observation], document: Document) -> list[Hit]:
-    """While an observation's passage stands, so does its word on the repeats that it named or counted."""
-    new = hits
-    for observation in raised:
-        if same := hits_of(observation, rule, hits, document):
-            new = [hit for hit in new if hit not in same]
-            if repeats := re.search(r"The same goes for (\d+) ", observation.text):
-                named = sorted(new, key=lambda hit: quoted(hit.thing) not in observation.text)
-                covered = named[: int(repeats[1]) - max(len(same) - 1, 0)]
-                new = [hit for hit in new if hit not in covered]
-    return new
 
 
 def _repeats(first: Hit, others: list[Hit]) -> str:
@@ -84,12 +70,11 @@ def _finding(rule: Rule, hits: list[Hit], heard: Sequence[Observation]) -> Findi
     first, *others = hits
     passages = [*dict.fromkeys(passage for hit in hits[:2] for passage in hit.passages)][:2]
     texts = {passage.text for passage in passages}
-    title = rule.title.format_map(first.details)
     return Finding(
         rule=rule.id,
         tag=rule.tag,
         severity=rule.severity,
-        title=title[0].upper() + title[1:],
+        title=rule.title_for(first),
         text=rule.message.format_map(first.details) + (_repeats(first, others) if others else ""),
         quotes=tuple(passage.source for passage in passages),
         question=rule.question.format_map(first.details),

@@ -38,3 +38,7 @@ class Rule:
     whole_spec: bool = False
     """It reports something missing from the spec, so the passage quoted is only where the gap shows."""
     any_language: bool = False
+
+    def title_for(self, hit: Hit) -> str:
+        title = self.title.format_map(hit.details)
+        return title[0].upper() + title[1:]

@@ -8,7 +8,7 @@ from debate.backends.checklist.english import FILLER, phrases, stem, stems
 
 GENERIC = stems(
     """user customer person people system app product feature service use make allow able set given show take time
-    total new number maximum max minimum limit cap exceed example automatically one two three way go page screen"""
+    total new full raw maximum max minimum limit cap exceed example automatically one two three way go page screen"""
 )
 ROLE = (
     r"admin(?:istrator)?|owner|manager|member|guest|viewer|editor|moderator|reviewer|approver|supervisor|agent|operator"
@@ -16,10 +16,10 @@ ROLE = (
     r"|driver|rider|courier|buyer|seller|vendor|merchant|host|organi[sz]er|author|recipient|sender|customer|user"
     r"|visitor|subscriber|publisher|tenant|landlord|contributor|anyone|everyone|anybody"
 )
-NEGATION = phrases(r"no|not|never|cannot|\w+n't|nobody|none|neither|nor|without|nothing")
+NEGATION = phrases(r"no(?!-)|not|never|cannot|\w+n't|nobody|none|neither|nor|without|nothing")
 EXAMPLE = phrases(r"example|e\.g|for instance|suppose|imagine|scenario")
 _VARIANT = phrases(
-    r"free|paid|pro|premium|basic|standard|plus|business(?! days?)|enterprise|gold|silver|bronze|first|second(?= \w)"
+    r"(?:free|paid) (?:plan|tier|user|account|customer|member)s?|pro|premium|basic|standard|plus|business(?! days?)|enterprise|gold|silver|bronze|first|second(?= \w)"
     r"|third|final|further|another|additional|extra|default|annual|monthly|weekly|daily|domestic|international|express"
     r"|mobile|desktop|web|ios|android|p\d\d|median|average|soft|hard|total|combined|(?:phase|tier|stage|level) \d|v\d"
     r"|admins?|guests?|extend\w*|previously|used to|instead"

@@ -2,6 +2,7 @@
 
 from debate.backends.checklist.rules import (
     arithmetic,
+    bans,
     contradictions,
     data,
     dependencies,
@@ -17,6 +18,7 @@ from debate.backends.checklist.rules import (
 
 RULES = (
     *figures.RULES,
+    *bans.RULES,
     *contradictions.RULES,
     *arithmetic.RULES,
     *unfinished.RULES,

@@ -16,6 +16,11 @@ _SUM = re.compile(
     rf"(?<![\w.,)$€£])(?<![-+×x*/−÷] )({_TERM}(?: [-+×x*−] {_TERM}){{1,8}}) = ([$€£]?({DIGITS}))(?![\d%]| [-+×x*/] )"
 )
 _MONEY = re.compile(rf"[$€£]({DIGITS})")
+_EACH = re.compile(
+    rf"\b(?P<working>(?P<count>{NUMBER}) (?P<unit>[a-z]+)s at [$€£](?P<price>{DIGITS}) (?:each|(?:per|an?) (?P=unit)))"
+    rf"\b[^$€£]{{1,40}}(?P<stated>[$€£](?P<total>{DIGITS}))"
+)
+_ADJUSTED = phrases(r"up to|cap\w*|m(?:ax|in)imum|least|over|plus|including|less|free")
 _PERCENT = re.compile(rf"(?<![\d.])({DIGITS}) ?%")
 _ANNOUNCED = re.compile(
     rf"(?<![\w.-])(?<! to )(?<!of )(?<!least )({NUMBER}) ((?:(?!of )[a-z-]+ ){{0,2}}[a-z]+s)\b(?: [a-z]+){{0,3}}:",
@@ -63,11 +68,7 @@ def _table_total(rows: list[Sentence]) -> Iterator[Hit]:
 def _percentage(sentence: Sentence) -> Iterator[Hit]:
     """One rate and two prices, where the second price should follow from the first."""
     rates, prices = _PERCENT.findall(sentence.text), list(_MONEY.finditer(sentence.text))
-    if (
-        len(rates) != 1
-        or len(prices) != 2
-        or re.search(r"(?i)up to|cap|m(?:ax|in)imum|least|over|plus|\+", sentence.text)
-    ):
+    if len(rates) != 1 or len(prices) != 2 or _ADJUSTED.search(sentence.text):
         return
     if not re.search(
         r"\b(?:pays?|costs?|is|becomes?|saves?|comes to|gets?|of|=) (?:\w+ ){0,2}$",
@@ -90,6 +91,14 @@ def _percentage(sentence: Sentence) -> Iterator[Hit]:
         )
 
 
+def _unit_price(sentence: Sentence) -> Iterator[Hit]:
+    found = _EACH.search(sentence.text)
+    if found and len(re.findall(DIGITS, sentence.text)) <= 3 and not _ADJUSTED.search(sentence.text):
+        right = number(found["count"]) * number(found["price"])
+        if abs(right - number(found["total"])) > 0.01:
+            yield Hit(sentence, thing=found["stated"], working=found["working"], right=_shown(right))
+
+
 def _wrong_sums(document: Document) -> Iterator[Hit]:
     for sentence in document.sentences:
         for found in _SUM.finditer(sentence.text) if "=" in sentence.text else ():
@@ -98,6 +107,7 @@ def _wrong_sums(document: Document) -> Iterator[Hit]:
             if right is not None and not converted and abs(right - number(found[3])) >= 10**-places:
                 yield Hit(sentence, thing=found[2], working=found[1], right=_shown(right))
         yield from _percentage(sentence)
+        yield from _unit_price(sentence)
     for rows in _lists(document):
         yield from _table_total(rows)
 

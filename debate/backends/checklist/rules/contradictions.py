@@ -1,4 +1,4 @@
-"""A flat statement that another passage breaks."""
+"""Statements that cannot both hold."""
 
 import re
 from collections.abc import Iterator
@@ -8,115 +8,59 @@ from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import key_words, phrases, stems
 from debate.backends.checklist.finders import asked_for, demand
 from debate.backends.checklist.rule import Hit, Rule
-from debate.backends.checklist.topics import NEGATION, ROLE, different_cases, sense, side_by_side, topic
-from debate.core.text import shortened
+from debate.backends.checklist.topics import NEGATION, different_cases, sense, side_by_side, topic
 
-_MOST_CLAIMS = 60
-_BAN = re.compile(
-    r"\b(?P<ban>(?:cannot|can't|(?:must|may|shall) not|(?:(?:can|must|will|is|are) )?never|(?:do|does|will) not"
-    r"(?= (?:store|keep|share|send|collect|charge)))(?: ever)?(?P<passive> be)? (?P<verb>[a-z]+))(?P<rest>[^,;.:(]*)"
+_MOST_CLAIMS = 20
+_SAME_SUBJECT = 0
+# A claim, its opposite, and how many other words the two passages must share.
+_OPPOSITES = (
+    (
+        r"(?:is|are|stays?|remains?) (?:\w+ )?anonymous",
+        r"(?:sees?|shows?|includes?|lists?|displays?) (?:[\w',]+ ){0,8}(?:\w+'s|their) (?:names?|email)|sees? who",
+        1,
+    ),
+    (
+        r"no (?:account|login|sign-in) is (?:needed|required)|without (?:an account|(?:sign|logg)ing in)",
+        r"(?:must|ha(?:s|ve) to|needs? to) (?:be )?(?:(?:sign|log)(?:g?ed)? in|create an account)",
+        2,
+    ),
+    (r"(?:is|are) optional", r"(?:is|are) (?:required|mandatory)", _SAME_SUBJECT),
+    (r"(?:on|enabled) by default|(?:is|are) opt-out", r"(?:off|disabled) by default|(?:is|are) opt-in", _SAME_SUBJECT),
+    (r"public by default", r"private by default", _SAME_SUBJECT),
+    (
+        r"(?:is|are) (?:final|permanent|irreversible)|cannot be undone|permanently deleted?",
+        r"(?:can|able to) (?:be )?(?:undo|restor|revers|recover)\w*",
+        2,
+    ),
+    (r"non-refundable|no refunds", r"(?:full|partial) refund|(?:is|are) refunded", 1),
+    (r"(?:is|are|becomes?) read-only", r"can (?:still |also )?(?:edit|change|update)", 2),
+    (r"(?:automatically |auto-)approved|approved automatically", r"(?:every|all) \w+ (?:needs?|requires?) approval", 1),
+    (r"works? (?:fully |entirely )?offline", r"(?:requires?|needs?) an? (?:\w+ )?connection", 1),
 )
-_NONE = re.compile(r"^No (?P<rest>[\w -]{3,40}) (?P<ban>(?:is|are|can be|will be)(?: ever)? (?P<verb>[a-z]+))")
-_EXCEPTION = phrases(
-    r"unless|except|until|without|than|other|others|own|another|twice|exceed|if|but|only|outside|same|\d+|before"
+_QUALIFIED = phrases(r"unless|except|if|but|after|trash")
+_ONE = phrases(
+    r"(?:(?:only|at most|exactly) (?:have |hold |be )?one|limited to one) (?:active |open )?(?P<thing>[a-z]{3,})"
 )
-_CONDITION = phrases(r"after|once|when|while|during|to|with|on|in|by|for|from|that")
-_ONLY = phrases(
-    r"only (?P<who>[\w ,'-]{3,50}?) (?:can|may|(?:is|are) (?:able|allowed) to) (?P<verb>\w+)(?P<rest>[^,;.]*)"
-)
-_CAN = phrases(
-    rf"(?P<who>(?:any |all |every )?(?:{ROLE})s?)(?: [\w ]{{0,25}}?)? (?:can|may) (?:also )?(?P<rest>[^;.]*)"
-)
-_ONE = phrases(r"(?:only|at most|exactly) (?:have |hold |be )?one (?:active |open )?(?P<thing>[a-z]{3,})")
-_OPPOSITES = [
-    (phrases(one), phrases(other), shared)
-    for one, other, shared in (
-        (
-            r"(?:is|are|stays?|remains?) (?:\w+ )?anonymous",
-            r"(?:sees?|shows?|includes?|lists?|displays?|with) (?:[\w']+ ){0,4}(?:names?|email address(?:es)?)|sees? who",
-            1,
-        ),
-        (
-            r"(?:no (?:account|login|sign-in) is (?:needed|required)|without (?:an account|(?:sign|logg)ing in))",
-            r"(?:must|ha(?:s|ve) to|needs? to) (?:be )?(?:(?:sign|log)(?:g?ed)? in|create an account)",
-            1,
-        ),
-        (r"(?:is|are) optional", r"(?:is|are) (?:required|mandatory)", 0),
-        (r"(?:on|enabled) by default|opt-out", r"(?:off|disabled) by default|opt-in|must opt in", 1),
-        (r"public by default", r"private by default", 1),
-        (r"(?:is|are) (?:final|permanent|irreversible)|cannot be undone", r"can (?:be )?(?:undo|restor|revers)\w*", 2),
-        (r"non-refundable|no refunds", r"(?:full|partial) refund|(?:is|are) refunded", 1),
-        (r"read-only", r"can (?:still |also )?(?:edit|change|update)", 2),
-        (
-            r"(?:automatically|auto-) ?approved|approved automatically",
-            r"(?:every|all) \w+ (?:needs?|requires?) approval",
-            1,
-        ),
-    )
-]
+_PREVENTED = phrases(r"tries|try|errors?|reject\w*|block\w*|replac\w+|cancel\w*|if")
 
 
-def _does(sentence: Sentence, verb: str, things: frozenset[str]) -> bool:
-    """Whether it states, without a denial, that this is done to these things."""
-    if not things <= topic(sentence.text) or NEGATION.search(sentence.text):
-        return False
-    words = [sense(word) for word in key_words(demand(sentence))]
-    return any(word == sense(verb) and things <= set(words[max(at - 5, 0) : at + 6]) for at, word in enumerate(words))
+def _flat(document: Document, claim: re.Pattern[str]) -> Iterator[tuple[Sentence, str]]:
+    return islice((each for each in asked_for(document, claim) if not _QUALIFIED.search(each[0].text)), _MOST_CLAIMS)
 
 
-def _bans(document: Document) -> Iterator[tuple[Sentence, re.Match[str]]]:
-    for sentence in document.requirements:
-        ban = _NONE.search(sentence.said) or _BAN.search(sentence.said)
-        if ban and not _EXCEPTION.search(sentence.said.split(":")[-1]):
-            yield sentence, ban
-
-
-def _broken_bans(document: Document) -> Iterator[Hit]:
-    for sentence, ban in islice(_bans(document), _MOST_CLAIMS):
-        before = sentence.said[: ban.start()].split(":")[-1]
-        things = topic(f"{before} {ban['rest']}") - {sense(ban["verb"])}
-        if not things or (len(things) == 1 and not re.search("never|ever|^No", ban[0])):
-            continue
-        for other in document.statements:
-            if _does(other, ban["verb"], things) and not side_by_side(sentence, other):
-                if not different_cases(sentence.text, other.text, things):
-                    claim = shortened(f"{' '.join(before.split()[-4:])} {ban[0]}", 70)
-                    yield Hit(other, sentence, thing=claim)
-                    break
-
-
-def _broken_onlys(document: Document) -> Iterator[Hit]:
-    claims = ((each, only) for each in document.requirements if (only := _ONLY.search(each.said)))
-    rights = [(each, can) for each in document.statements if (can := _CAN.search(each.said))]
-    for sentence, only in islice(claims, _MOST_CLAIMS):
-        things = topic(_CONDITION.split(only["rest"])[0])
-        for other, can in rights:
-            same_people = stems(can["who"]) & (
-                stems(only["who"]) | {"user"} if " " not in can["who"] else stems(only["who"])
-            )
-            if things and not same_people and _does(other, only["verb"], things):
-                if sense(only["verb"]) in topic(can["rest"]) and not side_by_side(sentence, other):
-                    yield Hit(
-                        other,
-                        sentence,
-                        thing=only["who"],
-                        who=can["who"].lower(),
-                        act=f"{only['verb']}{_CONDITION.split(only['rest'])[0]}".strip(),
-                    )
-                    break
+def _subject(sentence: Sentence, claim: str) -> frozenset[str]:
+    return topic(re.split(r"[,:;] ", sentence.said.partition(claim)[0])[-1])
 
 
 def _opposites(document: Document) -> Iterator[Hit]:
     for one, other, enough in _OPPOSITES:
-        for sentence, claim in islice(_stated(document, one), 10):
-            subject = topic(sentence.said.partition(claim)[0][-40:])
-            for rival, counter in islice(asked_for(document, other), 20):
-                shared = (topic(sentence.text) & topic(rival.text)) - topic(claim) - topic(counter)
-                same = (
-                    len(shared) >= enough
-                    if enough
-                    else subject and subject == topic(rival.said.partition(counter)[0][-40:])
-                )
+        claims = list(_flat(document, phrases(one)))
+        rivals = list(islice(asked_for(document, phrases(other)), _MOST_CLAIMS)) if claims else []
+        for sentence, claim in claims:
+            for rival, counter in rivals:
+                shared = topic(demand(sentence)) & topic(demand(rival))
+                subject = _subject(sentence, claim)
+                same = len(shared) >= enough if enough else bool(subject) and subject == _subject(rival, counter)
                 if (
                     same
                     and not side_by_side(sentence, rival)
@@ -124,18 +68,13 @@ def _opposites(document: Document) -> Iterator[Hit]:
                 ):
                     yield Hit(rival, sentence, thing=claim, counter=counter)
                     break
-    for sentence, thing in islice(_stated(document, _ONE), 10):
+    for sentence, thing in _flat(document, _ONE):
         several = phrases(rf"(?:multiple|several|more than one|two|three|a second) (?:active |open )?{thing}s?")
         for rival, counter in asked_for(document, several):
-            if rival is not sentence and not re.search(r"\b(?:if|when|tries|error|rejected)\b", rival.text, re.I):
+            same_holder = (topic(sentence.text) & topic(rival.text)) - topic(thing)
+            if same_holder and not side_by_side(sentence, rival) and not _PREVENTED.search(rival.text):
                 yield Hit(rival, sentence, thing=f"only one {thing}", counter=counter)
                 break
-
-
-def _stated(document: Document, pattern: re.Pattern[str]) -> Iterator[tuple[Sentence, str]]:
-    """Flat statements: those that make no exception."""
-    excepted = phrases(r"unless|except|if|but")
-    return (each for each in asked_for(document, pattern) if not excepted.search(each[0].text))
 
 
 def _excluded_but_required(document: Document) -> Iterator[Hit]:
@@ -153,36 +92,6 @@ def _excluded_but_required(document: Document) -> Iterator[Hit]:
 
 
 RULES = (
-    Rule(
-        id="ban-broken",
-        role="pm",
-        tag="REQUIREMENT",
-        severity="blocker",
-        summary="One passage forbids what another one does",
-        title="Another passage contradicts “{thing}”",
-        message="The spec says “{thing}” with no exception, yet another passage has exactly that happen. "
-        "The two conflict, and the team will follow whichever it reads first.",
-        question="Which one holds? If there is an exception, who gets it and when?",
-        find=_broken_bans,
-        fires_on="# Rules\nA signed contract cannot be edited.\n# Sales\nManagers can change a signed contract.",
-        quiet_on="# Rules\nA signed contract cannot be edited.\n# Sales\nManagers can change a draft contract.",
-        most=2,
-    ),
-    Rule(
-        id="only-broken",
-        role="pm",
-        tag="REQUIREMENT",
-        severity="blocker",
-        summary="Only one role may do something, and elsewhere another role does it",
-        title="Who can {act}: only {thing}, or {who} too?",
-        message="One passage gives this permission only to {thing}, and another contradicts it by giving it to {who}. "
-        "Access will be either too open or too tight.",
-        question="Exactly which roles can {act}?",
-        find=_broken_onlys,
-        fires_on="# Roles\nOnly owners can archive a board.\n# Menu\nA member can archive the board from its menu.",
-        quiet_on="# Roles\nOnly owners can archive a board.\n# Menu\nA member can archive a card from its menu.",
-        most=2,
-    ),
     Rule(
         id="opposites",
         role="pm",

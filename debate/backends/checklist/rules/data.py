@@ -8,10 +8,10 @@ _SENSITIVE = (
     r"|(?:national|government|photo|tax) IDs?|(?:ID|identity) documents?|driver's licen[sc]es?|bank (?:account|details)\w*"
     r"|(?:medical|health) (?:records?|history|data|information|notes?|conditions?)|diagnos[ie]s|salar(?:y|ies)|selfies?"
     r"|(?:GPS|precise|live) (?:location|position|coordinates)|location (?:history|data)|biometric \w+|fingerprints?"
-    r"|(?:call|voice|audio|video|session) recordings?|transcripts?|card numbers?|test results?"
+    r"|(?:call|voice|audio|video|session) recordings?|transcripts?|card numbers?|lab results?"
 )
 _PERSONAL = rf"{_SENSITIVE}|phone numbers?|email address(?:es)?|personal (?:data|details|information)"
-_TAKEN = r"(?:stor|collect|sav|record|captur|log|keep|enter|upload|provid|ask|track)\w*"
+_TAKEN = r"(?:stor|collect|sav|record|captur|log|keep|enter|upload|provid|ask|track|tak|scan|export)\w*"
 
 
 def _collected(data: str) -> str:

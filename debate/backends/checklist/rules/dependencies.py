@@ -17,7 +17,7 @@ _VENDORS = (
 )
 _CALL = phrases(
     r"(?:calls?|calling|quer(?:y|ies)|via|through|from|(?:sen[dt]s?|push(?:es|ed)?|post(?:s|ed)?|submit(?:s|ted)?"
-    r"|sync(?:s|ed)?|pass(?:es|ed)?)(?: [\w']+){0,5} (?:to|with)|against|using|by) (?:the |an? |our |their )?"
+    r"|sync(?:s|ed)?|pass(?:es|ed)?|export(?:s|ed)?|verified|checked|validated)(?: [\w']+){0,5} (?:to|with)|against|using|by) (?:the |an? |our |their )?"
     rf"(?P<thing>(?-i:{_VENDORS})|(?:[\w'-]+ ){{1,2}}(?:API|gateway|provider|processor|service|server)"
     r"|(?:external|third-party|partner|payroll|billing|accounting|HR) (?:\w+ )?system|CRM|ERP)"
 )
@@ -109,8 +109,6 @@ RULES = (
         find=_unguarded_calls,
         fires_on="The postcode is checked against the address lookup service.",
         quiet_on="The postcode is checked against the address lookup service. If that times out, we accept it as typed.",
-        most=2,
-        whole_spec=True,
     ),
     Rule(
         id="unnamed-dependency",

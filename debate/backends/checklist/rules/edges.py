@@ -22,7 +22,7 @@ RULES = (
         question="Who gets it, and what does the other person see?",
         find=gap(
             r"(?:book|reserve|claim|pick|select|choose|accept)s? (?:an?|the|any|one) (?:[\w-]+ ){0,2}"
-            r"(?P<thing>slot|seat|room|desk|shift|spot|appointment|locker|court|space)",
+            r"(?P<thing>slot|seat|room|desk|shift|spot|appointment|locker|court|space|(?<=available )\w+)",
             unless=_AT_ONCE,
         ),
         fires_on="A patient picks a free slot and confirms.",
@@ -66,6 +66,43 @@ RULES = (
         ),
         fires_on="An owner can delete a workspace.",
         quiet_on="An owner can delete a workspace. It can be restored for 30 days.",
+        whole_spec=True,
+    ),
+    Rule(
+        id="no-way-back",
+        role="qa",
+        tag="EDGE_CASE",
+        severity="major",
+        summary="Someone is locked out or suspended, with no way back",
+        title="No way back from “{thing}”",
+        message="The spec says how this state begins, but not how long it lasts or who can unlock or reinstate it. "
+        "As written it is a dead end.",
+        question="What ends it, and who can lift it when it was a mistake?",
+        find=gap(
+            r"(?:account|user|member|card|customer|seller|driver|student)s? (?:[\w-]+ ){0,5}"
+            r"(?:is|are|gets?|will be) (?P<thing>locked(?: out)?|suspended|banned|frozen)",
+            unless=r"un(?:lock|freez|froz|ban|suspend|block)\w*|reinstat\w+|reactivat\w+|appeal\w*|lift\w*|restor\w+"
+            r"|(?:locked|suspended|banned|frozen)(?: \w+){0,3} (?:for \w+ (?:minute|hour|day|week|month)s?|until)",
+        ),
+        fires_on="After 3 no-shows the member is suspended.",
+        quiet_on="After 3 no-shows the member is suspended for 14 days.",
+        whole_spec=True,
+    ),
+    Rule(
+        id="tie",
+        role="qa",
+        tag="EDGE_CASE",
+        severity="minor",
+        summary="A winner or ranking with no rule for a tie",
+        title="What if there is a tie?",
+        message="The outcome rests on “{thing}”, and the spec has no tie-break for two equal results.",
+        question="How is a tie broken?",
+        find=gap(
+            r"(?:most|highest) (?:votes|points|score|bid)|(?:is|are) ranked by (?:\w+ )?(?:points|score|votes)",
+            unless=r"tie[ds]?|tie-?break\w*|equal|draw|same (?:number|score)",
+        ),
+        fires_on="The date with the most votes wins.",
+        quiet_on="The date with the most votes wins. In a tie, the earlier date wins.",
         whole_spec=True,
     ),
     Rule(

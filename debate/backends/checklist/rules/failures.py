@@ -91,6 +91,25 @@ RULES = (
         whole_spec=True,
     ),
     Rule(
+        id="endless-retry",
+        role="engineer",
+        tag="APPROACH",
+        severity="major",
+        summary="Retries with no limit",
+        title="The retries never stop",
+        message="The spec says “{thing}” but sets no maximum number of attempts, so a failure that lasts is retried "
+        "for ever and nobody hears of it.",
+        question="How many times and how far apart, and what happens after the last attempt?",
+        find=gap(
+            r"(?:is|are|be) (?:automatically )?retried|(?:we|system|app|job|it) (?:will )?retr(?:y|ies)|keeps? (?:re)?trying",
+            unless=r"\d+|once|twice|three|five|times|gives? up|limit|next \w+",
+            about=r"retr(?:y|ies|ied|ying)|attempts?",
+        ),
+        fires_on="A failed webhook is retried until it succeeds.",
+        quiet_on="A failed webhook is retried 5 times, an hour apart.",
+        whole_spec=True,
+    ),
+    Rule(
         id="code-never-arrives",
         role="qa",
         tag="ERROR_STATE",

@@ -17,6 +17,7 @@ _REFUSAL = phrases(
     r"reject\w*|refus\w+|block\w*|errors?|den(?:y|ies|ied)|cannot|can't|not|too \w+|fails?|exceed\w*|tries|attempts to"
     r"|disabled|capped|limit\w*|only|over|above|below|under|more than|less than|warn\w*|truncated|split|already"
 )
+_ANY_FILE = phrases(r"files?|uploads?|attachments?")
 _COMPARED = re.compile(r"\b(?:than|over|under|above|below|between|from|\d+ (?:to|and|or)) $", re.IGNORECASE)
 
 
@@ -32,7 +33,13 @@ def _purpose(figure: Quantity) -> str:
         return "lifetime"
     if _RETENTION.search(_clause(figure)):
         return "retention"
-    return "deadline" if re.search(r"\b(?:within|ha(?:s|ve)|under) $", figure.before, re.IGNORECASE) else ""
+    if re.search(r"\bha(?:s|ve) $", figure.before) and figure.after.startswith(" to "):
+        return "allowance"
+    return "deadline" if re.search(r"\b(?:within|under) $", figure.before, re.IGNORECASE) else ""
+
+
+def _illustrates(figure: Quantity) -> bool:
+    return figure.sentence.part == "criteria" or is_example(figure.sentence)
 
 
 def _clause(figure: Quantity) -> str:
@@ -67,17 +74,22 @@ def _pairs(document: Document) -> Iterator[tuple[Quantity, Quantity]]:
 def _same_quantity(one: Quantity, other: Quantity, purposes: set[str]) -> bool:
     shared = _topic(one) & _topic(other)
     bounds = {one.bound, other.bound}
+    if purposes == {"lifetime", "allowance"}:
+        lasting, allowed = (one, other) if _purpose(one) == "lifetime" else (other, one)
+        return bool(_subject(lasting)) and _subject(lasting) <= _topic(allowed)
     if len(purposes - {""}) > 1 or bounds == {"most", "least"} or (one.per and other.per and one.per != other.per):
         return False
-    if not one.bound and _COMPARED.search(one.before[-20:]) and other.before[-6:] != one.before[-6:]:
+    compared = {"".join(_COMPARED.findall(each.before[-20:])) for each in (one, other) if not each.bound}
+    if len(compared) > 1 and purposes != {"notice"}:
         return False
     if one.dimension not in ("time", "%") and bounds in ({"most"}, {"least"}):
         counted = one.dimension not in MEASURES and one.dimension not in GENERIC
-        return bool(shared) or (counted and one.per == other.per)
-    if is_example(one.sentence) or is_example(other.sentence):
-        named = bool(one.describes or other.describes)
-        if (any(bounds) or not any(purposes)) and not named:
-            return False
+        any_file = one.dimension == "size" and any(_ANY_FILE.search(each.before) for each in (one, other))
+        return bool(shared) or ((counted or any_file) and one.per == other.per)
+    if any(_illustrates(each) and not (each.describes or _purpose(each)) for each in (one, other)):
+        return False
+    if any(_illustrates(each) and " still " in each.sentence.text for each in (one, other)):
+        return False
     common_subject = _subject(one) & _subject(other)
     if common_subject and purposes in ({"lifetime"}, {"retention"}, {"interval"}):
         return True
@@ -88,7 +100,13 @@ def _same_quantity(one: Quantity, other: Quantity, purposes: set[str]) -> bool:
     alike = len(shared) / max(min(len(_topic(one)), len(_topic(other))), 1)
     enough = 2 if one.dimension in MEASURES else 1
     comparable = len(purposes) == 1 and (len(bounds) == 1 or one.dimension == "time")
-    return comparable and bool(common_subject) and len(shared) >= enough and alike >= 0.6
+    close = alike >= 0.6 or (purposes == {"notice"} and alike >= 0.5)
+    return comparable and bool(common_subject) and len(shared) >= enough and close
+
+
+def _named(figure: Quantity) -> str:
+    """Alone, "14-day" reads better as "14 days"."""
+    return figure.text.replace("-", " ") + "s" * (bool(figure.describes) and not re.match("1-|one-", figure.text))
 
 
 def _two_values(document: Document) -> Iterator[Hit]:
@@ -103,8 +121,8 @@ def _two_values(document: Document) -> Iterator[Hit]:
         if side_by_side(one.sentence, other.sentence) or different_cases(first, second, shared | {one.dimension}):
             continue
         seen.add(values)
-        names = [word for word in key_words(_clause(one)) if sense(word) in shared][:2] or [one.text.split()[-1]]
-        yield Hit(other.sentence, one.sentence, thing=" … ".join(names), first=one.text, second=other.text)
+        name = next((word for word in key_words(_clause(one)) if sense(word) in shared), one.text.split()[-1])
+        yield Hit(other.sentence, one.sentence, thing=name, first=_named(one), second=_named(other))
 
 
 def _broken_limits(document: Document) -> Iterator[Hit]:
@@ -113,7 +131,7 @@ def _broken_limits(document: Document) -> Iterator[Hit]:
         limit, case = pair if pair[0].bound else pair[::-1]
         if not limit.bound or case.bound or case in seen or (case.value > limit.value) != (limit.bound == "most"):
             continue
-        if not (is_example(case.sentence) or case.sentence.part == "criteria") or is_example(limit.sentence):
+        if not _illustrates(case) or is_example(limit.sentence):
             continue
         shared = _topic(limit) & topic(case.sentence.text)
         related = len(shared) >= {"time": 2, "%": 2, "$": 1, "€": 1, "£": 1}.get(limit.dimension, 0)
@@ -135,7 +153,7 @@ RULES = (
         severity="blocker",
         summary="The same quantity has different values in two passages",
         title="“{first}” in one place, “{second}” in another",
-        message="Both passages seem to set the same figure ({thing}), and they contradict each other. "
+        message="Both passages seem to set the same figure for “{thing}”, and they contradict each other. "
         "One person will build {first} and another will test for {second}.",
         question="Which is right, {first} or {second}? If both are, when does each apply?",
         find=_two_values,

@@ -13,8 +13,10 @@ _TARGET = re.compile(
     r"(?<![A-Za-z\d])\d|\b(?:half|halve|double|zero|third|quarter|two|three|five|ten)\b", re.IGNORECASE
 )
 _CHANGE = phrases(
-    r"(?:increas|reduc|improv|boost|decreas|rais|driv)(?:e|es|ing)?|grow|lower|cut|fewer|more|higher|faster"
+    r"(?:increas|reduc|improv|boost|decreas|rais|driv)(?:e|es|ing)?|grow|lower|cut|fewer|more|higher|faster|happier|better|less"
 )
+_SUBJECTIVE = phrases(r"easily|easy|intuitive|seamless(?:ly)?|delight\w*|effortless(?:ly)?|great|best-in-class")
+_JUDGED = phrases(r"survey|satisf\w+|CSAT|NPS|usability|rating|complet\w+|time to|seconds|minutes|tickets")
 _STORY = re.compile(r"\bAs (?:an?|the) .{2,100}?\bI (?:want|need|can|would like)\b(?: to)?(?: be able to)? (.+)")
 _BENEFIT = phrases(r"so|because|in order|to (?:avoid|save|keep|make sure)")
 _CRITERIA = phrases(r"acceptance|given\b.{1,200}\bthen|done when|definition of done|test (?:plan|cases?)")
@@ -46,6 +48,13 @@ def _metrics_without_target(document: Document) -> Iterator[Hit]:
             yield Hit(metric, thing=_short(metric))
 
 
+def _subjective_goals(document: Document) -> Iterator[Hit]:
+    judged = any(_JUDGED.search(each.text) for each in document.within("metrics"))
+    for goal in document.within("goals") if document.within("metrics") and not judged else ():
+        if (word := _SUBJECTIVE.search(goal.said)) and not _TARGET.search(goal.text):
+            yield Hit(goal, thing=word[0])
+
+
 def _stories(document: Document) -> list[tuple[Sentence, str]]:
     return [(each, story[1]) for each in document.requirements if (story := _STORY.search(each.said))]
 
@@ -58,7 +67,8 @@ def _no_criteria(document: Document) -> Iterator[Hit]:
 
 
 def _no_benefit(document: Document) -> Iterator[Hit]:
-    for sentence, wish in _stories(document):
+    # Where stories come with criteria, the team knows what to build and a missing reason costs little.
+    for sentence, wish in [] if document.mentions(_CRITERIA) else _stories(document):
         if not _BENEFIT.search(wish) and not re.search(r"\n[Ss]o\b", document.near(sentence, 0, 1)):
             yield Hit(sentence, thing=shortened(wish, 50).rstrip("."))
 
@@ -107,6 +117,20 @@ RULES = (
         quiet_on="As a cook, I want to save a recipe, so that I can find it again.\n\n"
         "Acceptance criteria:\n- A saved recipe is listed under Saved.",
         whole_spec=True,
+    ),
+    Rule(
+        id="subjective-goal",
+        role="pm",
+        tag="SUGGESTION",
+        severity="minor",
+        summary="A goal about ease or quality that none of the metrics measures",
+        title="The goals say “{thing}”, and no metric measures that",
+        message="“{thing}” is subjective, and none of the metrics looks at effort or satisfaction. The numbers could "
+        "rise while this goal is missed.",
+        question="What would show it: a number of steps, a completion rate, a rating?",
+        find=_subjective_goals,
+        fires_on="## Goals\n- Guests can easily rebook\n## Metrics\n- 500 rebookings a month",
+        quiet_on="## Goals\n- Guests can easily rebook\n## Metrics\n- 90% complete a rebooking once started",
     ),
     Rule(
         id="story-without-benefit",

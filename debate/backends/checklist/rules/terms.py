@@ -16,13 +16,15 @@ _CLASS = phrases(
     r"(?:(?:in)?eligible|qualif(?:ying|ied)|trusted|inactive|dormant|stale|suspicious|risky|abusive|inappropriate|loyal"
     r"|(?:high|low)[- ](?:value|risk|priority|volume|quality)|at-risk|VIP|urgent|engaged|power(?= user)|frequent|unusual)"
     r" [a-z]{3,}|in good standing"
+    r"|(?:priority|preferred|lapsed|top|key|strategic|heavy|valued|established|senior|problem) (?:customer|user|member"
+    r"|account|seller|client|partner|buyer|owner|borrower|subscriber)s?"
 )
 _NAMED = re.compile(
     r"(?<=[a-z,] )(?:[A-Z][a-z]+[ -]){1,2}(?i:tier|status|score|level|member|customer|account|partner|seller|user|"
     r"window|period|policy|threshold|rating)s?\b"
 )
 _GATEKEEPER = phrases(
-    r"(?:(?:approv|review|verifi|confirm|handl|resolv)ed by|(?:escalated|routed|escalates|goes) to|approval (?:from|of|by))"
+    r"(?:(?:approv|review|verifi|confirm|handl|resolv)ed by|(?:escalated|routed|escalates|goes) to|(?:approval|sign-off) (?:from|of|by))"
     r" (?:an?|the|their) (?P<thing>(?:[a-z]+ ){0,2}(?:approver|reviewer|moderator|supervisor|coordinator|lead|officer"
     r"|specialist|steward|auditor|champion|delegate|committee|manager|admin|owner))"
 )
@@ -38,6 +40,7 @@ def _explained(document: Document, term: str) -> bool:
         rf"|{word}[\w\" -]{{0,20}}(?: means?| refers? to| (?:is|are) (?:defined|one|those|any\w*)| \(|[,:] (?:i\.e|that is|meaning))"
         rf"|(?:is|are|as|becomes?|considered|deemed|called|be) (?:an? )?\"?{word}\b.*\b(?:if|when|after|once|must)\b"
         rf"|\b(?:is|are|counts? as|considered|deemed|called|becomes?) (?:an? )?\"?{word}[\w\" ]{{0,12}}(?:[.,;]|$)"
+        rf"|^{word} \w+ (?:is|are) (?!\w+ed\b|paid|sent|shown|given|kept|held|not|never)"
         rf"|{word}\w* (?:\w+ )?(?:who|that|with|if|when)\b|\({word}",
         re.IGNORECASE,
     )

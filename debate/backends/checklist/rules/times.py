@@ -37,7 +37,6 @@ RULES = (
         find=_zoneless,
         fires_on="Voting closes at midnight.",
         quiet_on="Voting closes at midnight. All times are in the club's time zone.",
-        whole_spec=True,
     ),
     Rule(
         id="short-month",

@@ -71,12 +71,12 @@ RULES = (
             r"too (?:many|few) \w+(?: attempts)?|too (?:large|big|long|old|often|far|high|low)"
             r"|(?:after|for) (?:several|multiple|repeated|a few|many|a number of) (?:\w+ )?(?:attempts|failures|tries|retries"
             r"|reports|violations|times|no-shows|cancellations|reminders)"
-            r"|(?:an?|some) (?:certain|set|reasonable|small|limited|sufficient|minimum|maximum) (?:number|amount|size|limit"
+            r"|(?:an?|some) (?:certain|set|reasonable|small|limited|sufficient|minimum|maximum) (?:number(?: of \w+)?|amount|size|limit"
             r"|threshold|fee|percentage|value|distance|level)|a (?:percentage|portion|fraction) of(?: \w+){1,2}"
             r"|(?:exceeds?|above|over|below|reach(?:es)?|passes) (?:a|the) (?:\w+ )?threshold"
             r"|(?:very |unusually )?(?:large|big|oversized|excessive) (?:files?|orders?|amounts?|uploads?|exports?|imports?"
             r"|transactions?|payments?|refunds?|attachments?|transfers?|purchases?|groups?|requests?)"
-            r"|(?:is|are|runs?|gets?) low|(?:is|are) rate[- ]limited|a few times|significant(?:ly)? \w+"
+            r"|(?:is|are|runs?|gets?) low|(?:is|are) rate[- ]limited|a few times|repeated (?:\w+ )?\w+s|repeatedly|significant(?:ly)? \w+"
         ),
         fires_on="The account is locked after too many failed attempts.",
         quiet_on="The account is locked after too many failed attempts. The limit is 5 attempts in an hour.",
@@ -92,7 +92,7 @@ RULES = (
         "early or late.",
         question="What exact length of time does “{thing}” stand for?",
         find=_unquantified(
-            rf"(?:a few|several|some|a couple of|a number of|recent) {_SPAN}|(?:after|for) (?:a while|some time)"
+            rf"(?<!may take )(?:a few|several|some|a couple of|a number of|recent) {_SPAN}|(?:after|for) (?:a while|some time)"
             r"|an? (?:short|long|certain|set|reasonable|limited|brief|extended|suitable) (?:amount of )?(?:period|time"
             r"|while|delay|window|timeframe)|a period of (?:time|inactivity)|periodically|(?:at )?regular intervals"
             r"|regularly|promptly|in a timely \w+|as soon as possible|shortly(?: before| after)?|in good time"
@@ -113,7 +113,7 @@ RULES = (
         "readings mean different designs, and no test can pass or fail it.",
         question="How many seconds is acceptable, for what share of requests, and under what load?",
         find=_unquantified(
-            r"(?:be|is|are|feels?|stays?|remains?) (?:very |reasonably )?(?:fast|quick|snappy|performant|instant(?:aneous)?)"
+            r"(?:be|is|are|feels?|stays?|remains?) (?:very |reasonably )?(?P<thing>fast|quick|snappy|performant|instant)"
             r"|(?:load|respond|return|open|appear|render|complete|run|update|sync|finish)\w* (?:\w+ )?(?:quickly|fast|instantly)"
             r"|(?:in |near[- ])real[- ]time|(?:low|minimal|acceptable|good|high) (?:latency|performance|delay)"
             r"|(?:no|without) noticeable (?:delay|lag)|performs? well|feels? responsive",
@@ -151,7 +151,7 @@ RULES = (
         question="What would someone see or measure that shows it is met?",
         find=_unexplained(
             r"(?:(?:must|should|shall|will|needs? to|has to) (?:be|feel|look)|is|are|feels?|looks?) (?:\w+ and |very )?"
-            r"(?P<thing>intuitive|user[- ]friendly|easy to \w+|seamless|delightful|modern|robust|polished)"
+            r"(?P<thing>intuitive|user[- ]friendly|easy to \w+|seamless|delightful|modern|robust|polished|effortless|frictionless)"
             r"|(?:must|should|shall) (?:be|feel|look) (?:easy|simple|secure|reliable|clean|smooth|relevant|accurate)"
             r"|works? (?:well|great|correctly|properly|smoothly|seamlessly|as expected)"
             r"|users (?:are (?:happy|satisfied)|love|like it)|(?:good|great) (?:user )?experience"
@@ -171,7 +171,7 @@ RULES = (
         question="What exactly should happen, and in which cases?",
         find=_unexplained(
             r"handle[ds]? (?:\w+ ){0,3}(?:gracefully|appropriately|properly|accordingly|sensibly)|gracefully handles?"
-            r"|(?:fails?|degrades?) gracefully|(?:as|where|when|if) appropriate|(?:where|when|wherever) (?:possible|feasible)"
+            r"|(?:fails?|degrades?) gracefully|(?:as|where|when|if) appropriate|(?:where|wherever) (?:possible|feasible)"
             r"|(?:appropriate|suitable) (?:action|error|message|measures|steps|handling)s?|the usual \w+"
             r"|(?:in line with|subject to) technical feasibility|(?:industry[- ]standard|best practices?)(?: security)?"
             r"|all (?:relevant|applicable|major|common) \w+"

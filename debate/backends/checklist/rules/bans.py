@@ -1,0 +1,131 @@
+"""Something is forbidden or reserved, and another passage does it all the same."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from debate.backends.checklist.document import Document, Sentence
+from debate.backends.checklist.english import key_words, phrases, stems
+from debate.backends.checklist.finders import demand
+from debate.backends.checklist.rule import Hit, Rule
+from debate.backends.checklist.topics import NEGATION, ROLE, different_cases, sense, side_by_side, topic
+from debate.core.text import shortened
+
+_MOST_CLAIMS = 60
+_BAN = re.compile(
+    r"\b(?:cannot|can't|can no longer|(?:must|may|shall) not|(?:(?:can|must|will|is|are) )?never"
+    r"|(?:do|does|will|is|are) not(?= (?:be )?(?:stor|keep|kept|shar|send|sent|collect|charg|editable|refundable)))"
+    r"(?: ever)?(?: be)? (?P<verb>[a-z]+)(?: or (?P<second>[a-z]+))?(?P<rest>[^,;.:(]*)"
+)
+_NONE = re.compile(
+    r"^No (?P<rest>[\w -]{3,40}) (?:is|are|can be|will be)(?: ever)? (?P<verb>[a-z]+)(?: or (?P<second>[a-z]+))?"
+)
+_EXCEPTION = phrases(
+    r"unless|except|until|without|than|others?|own|another|twice|exceed|if|but|only|outside|same|\d+|before|again|so"
+)
+_EMPHASIS = phrases(r"(?:under|in|for) any \w+|at any (?:time|point)|by anyone|in any way|(?:on|in) our \w+")
+_CONDITION = phrases(r"after|once|when|while|during")
+_ONLY = phrases(
+    r"only (?P<who>[\w ,'-]{3,50}?) (?:can|may|(?:is|are) (?:able|allowed) to) (?P<verb>\w+)(?: or (?P<second>\w+))?"
+    r"(?P<rest>(?: (?!(?:to|with|on|in|by|for|from|that|after|once|when|and)\b)[\w'-]+){1,4})"
+)
+_NOT_A_RIVAL = stems("user person")
+
+
+def _verbs(claim: re.Match[str]) -> set[str]:
+    return {sense(verb) for verb in (claim["verb"], claim["second"]) if verb}
+
+
+def _does(sentence: Sentence, verbs: set[str], things: frozenset[str]) -> bool:
+    """Whether it states, without a denial, that this is done to these things."""
+    if not things <= topic(sentence.text) or NEGATION.search(sentence.text):
+        return False
+    words = [sense(word) for word in key_words(demand(sentence))]
+    return any(word in verbs and things <= set(words[max(at - 5, 0) : at + 6]) for at, word in enumerate(words))
+
+
+def _bans(document: Document) -> Iterator[tuple[Sentence, re.Match[str]]]:
+    for sentence in (*document.requirements, *document.within("goals", "excluded")):
+        ban = _NONE.search(sentence.said) or _BAN.search(sentence.said)
+        if ban and not _EXCEPTION.search(sentence.said.split(":")[-1]):
+            yield sentence, ban
+
+
+def _broken_bans(document: Document) -> Iterator[Hit]:
+    for sentence, ban in islice(_bans(document), _MOST_CLAIMS):
+        *opening, subject = re.split(r"[:,;] | and ", sentence.said[: ban.start()])
+        rest, *closing = _CONDITION.split(_EMPHASIS.sub("", ban["rest"]))
+        condition = topic(" ".join([*filter(_CONDITION.search, opening), *closing]))
+        things = topic(f"{subject} {rest}") - _verbs(ban)
+        if not things and condition:
+            things = condition
+        if not things or (len(things | condition) == 1 and not re.search("ever|^No", ban[0])):
+            continue
+        for other in document.statements:
+            if (
+                _does(other, _verbs(ban), things)
+                and condition <= topic(document.near(other, 1, 0))
+                and not (condition and re.search(r"\b(?:before|until)\b", other.text, re.IGNORECASE))
+                and not side_by_side(sentence, other)
+                and not different_cases(sentence.text, other.text, things)
+            ):
+                yield Hit(other, sentence, thing=shortened(f"{' '.join(subject.split()[-4:])} {ban[0]}", 70))
+                break
+
+
+def _doer(sentence: Sentence, verbs: set[str]) -> str:
+    """The role that stands just before the verb."""
+    for found in re.finditer(
+        rf"(?i)\b((?:{ROLE})s?),? (?=(?:(?:who|can|may|also|then|I want to) ){{0,3}}(\w+)(?:,? (?:or|and) (\w+))?)",
+        sentence.said,
+    ):
+        if verbs & {sense(verb) for verb in found.groups()[1:] if verb}:
+            return found[1].lower()
+    return ""
+
+
+def _broken_onlys(document: Document) -> Iterator[Hit]:
+    claims = ((each, only) for each in document.requirements if (only := _ONLY.search(each.said)))
+    for sentence, only in islice(claims, _MOST_CLAIMS):
+        things = topic(only["rest"]) or stems(only["rest"])
+        allowed = stems(only["who"]) | _NOT_A_RIVAL
+        for other in document.statements if things else ():
+            if _does(other, _verbs(only), things) and not side_by_side(sentence, other):
+                who = _doer(other, _verbs(only))
+                if who and not stems(who) & allowed and " own " not in other.text:
+                    yield Hit(other, sentence, thing=only["who"], who=who, act=only["verb"] + only["rest"])
+                    break
+
+
+RULES = (
+    Rule(
+        id="ban-broken",
+        role="pm",
+        tag="REQUIREMENT",
+        severity="blocker",
+        summary="One passage forbids what another one does",
+        title="Another passage contradicts “{thing}”",
+        message="The spec says “{thing}” with no exception, yet another passage has exactly that happen. "
+        "The two conflict, and the team will follow whichever it reads first.",
+        question="Which one holds? If there is an exception, who gets it and when?",
+        find=_broken_bans,
+        fires_on="# Rules\nA signed contract cannot be edited.\n# Sales\nManagers can change a signed contract.",
+        quiet_on="# Rules\nA signed contract cannot be edited.\n# Sales\nManagers can change a draft contract.",
+        most=2,
+    ),
+    Rule(
+        id="only-broken",
+        role="pm",
+        tag="REQUIREMENT",
+        severity="blocker",
+        summary="Only one role may do something, and elsewhere another role does it",
+        title="Who can {act}: only {thing}, or also “{who}”?",
+        message="One passage gives this permission only to {thing}, and another contradicts it by giving it to “{who}”. "
+        "Access will be either too open or too tight.",
+        question="Exactly which roles can {act}?",
+        find=_broken_onlys,
+        fires_on="# Roles\nOnly owners can archive a board.\n# Menu\nA member can archive the board from its menu.",
+        quiet_on="# Roles\nOnly owners can archive a board.\n# Menu\nA member can archive a card from its menu.",
+        most=2,
+    ),
+)
