@@ -13,8 +13,6 @@ class Backend(Protocol):
     @property
     def name(self) -> Literal["claude", "checklist"]: ...
 
-    def can(self, brief: Brief) -> bool: ...
-
     def estimate(self, brief: Brief, unseen_tokens: int = 0) -> Estimate:
         """`unseen_tokens` allows for input that does not exist yet. Refuses a model that has no price."""
 

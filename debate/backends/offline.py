@@ -6,6 +6,7 @@ from typing import Literal
 from debate.backends import Hear
 from debate.backends.checklist import RULES, has_rules, run_checklist
 from debate.core import lines
+from debate.core.agents import Agent
 from debate.core.briefs import CHECKLIST, Brief, Estimate, Reading, Reply
 from debate.core.errors import Refused
 
@@ -18,14 +19,14 @@ class Checklist:
         if unknown := self._off - {rule.id for rule in RULES}:
             raise Refused(f"The setting DEBATE_RULES_OFF names no such rule: {', '.join(sorted(unknown))}.")
 
-    def can(self, brief: Brief) -> bool:
-        return brief.kind == "observations" and has_rules(brief.agent.role)
+    def has_rules_for(self, agent: Agent) -> bool:
+        return has_rules(agent.role)
 
     def estimate(self, brief: Brief, unseen_tokens: int = 0) -> Estimate:
         return Estimate()
 
     async def answer(self, brief: Brief, hear: Hear) -> Reply:
-        if not self.can(brief):
+        if brief.kind != "observations" or not self.has_rules_for(brief.agent):
             return Reply(model=CHECKLIST, problem="it needs an AI model, because the checklist has no rules for it.")
         heard = [each for turn in brief.heard for each in turn.observations]
         earlier = [each.but(quotes=each.quotes + each.former_quotes) for each in brief.earlier]

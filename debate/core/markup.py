@@ -47,7 +47,7 @@ def to_html(markdown: str, marks: Sequence[Mark] = ()) -> str:
         parts += [text[at:position], sign]
         at = position
     html: str = _parser().render("".join([*parts, text[at:]]))
-    return _with_marks(html.replace("&lt;br&gt;", "<br>").replace("&lt;br/&gt;", "<br>"), marks)
+    return _with_marks(re.sub(r"&lt;(br|/?sup|/?sub) ?/?&gt;", r"<\1>", html), marks)
 
 
 def _word_spans(text: str, mark: Mark) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ from debate.core.diffs import word_diff
 from debate.core.observations import Observation
 from debate.core.value import Value
 
-__all__ = ["Edit", "Revision", "apply_edits", "basis_of", "word_diff"]
+__all__ = ["Conflict", "Edit", "Revision", "apply_edits", "basis_of", "word_diff"]
 
 
 class Edit(Value):

@@ -8,7 +8,7 @@ from debate.core.briefs import Seat, Turn, Usage, seat_of
 from debate.core.errors import NotFound
 from debate.core.events import Question, RoundStatus, Setup, Verdict
 from debate.core.observations import Observation
-from debate.core.revision import Edit, Revision, apply_edits, basis_of
+from debate.core.revision import Conflict, Edit, Revision, apply_edits, basis_of
 
 
 class Round(Setup):
@@ -74,6 +74,12 @@ class Round(Setup):
     @property
     def applied_edits(self) -> list[Edit]:
         return [edit for edit in self.edits if edit.applies]
+
+    @property
+    def conflicts(self) -> list[Conflict]:
+        """Warnings about decisions that are all still on their way into the spec."""
+        written = {name for edit in self.edits if not edit.rejected for name in edit.observations}
+        return [each for each in self.revision.conflicts if written.issuperset(each.observations)]
 
     @property
     def unwritten(self) -> list[Observation]:

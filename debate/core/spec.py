@@ -20,6 +20,13 @@ def checked(spec: str) -> str:
     return storable(spec.removeprefix("\ufeff"))
 
 
+def checked_note(text: str, longest: int = 20_000) -> str:
+    """Anything else that she types."""
+    if len(text) > longest:
+        raise TooLarge(f"That text has {len(text):,} characters, and the limit is {longest:,}. Shorten it.")
+    return storable(text).strip()
+
+
 def title_of(spec: str) -> str:
     """The first heading near the top, or else the first line with words in it."""
     lines = [line for line in spec[:4000].splitlines() if words(line)]

@@ -13,7 +13,7 @@ from debate.core.events import Entry, Event, RoundStarted, Setup, TextAdded, rea
 from debate.core.rounds import Round
 from debate.core.summary import summarise
 from debate.core.transcript import apply, fold
-from debate.store.database import Database
+from debate.store.database import Database, upsert
 from debate.store.tables import events, files, rounds
 
 
@@ -62,9 +62,12 @@ def locked(database: Database, round_id: str) -> Iterator[Log]:
         yield Log(connection, round_id)
 
 
-def create(connection: Connection, owner: str, setup: Setup, attached: Mapping[str, bytes]) -> Log:
+def create(connection: Connection, owner: str, setup: Setup, attached: Mapping[str, bytes]) -> Log | None:
+    """None when the round exists already."""
     row = {"id": setup.id, "owner": owner, "chain": setup.chain, "parent": setup.parent, "summary": ""}
-    connection.execute(insert(rounds).values(**row, created=time.time(), touched=0, last_sequence=0, last_change=0))
+    new = upsert(connection, rounds).values(**row, created=time.time(), touched=0, last_sequence=0, last_change=0)
+    if not connection.scalar(new.on_conflict_do_nothing().returning(rounds.c.id)):
+        return None
     for name, data in attached.items():
         connection.execute(insert(files).values(round_id=setup.id, name=name, data=data))
     log = Log(connection, setup.id)

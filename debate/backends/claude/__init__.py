@@ -17,9 +17,6 @@ class Claude:
     def __init__(self, settings: Settings, visitor_key: str = "") -> None:
         self._settings, self._visitor_key = settings, visitor_key
 
-    def can(self, brief: Brief) -> bool:
-        return True
-
     def estimate(self, brief: Brief, unseen_tokens: int = 0) -> Estimate:
         tokens = prompt_tokens(brief) + unseen_tokens
         price = price_of(self._model(brief), self._settings.prices, tokens)

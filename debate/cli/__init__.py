@@ -1,0 +1,40 @@
+"""The `spec-debate` command."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from debate.cli.arguments import parser
+from debate.core.errors import Refused
+
+REFUSED = 2
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["app"]:
+        return _serve(words[1:])
+    arguments = parser().parse_args(words)
+
+    from debate.cli import commands  # Late, so that --help is quick.
+
+    try:
+        return commands.run(arguments)
+    except Refused as refusal:
+        print(refusal, file=sys.stderr)
+        return REFUSED
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _serve(flags: list[str]) -> int:
+    """An installed package holds the page under `_site`; a clone holds it at its root."""
+    package = Path(__file__).parents[1]
+    script = next(path for path in (package / "_site" / "app.py", package.parent / "app.py") if path.exists())
+    os.execv(sys.executable, [sys.executable, "-m", "streamlit", "run", str(script), *flags])

@@ -1,0 +1,61 @@
+"""Writing to the terminal."""
+
+import json
+import re
+import sys
+
+from debate.core.rounds import Round
+from debate.exports.csv import csv_bytes, observations_frame
+from debate.exports.json import round_json
+from debate.exports.report import escaped
+from debate.service import reading, reporting
+from debate.service.wiring import Viewer
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # In a spec or a reply, these could drive the terminal.
+_LISTED = ("id", "created", "title", "format", "status", "number", "observations", "accepted", "dismissed", "cost_usd")
+
+
+def tell(message: str) -> None:
+    print(_CONTROL.sub("", message), file=sys.stderr)
+
+
+def write(text: str, exactly: bool = False) -> None:
+    sys.stdout.buffer.write((text if exactly and not sys.stdout.isatty() else _CONTROL.sub("", text)).encode())
+    sys.stdout.buffer.flush()
+
+
+def _write_json(value: object) -> None:
+    write(json.dumps(value, ensure_ascii=False, indent=2) + "\n", exactly=True)
+
+
+def _write_csv(rounds: list[Round]) -> None:
+    write(csv_bytes(observations_frame(rounds)).decode(), exactly=True)
+
+
+def print_round(round_: Round, form: str) -> None:
+    if form == "json":
+        _write_json(round_json(round_))
+    elif form == "csv":
+        _write_csv([round_])
+    else:
+        write(reporting.as_markdown(round_) if form == "markdown" else reporting.as_text(round_))
+
+
+def print_history(viewer: Viewer, form: str) -> None:
+    summaries = reading.history(viewer)
+    if form == "json":
+        _write_json([{name: each.model_dump(mode="json")[name] for name in _LISTED} for each in summaries])
+    elif form == "csv":
+        _write_csv([reading.open_round(viewer, each.id) for each in summaries])
+    elif not summaries:
+        tell("No rounds yet. Start one with: spec-debate review FILE")
+    else:
+        rows = [["Round", "When", "Status", "Points", "Accepted", "Dismissed", "Spec"]]
+        for each in summaries:
+            counts = map(str, (each.observations, each.accepted, each.dismissed))
+            rows.append([each.id, f"{each.created.astimezone():%Y-%m-%d %H:%M}", each.status, *counts, each.title])
+        if form == "markdown":
+            rows.insert(1, ["---"] * len(rows[0]))
+            write("".join(f"| {' | '.join(map(escaped, row))} |\n" for row in rows))
+        else:
+            write("".join("{:<14}{:<18}{:<13}{:<8}{:<10}{:<11}{}\n".format(*row) for row in rows))

@@ -1,0 +1,73 @@
+"""Observations as a table that spreadsheets open safely."""
+
+import csv
+import re
+from collections.abc import Iterable
+from datetime import UTC, tzinfo
+from typing import TYPE_CHECKING
+
+from debate.core.observations import Observation
+from debate.core.rounds import Round
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+COLUMNS = {
+    "round": "The round's id",
+    "time": "When the round started, with its offset from UTC",
+    "spec": "The spec's title",
+    "id": "The observation's id, the same in every round of its spec",
+    "reviewer": "Who raised it",
+    "tag": "Its kind",
+    "severity": "`blocker`, `major` or `minor`",
+    "title": "The problem in a line",
+    "text": "Why it matters",
+    "quotes": "Passages of the spec, with a blank line between them",
+    "way_forward": "The fix, the options or the question",
+    "status": "`open`, `accepted`, `dismissed`, `waiting`, `fixed` or `closed`",
+    "decision": "`accept`, `dismiss`, `answer` or `ask`",
+    "note": "Her wording, answer or reason, or why the point was closed",
+    "who": "Who was asked",
+    "standing": "`new`, `still open`, `fixed` or `settled`",
+    "source": "The model that raised it, or `Checklist (no AI)` and the rule",
+    "round_status": "Anything but `complete` means that points may be missing",
+}
+_FORMULA = re.compile(r"[\t\r\n]|[\s\ufeff\u200b]*[=+\-@＝＋－＠]")
+
+
+def _row(round_: Round, each: Observation, zone: tzinfo) -> dict[str, str]:
+    decision = each.decision
+    return {
+        "round": round_.id,
+        "time": round_.created.astimezone(zone).isoformat(sep=" ", timespec="seconds"),
+        "spec": round_.title,
+        "id": each.id,
+        "reviewer": each.agent_name,
+        "tag": each.tag,
+        "severity": each.severity,
+        "title": each.title,
+        "text": each.text,
+        "quotes": "\n\n".join(each.quotes),
+        "way_forward": each.way_forward,
+        "status": each.status,
+        "decision": decision.kind if decision else "",
+        "note": decision.text if decision else each.closed_reason,
+        "who": decision.who if decision else "",
+        "standing": each.standing,
+        "source": f"{each.source}: {each.rule}" if each.rule else each.source,
+        "round_status": round_.status,
+    }
+
+
+def observations_frame(rounds: Iterable[Round], zone: tzinfo = UTC) -> "pd.DataFrame":
+    import pandas as pd  # Late: it takes a second, and most commands need none of it.
+
+    rows = [_row(round_, each, zone) for round_ in rounds for each in round_.observations]
+    return pd.DataFrame(rows, columns=list(COLUMNS))
+
+
+def csv_bytes(frame: "pd.DataFrame", separator: str = ",") -> bytes:
+    """UTF-8 with a BOM, which Excel needs. An apostrophe goes before any text that could run as a formula."""
+    safe = frame.map(lambda cell: f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell)
+    text = safe.to_csv(index=False, sep=separator, quoting=csv.QUOTE_ALL, lineterminator="\r\n")
+    return text.encode("utf-8-sig")

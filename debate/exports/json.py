@@ -1,0 +1,35 @@
+"""A round as JSON. Outside scripts read these names: add to them sparingly, and never change one."""
+
+from typing import Any
+
+from debate.core.observations import Observation
+from debate.core.rounds import Round
+
+_OBSERVATION = (
+    *("id", "agent_id", "tag", "severity", "title", "text", "quotes", "quotes_not_found", "builds_on", "same_as"),
+    *("fix", "options", "question", "who_knows", "size", "rule", "source", "standing", "closed", "closed_reason"),
+)
+
+
+def observation_json(observation: Observation) -> dict[str, Any]:
+    fields = observation.model_dump(mode="json")
+    decision = observation.decision
+    return {
+        **{name: fields[name] for name in _OBSERVATION},
+        "status": observation.status,
+        "decision": decision and decision.model_dump(mode="json", include={"kind", "text", "who", "at"}),
+    }
+
+
+def round_json(round_: Round) -> dict[str, Any]:
+    plain = ("id", "status", "problem", "format", "backend", "title", "created", "number", "parent", "spec", "verdict")
+    return {
+        **round_.model_dump(mode="json", include={*plain, "usage"}),
+        "cost_usd": round(round_.cost_usd, 6),
+        "question": round_.question and round_.question.model_dump(mode="json", include={"text", "choices"}),
+        "turns": [
+            {name: getattr(turn, name) for name in ("key", "agent_id", "status", "text", "problem", "model")}
+            for turn in round_.turns
+        ],
+        "observations": [observation_json(each) for each in round_.observations],
+    }

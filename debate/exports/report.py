@@ -1,0 +1,137 @@
+"""A round for people who were not there: the report, and messages to those who are waited on."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from datetime import UTC, tzinfo
+
+from debate.core import standings
+from debate.core.briefs import CHECKLIST
+from debate.core.events import Verdict
+from debate.core.observations import Observation
+from debate.core.rounds import Round
+from debate.core.text import counted, without_markdown
+
+_DECISION_WORDS = {"accept": "Accepted", "dismiss": "Dismissed", "answer": "Answered", "ask": "Asked", "open": "Reopened"}
+_GROUPS = {
+    "open": "Open points",
+    "waiting": "Waiting on others",
+    "accepted": "Accepted",
+    "fixed": "Fixed",
+    "dismissed": "Dismissed",
+}
+
+
+def escaped(text: str) -> str:
+    """One line that any Markdown viewer shows as it is, fetching nothing."""
+    return re.sub(r"([\\`*\[\]<>|~$]|(?<!\w)_|_(?!\w)|^#)", r"\\\1", " ".join(text.split()))
+
+
+def source_of(round_: Round) -> str:
+    models = dict.fromkeys(turn.model for turn in round_.turns if turn.model)
+    return CHECKLIST if round_.backend == "checklist" else ", ".join(models) or "AI"
+
+
+def verdict_parts(verdict: Verdict) -> dict[str, tuple[str, ...]]:
+    """With empty parts left out."""
+    parts = {
+        "Decision": (verdict.decision,),
+        "Trade-offs": verdict.trade_offs,
+        "Remaining blockers": verdict.blockers,
+        "Open decision for you": (verdict.open_decision,),
+        "Next action": (verdict.next_action,),
+    }
+    return {name: lines for name, lines in parts.items() if any(lines)}
+
+
+def cautions(round_: Round) -> list[str]:
+    """All that a reader must know before trusting the list."""
+    limits = [turn.remarks for turn in round_.turns if turn.remarks and round_.backend == "checklist"]
+    return [*standings.problems(round_), *dict.fromkeys(limits)]
+
+
+def _details(round_: Round, each: Observation) -> list[str]:
+    lines = [each.text] if each.text != each.title else []
+    lines += [f"“{' '.join(without_markdown(quote).split())}”" for quote in each.quotes]
+    if each.quotes_not_found:
+        lines.append("The reviewer also quoted words that are not in the spec; they are left out.")
+    if each.check:
+        lines.append(f"{'Fixed' if each.check.fixed else 'Still open'}: {each.check.reason}")
+    lines += each.way_forward.splitlines() if each.unresolved else []
+    if decision := each.decision:
+        lines.append(": ".join(filter(None, [f"{_DECISION_WORDS[decision.kind]} {decision.who}".strip(), decision.text])))
+    return [*lines, f"Raised by {', '.join(standings.raised_by(round_, each))}"]
+
+
+def _sections(round_: Round) -> dict[str, list[tuple[str, list[str]]]]:
+    """Headings, each with items that have a first line and details."""
+    sections: dict[str, list[tuple[str, list[str]]]] = {}
+    if round_.question:
+        sections["Question for you"] = [(round_.question.text, list(round_.question.choices))]
+    if round_.verdict:
+        sections |= {name: [(line, []) for line in lines] for name, lines in verdict_parts(round_.verdict).items()}
+    for status, heading in _GROUPS.items():
+        sections[heading] = [
+            (f"{each.id} · {each.severity} · {each.tag} · {each.title}", _details(round_, each))
+            for each in standings.ranked(standings.current(round_))
+            if each.status == status
+        ]
+    return {heading: items for heading, items in sections.items() if items}
+
+
+def _byline(round_: Round) -> str:
+    return f"Round {round_.number} ({round_.id}), {round_.created:%Y-%m-%d}, {source_of(round_)}, {round_.status}"
+
+
+def as_markdown(round_: Round, headline: str, described: str) -> str:
+    parts = [f"# {escaped(round_.title)}", f"**{escaped(headline)}**", escaped(_byline(round_))]
+    parts += [f"> {escaped(caution)}" for caution in cautions(round_)]
+    for heading, items in _sections(round_).items():
+        parts += [f"## {heading}", "\n".join(_item(first, details, escaped) for first, details in items)]
+    return "\n\n".join(filter(None, [*parts, described])) + "\n"
+
+
+def as_text(round_: Round, headline: str, described: str) -> str:
+    parts = ["\n".join([round_.title, _byline(round_), headline]), *cautions(round_)]
+    for heading, items in _sections(round_).items():
+        parts += [heading.upper(), *(_item(first, details, str) for first, details in items)]
+    return "\n\n".join(filter(None, [*parts, described])) + "\n"
+
+
+def _item(first: str, details: list[str], show: Callable[[str], str]) -> str:
+    return "\n".join([f"- {show(first)}", *(f"  - {show(line)}" for line in details)])
+
+
+def decision_log(round_: Round, zone: tzinfo = UTC) -> str:
+    """Every decision on this spec so far, oldest first, as Markdown."""
+    made = sorted(((d, each) for each in round_.observations for d in each.decisions), key=lambda pair: pair[0].at)
+    rows = [["When", "Round", "What", "Decision", "Who", "Why or how"], ["---"] * 6]
+    for decision, each in made:
+        proposal = each.but(decisions=(decision,)).resolution if decision.kind == "accept" else decision.text
+        who = "The panel" if decision.by_panel else decision.who or "The author"
+        when = f"{decision.at.astimezone(zone):%Y-%m-%d %H:%M %Z}"
+        what = f"{each.id} {each.title}"
+        rows.append([when, str(decision.round_number), what, _DECISION_WORDS[decision.kind], who, proposal])
+    table = "\n".join(f"| {' | '.join(map(escaped, row))} |" for row in rows)
+    return f"# Decisions on {escaped(round_.title)}\n\n{table if made else 'No decisions yet.'}\n"
+
+
+def messages_to_owners(round_: Round) -> dict[str, str]:
+    """One message, ready to paste, for each person or team that is waited on."""
+    waiting: defaultdict[str, list[Observation]] = defaultdict(list)
+    names: dict[str, str] = {}
+    for each in standings.ranked(round_.observations):
+        if each.status == "waiting" and each.decision:
+            waiting[names.setdefault(each.decision.who.casefold(), each.decision.who)].append(each)
+    return {who: _message(round_, who, points) for who, points in waiting.items()}
+
+
+def _message(round_: Round, who: str, points: list[Observation]) -> str:
+    parts = [f"Hi {who}, I have {counted(len(points), 'question')} for you about the spec “{round_.title}”."]
+    for number, each in enumerate(points, 1):
+        note = each.decision.text if each.decision else ""
+        lines = [f"{number}. {each.question or f'{each.title}: how should we handle this?'}"]
+        lines += [f"The spec says: “{' '.join(without_markdown(quote).split())}”" for quote in each.quotes]
+        lines += [f"Why it matters: {each.text}", *each.but(question="").way_forward.splitlines(), note]
+        parts.append("\n   ".join(filter(None, lines)))
+    return "\n\n".join([*parts, "Thank you!"])

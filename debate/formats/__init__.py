@@ -1,0 +1,13 @@
+"""The procedures that a round can follow. Each is a module here that defines `FORMAT`."""
+
+import pkgutil
+from functools import cache
+from importlib import import_module
+
+from debate.formats.format import Format
+
+
+@cache
+def all_formats() -> dict[str, Format]:
+    modules = (import_module(each.name) for each in pkgutil.iter_modules(__path__, f"{__name__}."))
+    return {module.FORMAT.name: module.FORMAT for module in modules if hasattr(module, "FORMAT")}

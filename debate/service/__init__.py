@@ -1,0 +1,1 @@
+"""The use cases. Each takes a viewer first, and reads, changes or lists nothing without checking the owner."""

@@ -1,0 +1,27 @@
+"""A round in words."""
+
+from debate.core import standings
+from debate.core.rounds import Round
+from debate.exports import report
+from debate.formats import all_formats
+
+
+def reviews(round_: Round) -> bool:
+    return all_formats()[round_.format].reviews
+
+
+def headline(round_: Round) -> str:
+    """A review counts what is open. Any other job leads with its decision."""
+    if reviews(round_):
+        return standings.headline(round_)
+    if round_.verdict and round_.status == "complete":
+        return round_.verdict.decision
+    return standings.STATUS_WORDS[round_.status]
+
+
+def as_markdown(round_: Round) -> str:
+    return report.as_markdown(round_, headline(round_), all_formats()[round_.format].describe(round_))
+
+
+def as_text(round_: Round) -> str:
+    return report.as_text(round_, headline(round_), all_formats()[round_.format].describe(round_))

@@ -1,0 +1,49 @@
+"""From decisions to a better spec."""
+
+from debate.core.errors import NotFound, Refused
+from debate.core.events import Concluded, EditChanged
+from debate.core.placing import in_line_endings_of
+from debate.core.text import storable
+from debate.engine.plans import Step
+from debate.formats import asides
+from debate.service.access import changing
+from debate.service.running import open_floor
+from debate.service.wiring import Viewer
+from debate.store import runs
+
+REVISE = "revise/"
+"""What the keys of these asides start with."""
+
+
+def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False) -> None:
+    """Write edits for the accepted points: in the background with a model, or at once from her own words."""
+    with changing(viewer, round_id) as opened:
+        round_ = opened.round
+        if not round_.accepted:
+            raise Refused("Nothing is accepted yet. Accept or answer a point first.")
+        if any(run.aside.startswith(REVISE) for run in runs.find(opened.connection, round_id=round_id)):
+            return
+        key = f"{REVISE}{round_.sequence}"
+        if own_words_only or round_.backend == "checklist" or not asides.to_write(round_):
+            opened.append(Concluded(key=key, revision=asides.revision_by_hand(round_, key)))
+            return
+        floor = open_floor(viewer, opened, [Step(key, asides.revise_brief(round_))], aside=key)
+    viewer.app.runner.start(floor, lambda floor: asides.revise(floor, key, round_))
+
+
+def change_edit(
+    viewer: Viewer, round_id: str, edit_id: str, rejected: bool | None = None, wording: str | None = None
+) -> None:
+    """Reject or restore an edit, or give it her own wording. What is not given stays as it is."""
+    with changing(viewer, round_id) as opened:
+        edit = next((each for each in opened.round.revision.edits if each.id == edit_id), None)
+        if edit is None:
+            raise NotFound("The spec was updated again, so that change is no longer on the list.")
+        after = edit.after
+        if wording is not None:  # The spacing that sets the edit into its place is not hers to retype.
+            proposed = edit.after if edit.proposed is None else edit.proposed
+            lead, _, tail = proposed.partition(proposed.strip()) if proposed.strip() else ("", "", "")
+            after = lead + in_line_endings_of(opened.round.spec, storable(wording).strip()) + tail
+        rejected = edit.rejected if rejected is None else rejected
+        if (after, rejected) != (edit.after, edit.rejected):
+            opened.append(EditChanged(edit=edit_id, rejected=rejected, wording=after))

@@ -1,0 +1,157 @@
+"""Starting, steering, stopping and resuming rounds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from debate.core.diffs import changed_lines
+from debate.core.errors import Refused
+from debate.core.events import Answered, Noted, RoundResumed, Setup
+from debate.core.identity import carry
+from debate.core.rounds import Round
+from debate.core.spec import LONGEST_SPEC, checked, checked_note, title_of
+from debate.core.text import shortened, storable
+from debate.engine import leases, plans
+from debate.engine.floor import Floor
+from debate.formats import all_formats
+from debate.formats.format import Format, Request, new_round_id
+from debate.service import reading, reviewers
+from debate.service.access import changing, check
+from debate.service.wiring import Viewer, backend_for
+from debate.store import log, runs
+
+__all__ = ["Forecast", "Request", "forecast", "jobs", "new_round_id", "resume", "start", "steer", "stop"]
+_TYPICAL_OUTPUT_TOKENS = 2500
+
+
+class Forecast(NamedTuple):
+    likely_usd: float
+    most_usd: float
+
+
+def jobs(viewer: Viewer) -> dict[str, Format]:
+    """The formats that the host has left on."""
+    return {name: each for name, each in all_formats().items() if name not in viewer.app.settings.jobs_off}
+
+
+def start(viewer: Viewer, request: Request) -> str:
+    """Returns the round's id at once; it runs in the background. An earlier round that it follows is stopped."""
+    setup = _setup(viewer, request)
+    if request.after and "" in reading.under_way(viewer, request.after):
+        forecast(viewer, request)  # A request that cannot even be priced must not cost her the running round.
+        stop(viewer, request.after)
+        setup = _setup(viewer, request)
+    format_ = all_formats()[setup.format]
+    leases.interrupt_lapsed(viewer.app.database)
+    with viewer.app.database.writing() as connection:
+        opened = log.create(connection, viewer.owner, setup, request.files)
+        floor = opened and open_floor(viewer, opened, format_.plan(setup))
+    if floor:
+        viewer.app.runner.start(floor, format_.run)
+    check(viewer, setup.id)
+    return setup.id
+
+
+def forecast(viewer: Viewer, request: Request) -> Forecast:
+    """What the turns that a request is sure to need would cost."""
+    setup = _setup(viewer, request)
+    estimates = plans.estimates(backend_for(viewer, setup), all_formats()[setup.format].plan(setup)).values()
+    likely = (each.but(max_tokens=min(each.max_tokens, _TYPICAL_OUTPUT_TOKENS)).most_usd for each in estimates)
+    return Forecast(sum(likely), sum(each.most_usd for each in estimates))
+
+
+def resume(viewer: Viewer, round_id: str, answer: str | None = None) -> None:
+    """Go on from wherever it ended. Turns that finished are not paid for again."""
+    check(viewer, round_id)
+    leases.interrupt_lapsed(viewer.app.database)
+    with changing(viewer, round_id) as opened:
+        round_ = opened.round
+        if answer is not None and not round_.question:
+            raise Refused("This round is not waiting for an answer.")
+        if not round_.resumable:
+            return
+        format_ = _format(viewer, round_.format)
+        if round_.format_version > format_.version:
+            raise Refused("A newer Spec Debate started this round. Upgrade to go on with it.")
+        if round_.question:
+            if not (answer := checked_note(answer or "", longest=LONGEST_SPEC)):
+                raise Refused(f"This round is waiting for your answer: {round_.question.text}")
+            opened.append(Answered(key=round_.question.key, text=answer))
+        opened.append(RoundResumed())
+        floor = open_floor(viewer, opened, format_.plan(round_))
+    viewer.app.runner.start(floor, format_.run)
+
+
+def stop(viewer: Viewer, round_id: str) -> None:
+    """Ends the round and anything running beside it, wherever they run."""
+    with changing(viewer, round_id) as opened:
+        running = runs.find(opened.connection, round_id=round_id)
+        for run in running:
+            leases.cut_short(opened, run, "stopped")
+    for run in running:
+        viewer.app.runner.cancel(run.token)
+
+
+def steer(viewer: Viewer, round_id: str, note: str) -> None:
+    """Every turn that starts from now on receives the note."""
+    with changing(viewer, round_id) as opened:
+        if note := checked_note(note):
+            opened.append(Noted(text=note))
+
+
+def open_floor(viewer: Viewer, opened: log.Log, steps: Sequence[plans.Step], aside: str = "") -> Floor:
+    """Take the lease and reserve the steps. A refusal undoes the whole transaction."""
+    app, round_ = viewer.app, opened.round
+    backend = backend_for(viewer, round_)
+    run = leases.take(opened, app.settings, round_.own_key, aside)
+    floor = Floor(app.database, backend, run, round_, app.settings.month_cap_usd)
+    floor.reserve(opened, run, steps)
+    return floor
+
+
+def _format(viewer: Viewer, name: str) -> Format:
+    if name not in jobs(viewer):
+        raise Refused(f"The job “{name}” is switched off on this server.")
+    return jobs(viewer)[name]
+
+
+def _setup(viewer: Viewer, request: Request) -> Setup:
+    parent: Round | None = None
+    if request.after:
+        check(viewer, request.after)
+        parent = reading.open_round(viewer, request.after)
+    format_ = _format(viewer, request.format)
+    backend: Literal["claude", "checklist"] = "claude" if viewer.has_model and not request.checklist else "checklist"
+    if format_.needs_model and backend == "checklist":
+        raise Refused(f"“{format_.label}” needs an AI model, and the checklist cannot stand in. Add an API key first.")
+    request = replace(request, agents=request.agents or tuple(reviewers.panel(viewer)))
+    request = format_.prepare(request, viewer.app.settings)
+    spec = checked(request.spec)
+    if not request.agents:
+        raise Refused("No reviewer is switched on. Switch one on under Reviewers.")
+    if backend == "checklist" and not any(viewer.app.checklist.has_rules_for(agent) for agent in request.agents):
+        raise Refused(f"{request.agents[0].name} needs an AI model: the checklist has no rules for that reviewer.")
+    background = request.background if request.background is not None else parent.background if parent else ""
+    setup = Setup(
+        id=request.id,
+        chain=request.id,
+        format=format_.name,
+        format_version=format_.version,
+        title=shortened(storable(request.title), 80) or title_of(spec),
+        spec=spec,
+        agents=request.agents,
+        backend=backend,
+        own_key=backend == "claude" and bool(viewer.api_key),
+        cap_usd=viewer.app.settings.round_cap_usd,
+        inputs=request.inputs,
+        background=checked_note(background),
+    )
+    if not parent:
+        return setup
+    return setup.but(
+        chain=parent.chain,
+        parent=parent.id,
+        number=parent.number + 1,
+        changes=changed_lines(parent.spec, spec),
+        carried=carry(parent, spec),
+    )
