@@ -1,6 +1,10 @@
+from pathlib import Path
+
 import pytest
 
-from debate.backends.checklist import RULES, run_checklist
+from debate.backends.checklist import RULES, has_rules, run_checklist
+from debate.backends.checklist.manual import refreshed
+from debate.core.agents import AgentRegistry
 
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
 
@@ -22,3 +26,26 @@ def test_a_rule_fires_on_its_example(rule):
 @each_rule
 def test_a_rule_is_quiet_on_its_counterexample(rule):
     assert findings(rule, rule.quiet_on) == ()
+
+
+@each_rule
+def test_no_rule_reads_a_code_block(rule):
+    assert findings(rule, f"```text\n{rule.fires_on}\n```") == ()
+
+
+def test_ids_are_unique():
+    assert len({rule.id for rule in RULES}) == len(RULES)
+
+
+def test_every_rule_uses_a_tag_of_its_reviewer():
+    tags = {agent.role: agent.tags for agent in AgentRegistry().all()}
+    assert [rule.id for rule in RULES if rule.tag not in tags[rule.role]] == []
+
+
+def test_only_the_default_reviewers_have_rules():
+    assert [role for role in ("pm", "qa", "engineer", "security") if has_rules(role)] == ["pm", "qa", "engineer"]
+
+
+def test_the_manual_lists_todays_rules():
+    page = (Path(__file__).parents[2] / "docs/checklist.md").read_text(encoding="utf-8")
+    assert page == refreshed(page), "Run: python -m debate.backends.checklist.manual docs/checklist.md"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["heading", "prose", "item", "row", "columns", "quotation"]
+Kind = Literal["heading", "prose", "item", "row", "columns", "quotation", "code"]
 UNMARKED = 7
 """The level of a heading that has no # marks."""
 
@@ -30,14 +30,14 @@ class Block:
 
 
 def _visible_lines(spec: str) -> Iterator[tuple[int, str]]:
-    """Each line and its place. Code and comments come out blank."""
+    """Each line and its place. A block of code comes out as its opening fence, and a comment as nothing."""
     closer = ""
     for match in _LINE.finditer(spec):
         line = match[1].rstrip()
         if closer:
             closer, line = "" if closer in line else closer, ""
         elif fence := _FENCE.match(line):
-            closer, line = fence[1], ""
+            closer = line = fence[1]
         elif line.lstrip().startswith("<!--"):
             closer, line = "" if "-->" in line else "-->", ""
         yield match.start(), line
@@ -59,6 +59,9 @@ def blocks(spec: str) -> list[Block]:
         last = found[-1] if before and found else None
         if not text:
             pass
+        elif _FENCE.fullmatch(text):
+            found.append(Block("code", start, start))
+            text = ""
         elif _DIVIDER.fullmatch(text):
             if last and last.kind == "row":
                 last.kind = "columns"

@@ -17,6 +17,8 @@ _NUMBERING = re.compile(r"\s*(?:\d\d?\.\s+)?")
 _PIECE = re.compile(r"\S{1,300}(?:\s{1,80}\S{1,300}){0,99}")
 _QUOTED = re.compile(r'"[^"]*"|https?://\S+')
 _CODE = re.compile(r"`[^`]*`|~~[^~]*~~")
+_REASON = re.compile(r",? so (?:that|I|they|we)\b| in order to | because ")
+_WORDLIKE = re.compile(r"\w|\?\?\?")
 _LABEL = re.compile(r"([\w' -]{2,24}):")
 
 
@@ -41,6 +43,11 @@ class Sentence:
         """The author's own words, less quotations, code and web addresses."""
         text = plain(_CODE.sub("…", self.source)) if _CODE.search(self.source) else self.text
         return _QUOTED.sub("…", text)
+
+    @cached_property
+    def demand(self) -> str:
+        """What it asks for, less the reason that it gives."""
+        return _REASON.split(self.said, maxsplit=1)[0]
 
     @cached_property
     def stems(self) -> frozenset[str]:
@@ -120,7 +127,7 @@ def _sentences(spec: str) -> Iterator[Sentence]:
             part = part_named(lead) or part
         text = ""
         for piece, cells in _passages(block, source):
-            if text := plain(piece):
+            if _WORDLIKE.search(piece) and (text := plain(piece)):
                 if block.kind != "heading" and (label := _LABEL.match(text)):
                     part = part_named(label[1]) or part
                 above = lead if listed else ""

@@ -39,7 +39,7 @@ _IRREGULAR = {
 
 def phrases(pattern: str) -> re.Pattern[str]:
     """Whole words in any case."""
-    return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.IGNORECASE)
+    return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.IGNORECASE | re.ASCII)
 
 
 def plain(text: str) -> str:

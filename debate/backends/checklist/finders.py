@@ -9,18 +9,12 @@ from debate.backends.checklist.rule import Hit
 from debate.backends.checklist.topics import NEGATION
 
 Finder = Callable[[Document], Iterator[Hit]]
-_BENEFIT = re.compile(r",? so (?:that|I|they|we)\b|\bin order to\b|\bbecause\b")
-
-
-def demand(sentence: Sentence) -> str:
-    """What a sentence asks for, less the reason that it gives."""
-    return _BENEFIT.split(sentence.said, maxsplit=1)[0]
 
 
 def asked_for(document: Document, pattern: re.Pattern[str]) -> Iterator[tuple[Sentence, str]]:
     """Requirements that hold the pattern and do not deny it, each with the words matched or their `thing` group."""
     for sentence in document.requirements:
-        text = demand(sentence)
+        text = sentence.demand
         if (found := pattern.search(text)) and not NEGATION.search(" ".join(text[: found.start()].split()[-4:])):
             yield sentence, found.groupdict().get("thing") or found[0]
 

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Literal
 
 from debate.backends.checklist.document import Document, Sentence
-from debate.backends.checklist.english import FILLER, key_words, stem
+from debate.backends.checklist.english import FILLER, key_words, stem, stems
 from debate.backends.checklist.topics import topic
 
 Bound = Literal["most", "least", ""]
@@ -35,26 +35,32 @@ _UNITS = {
     for name in names.split()
 }  # fmt: skip
 MEASURES = frozenset(dimension for dimension, _ in _UNITS.values())
+_NOT_AN_ADJECTIVE = "|".join(word for word in sorted([*_UNITS, *FILLER, "people"]) if word.isalpha())
 _QUANTITY = re.compile(
     rf"(?<![\w.,:/#-])(?:(?P<sign>[$€£]|(?:USD|EUR|GBP)\b) ?(?P<amount>{DIGITS})(?P<thousand>k)?(?!\w)"
-    rf"|(?P<number>{NUMBER})(?:(?P<joint>[ -])|(?<=\d))(?:(?:business|working|calendar|consecutive|failed|wrong"
-    r"|incorrect|active|open|saved|more|other|new|additional|different|full)[ -]){0,2}(?P<unit>[%€]|[a-z]+))",
+    rf"|(?P<number>{NUMBER})(?:(?P<joint>[ -])|(?<=\d))(?:(?:business|working|calendar)[ -]"
+    rf"|(?!(?:{_NOT_AN_ADJECTIVE})\b)[a-z]+(?<!s) (?=[a-z]+s\b)(?!(?:is|as|was|has|its|this)\b))?"
+    r"(?P<unit>[%€]|[a-z]+))",
     re.IGNORECASE,
 )
 _A_LABEL = re.compile(r"\b(?:step|phase|section|version|figure|tier|level|option|story|table|week|day|no\.) $", re.I)
 _BOUNDS: dict[Bound, re.Pattern[str]] = {
     "most": re.compile(
         r"\b(?:up to|at most|max(?:imum)?\b[^,;\d]{0,30}|limit(?:ed|s)?\b[^,;\d]{0,30}|cap(?:ped|s)?\b[^,;\d]{0,25}"
-        r"|(?:no|not|never|cannot|can't)\b[^,;\d]{0,25}(?:(?:more|larger|longer|bigger) than|exceeds?)|only):? ?$",
+        r"|(?:no|not|never|cannot|can't)\b[^,;\d]{0,25}(?:(?:more|larger|longer|bigger) than|exceeds?)|only|accepts"
+        r"|allows):? ?$",
         re.IGNORECASE,
     ),
     "least": re.compile(r"\b(?:at least|minimum\b[^,;\d]{0,30}|no (?:less|fewer) than):? ?$", re.IGNORECASE),
 }
 _OVER = re.compile(r"\b(?:over|above|(?:more|larger|longer|bigger) than|exceed(?:s|ing)?) $", re.IGNORECASE)
 _REFUSED = re.compile(r"\b(?:reject|refus|block|not (?:allowed|accepted))")
+_TRIES = stems("attempts tries retries")
+_ALLOWED = re.compile(r"\b(?:after|gets?|has|have|allowed) $", re.IGNORECASE)
 _PER = re.compile(r"(?: \w+){0,2}?(?: per |/| (?:an?|each|every) (?=hour|day|week|month|year))([a-z]+)", re.I)
 _CLAUSE_END = re.compile(r"[;,(] | (?:and|but|or|while) ")
-_MOST_QUANTITIES = 3000
+MOST_QUANTITIES = 2000
+_MOST_IN_A_SENTENCE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,9 +99,9 @@ def _measure(match: re.Match[str]) -> tuple[str, float] | None:
 
 
 def _bound(before: str, after: str) -> Bound:
-    if re.match(r" (?:\w+ )?(?:limit|cap|maximum|max|or (?:less|fewer))\b", after):
+    if re.match(r" (?:\w+ )?(?:limit|cap|maximum|max|at most|or (?:less|fewer))\b", after):
         return "most"
-    if re.match(r" (?:\w+ )?minimum\b", after):
+    if re.match(r" (?:\w+ )?(?:minimum|or (?:more|higher|above))\b", after):
         return "least"
     if _OVER.search(before[-20:]) and _REFUSED.search(f"{before[-60:]} {after[:40]}"):
         return "most"
@@ -110,7 +116,7 @@ def _column(row: Sentence, figure: str) -> str:
 def in_sentence(sentence: Sentence) -> Iterator[Quantity]:
     text = sentence.text.replace(" | ", ": ")
     matches = [(match, measure) for match in _QUANTITY.finditer(text) if (measure := _measure(match))]
-    for match, (dimension, value) in matches:
+    for match, (dimension, value) in matches[:_MOST_IN_A_SENTENCE]:
         before, after = text[: match.start()], text[match.end() :]
         if _A_LABEL.search(before[-10:]):
             continue
@@ -121,13 +127,14 @@ def in_sentence(sentence: Sentence) -> Iterator[Quantity]:
         if sentence.cells:
             before = f"{_column(sentence, match[0])} {before}"
         per = _PER.match(after)
-        noun = re.match(r" ([A-Za-z]+(?: [a-z]+)?)", after) if match["joint"] == "-" else None
+        attributive = match["joint"] == "-" or (dimension in "%$€£" and re.search(r"(?i)\b(?:an?|the) $", before))
+        noun = re.match(r" ([A-Za-z]+(?: [a-z]+)?)", after) if attributive else None
         yield Quantity(
             sentence,
             match[0],
             value,
             dimension,
-            _bound(before, after),
+            "most" if dimension in _TRIES and _ALLOWED.search(before) else _bound(before, after),
             stem(per[1]) if per else "",
             before,
             after,
@@ -139,4 +146,4 @@ def in_sentence(sentence: Sentence) -> Iterator[Quantity]:
 def quantities(document: Document) -> tuple[Quantity, ...]:
     """The figures in the passages that say what is to be built."""
     found = (each for sentence in document.statements for each in in_sentence(sentence))
-    return tuple(islice(found, _MOST_QUANTITIES))
+    return tuple(islice(found, MOST_QUANTITIES))

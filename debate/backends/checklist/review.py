@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from debate.backends.checklist.document import Document, read
+from debate.backends.checklist.document import read
 from debate.backends.checklist.english import listed, plain, quoted
 from debate.backends.checklist.follow_up import check, not_yet_raised
 from debate.backends.checklist.rule import Hit, Rule

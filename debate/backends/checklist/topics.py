@@ -7,7 +7,7 @@ from debate.backends.checklist.document import Sentence
 from debate.backends.checklist.english import FILLER, phrases, stem, stems
 
 GENERIC = stems(
-    """user customer person people system app product feature service use make allow able set given show take time
+    """user customer person people system app product feature service use make allow able set given take time
     total new full raw maximum max minimum limit cap exceed example automatically one two three way go page screen"""
 )
 ROLE = (
@@ -19,7 +19,8 @@ ROLE = (
 NEGATION = phrases(r"no(?!-)|not|never|cannot|\w+n't|nobody|none|neither|nor|without|nothing")
 EXAMPLE = phrases(r"example|e\.g|for instance|suppose|imagine|scenario")
 _VARIANT = phrases(
-    r"(?:free|paid) (?:plan|tier|user|account|customer|member)s?|pro|premium|basic|standard|plus|business(?! days?)|enterprise|gold|silver|bronze|first|second(?= \w)"
+    r"(?:free|paid) (?:plan|tier|user|account|customer|member)s?"
+    r"|pro|premium|basic|standard|plus|business(?! days?)|enterprise|gold|silver|bronze|first|second(?= \w)"
     r"|third|final|further|another|additional|extra|default|annual|monthly|weekly|daily|domestic|international|express"
     r"|mobile|desktop|web|ios|android|p\d\d|median|average|soft|hard|total|combined|(?:phase|tier|stage|level) \d|v\d"
     r"|admins?|guests?|extend\w*|previously|used to|instead"
@@ -27,7 +28,7 @@ _VARIANT = phrases(
 _SYNONYMS = {
     stem(word): stem(group.split()[0])
     for group in (
-        "edit change modify amend alter update editable",
+        "edit change modify amend alter update editable immutable",
         "delete remove erase purge",
         "see view show display visible reveal",
         "store keep retain save",
@@ -39,6 +40,7 @@ _SYNONYMS = {
         "refund refundable",
         "reminder remind",
         "lock lockout",
+        "fail unsuccessful wrong incorrect",
     )
     for word in group.split()
 }
@@ -87,5 +89,6 @@ def side_by_side(one: Sentence, other: Sentence) -> bool:
     return one.heading == other.heading and (same_table or abs(one.index - other.index) <= 1)
 
 
+@lru_cache(maxsize=2000)
 def is_example(sentence: Sentence) -> bool:
     return sentence.part == "examples" or bool(EXAMPLE.search(f"{sentence.lead} {sentence.text}"))

@@ -2,33 +2,39 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import key_words, phrases, stems
-from debate.backends.checklist.finders import demand
 from debate.backends.checklist.rule import Hit, Rule
-from debate.backends.checklist.topics import NEGATION, ROLE, different_cases, sense, side_by_side, topic
+from debate.backends.checklist.topics import GENERIC, NEGATION, ROLE, different_cases, sense, side_by_side, topic
 from debate.core.text import shortened
 
 _MOST_CLAIMS = 60
+_MOST_RIVALS = 100
 _BAN = re.compile(
-    r"\b(?:cannot|can't|can no longer|(?:must|may|shall) not|(?:(?:can|must|will|is|are) )?never"
+    r"\b(?:cannot|can't|can no longer|(?:must|(?<!or )may|shall) not|(?:(?:can|must|will|is|are) )?never"
     r"|(?:do|does|will|is|are) not(?= (?:be )?(?:stor|keep|kept|shar|send|sent|collect|charg|editable|refundable)))"
     r"(?: ever)?(?: be)? (?P<verb>[a-z]+)(?: or (?P<second>[a-z]+))?(?P<rest>[^,;.:(]*)"
 )
 _NONE = re.compile(
     r"^No (?P<rest>[\w -]{3,40}) (?:is|are|can be|will be)(?: ever)? (?P<verb>[a-z]+)(?: or (?P<second>[a-z]+))?"
 )
+_FROZEN = re.compile(r"\b(?:is|are) (?P<verb>immutable)(?P<second>)(?P<rest>[^,;.:(]*)")
 _EXCEPTION = phrases(
     r"unless|except|until|without|than|others?|own|another|twice|exceed|if|but|only|outside|same|\d+|before|again|so"
 )
-_EMPHASIS = phrases(r"(?:under|in|for) any \w+|at any (?:time|point)|by anyone|in any way|(?:on|in) our \w+")
+_EMPHASIS = phrases(
+    r"(?:under|in|for) any \w+|at any (?:time|point)|(?:by|to|with) (?:anyone(?: else)?|other (?:people|users))"
+    r"|(?:on|in) our \w+"
+)
 _CONDITION = phrases(r"after|once|when|while|during")
 _ONLY = phrases(
     r"only (?P<who>[\w ,'-]{3,50}?) (?:can|may|(?:is|are) (?:able|allowed) to) (?P<verb>\w+)(?: or (?P<second>\w+))?"
     r"(?P<rest>(?: (?!(?:to|with|on|in|by|for|from|that|after|once|when|and)\b)[\w'-]+){1,4})"
 )
+_PRONOUN = phrases(r"they|it|this|these")
 _NOT_A_RIVAL = stems("user person")
 
 
@@ -36,32 +42,44 @@ def _verbs(claim: re.Match[str]) -> set[str]:
     return {sense(verb) for verb in (claim["verb"], claim["second"]) if verb}
 
 
+def _about(document: Document, things: frozenset[str]) -> Iterator[Sentence]:
+    return islice((each for each, words in _topics(document) if things <= words), _MOST_RIVALS)
+
+
+@lru_cache(maxsize=2)
+def _topics(document: Document) -> list[tuple[Sentence, frozenset[str]]]:
+    return [(each, topic(each.text)) for each in document.statements]
+
+
 def _does(sentence: Sentence, verbs: set[str], things: frozenset[str]) -> bool:
     """Whether it states, without a denial, that this is done to these things."""
-    if not things <= topic(sentence.text) or NEGATION.search(sentence.text):
+    if NEGATION.search(sentence.text):
         return False
-    words = [sense(word) for word in key_words(demand(sentence))]
+    words = [sense(word) for word in key_words(sentence.demand)]
     return any(word in verbs and things <= set(words[max(at - 5, 0) : at + 6]) for at, word in enumerate(words))
 
 
 def _bans(document: Document) -> Iterator[tuple[Sentence, re.Match[str]]]:
     for sentence in (*document.requirements, *document.within("goals", "excluded")):
-        ban = _NONE.search(sentence.said) or _BAN.search(sentence.said)
-        if ban and not _EXCEPTION.search(sentence.said.split(":")[-1]):
+        ban = _NONE.search(sentence.said) or _BAN.search(sentence.said) or _FROZEN.search(sentence.said)
+        if ban and not _EXCEPTION.search(_EMPHASIS.sub("", sentence.said.split(":")[-1])):
             yield sentence, ban
 
 
 def _broken_bans(document: Document) -> Iterator[Hit]:
     for sentence, ban in islice(_bans(document), _MOST_CLAIMS):
-        *opening, subject = re.split(r"[:,;] | and ", sentence.said[: ban.start()])
+        clauses = re.split(r"[:,;] | and ", sentence.said[: ban.start()])
+        opening = [clause for clause in clauses[:-1] if _CONDITION.match(clause)]
+        # In "A price is set once and never changes", the subject stands at the start.
+        subject = clauses[-1].strip() or re.split(r" (?:is|are) ", clauses[0])[0]
         rest, *closing = _CONDITION.split(_EMPHASIS.sub("", ban["rest"]))
-        condition = topic(" ".join([*filter(_CONDITION.search, opening), *closing]))
+        condition = topic(" ".join([*opening, *closing]))
         things = topic(f"{subject} {rest}") - _verbs(ban)
-        if not things and condition:
-            things = condition
-        if not things or (len(things | condition) == 1 and not re.search("ever|^No", ban[0])):
+        things = things or condition
+        emphatic = len(things | condition) > 1 or re.search("ever|^No", ban[0])
+        if not things or not emphatic or sense(ban["verb"]) in GENERIC or (not opening and _PRONOUN.match(subject)):
             continue
-        for other in document.statements:
+        for other in _about(document, things):
             if (
                 _does(other, _verbs(ban), things)
                 and condition <= topic(document.near(other, 1, 0))
@@ -87,9 +105,9 @@ def _doer(sentence: Sentence, verbs: set[str]) -> str:
 def _broken_onlys(document: Document) -> Iterator[Hit]:
     claims = ((each, only) for each in document.requirements if (only := _ONLY.search(each.said)))
     for sentence, only in islice(claims, _MOST_CLAIMS):
-        things = topic(only["rest"]) or stems(only["rest"])
+        things = topic(only["rest"])
         allowed = stems(only["who"]) | _NOT_A_RIVAL
-        for other in document.statements if things else ():
+        for other in _about(document, things) if things else ():
             if _does(other, _verbs(only), things) and not side_by_side(sentence, other):
                 who = _doer(other, _verbs(only))
                 if who and not stems(who) & allowed and " own " not in other.text:
@@ -120,7 +138,8 @@ RULES = (
         severity="blocker",
         summary="Only one role may do something, and elsewhere another role does it",
         title="Who can {act}: only {thing}, or also “{who}”?",
-        message="One passage gives this permission only to {thing}, and another contradicts it by giving it to “{who}”. "
+        message="One passage gives this permission only to {thing}, and another contradicts it by giving it to "
+        "“{who}”. "
         "Access will be either too open or too tight.",
         question="Exactly which roles can {act}?",
         find=_broken_onlys,

@@ -6,7 +6,7 @@ from itertools import islice
 
 from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import key_words, phrases, stems
-from debate.backends.checklist.finders import asked_for, demand
+from debate.backends.checklist.finders import asked_for
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import NEGATION, different_cases, sense, side_by_side, topic
 
@@ -37,9 +37,10 @@ _OPPOSITES = (
     (r"(?:automatically |auto-)approved|approved automatically", r"(?:every|all) \w+ (?:needs?|requires?) approval", 1),
     (r"works? (?:fully |entirely )?offline", r"(?:requires?|needs?) an? (?:\w+ )?connection", 1),
 )
-_QUALIFIED = phrases(r"unless|except|if|but|after|trash")
+_QUALIFIED = phrases(r"unless|except|if|but|trash|after \d+")
 _ONE = phrases(
-    r"(?:(?:only|at most|exactly) (?:have |hold |be )?one|limited to one) (?:active |open )?(?P<thing>[a-z]{3,})"
+    r"(?:(?:only|at most|exactly) (?:have |hold |be )?one|limited to one) "
+    r"(?:active |open )?(?P<thing>(?!time)[a-z]{3,})"
 )
 _PREVENTED = phrases(r"tries|try|errors?|reject\w*|block\w*|replac\w+|cancel\w*|if")
 
@@ -55,10 +56,10 @@ def _subject(sentence: Sentence, claim: str) -> frozenset[str]:
 def _opposites(document: Document) -> Iterator[Hit]:
     for one, other, enough in _OPPOSITES:
         claims = list(_flat(document, phrases(one)))
-        rivals = list(islice(asked_for(document, phrases(other)), _MOST_CLAIMS)) if claims else []
+        rivals = list(_flat(document, phrases(other))) if claims else []
         for sentence, claim in claims:
             for rival, counter in rivals:
-                shared = topic(demand(sentence)) & topic(demand(rival))
+                shared = topic(sentence.demand) & topic(rival.demand)
                 subject = _subject(sentence, claim)
                 same = len(shared) >= enough if enough else bool(subject) and subject == _subject(rival, counter)
                 if (
@@ -84,7 +85,7 @@ def _excluded_but_required(document: Document) -> Iterator[Hit]:
         if not 2 <= len(things) <= 4 or re.search("altern|reject|future", sentence.heading, re.IGNORECASE):
             continue
         for other in document.requirements:
-            words = [sense(word) for word in key_words(demand(other))] if things <= topic(other.text) else []
+            words = [sense(word) for word in key_words(other.demand)] if things <= topic(other.text) else []
             together = any(things <= set(words[at : at + len(things) + 1]) for at in range(len(words)))
             if together and not NEGATION.search(other.text) and not re.search("later|future|existing", other.text):
                 yield Hit(other, sentence, thing=name)
@@ -99,7 +100,8 @@ RULES = (
         severity="blocker",
         summary="Opposite promises about one thing, such as optional and required, or only one and several",
         title="“{thing}” conflicts with “{counter}”",
-        message="One passage says “{thing}”, and another contradicts it with “{counter}”. As written, both cannot hold.",
+        message="One passage says “{thing}”, and another contradicts it with “{counter}”. As written, both cannot "
+        "hold.",
         question="Which one holds? If both do, when does each apply?",
         find=_opposites,
         fires_on="# Form\nThe phone number is optional.\n# Checks\nA phone number is required.",

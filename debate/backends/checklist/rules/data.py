@@ -4,14 +4,17 @@ from debate.backends.checklist.finders import gap
 from debate.backends.checklist.rule import Rule
 
 _SENSITIVE = (
-    r"dates? of birth|birth ?dates?|(?:home|postal|IP) address(?:es)?|passports?(?: numbers?)?|social security numbers?|SSNs?"
-    r"|(?:national|government|photo|tax) IDs?|(?:ID|identity) documents?|driver's licen[sc]es?|bank (?:account|details)\w*"
+    r"dates? of birth|birth ?dates?|(?:home|postal|IP) address(?:es)?|passports?(?: numbers?)?"
+    r"|social security numbers?|SSNs?"
+    r"|(?:national|government|photo|tax) IDs?|(?:ID|identity) documents?|(?:driver's|driving) licen[sc]es?"
+    r"|bank (?:account|details)\w*"
     r"|(?:medical|health) (?:records?|history|data|information|notes?|conditions?)|diagnos[ie]s|salar(?:y|ies)|selfies?"
-    r"|(?:GPS|precise|live) (?:location|position|coordinates)|location (?:history|data)|biometric \w+|fingerprints?"
+    r"|(?:GPS|precise|live) (?:location|position|coordinates)|location (?:history|data)|(?<=\w's )location"
+    r"|biometric \w+|fingerprints?"
     r"|(?:call|voice|audio|video|session) recordings?|transcripts?|card numbers?|lab results?"
 )
 _PERSONAL = rf"{_SENSITIVE}|phone numbers?|email address(?:es)?|personal (?:data|details|information)"
-_TAKEN = r"(?:stor|collect|sav|record|captur|log|keep|enter|upload|provid|ask|track|tak|scan|export)\w*"
+_TAKEN = r"(?:stor|collect|sav|record|captur|log|keep|enter|upload|provid|ask|track|tak|scan|export|show)\w*"
 
 
 def _collected(data: str) -> str:
@@ -32,7 +35,8 @@ RULES = (
         who_knows="Privacy or legal",
         find=gap(
             _collected(_PERSONAL),
-            unless=r"retention|retain\w*|purg\w+|eras\w+|anonymi[sz]\w+|(?:not|never) (?:be )?(?:stored?|kept|keep|saved?)"
+            unless=r"retention|retain\w*|purg\w+|eras\w+|anonymi[sz]\w+"
+            r"|(?:not|never) (?:be )?(?:stored?|kept|keep|saved?)"
             r"|(?:kept|stored|keeps?) (?:\w+ ){0,4}(?:for \w+ (?:hours|days|months|years?)|until)|discard\w*"
             r"|(?:delet|remov)\w+ (?:\w+ ){0,4}(?:after|within|when|once|data|with the)",
         ),
@@ -53,8 +57,10 @@ RULES = (
         who_knows="Security or privacy",
         find=gap(
             _collected(_SENSITIVE),
-            unless=r"only (?:[\w']+ ){1,6}(?:see|view|access|read|open)\w*|(?:visible|accessible|available|shown) only|only visible"
-            r"|(?:restricted|visible) to|access (?:is|to|control)|permissions?|(?:cannot|never|can't) (?:see|view|access)s?",
+            unless=r"only (?:[\w']+ ){1,6}(?:see|view|access|read|open)\w*"
+            r"|(?:visible|accessible|available|shown) only|only visible"
+            r"|(?:restricted|visible) to|access (?:is|to|control)|permissions?"
+            r"|(?:cannot|never|can't) (?:see|view|access)s?",
         ),
         fires_on="Couriers upload their passport.",
         quiet_on="Couriers upload their passport. Only the vetting team can see it.",
@@ -72,8 +78,10 @@ RULES = (
         question="When does the link expire, and who can switch it off?",
         who_knows="Security",
         find=gap(
-            r"anyone (?:with|who has) (?:the|this|a) (?:link|URL)|(?:public|shareable|share|magic|invite|invitation|download|reset) link",
-            unless=r"expir\w+|revo[kc]\w+|valid for|disabl\w+|deactivat\w+|single[- ]use|stops? working|turn\w* off|regenerat\w+|lasts?",
+            r"anyone (?:with|who has) (?:the|this|a) (?:link|URL)"
+            r"|(?:public|shareable|share|magic|invite|invitation|download|reset) link",
+            unless=r"expir\w+|revo[kc]\w+|valid for|disabl\w+|deactivat\w+|single[- ]use|stops? working|turn\w* off"
+            r"|regenerat\w+|lasts?",
             about=r"links?|URLs?|tokens?|invit\w+|shar\w+",
         ),
         fires_on="Anyone with the link can open the report.",

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import FILLER, phrases, stem
@@ -17,9 +17,14 @@ _VENDORS = (
 )
 _CALL = phrases(
     r"(?:calls?|calling|quer(?:y|ies)|via|through|from|(?:sen[dt]s?|push(?:es|ed)?|post(?:s|ed)?|submit(?:s|ted)?"
-    r"|sync(?:s|ed)?|pass(?:es|ed)?|export(?:s|ed)?|verified|checked|validated)(?: [\w']+){0,5} (?:to|with)|against|using|by) (?:the |an? |our |their )?"
+    r"|sync(?:s|ed)?|pass(?:es|ed)?|export(?:s|ed)?|verified|checked|validated)(?: [\w']+){0,5} (?:to|with)|against"
+    r"|using|by) (?:the |an? |our |their )?"
     rf"(?P<thing>(?-i:{_VENDORS})|(?:[\w'-]+ ){{1,2}}(?:API|gateway|provider|processor|service|server)"
     r"|(?:external|third-party|partner|payroll|billing|accounting|HR) (?:\w+ )?system|CRM|ERP)"
+)
+_CALL_BY_NAME = re.compile(
+    r"\b(?:[Ww]e call|calls|(?:synced|syncs|pushed|pushes)(?: [a-z]+){0,3} (?:to|with)) (?:the (?:\w+'s )?)?"
+    r"(?P<thing>[A-Z]\w+)"
 )
 _FAILURE = phrases(FAILURE)
 _UNNAMED = phrases(
@@ -29,12 +34,14 @@ _UNNAMED = phrases(
 _NOT_READY = phrases(
     r"(?:upcoming|planned|forthcoming) (?:[\w-]+ ){0,2}(?:API|service|platform|system)"
     r"|(?:API|service|platform|system|endpoint),? \(?(?:which |that )?(?:is )?(?:still |currently )?"
-    r"(?:being (?:built|developed)|in development|under development|does not exist yet|not yet (?:built|available|live))"
+    r"(?:being (?:built|developed)|in development|under development|does not exist yet"
+    r"|not yet (?:built|available|live))"
 )
 _LIVE = phrases(r"(?:in )?real[- ]time|immediately|instantly|always (?:up[- ]to[- ]date|current)|within \w+ seconds")
 _BATCH = phrases(
     r"(?:nightly|overnight|daily|hourly) (?:\w+ )?(?:batch|job|sync|import|export|feed|refresh)"
-    r"|(?:sync|refresh|updat|import|recalculat|comput)\w* (?:nightly|overnight|daily|hourly|once a day|every (?:night|hour|\d+ (?:hours|minutes)))"
+    r"|(?:sync|refresh|updat|import|recalculat|comput)\w* "
+    r"(?:nightly|overnight|daily|hourly|once a day|every (?:night|hour|\d+ (?:hours|minutes)))"
 )
 _PERFECT = phrases(
     r"100 ?% (?:uptime|availab\w+|accura\w+|reliab\w+|secure|deliver\w+)|never (?:fails?|goes down|go down|be down)"
@@ -44,10 +51,14 @@ _PERFECT = phrases(
 
 def _unguarded_calls(document: Document) -> Iterator[Hit]:
     seen = set()
-    for sentence, service in islice(asked_for(document, _CALL), 20):
+    for sentence, service in islice(chain(asked_for(document, _CALL), asked_for(document, _CALL_BY_NAME)), 20):
         words = [word for word in service.split() if word.lower() not in FILLER]
         names = [stem(word) for word in words]
-        if names[0] in seen or len(words) < len(service.split()) or re.match("(?i)customer|self|mode", words[0]):
+        if (
+            names[0] in seen
+            or len(words) < len(service.split())
+            or re.match("(?i)customer|self|standard|stable|same|terms", words[0])
+        ):
             continue
         seen.add(names[0])
         about = phrases("|".join(rf"{re.escape(name)}\w*" for name in [*names, "third-party", "external"]))
@@ -108,7 +119,8 @@ RULES = (
         question="If “{thing}” does not answer, what does the user see, and is the step retried, queued or dropped?",
         find=_unguarded_calls,
         fires_on="The postcode is checked against the address lookup service.",
-        quiet_on="The postcode is checked against the address lookup service. If that times out, we accept it as typed.",
+        quiet_on="The postcode is checked against the address lookup service. If that times out, we accept it as "
+        "typed.",
     ),
     Rule(
         id="unnamed-dependency",
@@ -165,7 +177,8 @@ RULES = (
         find=gap(
             r"replaces? the (?:current|existing|old|legacy)(?: [\w-]+){1,2}|(?:is|are) now (?:required|mandatory)"
             r"|new (?:required|mandatory) field",
-            unless=r"migrat\w+|backfill\w*|grandfather\w*|converted|carr(?:y|ied) over|existing \w+ (?:are|keep|will|stay|remain)",
+            unless=r"migrat\w+|backfill\w*|grandfather\w*|converted|carr(?:y|ied) over"
+            r"|existing \w+ (?:are|keep|will|stay|remain)",
         ),
         fires_on="Labels replace the current folder system.",
         quiet_on="Labels replace the current folder system. Each folder is migrated to a label.",

@@ -40,7 +40,8 @@ RULES = (
         "that conflict, one will silently overwrite the other.",
         question="Which change wins, and is the other person told?",
         find=gap(
-            r"(?:any|all|every|both|multiple|several) (?:[\w-]+ ){1,4}can (?:\w+ (?:and|or) )?(?:edit|update|change|modify)"
+            r"(?:any|all|every|both|multiple|several) (?:[\w-]+ ){1,4}can (?:\w+ (?:and|or) )?"
+            r"(?:edit|update|change|modify)"
             r"|(?:anyone|everyone) (?:[\w-]+ ){0,4}can edit|(?:edit|change)\w* (?:\w+ ){0,3}offline|two-way sync",
             unless=rf"{_AT_ONCE}|merg\w+",
         ),
@@ -59,9 +60,12 @@ RULES = (
         "happens to whatever depends on it.",
         question="Can a deletion be undone, and what happens to the things that refer to the deleted item?",
         find=gap(
-            r"(?:can|may|want to|able to) (?:\w+,? (?:or |and )?){0,2}?(?P<thing>(?:permanently )?delete (?:an?|the|their|any|my) "
-            r"(?:(?!and|or|from|in|at|so)\w+ )?(?:account|project|workspace|team|folder|organi[sz]ation|group|board|category)s?)",
-            unless=r"confirm\w*|undo\w*|restor\w+|recover\w*|trash|soft[- ]delet\w+|grace|(?:when|if|once|after) [^.]{0,40}deleted|deleting",
+            r"(?:can|may|want to|able to) (?:\w+,? (?:or |and )?){0,2}?(?P<thing>(?:permanently )?delete "
+            r"(?:an?|the|their|any|my) "
+            r"(?:(?!and|or|from|in|at|so)\w+ )?(?:account|project|workspace|team|folder|organi[sz]ation|group|board"
+            r"|category)s?)",
+            unless=r"confirm\w*|undo\w*|restor\w+|recover\w*|trash|soft[- ]delet\w+|grace"
+            r"|(?:when|if|once|after) [^.]{0,40}deleted|deleting",
             about=r"delet\w+|remov\w+",
         ),
         fires_on="An owner can delete a workspace.",
@@ -116,7 +120,8 @@ RULES = (
         "not match.",
         question="How are amounts rounded, and who gets the remainder?",
         find=gap(
-            r"pro-?rat(?:ed|a|ion)|(?:bill|cost|amount|total|payment|fee|tip)s? (?:is|are) (?:split|divided)(?: equally| evenly)?"
+            r"pro-?rat(?:ed|a|ion)|(?:bill|cost|amount|total|payment|fee|tip)s? (?:is|are) (?:split|divided)"
+            r"(?: equally| evenly)?"
             r"|splits? the (?:bill|cost|amount|total)",
             unless=r"round(?:s|ed|ing)?|remainder|nearest|leftover",
         ),
@@ -135,7 +140,8 @@ RULES = (
         "users will miss it.",
         question="Which label or icon goes with each colour?",
         find=gap(
-            r"(?:shown|highlighted|marked|displayed|appears?|turns?|colou?red|indicated) (?:in |as |by )?(?:red|green|amber)"
+            r"(?:shown|highlighted|marked|displayed|appears?|turns?|colou?red|indicated) (?:in |as |by )?"
+            r"(?:red|green|amber)"
             r"|colou?r[- ]coded|(?:red|green) (?:dot|for|means|if|when)|by colou?r",
             unless=r"icons?|labels?|labell?ed|text|words?|colou?r[- ]?blind\w*|alone|screen readers?|symbols?|message",
             about=r"red|green|amber|colou?r\w*",

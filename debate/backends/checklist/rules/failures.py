@@ -4,9 +4,11 @@ from debate.backends.checklist.finders import gap
 from debate.backends.checklist.rule import Rule
 
 FAILURE = (
-    r"fail\w*|declin\w+|errors?|retr(?:y|ies|ied)|time[ds]? ?outs?|unavailable|unreachable|outages?|(?:is|are|goes) down"
+    r"fail\w*|declin\w+|errors?|retr(?:y|ies|ied)|time[ds]? ?outs?|unavailable|unreachable|outages?"
+    r"|(?:is|are|goes) down"
     r"|fall(?:s|ing)? ?back|reject\w*|unsuccessful|invalid|bounce\w*|undeliver\w+|refus\w+"
-    r"|(?:cannot|can't|could not|not|n't) (?:be )?(?:reach|respond|answer|deliver|go through|succeed|arrive|available)\w*"
+    r"|(?:cannot|can't|could not|not|n't) (?:be )?(?:reach|respond|answer|deliver|go through|succeed|arrive"
+    r"|available)\w*"
 )
 
 RULES = (
@@ -21,8 +23,10 @@ RULES = (
         "there is no failure path, retry or error message for that.",
         question="If the payment fails, what does the person see, is it tried again, and what do they keep meanwhile?",
         find=gap(
-            r"(?:card|customer|user|account|method|member|subscriber|fee)s? (?:\w+ ){0,2}(?:is|are|will be) (?:\w+ly )?"
-            r"(?:charged|billed|debited)|charges? (?:the|their|a) (?:\w+ ){0,2}(?:card|method)|pays? (?:by|with) (?:\w+ ){0,2}card"
+            r"(?:card|customer|user|account|method|member|subscriber|fee|wallet)s? (?:\w+ ){0,2}(?:is|are|will be) "
+            r"(?:\w+ly )?"
+            r"(?:charged|billed|debited)|charges? (?:the|their|a) (?:\w+ ){0,2}(?:card|method)"
+            r"|pays? (?:by|with) (?:\w+ ){0,2}card"
             r"|payments? (?:is|are) (?:taken|collected|captured|processed)|(?:is|are) charged to",
             unless=FAILURE + "|insufficient|dunning|past due|unpaid",
             about=r"pay\w*|cards?|charg\w+|bill\w*|renew\w*|debit\w*|checkout",
@@ -42,7 +46,8 @@ RULES = (
         "too large, of the wrong type or fails to upload.",
         question="Which file types and sizes are accepted, and what does someone see when theirs is not?",
         find=gap(
-            r"(?:upload|attach)(?:es|s)? (?:[\w-]+ ){0,3}(?:files?|photos?|images?|documents?|videos?|receipts?|PDFs?|CSV)",
+            r"(?:upload|attach)(?:es|s)? (?:[\w-]+ ){0,3}"
+            r"(?:files?|photos?|images?|documents?|videos?|receipts?|PDFs?|CSV)",
             unless=rf"{FAILURE}|[\d.]+ ?[KMG]i?B|size|too large",
             about=r"upload\w*|attach\w*|files?|photos?|images?|documents?|videos?|receipts?|PDFs?|CSV",
         ),
@@ -80,9 +85,11 @@ RULES = (
         "for ever: there is no timeout, reminder or escalation.",
         question="How long may a request wait, and what happens to it then?",
         find=gap(
-            r"(?:must|needs? to|has to) (?:be approved|approve)|(?:requires?|needs?|awaits?|pending|for) (?:[\w']+ ){0,2}approval"
+            r"(?:must|needs? to|has to) (?:be approved|approve)"
+            r"|(?:requires?|needs?|awaits?|pending|for) (?:[\w']+ ){0,2}approval"
             r"|approves? or (?:rejects?|declines?|den(?:y|ies))",
-            unless=r"escalat\w+|expir\w+|remind\w*|time[ds]? ?out|lapses?|delegat\w+|(?:within|after) \w+ (?:\w+ )?(?:hours?|days?)"
+            unless=r"escalat\w+|expir\w+|remind\w*|time[ds]? ?out|lapses?|delegat\w+"
+            r"|(?:within|after) \w+ (?:\w+ )?(?:hours?|days?)"
             r"|(?:not|n't|no|nobody) (?:\w+ )?(?:respon|act|answer|deci)\w*",
             about=r"approv\w+|requests?|pending|review\w*",
         ),
@@ -101,7 +108,8 @@ RULES = (
         "for ever and nobody hears of it.",
         question="How many times and how far apart, and what happens after the last attempt?",
         find=gap(
-            r"(?:is|are|be) (?:automatically )?retried|(?:we|system|app|job|it) (?:will )?retr(?:y|ies)|keeps? (?:re)?trying",
+            r"(?:is|are|be) (?:automatically )?retried|(?:we|system|app|job|it) (?:will )?retr(?:y|ies)"
+            r"|keeps? (?:re)?trying",
             unless=r"\d+|once|twice|three|five|times|gives? up|limit|next \w+",
             about=r"retr(?:y|ies|ied|ying)|attempts?",
         ),

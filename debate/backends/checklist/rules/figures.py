@@ -3,10 +3,11 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from functools import lru_cache
 
 from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import key_words, phrases
-from debate.backends.checklist.quantities import MEASURES, Quantity, quantities
+from debate.backends.checklist.quantities import MEASURES, MOST_QUANTITIES, Quantity, quantities
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import GENERIC, different_cases, is_example, sense, side_by_side, topic
 
@@ -21,6 +22,7 @@ _ANY_FILE = phrases(r"files?|uploads?|attachments?")
 _COMPARED = re.compile(r"\b(?:than|over|under|above|below|between|from|\d+ (?:to|and|or)) $", re.IGNORECASE)
 
 
+@lru_cache(maxsize=MOST_QUANTITIES)
 def _purpose(figure: Quantity) -> str:
     """What a length of time is for, as far as its wording tells."""
     if figure.dimension != "time":
@@ -50,6 +52,7 @@ def _topic(figure: Quantity) -> frozenset[str]:
     return topic(_clause(figure))
 
 
+@lru_cache(maxsize=MOST_QUANTITIES)
 def _subject(figure: Quantity) -> frozenset[str]:
     """The few words that lead up to the figure, less those that only say it runs out."""
     before = _RETENTION.sub("", _LIFETIME.sub("", figure.before))
@@ -71,8 +74,11 @@ def _pairs(document: Document) -> Iterator[tuple[Quantity, Quantity]]:
         earlier[figure.dimension].append(figure)
 
 
-def _same_quantity(one: Quantity, other: Quantity, purposes: set[str]) -> bool:
+def _same_quantity(one: Quantity, other: Quantity) -> bool:
+    purposes = {_purpose(one), _purpose(other)}
     shared = _topic(one) & _topic(other)
+    if not shared and not (one.bound and other.bound):
+        return False
     bounds = {one.bound, other.bound}
     if purposes == {"lifetime", "allowance"}:
         lasting, allowed = (one, other) if _purpose(one) == "lifetime" else (other, one)
@@ -82,7 +88,11 @@ def _same_quantity(one: Quantity, other: Quantity, purposes: set[str]) -> bool:
     compared = {"".join(_COMPARED.findall(each.before[-20:])) for each in (one, other) if not each.bound}
     if len(compared) > 1 and purposes != {"notice"}:
         return False
-    if one.dimension not in ("time", "%") and bounds in ({"most"}, {"least"}):
+    if any(limit.bound and not case.bound and _illustrates(case) for limit, case in ((one, other), (other, one))):
+        return False
+    if one.dimension == "%" and bounds in ({"most"}, {"least"}):
+        return len(shared) >= 2 and not any(map(_illustrates, (one, other)))
+    if one.dimension != "time" and bounds in ({"most"}, {"least"}):
         counted = one.dimension not in MEASURES and one.dimension not in GENERIC
         any_file = one.dimension == "size" and any(_ANY_FILE.search(each.before) for each in (one, other))
         return bool(shared) or ((counted or any_file) and one.per == other.per)
@@ -93,28 +103,28 @@ def _same_quantity(one: Quantity, other: Quantity, purposes: set[str]) -> bool:
     common_subject = _subject(one) & _subject(other)
     if common_subject and purposes in ({"lifetime"}, {"retention"}, {"interval"}):
         return True
-    if (one.describes or other.describes) and purposes <= {"", "lifetime", "retention"}:
-        named_figure, rest = (one, other) if one.describes else (other, one)
-        if topic(named_figure.describes) and topic(named_figure.describes) <= _subject(rest):
-            return True
+    for named, rest in ((one, other), (other, one)):
+        if (name := topic(named.describes)) and name <= _subject(rest) and purposes <= {"", "lifetime", "retention"}:
+            return one.dimension == "time" or not any(map(_illustrates, (one, other)))
+    same_section = one.sentence.heading == other.sentence.heading
+    if one.dimension not in MEASURES and (same_section or min(one.value, other.value) < 3):
+        return False
     alike = len(shared) / max(min(len(_topic(one)), len(_topic(other))), 1)
-    enough = 2 if one.dimension in MEASURES else 1
     comparable = len(purposes) == 1 and (len(bounds) == 1 or one.dimension == "time")
     close = alike >= 0.6 or (purposes == {"notice"} and alike >= 0.5)
-    return comparable and bool(common_subject) and len(shared) >= enough and close
+    return comparable and bool(common_subject) and len(shared) >= 2 and close
 
 
 def _named(figure: Quantity) -> str:
     """Alone, "14-day" reads better as "14 days"."""
-    return figure.text.replace("-", " ") + "s" * (bool(figure.describes) and not re.match("1-|one-", figure.text))
+    return figure.text.replace("-", " ") + "s" * ("-" in figure.text and not re.match("1-|one-", figure.text))
 
 
 def _two_values(document: Document) -> Iterator[Hit]:
-    purposes = {figure: _purpose(figure) for figure in quantities(document)}
     seen = set()
     for one, other in _pairs(document):
         values = (one.dimension, frozenset((one.value, other.value)))
-        if values in seen or not _same_quantity(one, other, {purposes[one], purposes[other]}):
+        if values in seen or not _same_quantity(one, other):
             continue
         shared = _topic(one) & _topic(other)
         first, second = (f"{each.sentence.heading}. {each.before}{each.text}{each.after}" for each in (one, other))
@@ -142,7 +152,7 @@ def _broken_limits(document: Document) -> Iterator[Hit]:
         if not different_cases(_clause(limit), _clause(case), shared):
             seen.add(case)
             kind = "maximum" if limit.bound == "most" else "minimum"
-            yield Hit(case.sentence, limit.sentence, thing=case.text, limit=limit.text, kind=kind)
+            yield Hit(case.sentence, limit.sentence, thing=case.text, limit=_named(limit), kind=kind)
 
 
 RULES = (

@@ -13,7 +13,8 @@ _TARGET = re.compile(
     r"(?<![A-Za-z\d])\d|\b(?:half|halve|double|zero|third|quarter|two|three|five|ten)\b", re.IGNORECASE
 )
 _CHANGE = phrases(
-    r"(?:increas|reduc|improv|boost|decreas|rais|driv)(?:e|es|ing)?|grow|lower|cut|fewer|more|higher|faster|happier|better|less"
+    r"(?:increas|reduc|improv|boost|decreas|rais|driv)(?:e|es|ing)?|grow|lower|cut|fewer|more|higher|faster|happier"
+    r"|better|less"
 )
 _SUBJECTIVE = phrases(r"easily|easy|intuitive|seamless(?:ly)?|delight\w*|effortless(?:ly)?|great|best-in-class")
 _JUDGED = phrases(r"survey|satisf\w+|CSAT|NPS|usability|rating|complet\w+|time to|seconds|minutes|tickets")

@@ -7,24 +7,27 @@ from itertools import islice
 
 from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import FILLER, phrases, stem
-from debate.backends.checklist.finders import asked_for, demand, gap
+from debate.backends.checklist.finders import asked_for, gap
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import ROLE
 
 _MOST_TERMS = 40
 _CLASS = phrases(
-    r"(?:(?:in)?eligible|qualif(?:ying|ied)|trusted|inactive|dormant|stale|suspicious|risky|abusive|inappropriate|loyal"
-    r"|(?:high|low)[- ](?:value|risk|priority|volume|quality)|at-risk|VIP|urgent|engaged|power(?= user)|frequent|unusual)"
+    r"(?:(?:in)?eligible|qualif(?:ying|ied)|trusted|inactive|dormant|suspicious|risky|abusive|inappropriate|loyal"
+    r"|(?:high|low)[- ](?:value|risk|priority|volume|quality)|at-risk|VIP|urgent|engaged|power(?= user)|frequent"
+    r"|unusual)"
     r" [a-z]{3,}|in good standing"
-    r"|(?:priority|preferred|lapsed|top|key|strategic|heavy|valued|established|senior|problem) (?:customer|user|member"
-    r"|account|seller|client|partner|buyer|owner|borrower|subscriber)s?"
+    r"|(?:priority|preferred|gold|platinum|elite|stale|lapsed|top|key|strategic|heavy|valued|established|senior"
+    r"|problem) (?:customer|user|member"
+    r"|account|seller|client|partner|buyer|owner|borrower|rider|subscriber)s?"
 )
 _NAMED = re.compile(
     r"(?<=[a-z,] )(?:[A-Z][a-z]+[ -]){1,2}(?i:tier|status|score|level|member|customer|account|partner|seller|user|"
     r"window|period|policy|threshold|rating)s?\b"
 )
 _GATEKEEPER = phrases(
-    r"(?:(?:approv|review|verifi|confirm|handl|resolv)ed by|(?:escalated|routed|escalates|goes) to|(?:approval|sign-off) (?:from|of|by))"
+    r"(?:(?:approv|review|verifi|confirm|handl|resolv)ed by|(?:escalated|routed|escalates|goes) to"
+    r"|(?:approval|sign-off) (?:from|of|by))"
     r" (?:an?|the|their) (?P<thing>(?:[a-z]+ ){0,2}(?:approver|reviewer|moderator|supervisor|coordinator|lead|officer"
     r"|specialist|steward|auditor|champion|delegate|committee|manager|admin|owner))"
 )
@@ -37,7 +40,8 @@ def _explained(document: Document, term: str) -> bool:
     word = re.escape(term)
     definition = re.compile(
         rf"^\W*(?:an? |the )?{word}[\w -]{{0,20}}(?:[:|(–—]| - | (?:is|are) (?:an?|the|one|those|any\w*) )"
-        rf"|{word}[\w\" -]{{0,20}}(?: means?| refers? to| (?:is|are) (?:defined|one|those|any\w*)| \(|[,:] (?:i\.e|that is|meaning))"
+        rf"|{word}[\w\" -]{{0,20}}(?: means?| refers? to| (?:is|are) (?:defined|one|those|any\w*)| \("
+        rf"|[,:] (?:i\.e|that is|meaning))"
         rf"|(?:is|are|as|becomes?|considered|deemed|called|be) (?:an? )?\"?{word}\b.*\b(?:if|when|after|once|must)\b"
         rf"|\b(?:is|are|counts? as|considered|deemed|called|becomes?) (?:an? )?\"?{word}[\w\" ]{{0,12}}(?:[.,;]|$)"
         rf"|^{word} \w+ (?:is|are) (?!\w+ed\b|paid|sent|shown|given|kept|held|not|never)"
@@ -125,7 +129,8 @@ RULES = (
         severity="major",
         summary="A status is used that the spec's list of statuses leaves out",
         title="The status “{thing}” is not in the list of statuses",
-        message="“{thing}” is used here but missing from the list, so nothing defines what it allows or how to leave it.",
+        message="“{thing}” is used here but missing from the list, so nothing defines what it allows or how to "
+        "leave it.",
         question="Is “{thing}” a status of its own, and what can follow it?",
         find=_unlisted_states,
         fires_on="A claim has a status: Draft, Sent or Paid.\n\nA late claim is marked Expired.",

@@ -63,7 +63,8 @@ RULES = (
         severity="minor",
         summary="A deadline in business days or hours, with no calendar",
         title="Whose calendar counts “{thing}”?",
-        message="Weekends, public holidays and opening hours differ by place, and the spec does not define which apply.",
+        message="Weekends, public holidays and opening hours differ by place, and the spec does not define which "
+        "apply.",
         question="Which days and hours count as working time, and where?",
         find=gap(
             r"(?:\w+ )?(?:business|working) (?:days?|hours)",

@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import phrases
-from debate.backends.checklist.finders import demand
 from debate.backends.checklist.rule import Hit, Rule
 from debate.core.spec import BLANK
 from debate.core.text import shortened
@@ -14,11 +13,12 @@ from debate.core.text import shortened
 _STAND_IN = re.compile(
     r"\b(?:XX+|[XN])(?=%| (?:second|minute|hour|day|week|month)s\b)|\[(?i:insert|placeholder)[^\]]*\]"
 )
+_COMPUTED = phrases(r"to be (?:determined|confirmed) (?:automatically|from|before)")
 _UNDECIDED = phrases(
     r"(?:not|n't) (?:yet )?(?:been )?(?:decided|agreed|settled)|undecided|we(?:'re| are) (?:not |un)sure"
     r"|(?:needs?|yet|still|ha(?:s|ve)) to (?:be )?(?:decided?|determined?|figured? out|agreed?(?! to))"
-    r"|(?:must|should|to) be (?:checked|clarified|investigated) (?:whether|if)|under discussion|to be defined"
-    r"|(?:decided?|defined?|figured? (?:\w+ )?out|worked? out) later|(?:will|should) (?:either|probably)"
+    r"|(?:must|should|to) be (?:checked|clarified|investigated) (?:whether|if)|(?:is|are|still) under discussion"
+    r"|(?:decided?|defined?|figured? (?:\w+ )?out|worked? out) later|will (?:either (?!be )|probably )\w+"
 )
 _ANSWERED = phrases(r"answer\w*|resolved|decided|decision|A:|yes|no|owner|due|none|does not block|non-blocking")
 _REFERENCE = re.compile(
@@ -30,14 +30,14 @@ _ID = re.compile(r"\b([A-Z]{1,4}-?)\d{1,3}\b(?![.-]\d)")
 def _placeholders(document: Document) -> Iterator[Hit]:
     for sentence in document.sentences:
         blank = BLANK.search(sentence.said) or (document.english and _STAND_IN.search(sentence.said))
-        if blank and sentence.part != "excluded":
+        if blank and sentence.part != "excluded" and not _COMPUTED.search(sentence.said):
             yield Hit(sentence, thing=shortened(sentence.text, 60).rstrip("."), blank=blank[0])
 
 
 def _undecided(document: Document) -> Iterator[Hit]:
     for sentence in document.requirements:
-        if (found := _UNDECIDED.search(demand(sentence))) and not BLANK.search(sentence.said):
-            yield Hit(sentence, thing=shortened(demand(sentence)[found.start() :], 60).rstrip(".)"))
+        if (found := _UNDECIDED.search(sentence.demand)) and not BLANK.search(sentence.said):
+            yield Hit(sentence, thing=shortened(sentence.demand[found.start() :], 60).rstrip(".)"))
 
 
 def _open_questions(document: Document) -> Iterator[Hit]:

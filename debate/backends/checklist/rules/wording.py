@@ -68,15 +68,20 @@ RULES = (
         "test, and the engineer will pick the limit.",
         question="What exact figure does “{thing}” stand for?",
         find=_unquantified(
-            r"too (?:many|few) \w+(?: attempts)?|too (?:large|big|long|old|often|far|high|low)"
-            r"|(?:after|for) (?:several|multiple|repeated|a few|many|a number of) (?:\w+ )?(?:attempts|failures|tries|retries"
+            r"too (?:many|few) \w+(?: attempts)?|too (?:large|big|long|old|often|far|high|low|great|late|close|short)"
+            r"|(?:after|for) (?:several|multiple|repeated|a few|many|a number of) (?:\w+ )?"
+            r"(?:attempts|failures|tries|retries"
             r"|reports|violations|times|no-shows|cancellations|reminders)"
-            r"|(?:an?|some) (?:certain|set|reasonable|small|limited|sufficient|minimum|maximum) (?:number(?: of \w+)?|amount|size|limit"
+            r"|(?:an?|some) (?:certain|set|reasonable|small|limited|sufficient|minimum|maximum) "
+            r"(?:number(?: of \w+)?|amount|size|limit"
             r"|threshold|fee|percentage|value|distance|level)|a (?:percentage|portion|fraction) of(?: \w+){1,2}"
             r"|(?:exceeds?|above|over|below|reach(?:es)?|passes) (?:a|the) (?:\w+ )?threshold"
-            r"|(?:very |unusually )?(?:large|big|oversized|excessive) (?:files?|orders?|amounts?|uploads?|exports?|imports?"
-            r"|transactions?|payments?|refunds?|attachments?|transfers?|purchases?|groups?|requests?)"
-            r"|(?:is|are|runs?|gets?) low|(?:is|are) rate[- ]limited|a few times|repeated (?:\w+ )?\w+s|repeatedly|significant(?:ly)? \w+"
+            r"|(?:very |unusually )?(?:large|big|oversized|excessive|small(?= bal| amo| ord)) "
+            r"(?:files?|orders?|amounts?|uploads?|exports?|imports?"
+            r"|transactions?|payments?|refunds?|attachments?|transfers?|purchases?|groups?|requests?|balances?"
+            r"|discounts?|claims?)"
+            r"|(?:is|are|runs?|gets?) low|(?:is|are) rate[- ]limited|a few times"
+            r"|(?:(?<=after )|(?<=with ))repeated (?:\w+ )?\w+s|(?<=who )repeatedly \w+"
         ),
         fires_on="The account is locked after too many failed attempts.",
         quiet_on="The account is locked after too many failed attempts. The limit is 5 attempts in an hour.",
@@ -92,11 +97,14 @@ RULES = (
         "early or late.",
         question="What exact length of time does “{thing}” stand for?",
         find=_unquantified(
-            rf"(?<!may take )(?:a few|several|some|a couple of|a number of|recent) {_SPAN}|(?:after|for) (?:a while|some time)"
+            rf"(?<!may take )(?:a few|several|some|a couple of|a number of|recent) {_SPAN}"
+            r"|(?:after|for) (?:a while|some time)"
             r"|an? (?:short|long|certain|set|reasonable|limited|brief|extended|suitable) (?:amount of )?(?:period|time"
             r"|while|delay|window|timeframe)|a period of (?:time|inactivity)|periodically|(?:at )?regular intervals"
             r"|regularly|promptly|in a timely \w+|as soon as possible|shortly(?: before| after)?|in good time"
-            r"|well in advance|soon after|(?:close to|near) (?:the|its) (?:deadline|due date|start|expiry)|about to expire",
+            r"|well in advance|as long as (?:needed|necessary)|eventually|in due course"
+            r"|(?:after|for) (?:prolonged|extended) \w+|soon after"
+            r"|(?:close to|near) (?:the|its) (?:deadline|due date|start|expiry)|about to expire",
             "time",
         ),
         fires_on="Unpaid orders are cancelled after a while.",
@@ -113,9 +121,12 @@ RULES = (
         "readings mean different designs, and no test can pass or fail it.",
         question="How many seconds is acceptable, for what share of requests, and under what load?",
         find=_unquantified(
-            r"(?:be|is|are|feels?|stays?|remains?) (?:very |reasonably )?(?P<thing>fast|quick|snappy|performant|instant)"
-            r"|(?:load|respond|return|open|appear|render|complete|run|update|sync|finish)\w* (?:\w+ )?(?:quickly|fast|instantly)"
-            r"|(?:in |near[- ])real[- ]time|(?:low|minimal|acceptable|good|high) (?:latency|performance|delay)"
+            r"(?:be|is|are|feels?|stays?|remains?) (?:very |reasonably )?(?P<thing>fast|quick|snappy|performant"
+            r"|instant)"
+            r"|(?:load|respond|return|open|appear|render|complete|run|update|sync|finish)\w* (?:\w+ )?"
+            r"(?:quickly|fast|instantly)"
+            r"|(?:in |near[- ])real[- ]time|(?:quickly|fast) enough"
+            r"|(?:low|minimal|acceptable|good|high) (?:latency|performance|delay)"
             r"|(?:no|without) noticeable (?:delay|lag)|performs? well|feels? responsive",
             "time",
         ),
@@ -129,12 +140,13 @@ RULES = (
         severity="major",
         summary="A promise of capacity or availability with no figure",
         title="“{thing}” does not say how much",
-        message="“{thing}” is vague: with no number for the load or limit, engineers cannot size the system or test it.",
+        message="“{thing}” is vague: with no number for the load or limit, engineers cannot size the system or test "
+        "it.",
         question="What is the most it must cope with, at launch and a year on?",
         find=_unquantified(
             r"(?:be|is) (?:highly )?scalable|(?:must|should|will) scale|highly available|high availability"
-            r"|(?:handle|support|cope with)s? (?:an? )?(?:large|high|heavy|peak|many|lots of)(?: numbers? of| volumes? of)? \w+"
-            r"|(?:unlimited|any number of) \w+|of any (?:size|length)"
+            r"|(?:handle|support|cope with)s? (?:an? )?(?:large|high|heavy|peak)(?: numbers? of| volumes? of)? \w+"
+            r"|(?:unlimited|any number of) (?!times)\w+|of any (?:size|length)"
         ),
         fires_on="The service must handle high traffic.",
         quiet_on="The service must handle high traffic: 400 requests a second.",
@@ -151,7 +163,8 @@ RULES = (
         question="What would someone see or measure that shows it is met?",
         find=_unexplained(
             r"(?:(?:must|should|shall|will|needs? to|has to) (?:be|feel|look)|is|are|feels?|looks?) (?:\w+ and |very )?"
-            r"(?P<thing>intuitive|user[- ]friendly|easy to \w+|seamless|delightful|modern|robust|polished|effortless|frictionless)"
+            r"(?P<thing>intuitive|user[- ]friendly|easy to \w+|seamless|delightful|modern|robust|polished"
+            r"|professional|effortless|frictionless)"
             r"|(?:must|should|shall) (?:be|feel|look) (?:easy|simple|secure|reliable|clean|smooth|relevant|accurate)"
             r"|works? (?:well|great|correctly|properly|smoothly|seamlessly|as expected)"
             r"|users (?:are (?:happy|satisfied)|love|like it)|(?:good|great) (?:user )?experience"
@@ -171,9 +184,11 @@ RULES = (
         question="What exactly should happen, and in which cases?",
         find=_unexplained(
             r"handle[ds]? (?:\w+ ){0,3}(?:gracefully|appropriately|properly|accordingly|sensibly)|gracefully handles?"
-            r"|(?:fails?|degrades?) gracefully|(?:as|where|when|if) appropriate|(?:where|wherever) (?:possible|feasible)"
+            r"|(?:fails?|degrades?) gracefully|(?:as|where|when|if) appropriate"
+            r"|(?:where|wherever) (?:possible|feasible)"
             r"|(?:appropriate|suitable) (?:action|error|message|measures|steps|handling)s?|the usual \w+"
-            r"|(?:in line with|subject to) technical feasibility|(?:industry[- ]standard|best practices?)(?: security)?"
+            r"|(?:in line with|subject to) technical feasibility|industry[- ]standard \w+"
+            r"|follows? (?:\w+ )?best practices?"
             r"|all (?:relevant|applicable|major|common) \w+"
         ),
         fires_on="Sync conflicts are handled gracefully.",

@@ -1,0 +1,82 @@
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+from debate.backends.checklist import RULES, run_checklist
+from debate.core.observations import Decision, Observation
+
+VAGUE = "Unpaid orders are cancelled after a while."
+
+
+def raised(spec, role="qa", decision=None, off=frozenset()):
+    decisions = (Decision(kind=decision, at=datetime.now(UTC)),) if decision else ()
+    return [
+        Observation(
+            **dict(finding), id=f"{role}-{at}", agent_id=role, agent_name=role, role=role, color="", decisions=decisions
+        )
+        for at, finding in enumerate(run_checklist(spec, role, off=off).findings)
+    ]
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
+def test_a_point_stays_open_until_it_is_repaired(rule):
+    off = frozenset(other.id for other in RULES if other is not rule)
+    earlier = raised(rule.fires_on, rule.role, off=off)
+    unchanged, repaired = (run_checklist(spec, rule.role, (), earlier, off) for spec in (rule.fires_on, rule.quiet_on))
+    assert [(check.fixed, check.quotes) for check in unchanged.checks] == [(False, earlier[0].quotes)]
+    assert [check.fixed for check in repaired.checks] == [True]
+    assert unchanged.findings == repaired.findings == ()
+
+
+@pytest.mark.parametrize("role", ["pm", "qa", "engineer"])
+def test_an_unchanged_spec_brings_no_dismissed_point_back(role):
+    spec = (Path(__file__).parent / "specs/expense-cards.md").read_text(encoding="utf-8")
+    earlier = raised(spec, role, "dismiss")
+    assert earlier
+    again = run_checklist(spec, role, earlier=earlier)
+    assert again.findings == again.checks == ()
+
+
+def test_a_rewording_that_is_still_vague_is_not_fixed():
+    today = "Unpaid orders are cancelled after some time."
+    result = run_checklist(today, "qa", earlier=raised(VAGUE, decision="accept"))
+    assert [(check.fixed, check.quotes) for check in result.checks] == [(False, (today,))]
+    assert result.findings == ()
+
+
+def test_the_same_rule_on_another_passage_is_new():
+    result = run_checklist(f"{VAGUE}\n\nDrafts vanish after a while.", "qa", earlier=raised(VAGUE, decision="dismiss"))
+    assert [finding.quotes for finding in result.findings] == [("Drafts vanish after a while.",)]
+
+
+def test_dismissing_a_point_dismisses_the_repeats_that_it_counted():
+    spec = f"{VAGUE}\n\nWe reply promptly.\n\nDrafts are purged periodically.\n\nStock is counted regularly."
+    result = run_checklist(f"Refunds are paid shortly.\n\n{spec}", "qa", earlier=raised(spec, decision="dismiss"))
+    assert [finding.quotes for finding in result.findings] == [("Refunds are paid shortly.",)]
+
+
+def test_a_fixed_point_that_returns_is_raised_again():
+    earlier = [each.but(standing="fixed") for each in raised(VAGUE)]
+    result = run_checklist(VAGUE, "qa", earlier=earlier)
+    assert (len(result.findings), result.checks) == (1, ())
+
+
+def test_switching_a_rule_off_does_not_call_its_point_fixed():
+    result = run_checklist(VAGUE, "qa", earlier=raised(VAGUE), off=frozenset({"deadline-without-number"}))
+    [check] = result.checks
+    assert not check.fixed
+    assert "switched off" in check.reason
+    assert result.findings == ()
+
+
+def test_a_later_reviewer_builds_only_on_points_about_the_same_passage():
+    spec = f"{VAGUE}\n\nAt midnight, sales are exported to NetSuite."
+    heard = raised(spec)
+    [finding] = run_checklist(spec, "engineer", heard).findings
+    assert len(heard) == 2
+    assert finding.builds_on == tuple(each.id for each in heard if each.rule == "time-zone")
+
+
+def test_a_second_reviewer_in_the_same_role_repeats_nothing():
+    assert run_checklist(VAGUE, "qa", raised(VAGUE)).findings == ()
