@@ -4,7 +4,7 @@ import pytest
 
 from debate.backends.checklist import RULES, has_rules, run_checklist
 from debate.backends.checklist.manual import refreshed
-from debate.core.agents import AgentRegistry
+from debate.core.agents import get_all_agents
 
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
 
@@ -38,7 +38,7 @@ def test_ids_are_unique():
 
 
 def test_every_rule_uses_a_tag_of_its_reviewer():
-    tags = {agent.role: agent.tags for agent in AgentRegistry().all()}
+    tags = {agent.role: agent.tags for agent in get_all_agents()}
     assert [rule.id for rule in RULES if rule.tag not in tags[rule.role]] == []
 
 

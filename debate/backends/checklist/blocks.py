@@ -16,7 +16,9 @@ _ITEM = re.compile(r"(\s*)(?:[-*+•◦▪–]|\d{1,3}[.)]|[a-z]\))\s+(?:\[[ xX]
 _QUOTATION = re.compile(r"\s*>[>\s]*")
 _DIVIDER = re.compile(r"[\s|:=*_+-]+")
 _BOLD = re.compile(r"(?:\d{1,2}[.)]\s)?\*\*[^*]{1,80}\*\*:?")
-_TITLE = re.compile(r"(?:\d[\d.]{0,8}\s+)?[A-Z][^\s.!?|:,;]*(?:\s[^\s.!?|:,;]+){0,4}:?")
+_TITLE = re.compile(
+    r"(?!.{0,60}\s(?:must|should|shall|can|is|are|TBD)\b[^:]*$)(?:\d[\d.]{0,8}\s+)?[A-Z][^\s.!?|:,;]*(?:\s[^\s.!?|:,;]+){0,4}:?"
+)
 _UNFINISHED = re.compile(r"(?:,|\b(?:the|an?|of|to|and|or|in|for|with|by|is|are))$")
 
 

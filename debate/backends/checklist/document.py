@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 from debate.backends.checklist.blocks import Block, Kind, blocks
 from debate.backends.checklist.english import is_english, plain, stems
@@ -71,6 +72,12 @@ class Document:
         """The sentence with its neighbours under the same heading."""
         around = self.everything[max(sentence.index - before, 0) : sentence.index + after + 1]
         return "\n".join(each.text for each in around if each.heading == sentence.heading)
+
+    def lists(self) -> Iterator[list[Sentence]]:
+        """The items of each list, and the rows of each table."""
+        for (kind, *_), run in groupby(self.sentences, lambda each: (each.kind, each.heading, each.lead)):
+            if kind in ("item", "row"):
+                yield list(run)
 
     def mentions(self, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.search(self.text))

@@ -88,6 +88,10 @@ def number(text: str) -> float:
     return SPELLED.get(text.lower()) or float(text.replace(",", ""))
 
 
+def shown(value: float) -> str:
+    return f"{value:,.2f}".removesuffix(".00")
+
+
 def _measure(match: re.Match[str]) -> tuple[str, float] | None:
     if match["sign"]:
         return _UNITS[match["sign"].lower()][0], number(match["amount"]) * (1000 if match["thousand"] else 1)

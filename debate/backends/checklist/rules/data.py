@@ -18,7 +18,9 @@ _TAKEN = r"(?:stor|collect|sav|record|captur|log|keep|enter|upload|provid|ask|tr
 
 
 def _collected(data: str) -> str:
-    return rf"(?:(?={_TAKEN})[^.;]{{1,120}}?\b|(?=[^.;]{{1,80}} (?:is|are) (?:stored|saved|logged|kept|collected)))(?P<thing>{data})"
+    after_the_verb = rf"(?={_TAKEN})[^.;]{{1,120}}?\b"
+    before_the_verb = r"(?=[^.;]{1,80} (?:is|are) (?:stored|saved|logged|kept|collected))"
+    return rf"(?:{after_the_verb}|{before_the_verb})(?P<thing>{data})"
 
 
 RULES = (
