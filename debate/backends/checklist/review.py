@@ -75,7 +75,7 @@ def _finding(rule: Rule, hits: list[Hit], heard: Sequence[Observation]) -> Findi
         tag=rule.tag,
         severity=rule.severity,
         title=rule.title_for(first),
-        text=rule.message.format_map(first.details) + (_repeats(first, others) if others else ""),
+        text=rule.message_for(first) + (_repeats(first, others) if others else ""),
         quotes=tuple(passage.source for passage in passages),
         question=rule.question.format_map(first.details),
         fix=rule.fix.format_map(first.details),

@@ -40,5 +40,12 @@ class Rule:
     any_language: bool = False
 
     def title_for(self, hit: Hit) -> str:
-        title = self.title.format_map(hit.details)
-        return title[0].upper() + title[1:]
+        return _capitalised(self.title.format_map(hit.details))
+
+    def message_for(self, hit: Hit) -> str:
+        return _capitalised(self.message.format_map(hit.details))
+
+
+def _capitalised(text: str) -> str:
+    first = int(text.startswith("“"))
+    return text[: first + 1].upper() + text[first + 1 :]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from debate.backends.checklist.document import Document
-from debate.backends.checklist.english import key_words, phrases
+from debate.backends.checklist.english import key_words, phrases, quoted
 from debate.backends.checklist.quantities import MEASURES, MOST_QUANTITIES, Quantity, quantities
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import GENERIC, different_cases, is_example, sense, side_by_side, topic
@@ -131,7 +131,7 @@ def _two_values(document: Document) -> Iterator[Hit]:
         if side_by_side(one.sentence, other.sentence) or different_cases(first, second, shared | {one.dimension}):
             continue
         seen.add(values)
-        name = next((word for word in key_words(_clause(one)) if sense(word) in shared), one.text.split()[-1])
+        name = next((quoted(word) for word in key_words(_clause(one)) if sense(word) in shared), "one limit")
         yield Hit(other.sentence, one.sentence, thing=name, first=_named(one), second=_named(other))
 
 
@@ -162,8 +162,8 @@ RULES = (
         tag="CONCERN",
         severity="blocker",
         summary="The same quantity has different values in two passages",
-        title="“{first}” in one place, “{second}” in another",
-        message="Both passages seem to set the same figure for “{thing}”, and they contradict each other. "
+        title="Two figures for {thing}: {first} and {second}",
+        message="Both passages seem to set the same figure, and they contradict each other. "
         "One person will build {first} and another will test for {second}.",
         question="Which is right, {first} or {second}? If both are, when does each apply?",
         find=_two_values,
@@ -177,7 +177,7 @@ RULES = (
         tag="EDGE_CASE",
         severity="blocker",
         summary="An example or acceptance criterion goes past a stated limit",
-        title="The example's {thing} breaks the {kind} of {limit}",
+        title="An example with {thing} breaks the {kind} of {limit}",
         message="The spec sets a {kind} of {limit}, yet this example uses {thing} as if it were allowed. "
         "The two contradict each other, so a test written from one will fail the other.",
         question="Is the limit of {limit} wrong, or the example?",
