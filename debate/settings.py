@@ -87,7 +87,9 @@ class Settings(BaseModel):
     def read(cls, values: Mapping[str, object]) -> Self:
         """An empty value counts as unset."""
         names = {field.alias for field in cls.model_fields.values()}
-        given = {name: each.strip() if isinstance(each, str) else each for name, each in values.items() if name in names}
+        given = {
+            name: each.strip() if isinstance(each, str) else each for name, each in values.items() if name in names
+        }
         try:
             return cls.model_validate({name: value for name, value in given.items() if value != ""})
         except ValidationError as error:

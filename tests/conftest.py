@@ -74,7 +74,9 @@ def visit(database_url, model):
     apps = []
 
     def start(owner="ana", **settings):
-        apps.append(App(Settings(**{"database_url": database_url, "api_key": "dummy", "base_url": model.url, **settings})))
+        apps.append(
+            App(Settings(**{"database_url": database_url, "api_key": "dummy", "base_url": model.url, **settings}))
+        )
         return Viewer(apps[-1], owner)
 
     yield start
@@ -147,7 +149,7 @@ def serve(environment, tmp_path):
     yield start
     for server in servers:
         server.kill()
-        assert "Traceback" not in server.log.read_text() and ".py\", line" not in server.log.read_text()
+        assert "Traceback" not in server.log.read_text() and '.py", line' not in server.log.read_text()
 
 
 @pytest.fixture(scope="module")

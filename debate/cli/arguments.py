@@ -9,7 +9,7 @@ def parser() -> ArgumentParser:
     root = ArgumentParser(
         prog="spec-debate",
         description="A panel of reviewers argues over a feature spec.",
-        epilog="Exit 0: complete, or waiting for a person. 1: --fail-on met. 2: refused before starting. 3: incomplete.",
+        epilog="Exit 0: complete, or waiting for you. 1: --fail-on met. 2: refused before starting. 3: incomplete.",
     )
     commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
@@ -30,7 +30,9 @@ def parser() -> ArgumentParser:
     review.add_argument("--after", metavar="ROUND", help="the earlier round of this spec")
     review.add_argument("--background", metavar="TEXT", help="glossary, team or constraints; later rounds keep it")
     review.add_argument("--question", metavar="TEXT", help="a question of your own for the panel")
-    review.add_argument("--fail-on", choices=SEVERITIES, help="exit 1 if a point this serious is not fixed or dismissed")
+    review.add_argument(
+        "--fail-on", choices=SEVERITIES, help="exit 1 if a point this serious is not fixed or dismissed"
+    )
 
     decide = command("decide", "Record a decision on an observation", on_round=True)
     decide.add_argument("observation", metavar="OBSERVATION", help="its id, such as QA-1")

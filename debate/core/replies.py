@@ -46,7 +46,8 @@ def read_reply(text: str, spec: str, tags: Collection[str], whole: bool = True) 
     blocks, remarks = _blocks(text, tags)
     if not whole and not text.endswith("\n\n"):
         blocks = blocks[:-1]
-    findings, checks, found_nothing, leading = [], [], False, 4
+    findings: list[Finding] = []
+    checks, found_nothing, leading = [], False, 4
     for block in blocks:
         if block.head.name == lines.NOTHING_FOUND:
             found_nothing = True

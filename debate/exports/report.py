@@ -12,7 +12,13 @@ from debate.core.observations import Observation
 from debate.core.rounds import Round
 from debate.core.text import counted, without_markdown
 
-_DECISION_WORDS = {"accept": "Accepted", "dismiss": "Dismissed", "answer": "Answered", "ask": "Asked", "open": "Reopened"}
+_DECISION_WORDS = {
+    "accept": "Accepted",
+    "dismiss": "Dismissed",
+    "answer": "Answered",
+    "ask": "Asked",
+    "open": "Reopened",
+}
 _GROUPS = {
     "open": "Open points",
     "waiting": "Waiting on others",
@@ -59,7 +65,9 @@ def _details(round_: Round, each: Observation) -> list[str]:
         lines.append(f"{'Fixed' if each.check.fixed else 'Still open'}: {each.check.reason}")
     lines += each.way_forward.splitlines() if each.unresolved else []
     if decision := each.decision:
-        lines.append(": ".join(filter(None, [f"{_DECISION_WORDS[decision.kind]} {decision.who}".strip(), decision.text])))
+        lines.append(
+            ": ".join(filter(None, [f"{_DECISION_WORDS[decision.kind]} {decision.who}".strip(), decision.text]))
+        )
     return [*lines, f"Raised by {', '.join(standings.raised_by(round_, each))}"]
 
 

@@ -21,7 +21,8 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False) -> 
         round_ = opened.round
         if not round_.accepted:
             raise Refused("Nothing is accepted yet. Accept or answer a point first.")
-        if any(run.aside.startswith(REVISE) for run in runs.find(opened.connection, round_id=round_id)):
+        writing = any(run.aside.startswith(REVISE) for run in runs.find(opened.connection, round_id=round_id))
+        if writing or not (round_.unwritten or any(edit.problem for edit in round_.edits)):
             return
         key = f"{REVISE}{round_.sequence}"
         if own_words_only or round_.backend == "checklist" or not asides.to_write(round_):

@@ -49,7 +49,6 @@ runs = Table(
     Column("expires", Double, nullable=False),
     Column("own_key", Boolean, nullable=False),
     Column("holds", Text, nullable=False),  # JSON: dollars by seat.
-
 )
 
 # What the host's key has spent. It names no round, so deleting rounds leaves it alone.

@@ -141,4 +141,6 @@ class Call:
             "key": "your key" if self._visitor_key else "the host's key",
         }
         problem = failure.message.format(**names) if failure else ""
-        return Reply(text, self._model or model, usage, cost, self._stop_reason, problem, bool(failure and failure.lasting))
+        return Reply(
+            text, self._model or model, usage, cost, self._stop_reason, problem, bool(failure and failure.lasting)
+        )

@@ -86,4 +86,6 @@ def of_error(error: anthropic.APIStatusError, with_images: bool) -> Failure:
 def of_stop_reason(reason: str) -> Failure | None:
     if reason in ("end_turn", "stop_sequence"):
         return None
-    return _BY_STOP_REASON.get(reason, Failure("{model} stopped for an unexpected reason, so its reply may be cut off."))
+    return _BY_STOP_REASON.get(
+        reason, Failure("{model} stopped for an unexpected reason, so its reply may be cut off.")
+    )

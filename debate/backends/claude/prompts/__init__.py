@@ -90,5 +90,7 @@ def build_request(brief: Brief, model: str, effort: str) -> dict[str, Any]:
         content.append({"type": "image", "source": source})
     content.append({"type": "text", "text": rest})
     request = {"model": model, "max_tokens": brief.max_tokens, "system": system}
-    config = {} if effort == "none" or model.startswith(_WITHOUT_EFFORT) else {"effort": "low" if brief.fast else effort}
+    config = (
+        {} if effort == "none" or model.startswith(_WITHOUT_EFFORT) else {"effort": "low" if brief.fast else effort}
+    )
     return {**request, "messages": [{"role": "user", "content": content}], "output_config": config}

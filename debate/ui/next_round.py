@@ -1,0 +1,70 @@
+"""Editing the spec by hand, and starting another round on it."""
+
+import hashlib
+
+import streamlit as st
+
+from debate.core.rounds import Round
+from debate.core.spec import LONGEST_SPEC, checked_note
+from debate.core.text import counted
+from debate.service import deciding
+from debate.service.running import Request
+from debate.service.wiring import Viewer
+from debate.ui import look
+from debate.ui.starting import show_destination, start_button
+from debate.ui.widgets import action, bound
+
+_DRAFT = "next draft"
+
+
+def show_next_round(viewer: Viewer, round_: Round) -> None:
+    """What she types is saved with the round, so a reload does not lose it."""
+    revised = round_.revised_spec.replace("\r\n", "\n")
+    base = hashlib.sha256(revised.encode()).hexdigest()[:12]
+    draft = round_.marks.get(_DRAFT)
+    text = str(draft["text"]) if isinstance(draft, dict) else revised
+
+    def save(text: str) -> None:
+        since = draft["base"] if isinstance(draft, dict) else base
+        deciding.mark(viewer, round_.id, _DRAFT, {"base": since, "text": checked_note(text, 2 * LONGEST_SPEC)})
+
+    with st.container(key="narrow"):
+        with st.container():
+            if isinstance(draft, dict) and draft["base"] != base:
+                st.warning("You edited this text before the spec was last updated, so it lacks those changes.")
+                st.button(
+                    "Use the updated spec instead", on_click=action(deciding.mark, viewer, round_.id, _DRAFT, None)
+                )
+            if round_.unwritten:
+                st.info(
+                    f"{counted(len(round_.unwritten), 'decision')} not in this text yet. **Update spec** adds them."
+                )
+        key = bound(f"draft-{round_.id}", text, save)
+        text = st.text_area("Edit the spec, or paste a newer version over it", text, key=key, height=380)
+        background = st.text_area(
+            "Background (optional)",
+            round_.background,
+            key=f"background-{round_.id}",
+            placeholder="Glossary, team, constraints. Later rounds keep it.",
+            persist_state="session",
+            height=80,
+        )
+        request = show_new_round_button(viewer, round_, text, "edit", background)
+        look.note("The next round remembers your decisions, checks what is fixed, and looks at what changed.")
+        show_destination(viewer, request)
+
+
+def show_new_round_button(
+    viewer: Viewer, round_: Round, spec: str, place: str, background: str | None = None
+) -> Request:
+    """A spec that she kept to the checklist stays there."""
+    request = Request(
+        spec,
+        format=round_.format,
+        inputs={name: value for name, value in round_.inputs.items() if name == "question"},
+        after=round_.id,
+        background=background,
+        checklist=round_.backend == "checklist",
+    )
+    start_button(viewer, "New round", request, f"{place}-{round_.id}")
+    return request

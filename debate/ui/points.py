@@ -1,0 +1,95 @@
+"""The round's observations as one ranked list, beside the spec."""
+
+from collections.abc import Callable, Sequence
+
+import streamlit as st
+
+from debate.core import standings
+from debate.core.observations import SEVERITIES, Observation
+from debate.core.rounds import Round
+from debate.service import deciding
+from debate.service.wiring import Viewer
+from debate.ui import look
+from debate.ui.cards import show_card
+from debate.ui.spec_pane import show_spec
+from debate.ui.text import plain
+from debate.ui.widgets import action
+
+
+def show_points(viewer: Viewer, round_: Round) -> None:
+    cards, spec = st.columns([6, 5], gap="medium")
+    current = standings.current(round_)
+    with cards:
+        _show_list(viewer, round_, current)
+    with spec:
+        show_spec(round_.spec, [each for each in current if each.status != "dismissed"])
+
+
+def _show_list(viewer: Viewer, round_: Round, current: list[Observation]) -> None:
+    due = [each for each in current if each.status != "fixed"]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        wanted = _show_bar(viewer, round_, due) if due else _show_nothing(round_)
+    threads = standings.threads([each for each in due if wanted(each)])
+    if round_.status == "running":  # New cards go at the end, so that none moves under her pointer.
+        threads = [[each] for each in due if wanted(each)]
+    lesser = [thread for thread in threads if all(each.lesser for each in thread)]
+    with st.container():
+        _show_threads(viewer, round_, [thread for thread in threads if thread not in lesser])
+        if due and not threads:
+            look.note("Nothing matches these filters.")
+    folds = {
+        "More": lesser,
+        "Fixed since the last round": [[each] for each in current if each.status == "fixed"],
+        "Set aside: repeats, withdrawn, and settled earlier": [
+            [each] for each in round_.observations if each not in current
+        ],
+    }
+    for label, group in folds.items():
+        if group:
+            fold = st.expander(
+                f"{label} ({sum(map(len, group))})", key=f"fold-{round_.id}-{label[:3]}", on_change="rerun"
+            )
+            if fold.open:
+                with fold:
+                    _show_threads(viewer, round_, group)
+
+
+def _show_threads(viewer: Viewer, round_: Round, threads: Sequence[Sequence[Observation]]) -> None:
+    for thread in threads:
+        for index, each in enumerate(thread):
+            show_card(viewer, round_, each, threaded=index > 0)
+
+
+def _show_nothing(round_: Round) -> Callable[[Observation], bool]:
+    if round_.status == "running":
+        look.note("Points appear here as each reviewer finishes. You can decide on them straight away.")
+    elif round_.status == "complete":
+        look.note("Nothing is left to decide. That is no proof that the spec is right.")
+    return lambda _: True
+
+
+def _show_bar(viewer: Viewer, round_: Round, due: list[Observation]) -> Callable[[Observation], bool]:
+    """Progress and filters. Returns the test that the filters set."""
+    decided, total = standings.progress(round_)
+    st.progress(decided / total, f"{decided} of {total} decided")
+    with st.popover("Filter", icon=":material/filter_list:", type="tertiary"):
+        names = list(dict.fromkeys(name for each in due for name in standings.raised_by(round_, each)))
+        reviewers = st.pills("Reviewer", names, selection_mode="multi", format_func=plain, key=f"who-{round_.id}")
+        severities, statuses = (
+            st.pills(label, choices, selection_mode="multi", format_func=str.capitalize, key=f"{label}-{round_.id}")
+            for label, choices in (("Severity", SEVERITIES), ("Status", ("open", "accepted", "waiting", "dismissed")))
+        )
+    fixes = [each for each in due if each.status == "open" and each.fix and not (each.options or each.question)]
+    if len(fixes) > 1 and not viewer.share and round_.backend != "checklist":
+        st.button(
+            f"Accept {len(fixes)} wording fixes",
+            help=plain(", ".join(each.id for each in fixes)),
+            type="tertiary",
+            icon=":material/done_all:",
+            on_click=action(lambda: [deciding.decide(viewer, round_.id, each.id, "accept") for each in fixes]),
+        )
+    return lambda each: (
+        (not reviewers or any(name in reviewers for name in standings.raised_by(round_, each)))
+        and (not severities or each.severity in severities)
+        and (not statuses or each.status in statuses)
+    )

@@ -1,0 +1,113 @@
+"""A round's screen."""
+
+import time
+
+import streamlit as st
+
+from debate.core.errors import NotFound
+from debate.core.rounds import Round
+from debate.service import reading, reporting, revising, running
+from debate.service.wiring import Viewer
+from debate.ui import look, watching
+from debate.ui.changes import show_changes
+from debate.ui.hand_off import show_csv_button, show_hand_off
+from debate.ui.jobs import all_jobs
+from debate.ui.lanes import pause
+from debate.ui.next_round import show_next_round
+from debate.ui.points import show_points
+from debate.ui.round_head import show_headline, show_notices
+from debate.ui.starting import arrived
+from debate.ui.widgets import action, go_to_round
+
+RESULT, DECIDE, CHANGES, NEXT, HAND_OFF, DEBATE = "Result", "Decide", "Changes", "Next round", "Hand off", "The debate"
+_LEASE_CHECK_SECONDS = 1
+
+
+def show_round(viewer: Viewer, round_id: str) -> None:
+    try:
+        busy = reading.under_way(viewer, round_id)
+        round_ = reading.open_round(viewer, round_id)
+    except NotFound as missing:
+        st.info(str(missing))
+        if st.button("Review a spec"):
+            go_to_round(None)
+        return
+    arrived(round_id)
+    show_palette(round_)
+    heading, buttons = st.columns([6, 5], vertical_alignment="center")
+    with heading:
+        show_headline(round_)
+    with buttons, st.container(key="round-buttons", horizontal=True, horizontal_alignment="right"):
+        _show_buttons(viewer, round_, busy)
+    # These two are drawn even when empty, so that what is below keeps its place, and any text being typed.
+    with st.container():
+        show_notices(viewer, round_)
+    with st.container():
+        if round_.status == "running":
+            watching.show_live_view(viewer, round_)
+    _show_tabs(viewer, round_, busy)
+    watch(viewer, round_, busy)
+
+
+def show_palette(round_: Round) -> None:
+    seats = (*round_.plan, *round_.turns)
+    look.palette([*(seat.agent.color for seat in seats), *(each.color for each in round_.observations)])
+
+
+def show_result(viewer: Viewer, round_: Round) -> None:
+    """The job's conclusion, then any cards."""
+    with st.container():
+        if result := all_jobs()[round_.format].result:
+            result(viewer, round_)
+    if round_.observations or reporting.reviews(round_):
+        show_points(viewer, round_)
+
+
+def _show_buttons(viewer: Viewer, round_: Round, busy: set[str]) -> None:
+    def update() -> None:
+        revising.update_spec(viewer, round_.id)
+        st.session_state[f"tab-{round_.id}"] = CHANGES
+
+    if busy:
+        st.button("Stop", icon=":material/stop_circle:", on_click=action(running.stop, viewer, round_.id))
+    if round_.observations:
+        # Never disabled: the click on it may be what saves her first answer.
+        st.button(
+            "Update spec", type="primary" if round_.unwritten else "secondary", key="update", on_click=action(update)
+        )
+        show_csv_button(round_)
+    watching.show_share_button(viewer, round_)
+
+
+def _show_tabs(viewer: Viewer, round_: Round, busy: set[str]) -> None:
+    writing = any(key.startswith(revising.REVISE) for key in busy)
+    reviews = reporting.reviews(round_)
+    screens = {
+        DECIDE if reviews else RESULT: show_result,
+        CHANGES: lambda *_: show_changes(viewer, round_, writing),
+        NEXT: show_next_round,
+        HAND_OFF: show_hand_off,
+        DEBATE: watching.show_debate,
+    }
+    if not reviews:
+        del screens[NEXT]
+        if not round_.observations:
+            del screens[CHANGES]
+    tabs = st.tabs(list(screens), key=f"tab-{round_.id}", on_change="rerun")
+    for tab, show in zip(tabs, screens.values(), strict=True):
+        if tab.open:
+            with tab:
+                show(viewer, round_)
+
+
+def watch(viewer: Viewer, round_: Round, busy: set[str]) -> None:
+    """While anything runs, draw the page again whenever there is more than streamed text to show."""
+    checked = time.monotonic()
+    while busy:
+        pause()
+        if reading.latest_change(viewer, round_.id) != round_.sequence:
+            st.rerun()
+        if time.monotonic() - checked > _LEASE_CHECK_SECONDS:
+            checked = time.monotonic()
+            if reading.under_way(viewer, round_.id) != busy:
+                st.rerun()

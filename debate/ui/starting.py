@@ -1,0 +1,55 @@
+"""Starting a round from the page, and saying first where the text goes and what it may cost."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+import streamlit as st
+
+from debate.core.errors import Refused
+from debate.core.text import counted
+from debate.service import running
+from debate.service.running import Request
+from debate.service.wiring import Viewer
+from debate.ui import look
+from debate.ui.text import dollars
+from debate.ui.widgets import go_to_round, refusals
+
+
+def start_button(
+    viewer: Viewer, label: str, request: Request, name: str, last_look: Callable[[Request], Request] | None = None
+) -> None:
+    """The round's id is chosen before the click, so a double click starts one round."""
+    round_id = st.session_state.setdefault(f"starts-{name}", running.new_round_id())
+    pressed = f"pressed-{name}"
+    st.button(label, type="primary", key=f"start-{name}", on_click=st.session_state.update, args=({pressed: True},))
+    if st.session_state.get(pressed):
+        with refusals():
+            try:
+                request = replace(request, id=round_id)
+                running.start(viewer, last_look(request) if last_look else request)
+            finally:
+                st.session_state[pressed] = False
+            st.session_state.setdefault("started", {})[round_id] = name
+            go_to_round(round_id)
+
+
+def arrived(round_id: str) -> None:
+    """Once its round is on screen, a start button may begin another."""
+    if name := st.session_state.get("started", {}).pop(round_id, None):
+        st.session_state.pop(f"starts-{name}", None)
+
+
+def show_destination(viewer: Viewer, request: Request) -> None:
+    settings = viewer.app.settings
+    kept = f"for {counted(settings.retention_days, 'day')}" if settings.retention_days else "until you delete it"
+    if request.checklist or not viewer.has_model:
+        look.note(f"Checklist (no AI): your text stays on this server, and is kept {kept}.")
+        return
+    payer = " on your own key" if viewer.api_key else ""
+    sentence = f"Your text goes to {settings.destination}{payer}, and is kept on this server {kept}."
+    with suppress(Refused):  # Starting gives the reason.
+        forecast = running.forecast(viewer, request)
+        if forecast.most_usd:
+            sentence += f" Estimated cost: {dollars(forecast.likely_usd)}."
+    look.note(sentence)
