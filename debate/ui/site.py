@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -16,9 +17,17 @@ from debate.ui.widgets import show_refusal, write_through
 def show_site(folder: Path) -> None:
     st.set_page_config("Spec Debate", page_icon=look.ICON, layout="wide")
     look.apply()
+    options: dict[str, dict[str, Any]] = {
+        "review": {"title": "Review", "default": True},
+        "history": {"title": "History"},
+        "reviewers": {"title": "Reviewers"},
+        "privacy": {"title": "Privacy"},
+        "shared": {"title": "Shared round", "url_path": "shared", "visibility": "hidden"},
+    }
     pages = {
-        "review": st.Page(folder / "review.py", title="Review", default=True),
-        "history": st.Page(folder / "history.py", title="History"),
+        name: st.Page(folder / f"{name}.py", **each)
+        for name, each in options.items()
+        if (folder / f"{name}.py").exists()
     }
     st.session_state["pages"] = pages
     page = st.navigation(list(pages.values()), position="top")
