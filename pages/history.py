@@ -1,9 +1,19 @@
-import pandas as pd
 import streamlit as st
 
-from debate.service import reading
+from debate.service.history import history
+from debate.ui import look
+from debate.ui.history.filters import show_filters
+from debate.ui.history.rounds import show_rounds
 from debate.ui.identity import current_viewer
+from debate.ui.widgets import go_to_round
 
 viewer = current_viewer()
-st.header("History")
-st.dataframe(pd.DataFrame([each.model_dump() for each in reading.history(viewer)]))
+whole = history(viewer)
+with st.container(key="history"):
+    st.header("History", anchor=False)
+    if not whole.everything:
+        look.note("No rounds yet. Review a spec, and it will be kept here for you alone.")
+        if st.button("Review a spec", type="primary"):
+            go_to_round(None)
+    else:
+        show_rounds(viewer, show_filters(viewer, whole))

@@ -1,10 +1,13 @@
 """What lists and charts need of a round. It is stored beside the log, so that History reads no logs."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from debate.core.events import RoundStatus
+from debate.core.health import Sitting, sitting_of
+from debate.core.observations import Observation, Severity, Status
 from debate.core.rounds import Round
-from debate.core.standings import current
+from debate.core.standings import current, outstanding
 from debate.core.value import Value
 
 
@@ -25,9 +28,36 @@ class Summary(Value):
     cost_usd: float
 
 
-def summarise(round_: Round) -> Summary:
-    statuses = [each.status for each in current(round_)]
-    return Summary(
+class Point(NamedTuple):
+    """An observation without its text. It is stored as a list, so a new field goes last and needs a default."""
+
+    id: str
+    reviewer: str
+    tag: str
+    severity: Severity
+    title: str
+    status: Status
+    raised_in: int
+    decision: str
+    """The last that a person made, which stays when the point is fixed or the panel reopens it."""
+    who: str
+
+
+class Digest(Summary):
+    """The stored form, with what only the dashboard reads."""
+
+    points: tuple[Point, ...] = ()
+    blockers: int = 0
+    """Those that the round put before her, whatever she then decided."""
+    open_blockers: int = 0
+    question: str = ""
+    sitting: Sitting | None = None
+
+
+def summarise(round_: Round) -> Digest:
+    shown = current(round_)
+    statuses = [each.status for each in shown]
+    return Digest(
         id=round_.id,
         created=round_.created,
         title=round_.title,
@@ -42,4 +72,15 @@ def summarise(round_: Round) -> Summary:
         accepted=statuses.count("accepted"),
         dismissed=statuses.count("dismissed"),
         cost_usd=round_.cost_usd,
+        points=tuple(map(_point, round_.observations)),
+        blockers=sum(each.severity == "blocker" and each.status != "fixed" for each in shown),
+        open_blockers=sum(each.severity == "blocker" for each in outstanding(round_)),
+        question=round_.question.text if round_.question else "",
+        sitting=sitting_of(round_),
     )
+
+
+def _point(each: Observation) -> Point:
+    hers = [decision for decision in each.decisions if not decision.by_panel]
+    kind, who = (hers[-1].kind, hers[-1].who) if hers else ("open", "")
+    return Point(each.id, each.agent_name, each.tag, each.severity, each.title, each.status, each.raised_in, kind, who)

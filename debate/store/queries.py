@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
 
-from debate.core.summary import Summary
+from debate.core.summary import Digest, Summary
 from debate.store.tables import events, files, rounds, secrets
 
 
@@ -24,6 +24,12 @@ def summaries(connection: Connection, owner: str, chain: str | None = None, limi
     if chain:
         query = query.where(rounds.c.chain == chain)
     return [Summary.model_validate_json(summary) for summary in connection.scalars(query)]
+
+
+def digests(connection: Connection, owner: str) -> list[Digest]:
+    """Newest first."""
+    query = select(rounds.c.summary).where(rounds.c.owner == owner).order_by(rounds.c.created.desc())
+    return [Digest.model_validate_json(summary) for summary in connection.scalars(query)]
 
 
 def files_of(connection: Connection, round_id: str) -> dict[str, bytes]:

@@ -1,0 +1,38 @@
+"""All of a visitor's rounds at once."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import groupby
+
+from debate.core.errors import NotFound
+from debate.core.history import History, Row
+from debate.core.rounds import Round
+from debate.engine.leases import interrupt_lapsed
+from debate.formats import all_formats
+from debate.service.access import check
+from debate.service.wiring import Viewer
+from debate.store import log, queries
+
+
+def history(viewer: Viewer) -> History:
+    """Reads no logs."""
+    interrupt_lapsed(viewer.app.database, owner=viewer.owner)
+    with viewer.app.database.reading() as connection:
+        rounds = queries.digests(connection, viewer.owner)
+    return History(rounds, {name for name, each in all_formats().items() if each.reviews})
+
+
+def job_labels() -> dict[str, str]:
+    """Also of jobs that are now switched off, since old rounds may have used them."""
+    return {name: each.label for name, each in all_formats().items()}
+
+
+def in_full(viewer: Viewer, rows: Iterable[Row]) -> Iterator[Round]:
+    """The rounds of these rows, each with just those observations. One deleted meanwhile is left out."""
+    for round_id, group in groupby(rows, key=lambda row: row.round.id):
+        wanted = {row.point.id for row in group}
+        with suppress(NotFound):
+            check(viewer, round_id)
+            with viewer.app.database.reading() as connection:
+                round_ = log.load(connection, round_id)
+            yield round_.but(observations=tuple(each for each in round_.observations if each.id in wanted))

@@ -1,0 +1,57 @@
+"""Small pieces that History's tabs share."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from math import ceil
+from typing import TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from debate.core.history import Row
+from debate.core.summary import Digest
+from debate.exports.csv import csv_bytes, observations_frame
+from debate.service import history
+from debate.service.wiring import Viewer
+from debate.ui.text import plain, visitor_zone
+from debate.ui.widgets import go_to_round
+
+Item = TypeVar("Item")
+
+
+def when(moment: datetime) -> str:
+    return f"{moment.astimezone(visitor_zone()):%d %b %Y, %H:%M}".lstrip("0")
+
+
+def about(verb: str, subject: str) -> str:
+    """A button's label. The style sheet shows the subject to screen readers alone."""
+    return f"{verb} *{plain(subject.strip())}*"
+
+
+def open_button(round_: Digest, key: str) -> None:
+    if st.button(about("Open", f"round {round_.number} of {round_.title}"), key=f"terse-open-{key}"):
+        go_to_round(round_.id)
+
+
+def paged(items: Sequence[Item], size: int, name: str) -> tuple[Sequence[Item], DeltaGenerator]:
+    """This page's items, and the place to draw them, above the page numbers."""
+    place, pages = st.container(), ceil(len(items) / size)
+    if pages < 2:
+        return items, place
+    page = st.pagination(pages, key=f"page-{name}", max_visible_pages=5, persist_state="session")
+    return items[(page - 1) * size : page * size], place
+
+
+def csv_button(viewer: Viewer, rows: Iterable[Row], label: str, name: str, tip: str) -> None:
+    """The logs are read only once she clicks."""
+    zone, rows = visitor_zone(), list(rows)
+    st.download_button(
+        label,
+        lambda: csv_bytes(observations_frame(history.in_full(viewer, rows), zone)),
+        name,
+        "text/csv",
+        on_click="ignore",
+        icon=":material/download:",
+        disabled=not rows,
+        help=tip,
+    )
