@@ -24,7 +24,7 @@ def fired(spec):
     ("name", "rule", "first", "second"),
     [
         ("equipment-loans", "two-values", "21-day loan", "loan period is 14 days"),
-        ("equipment-loans", "example-breaks-limit", "$40 fine", "capped at $30"),
+        ("equipment-loans", "limit-broken", "$40 fine", "capped at $30"),
         ("equipment-loans", "ban-broken", "change the pickup date", "cannot be changed"),
         ("expense-cards", "two-values", "Statements | 5 years", "retained for 7 years"),
         ("expense-cards", "two-values", "larger than 5 MB", "up to 10 MB"),

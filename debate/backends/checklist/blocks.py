@@ -12,12 +12,15 @@ UNMARKED = 7
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|$)")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
 _HEADING = re.compile(r"\s{0,3}(#{1,6})\s+")
-_ITEM = re.compile(r"(\s*)(?:[-*+•◦▪–]|\d{1,3}[.)]|[a-z]\))\s+(?:\[[ xX]\]\s+)?")
+_ITEM = re.compile(
+    r"(\s*)(?:[-*+•◦▪–]|\d{1,3}[.)]|\d\d?(?:\.\d\d?){1,3}\.?(?=\s+[A-Z][a-z\s])|[a-z]\))\s+(?:\[[ xX]\]\s+)?"
+)
 _QUOTATION = re.compile(r"\s*>[>\s]*")
 _DIVIDER = re.compile(r"[\s|:=*_+-]+")
 _BOLD = re.compile(r"(?:\d{1,2}[.)]\s)?\*\*[^*]{1,80}\*\*:?")
 _TITLE = re.compile(
-    r"(?!.{0,60}\s(?:must|should|shall|can|is|are|TBD)\b[^:]*$)(?:\d[\d.]{0,8}\s+)?[A-Z][^\s.!?|:,;]*(?:\s[^\s.!?|:,;]+){0,4}:?"
+    r"(?!.{0,60}\s(?:must|should|shall|can|is|are|TBD)\b[^:]*$)(?:\d[\d.]{0,8}\s+)?[A-Z][^\s.!?"
+    r"|:,;]*(?:\s[^\s.!?|:,;]+){0,4}:?"
 )
 _UNFINISHED = re.compile(r"(?:,|\b(?:the|an?|of|to|and|or|in|for|with|by|is|are))$")
 

@@ -8,19 +8,18 @@ from itertools import groupby
 
 from debate.backends.checklist.blocks import Block, Kind, blocks
 from debate.backends.checklist.english import is_english, plain, stems
-from debate.backends.checklist.parts import Part, part_named
+from debate.backends.checklist.parts import Part, part_named, part_opened
 
 _END = re.compile(r"(?<![.!?])[.!?]+[\"'”’)*]{0,3}(?=\s+[^\sa-z])|[。！？]|<(?:br|hr|/?li)\s?/?>")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|approx|incl|max|fig|no|mr|mrs|ms|dr|st)|(?:^|>)\s*\d\d?)$", re.I)
 _CELL = re.compile(r"(?:\\\||[^|\t])+")
-_NUMBERING = re.compile(r"\s*(?:\d\d?\.\s+)?")
+_NUMBERING = re.compile(r"\s*(?:\d\d?(?:\.\d\d?){0,3}\.\s+|\d\d?(?:\.\d\d?){1,3}\s+(?=[A-Z][a-z ]))?")
 # No sentence is longer than this, which keeps every pattern's cost bounded.
 _PIECE = re.compile(r"\S{1,300}(?:\s{1,80}\S{1,300}){0,99}")
 _QUOTED = re.compile(r'"[^"]*"|https?://\S+')
 _CODE = re.compile(r"`[^`]*`|~~[^~]*~~")
 _REASON = re.compile(r",? so (?:that|I|they|we)\b| in order to | because ")
 _WORDLIKE = re.compile(r"\w|\?\?\?")
-_LABEL = re.compile(r"([\w' -]{2,24}):")
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +108,8 @@ def _split(text: str) -> Iterator[str]:
 def _passages(block: Block, source: str) -> Iterator[tuple[str, tuple[str, ...]]]:
     """A row of short cells reads as one statement. Longer cells hold sentences of their own."""
     if block.kind not in ("row", "columns"):
-        yield from ((piece, ()) for piece in _split(source))
+        whole = block.kind == "heading"
+        yield from ((piece, ()) for piece in (_PIECE.findall(source) if whole else _split(source)))
         return
     cells = _CELL.findall(source.strip())
     if len(cells) <= 12 and all(len(cell.split()) <= 7 and len(cell) < 200 for cell in cells):
@@ -135,8 +135,8 @@ def _sentences(spec: str) -> Iterator[Sentence]:
         text = ""
         for piece, cells in _passages(block, source):
             if _WORDLIKE.search(piece) and (text := plain(piece)):
-                if block.kind != "heading" and (label := _LABEL.match(text)):
-                    part = part_named(label[1]) or part
+                if block.kind != "heading" and part != "excluded":
+                    part = part_opened(text) or part
                 above = lead if listed else ""
                 yield Sentence(piece, text, index, number, block.kind, part, heading, block.level, above, cells)
                 index += 1

@@ -9,6 +9,7 @@ from debate.backends.checklist.rule import Hit
 from debate.backends.checklist.topics import NEGATION
 
 Finder = Callable[[Document], Iterator[Hit]]
+_REFERS_BACK = phrases(r"it|that|this|they|them|otherwise|on (?:failure|error)|the (?:call|request|step)")
 
 
 def asked_for(document: Document, pattern: re.Pattern[str]) -> Iterator[tuple[Sentence, str]]:
@@ -20,12 +21,13 @@ def asked_for(document: Document, pattern: re.Pattern[str]) -> Iterator[tuple[Se
 
 
 def speaks_of(document: Document, said: re.Pattern[str], about: re.Pattern[str]) -> bool:
-    """Whether some passage says this of that subject. It may take its subject from the line before or its heading."""
-    return any(
-        said.search(each.text) and about.search(f"{each.heading}\n{each.lead}\n{document.near(each, 1, 0)}")
-        for each in document.everything
-        if each.part != "background"
-    )
+    """Whether some passage says this of that subject. One that names no subject of its own follows the last."""
+    for each in document.everything:
+        if each.part != "background" and said.search(each.text):
+            context = document.near(each, 1, 0) if _REFERS_BACK.search(each.text) or each.kind == "row" else each.text
+            if about.search(f"{each.lead}\n{context}"):
+                return True
+    return False
 
 
 def gap(trigger: str, *, unless: str, about: str = "") -> Finder:

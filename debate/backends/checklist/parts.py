@@ -13,7 +13,8 @@ _NAMES: dict[Part, str] = {
     "questions": r"(?:open|unresolved|outstanding) (?:questions?|issues?|points?|items?)|unknowns",
     "criteria": r"acceptance(?: \w+)?|definition of done|done when|test (?:plan|cases?)|AC ?\d*",
     "metrics": r"(?:success |usage )?(?:metrics?|measures?)(?: of success)?|success(?: criteria)?|KPIs?|OKRs?"
-    r"|measurement|.*\bmeasur\w+ success|how we(?:'ll| will)? (?:know|measure)\b.*",
+    r"|measurement|what (?:success|good) looks like|.*\bmetrics|.*\bmeasur\w+ success"
+    r"|how we(?:'ll| will)? (?:know|measure)\b.*",
     "goals": r"goals?|objectives?|aims?|outcomes?",
     "examples": r"examples?(?: \w+)?|walk-?through",
     "glossary": r"glossary|definitions|terminology|terms",
@@ -26,6 +27,22 @@ _PATTERNS = {
     part: re.compile(rf"(?:(?:the|our|key|main|business|product|user|project|worked) )?(?:{names})", re.IGNORECASE)
     for part, names in _NAMES.items()
 }
+
+
+_ABOUT_SUCCESS = re.compile(
+    r"\b(?:is an? success|(?:is|be|been) successful (?:if|when)|success (?:is|means|will be|looks like)"
+    r"|we(?:'ll| will) (?:know (?:it|this)|measure|judge))\b",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(r"([\w' -]{2,30})(?::|\.$)")
+
+
+def part_opened(sentence: str) -> Part | None:
+    """The part that a sentence starts inside its paragraph, with a label such as "Goal:" or by what it says."""
+    if _ABOUT_SUCCESS.search(sentence):
+        return "metrics"
+    label = _LABEL.match(sentence)
+    return part_named(label[1]) if label else None
 
 
 def part_named(heading: str) -> Part | None:

@@ -47,8 +47,8 @@ _A_LABEL = re.compile(r"\b(?:step|phase|section|version|figure|tier|level|option
 _BOUNDS: dict[Bound, re.Pattern[str]] = {
     "most": re.compile(
         r"\b(?:up to|at most|max(?:imum)?\b[^,;\d]{0,30}|limit(?:ed|s)?\b[^,;\d]{0,30}|cap(?:ped|s)?\b[^,;\d]{0,25}"
-        r"|(?:no|not|never|cannot|can't)\b[^,;\d]{0,25}(?:(?:more|larger|longer|bigger) than|exceeds?)|only|accepts"
-        r"|allows):? ?$",
+        r"|(?:no|not|never|cannot|can't)\b[^,;\d]{0,40}(?:(?:more|larger|longer|bigger) than|exceeds?)|only|accepts"
+        r"|allows|can (?:have|hold|add|create|invite|save)|between \d+ and):? ?$",
         re.IGNORECASE,
     ),
     "least": re.compile(r"\b(?:at least|minimum\b[^,;\d]{0,30}|no (?:less|fewer) than):? ?$", re.IGNORECASE),

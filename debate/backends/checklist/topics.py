@@ -20,7 +20,7 @@ NEGATION = phrases(r"no(?!-)|not|never|cannot|\w+n't|nobody|none|neither|nor|wit
 EXAMPLE = phrases(r"example|e\.g|for instance|suppose|imagine|scenario")
 _VARIANT = phrases(
     r"(?:free|paid) (?:plan|tier|user|account|customer|member)s?"
-    r"|pro|premium|basic|standard|plus|business(?! days?)|enterprise|gold|silver|bronze|first|second(?= \w)"
+    r"|pro|premium|basic|standard|plus|business(?! days?)|enterprise|gold|silver|bronze|first(?! of)|second(?= \w)"
     r"|third|final|further|another|additional|extra|default|annual|monthly|weekly|daily|domestic|international|express"
     r"|mobile|desktop|web|ios|android|p\d\d|median|average|soft|hard|total|combined|(?:phase|tier|stage|level) \d|v\d"
     r"|admins?|guests?|extend\w*|previously|used to|instead"
@@ -28,7 +28,7 @@ _VARIANT = phrases(
 _SYNONYMS = {
     stem(word): stem(group.split()[0])
     for group in (
-        "edit change modify amend alter update editable immutable",
+        "edit change modify amend alter update revise editable",
         "delete remove erase purge",
         "see view show display visible reveal",
         "store keep retain save",

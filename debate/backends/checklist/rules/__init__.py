@@ -1,8 +1,11 @@
 """Every rule. Among a reviewer's findings of one severity, those of an earlier rule come first."""
 
 from debate.backends.checklist.rules import (
+    access,
     arithmetic,
     bans,
+    capacity,
+    changes,
     contradictions,
     data,
     dependencies,
@@ -28,8 +31,11 @@ RULES = (
     *wording.RULES,
     *failures.RULES,
     *times.RULES,
+    *capacity.RULES,
     *dependencies.RULES,
+    *access.RULES,
     *data.RULES,
     *edges.RULES,
+    *changes.RULES,
     *outcomes.RULES,
 )

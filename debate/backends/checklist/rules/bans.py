@@ -21,7 +21,7 @@ _BAN = re.compile(
 _NONE = re.compile(
     r"^No (?P<rest>[\w -]{3,40}) (?:is|are|can be|will be)(?: ever)? (?P<verb>[a-z]+)(?: or (?P<second>[a-z]+))?"
 )
-_FROZEN = re.compile(r"\b(?:is|are) (?P<verb>immutable)(?P<second>)(?P<rest>[^,;.:(]*)")
+_FROZEN = re.compile(r"\b(?:is|are) (?P<verb>immutable|locked(?=\.?$)|frozen(?=\.?$))(?P<second>)(?P<rest>[^,;.:(]*)")
 _EXCEPTION = phrases(
     r"unless|except|until|without|than|others?|own|another|twice|exceed|if|but|only|outside|same|\d+|before|again|so"
 )
@@ -34,11 +34,21 @@ _ONLY = phrases(
     r"only (?P<who>[\w ,'-]{3,50}?) (?:can|may|(?:is|are) (?:able|allowed) to) (?P<verb>\w+)(?: or (?P<second>\w+))?"
     r"(?P<rest>(?: (?!(?:to|with|on|in|by|for|from|that|after|once|when|and)\b)[\w'-]+){1,4})"
 )
+_ONLY_TO = re.compile(
+    r"^(?:The |An? )?(?P<rest>(?:[\w'-]+ ){1,3})(?:is|are|can be) (?:only )?(?P<verb>[a-z]+)(?P<second>)"
+    r"(?:(?<=only visible)| only) (?:to|by) (?P<who>[\w ,'-]{3,50})"
+)
+_ANY_TIME = phrases(
+    r"(?:can|may) (?:be )?(?P<verb>\w+)(?: or (?P<second>\w+))?(?P<rest>(?: [\w']+){0,4}) "
+    r"(?:at any (?:time|point)|whenever)"
+)
 _PRONOUN = phrases(r"they|it|this|these")
 _NOT_A_RIVAL = stems("user person")
 
 
 def _verbs(claim: re.Match[str]) -> set[str]:
+    if claim.re is _FROZEN:
+        return {sense("edit")}
     return {sense(verb) for verb in (claim["verb"], claim["second"]) if verb}
 
 
@@ -91,10 +101,25 @@ def _broken_bans(document: Document) -> Iterator[Hit]:
                 break
 
 
+def _broken_freedoms(document: Document) -> Iterator[Hit]:
+    claims = ((each, free) for each in document.requirements if (free := _ANY_TIME.search(each.said)))
+    bans = [(each, ban) for each in document.requirements if (ban := _BAN.search(each.said))][:_MOST_RIVALS]
+    for sentence, free in islice(claims, _MOST_CLAIMS):
+        for other, ban in bans:
+            same = _verbs(free) & _verbs(ban) and topic(free["rest"] or sentence.text[: free.start()]) & topic(
+                other.text
+            )
+            restated = topic(sentence.text.partition(free[0])[2]) & topic(other.text)
+            if same and not restated and not side_by_side(sentence, other):
+                yield Hit(sentence, other, thing=free[0], ban=shortened(ban[0], 50))
+                break
+
+
 def _doer(sentence: Sentence, verbs: set[str]) -> str:
     """The role that stands just before the verb."""
     for found in re.finditer(
-        rf"(?i)\b((?:{ROLE})s?),? (?=(?:(?:who|can|may|also|then|I want to) ){{0,3}}(\w+)(?:,? (?:or|and) (\w+))?)",
+        rf"(?i)\b((?:{ROLE}|\w+(?:er|or)(?=s))s?)(?: (?:with|in|of|on)(?: \w+){{1,3}}?(?= can))?,? (?="
+        rf"(?:(?:who|can|may|also|then|I want to) ){{0,3}}(\w+)(?:,? (?:or|and) (\w+))?)",
         sentence.said,
     ):
         if verbs & {sense(verb) for verb in found.groups()[1:] if verb}:
@@ -102,8 +127,17 @@ def _doer(sentence: Sentence, verbs: set[str]) -> str:
     return ""
 
 
+def _act(only: re.Match[str]) -> str:
+    verb = only["verb"] if only.re is _ONLY else "see" if sense(only["verb"]) == "see" else "handle"
+    return f"{verb} {only['rest'].strip().lower()}"
+
+
 def _broken_onlys(document: Document) -> Iterator[Hit]:
-    claims = ((each, only) for each in document.requirements if (only := _ONLY.search(each.said)))
+    claims = (
+        (each, only)
+        for each in document.requirements
+        if (only := _ONLY.search(each.said) or _ONLY_TO.search(each.said))
+    )
     for sentence, only in islice(claims, _MOST_CLAIMS):
         things = topic(only["rest"])
         allowed = stems(only["who"]) | _NOT_A_RIVAL
@@ -111,7 +145,7 @@ def _broken_onlys(document: Document) -> Iterator[Hit]:
             if _does(other, _verbs(only), things) and not side_by_side(sentence, other):
                 who = _doer(other, _verbs(only))
                 if who and not stems(who) & allowed and " own " not in other.text:
-                    yield Hit(other, sentence, thing=only["who"], who=who, act=only["verb"] + only["rest"])
+                    yield Hit(other, sentence, thing=only["who"], who=who, act=_act(only))
                     break
 
 
@@ -129,6 +163,20 @@ RULES = (
         find=_broken_bans,
         fires_on="# Rules\nA signed contract cannot be edited.\n# Sales\nManagers can change a signed contract.",
         quiet_on="# Rules\nA signed contract cannot be edited.\n# Sales\nManagers can change a draft contract.",
+        most=2,
+    ),
+    Rule(
+        id="any-time-broken",
+        role="pm",
+        tag="REQUIREMENT",
+        severity="blocker",
+        summary="Something is allowed “at any time”, and another passage rules it out at some time",
+        title="“{thing}” conflicts with “{ban}”",
+        message="One passage says “{thing}”, and another contradicts it with “{ban}”. As written, both cannot hold.",
+        question="Until exactly when is it allowed?",
+        find=_broken_freedoms,
+        fires_on="# Rules\nA buyer can cancel an order at any time.\n# Packing\nA packed order cannot be cancelled.",
+        quiet_on="# Rules\nA buyer can cancel an order at any time.\n# Packing\nA packed order cannot be edited.",
         most=2,
     ),
     Rule(

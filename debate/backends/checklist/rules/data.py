@@ -1,4 +1,4 @@
-"""Personal data, and ways in that nothing guards."""
+"""Personal data with no rule for its keeping."""
 
 from debate.backends.checklist.finders import gap
 from debate.backends.checklist.rule import Rule
@@ -11,10 +11,11 @@ _SENSITIVE = (
     r"|(?:medical|health) (?:records?|history|data|information|notes?|conditions?)|diagnos[ie]s|salar(?:y|ies)|selfies?"
     r"|(?:GPS|precise|live) (?:location|position|coordinates)|location (?:history|data)|(?<=\w's )location"
     r"|biometric \w+|fingerprints?"
-    r"|(?:call|voice|audio|video|session) recordings?|transcripts?|card numbers?|lab results?"
+    r"|(?:door|alarm|access) codes?|allerg\w+|medications?|(?:call|voice|audio|video|session) recordings?"
+    r"|transcripts?|card numbers?|lab results?"
 )
 _PERSONAL = rf"{_SENSITIVE}|phone numbers?|email address(?:es)?|personal (?:data|details|information)"
-_TAKEN = r"(?:stor|collect|sav|record|captur|log|keep|enter|upload|provid|ask|track|tak|scan|export|show)\w*"
+_TAKEN = r"(?:stor|collect|sav|record|captur|log|keep|enter|upload|provid|ask|track|tak|scan|export|show|giv)\w*"
 
 
 def _collected(data: str) -> str:
@@ -66,46 +67,6 @@ RULES = (
         ),
         fires_on="Couriers upload their passport.",
         quiet_on="Couriers upload their passport. Only the vetting team can see it.",
-        whole_spec=True,
-    ),
-    Rule(
-        id="open-link",
-        role="engineer",
-        tag="CONSTRAINT",
-        severity="major",
-        summary="A link gives access, and nothing expires or revokes it",
-        title="Access by link never ends",
-        message="The spec says “{thing}”, but the link has no expiry and nobody can revoke it. Once forwarded or "
-        "leaked, it gives access for good.",
-        question="When does the link expire, and who can switch it off?",
-        who_knows="Security",
-        find=gap(
-            r"anyone (?:with|who has) (?:the|this|a) (?:link|URL)"
-            r"|(?:public|shareable|share|magic|invite|invitation|download|reset) link",
-            unless=r"expir\w+|revo[kc]\w+|valid for|disabl\w+|deactivat\w+|single[- ]use|stops? working|turn\w* off"
-            r"|regenerat\w+|lasts?",
-            about=r"links?|URLs?|tokens?|invit\w+|shar\w+",
-        ),
-        fires_on="Anyone with the link can open the report.",
-        quiet_on="Anyone with the link can open the report. The owner can revoke the link.",
-        whole_spec=True,
-    ),
-    Rule(
-        id="guessable-code",
-        role="engineer",
-        tag="CONSTRAINT",
-        severity="major",
-        summary="A short code gives access, with no limit on attempts",
-        title="Nothing stops someone guessing the {thing}",
-        message="A {thing} can be found by brute force, and the spec sets no rate limit or lockout on wrong attempts.",
-        question="How many wrong attempts are allowed, and what happens then?",
-        who_knows="Security",
-        find=gap(
-            r"(?:[4-8]|four|five|six)[- ]digit (?:\w+ )?(?:code|PIN)|one-time (?:code|password|passcode)",
-            unless=r"attempts?|tries|guess\w*|rate[- ]limit\w*|lock(?:s|ed)? ?out|throttl\w+|wrong \w+",
-        ),
-        fires_on="The locker opens with a 4-digit PIN.",
-        quiet_on="The locker opens with a 4-digit PIN. After 3 wrong attempts it stays shut for an hour.",
         whole_spec=True,
     ),
 )

@@ -5,28 +5,44 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from debate.backends.checklist.document import Document
-from debate.backends.checklist.english import FILLER, phrases, stem
+from debate.backends.checklist.english import FILLER, phrases, stems
 from debate.backends.checklist.finders import asked_for, gap, speaks_of
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.rules.failures import FAILURE
-from debate.backends.checklist.topics import topic
 
 _VENDORS = (
     "Stripe|PayPal|Adyen|Braintree|Plaid|Twilio|SendGrid|Mailchimp|Mailgun|Salesforce|HubSpot|Zendesk|Workday|NetSuite"
-    "|QuickBooks|Xero|DocuSign|Okta|Auth0|Shopify|OpenAI|Google (?:Maps|Calendar)|Slack|Jira"
+    "|QuickBooks|Xero|DocuSign|Okta|Auth0|Shopify|OpenAI|Google (?:Maps|Calendar)|Slack|Jira|Zoom|Microsoft "
+    "Graph|Outlook|Mapbox|Firebase|Intercom|SAP"
+)
+_SYSTEM = (
+    r"(?:[\w'-]+ ){1,2}(?:API|gateway|provider|processor|service|server|vendor(?:'s \w+)?)|CRM|ERP|LMS|HRIS"
+    r"|(?:external|third-party|partner|payroll|billing|accounting|HR|warehouse|legacy) (?:\w+ )?system"
+    rf"|(?-i:{_VENDORS}|(?<!the )[A-Z][a-z]+[A-Z][a-z]+)"
 )
 _CALL = phrases(
-    r"(?:calls?|calling|quer(?:y|ies)|via|through|from|(?:sen[dt]s?|push(?:es|ed)?|post(?:s|ed)?|submit(?:s|ted)?"
-    r"|sync(?:s|ed)?|pass(?:es|ed)?|export(?:s|ed)?|verified|checked|validated)(?: [\w']+){0,5} (?:to|with)|against"
-    r"|using|by) (?:the |an? |our |their )?"
-    rf"(?P<thing>(?-i:{_VENDORS})|(?:[\w'-]+ ){{1,2}}(?:API|gateway|provider|processor|service|server)"
-    r"|(?:external|third-party|partner|payroll|billing|accounting|HR) (?:\w+ )?system|CRM|ERP)"
+    r"(?:calls?|calling|quer(?:y|ies)|asks?|via|through|from|against|using|by"
+    r"|(?:sen[dt]|push|post|submit|sync|pass|export|verif|check|validat|creat|writ|forward)\w*(?: [\w']+){0,5}"
+    rf" (?:to|with|in)|creates? an?) (?:the |an? |our |their )?(?P<thing>{_SYSTEM})"
+)
+_ANSWER = phrases(
+    rf"(?:the|our|an?) (?P<thing>{_SYSTEM}) (?:then )?(?:returns|provides|supplies|sends|checks|calculates|confirms"
+    r"|scores)"
 )
 _CALL_BY_NAME = re.compile(
-    r"\b(?:[Ww]e call|calls|(?:synced|syncs|pushed|pushes)(?: [a-z]+){0,3} (?:to|with)) (?:the (?:\w+'s )?)?"
-    r"(?P<thing>[A-Z]\w+)"
+    r"\b(?:[Ww]e call|calls|(?:fetch|pull|look|retriev|import|read)\w*(?: [a-z/]+){0,4} from"
+    r"|(?:synced|syncs|pushed|pushes)(?: [a-z]+){0,3} (?:to|with)) (?:the (?:\w+'s )?)?"
+    r"(?P<thing>[A-Z]\w+(?: [A-Z]\w+)?)\b(?! (?:tab|page|screen|menu|file|list))"
 )
+_NOT_A_SYSTEM = phrases(
+    r"customer|self|standard|stable|same|terms|CSV|Excel|Settings|GitHub|JavaScript|WhatsApp|LinkedIn|YouTube"
+)
+_ANY_SYSTEM = stems("API gateway provider processor service server vendor system")
 _FAILURE = phrases(FAILURE)
+_OUTAGE = phrases(
+    r"(?:it|that|this|call|request|lookup) (?:fails|is (?:down|unavailable))|times? out|otherwise|fall\w* ?back"
+)
+_MOST_CALLS = 30
 _UNNAMED = phrases(
     r"(?:an?|some) (?P<thing>(?:third[- ]party|external|outside) (?:[\w-]+ ){0,2}?"
     r"(?:service|provider|vendor|API|system|tool|partner|library)|(?:another|other) team)"
@@ -37,33 +53,25 @@ _NOT_READY = phrases(
     r"(?:being (?:built|developed)|in development|under development|does not exist yet"
     r"|not yet (?:built|available|live))"
 )
-_LIVE = phrases(r"(?:in )?real[- ]time|immediately|instantly|always (?:up[- ]to[- ]date|current)|within \w+ seconds")
-_BATCH = phrases(
-    r"(?:nightly|overnight|daily|hourly) (?:\w+ )?(?:batch|job|sync|import|export|feed|refresh)"
-    r"|(?:sync|refresh|updat|import|recalculat|comput)\w* "
-    r"(?:nightly|overnight|daily|hourly|once a day|every (?:night|hour|\d+ (?:hours|minutes)))"
-)
-_PERFECT = phrases(
-    r"100 ?% (?:uptime|availab\w+|accura\w+|reliab\w+|secure|deliver\w+)|never (?:fails?|goes down|go down|be down)"
-    r"|zero (?:latency|errors|bugs|false \w+)|(?:must|will|shall) always be available|guarantee[ds]? delivery"
-)
 
 
 def _unguarded_calls(document: Document) -> Iterator[Hit]:
-    seen = set()
-    for sentence, service in islice(chain(asked_for(document, _CALL), asked_for(document, _CALL_BY_NAME)), 20):
-        words = [word for word in service.split() if word.lower() not in FILLER]
-        names = [stem(word) for word in words]
-        if (
-            names[0] in seen
-            or len(words) < len(service.split())
-            or re.match("(?i)customer|self|standard|stable|same|terms", words[0])
-        ):
+    calls = chain.from_iterable(asked_for(document, each) for each in (_CALL, _ANSWER, _CALL_BY_NAME))
+    subject = " ".join(each.text for each in document.headings[:1])
+    seen: set[str] = set()
+    for sentence, words in islice(calls, _MOST_CALLS):
+        system = " ".join(word for word in words.split() if word.lower() not in FILLER)
+        names = stems(system) - _ANY_SYSTEM
+        if not names or names & seen or _NOT_A_SYSTEM.match(system) or system in subject:
             continue
-        seen.add(names[0])
-        about = phrases("|".join(rf"{re.escape(name)}\w*" for name in [*names, "third-party", "external"]))
-        if not speaks_of(document, _FAILURE, about) and not _FAILURE.search(document.near(sentence, 0, 2)):
-            yield Hit(sentence, thing=service)
+        seen |= names
+        # "If the provider is down" can only mean this one where the spec has no other.
+        last = system.split()[-1]
+        about = phrases("|".join([*(rf"{name}\w*" for name in sorted(names)), f"the {re.escape(last)}", "external"]))
+        following = document.everything[sentence.index : sentence.index + 3]
+        beside = any(each.block == sentence.block and _OUTAGE.search(each.text) for each in following)
+        if not beside and not speaks_of(document, _FAILURE, about):
+            yield Hit(sentence, thing=system)
 
 
 def _unnamed(document: Document) -> Iterator[Hit]:
@@ -78,35 +86,7 @@ def _not_ready(document: Document) -> Iterator[Hit]:
             yield Hit(sentence, thing=thing)
 
 
-def _stale_source(document: Document) -> Iterator[Hit]:
-    batches = list(islice(asked_for(document, _BATCH), 20))
-    for sentence, promise in asked_for(document, _LIVE) if batches else ():
-        for source, batch in batches:
-            shared = topic(sentence.text) & topic(source.text) - topic(f"{promise} {batch} update")
-            if source is not sentence and len(shared) >= (1 if "real" in promise else 2):
-                yield Hit(sentence, source, thing=promise, batch=batch)
-                break
-
-
-def _perfection(document: Document) -> Iterator[Hit]:
-    return (Hit(sentence, thing=promise) for sentence, promise in asked_for(document, _PERFECT))
-
-
 RULES = (
-    Rule(
-        id="live-from-batch",
-        role="engineer",
-        tag="CONSTRAINT",
-        severity="blocker",
-        summary="Something is promised at once, but its source is refreshed on a schedule",
-        title="“{thing}” conflicts with “{batch}”",
-        message="One passage promises “{thing}”, but another says “{batch}”. Data that arrives on a schedule is stale "
-        "in between, so the design contradicts the promise.",
-        question="How out of date may it be, or does the source have to become live?",
-        find=_stale_source,
-        fires_on="Shoppers see stock levels in real time. Stock comes from a nightly import.",
-        quiet_on="Shoppers see stock levels in real time. Reviews come from a nightly import.",
-    ),
     Rule(
         id="outside-call-failure",
         role="engineer",
@@ -149,20 +129,6 @@ RULES = (
         find=_not_ready,
         fires_on="Prices come from the upcoming catalogue API.",
         quiet_on="Prices come from the upcoming catalogue API. Until it ships, we read the old price table.",
-    ),
-    Rule(
-        id="impossible-promise",
-        role="engineer",
-        tag="CONSTRAINT",
-        severity="major",
-        summary="A promise that no system can keep, such as “100% uptime”",
-        title="“{thing}” cannot be guaranteed",
-        message="No real system achieves “{thing}”. An unrealistic target hides the real one, and leaves failures "
-        "without a plan.",
-        question="What level is good enough, and what happens when it is missed?",
-        find=_perfection,
-        fires_on="The gate scanner must have 100% uptime.",
-        quiet_on="The gate scanner must have 99.9% uptime.",
     ),
     Rule(
         id="existing-data",

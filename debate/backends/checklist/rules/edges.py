@@ -35,14 +35,15 @@ RULES = (
         tag="EDGE_CASE",
         severity="major",
         summary="Several people or devices can edit one thing, and nothing covers a conflict",
-        title="What if two edits collide?",
+        title="What if two changes collide?",
         message="The spec says “{thing}”, so two concurrent changes can be made at the same time. With no rule for "
         "that conflict, one will silently overwrite the other.",
         question="Which change wins, and is the other person told?",
         find=gap(
             r"(?:any|all|every|both|multiple|several) (?:[\w-]+ ){1,4}can (?:\w+ (?:and|or) )?"
             r"(?:edit|update|change|modify)"
-            r"|(?:anyone|everyone) (?:[\w-]+ ){0,4}can edit|(?:edit|change)\w* (?:\w+ ){0,3}offline|two-way sync",
+            r"|(?:anyone|everyone) (?:[\w-]+ ){0,4}can edit|(?:edit|change)\w* (?:\w+ ){0,3}offline|two-way sync"
+            r"|share (?:a single|one|the same) (?:balance|cart|list|budget|wallet)",
             unless=rf"{_AT_ONCE}|merg\w+",
         ),
         fires_on="All team members can edit the rota.",

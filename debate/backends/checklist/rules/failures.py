@@ -27,7 +27,8 @@ RULES = (
             r"(?:\w+ly )?"
             r"(?:charged|billed|debited)|charges? (?:the|their|a) (?:\w+ ){0,2}(?:card|method)"
             r"|pays? (?:by|with) (?:\w+ ){0,2}card"
-            r"|payments? (?:is|are) (?:taken|collected|captured|processed)|(?:is|are) charged to",
+            r"|payments? (?:is|are) (?:taken|collected|captured|processed)|(?:is|are) charged to"
+            r"|(?:charges?|bills?|debits?) (?:the|their) (?:[\w']+ ){0,6}(?:card|wallet|account)",
             unless=FAILURE + "|insufficient|dunning|past due|unpaid",
             about=r"pay\w*|cards?|charg\w+|bill\w*|renew\w*|debit\w*|checkout",
         ),
@@ -72,6 +73,47 @@ RULES = (
         ),
         fires_on="Admins can import contacts from a spreadsheet.",
         quiet_on="Admins can import contacts from a spreadsheet. Invalid rows are skipped and listed.",
+        whole_spec=True,
+    ),
+    Rule(
+        id="job-failure",
+        role="qa",
+        tag="ERROR_STATE",
+        severity="major",
+        summary="Work runs in the background, and nothing covers its failing",
+        title="Nothing says what happens if “{thing}” fails",
+        message="This runs with nobody watching. If it fails or stops halfway, the spec has no retry, alert or error "
+        "message, so people will wait for a result that never comes.",
+        question="Is a failed run tried again, who is told, and what does the user see?",
+        find=gap(
+            r"(?:background|nightly|scheduled|daily|hourly|batch|cron|overnight) (?:\w+ )?"
+            r"(?:job|task|run|sync|export|import)"
+            r"|(?:generated|built|processed|prepared) (?:in the background|asynchronously|overnight)",
+            unless=FAILURE,
+            about=r"jobs?|tasks?|runs?|sync\w*|export\w*|import\w*|generat\w+|process\w*|batch",
+        ),
+        fires_on="The archive is built in the background and then emailed.",
+        quiet_on="The archive is built in the background and then emailed. If the job fails, we email an apology.",
+        whole_spec=True,
+    ),
+    Rule(
+        id="refund-failure",
+        role="qa",
+        tag="ERROR_STATE",
+        severity="major",
+        summary="A refund or payout is sent, and nothing covers its failing",
+        title="Nothing says what happens when the {thing} fails",
+        message="The card may have expired or the account been closed, and the {thing} is then rejected. The spec has "
+        "no failure path, so the money would be owed with nobody told.",
+        question="If the {thing} fails, how else is it paid, and who follows it up?",
+        find=gap(
+            r"(?P<thing>refund|payout)(?:s|ed)? (?:[\w']+ ){0,5}to (?:the|their) (?:[\w']+ ){0,2}"
+            r"(?:card|method|bank|account)",
+            unless=FAILURE + "|closed|expired",
+            about=r"refund\w*|payouts?",
+        ),
+        fires_on="The deposit is refunded to the original card.",
+        quiet_on="The deposit is refunded to the original card. If the refund fails, we pay by bank transfer.",
         whole_spec=True,
     ),
     Rule(

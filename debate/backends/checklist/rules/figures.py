@@ -9,15 +9,17 @@ from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import key_words, phrases, quoted
 from debate.backends.checklist.quantities import MEASURES, MOST_QUANTITIES, Quantity, quantities
 from debate.backends.checklist.rule import Hit, Rule
-from debate.backends.checklist.topics import GENERIC, different_cases, is_example, sense, side_by_side, topic
+from debate.backends.checklist.topics import GENERIC, ROLE, different_cases, is_example, sense, side_by_side, topic
 
 _REACH = 60
 _LIFETIME = phrases(r"expir\w+|valid|lasts?|lapses?|times? out|stops? working|(?:works?|good|active|held|open) for")
 _RETENTION = phrases(r"kept|keeps?|retain\w*|retention|stored|(?<=\w )deleted|purged?|erased|restor\w+|recover\w*")
 _REFUSAL = phrases(
     r"reject\w*|refus\w+|block\w*|errors?|den(?:y|ies|ied)|cannot|can't|not|too \w+|fails?|exceed\w*|tries|attempts to"
-    r"|disabled|capped|limit\w*|only|over|above|below|under|more than|less than|warn\w*|truncated|split|already"
+    r"|disabled|capped|limit\w*|only|warn\w*|truncated|split|already"
 )
+_WINDOWS = {"allowance", "deadline", "retention", ""}
+_NO_NAME = phrases(rf"(?:{ROLE})s?|first|second|last|number")
 _ANY_FILE = phrases(r"files?|uploads?|attachments?")
 _COMPARED = re.compile(r"\b(?:than|over|under|above|below|between|from|\d+ (?:to|and|or)) $", re.IGNORECASE)
 
@@ -31,6 +33,8 @@ def _purpose(figure: Quantity) -> str:
         return "interval"
     if re.match(r"'? (?:before|ahead|in advance|prior|notice)", figure.after):
         return "notice"
+    if figure.after.startswith(" ago") or figure.before.endswith("older than "):
+        return "age"
     if _LIFETIME.search(figure.before):
         return "lifetime"
     if _RETENTION.search(_clause(figure)):
@@ -56,7 +60,15 @@ def _topic(figure: Quantity) -> frozenset[str]:
 def _subject(figure: Quantity) -> frozenset[str]:
     """The few words that lead up to the figure, less those that only say it runs out."""
     before = _RETENTION.sub("", _LIFETIME.sub("", figure.before))
-    return topic(" ".join([*key_words(before)[-3:], figure.describes]))
+    referred_to = key_words(figure.sentence.text)[:1] if re.search(r"\b(?:it|they)\b", before) else []
+    return topic(" ".join([*referred_to, *key_words(before)[-3:], figure.describes]))
+
+
+def _act(figure: Quantity) -> frozenset[str]:
+    """What is to be done in the time: the "reply" of "3 days to reply" and of "reply within 3 days"."""
+    if _purpose(figure) == "allowance":
+        return topic(" ".join(key_words(figure.after)[:1]))
+    return topic(" ".join(key_words(figure.before)[-3:]))
 
 
 def _pairs(document: Document) -> Iterator[tuple[Quantity, Quantity]]:
@@ -80,6 +92,10 @@ def _same_quantity(one: Quantity, other: Quantity) -> bool:
     if not shared and not (one.bound and other.bound):
         return False
     bounds = {one.bound, other.bound}
+    if purposes in ({"age", "lifetime"}, {"age", "retention"}):
+        return bool(_subject(one) & _subject(other))
+    if purposes <= _WINDOWS and "allowance" in purposes and _act(one) & _act(other):
+        return True
     if purposes == {"lifetime", "allowance"}:
         lasting, allowed = (one, other) if _purpose(one) == "lifetime" else (other, one)
         return bool(_subject(lasting)) and _subject(lasting) <= _topic(allowed)
@@ -131,7 +147,8 @@ def _two_values(document: Document) -> Iterator[Hit]:
         if side_by_side(one.sentence, other.sentence) or different_cases(first, second, shared | {one.dimension}):
             continue
         seen.add(values)
-        name = next((quoted(word) for word in key_words(_clause(one)) if sense(word) in shared), "one limit")
+        names = [word for word in key_words(_clause(one)) if sense(word) in shared and not _NO_NAME.match(word)]
+        name = quoted(names[0]) if names else "one limit"
         yield Hit(other.sentence, one.sentence, thing=name, first=_named(one), second=_named(other))
 
 
@@ -141,10 +158,12 @@ def _broken_limits(document: Document) -> Iterator[Hit]:
         limit, case = pair if pair[0].bound else pair[::-1]
         if not limit.bound or case.bound or case in seen or (case.value > limit.value) != (limit.bound == "most"):
             continue
-        if not _illustrates(case) or is_example(limit.sentence):
+        if is_example(limit.sentence) or (side_by_side(limit.sentence, case.sentence) and not _illustrates(case)):
             continue
         shared = _topic(limit) & topic(case.sentence.text)
-        related = len(shared) >= {"time": 2, "%": 2, "$": 1, "€": 1, "£": 1}.get(limit.dimension, 0)
+        # Outside an example, a figure needs one more word in common to be taken for a case of the limit.
+        enough = {"time": 2, "%": 2, "$": 1, "€": 1, "£": 1}.get(limit.dimension, 0) + (not _illustrates(case))
+        related = len(shared) >= enough and not _same_quantity(*pair)
         if not related or (case.per and case.per != limit.per) or _purpose(limit) not in ("", _purpose(case)):
             continue
         if _REFUSAL.search(document.near(case.sentence, 0, 0 if case.sentence.kind == "item" else 1)):
@@ -172,15 +191,15 @@ RULES = (
         most=3,
     ),
     Rule(
-        id="example-breaks-limit",
+        id="limit-broken",
         role="qa",
         tag="EDGE_CASE",
         severity="blocker",
-        summary="An example or acceptance criterion goes past a stated limit",
-        title="An example with {thing} breaks the {kind} of {limit}",
-        message="The spec sets a {kind} of {limit}, yet this example uses {thing} as if it were allowed. "
+        summary="An example, a criterion or another rule goes past a stated limit",
+        title="“{thing}” breaks the {kind} of {limit}",
+        message="The spec sets a {kind} of {limit}, yet this example or rule uses {thing} as if it were allowed. "
         "The two contradict each other, so a test written from one will fail the other.",
-        question="Is the limit of {limit} wrong, or the example?",
+        question="Is the limit of {limit} wrong, or this passage?",
         find=_broken_limits,
         fires_on="A playlist holds up to 50 songs.\n\nFor example, Ana shares a playlist of 80 songs.",
         quiet_on="A playlist holds up to 50 songs.\n\nFor example, importing 80 songs shows an error.",

@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
 
 from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import phrases
+from debate.backends.checklist.parts import Part, part_named
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import topic
 from debate.core.text import shortened
@@ -14,8 +17,10 @@ _TARGET = re.compile(
 )
 _CHANGE = phrases(
     r"(?:increas|reduc|improv|boost|decreas|rais|driv)(?:e|es|ing)?|grow|lower|cut|fewer|more|higher|faster|happier"
-    r"|better|less"
+    r"|better|less|sooner|growth|feels?|happy|satisf\w+|love|trust|delight\w*|engag\w+"
 )
+_HOLDS_STEADY = phrases(r"no (?:increase|rise|drop|decrease|change)|not (?:rise|fall|drop|increase)|^measured|^source")
+_MOST_TARGETS = 100
 _SUBJECTIVE = phrases(r"easily|easy|intuitive|seamless(?:ly)?|delight\w*|effortless(?:ly)?|great|best-in-class")
 _JUDGED = phrases(r"survey|satisf\w+|CSAT|NPS|usability|rating|complet\w+|time to|seconds|minutes|tickets")
 _STORY = re.compile(r"\bAs (?:an?|the) .{2,100}?\bI (?:want|need|can|would like)\b(?: to)?(?: be able to)? (.+)")
@@ -27,25 +32,45 @@ def _short(sentence: Sentence) -> str:
     return shortened(sentence.text, 60).rstrip(".")
 
 
+def _aims(document: Document, part: Part) -> list[Sentence]:
+    return [
+        each
+        for each in document.within(part)
+        if not each.text.endswith(":") and len(each.text.split()) > 1 and not part_named(each.text)
+    ]
+
+
+def _has_target(document: Document, aim: Sentence) -> bool:
+    """Whether a figure stands in it, in the rest of its list item or under it, or in another aim on the same "
+    "subject."""
+    for other in islice(_targets(document), _MOST_TARGETS):
+        shared = topic(aim.text) & topic(other.text)
+        same_item = other.block == aim.block and (aim.kind != "prose" or other is aim or bool(shared))
+        under = other.block == aim.block + 1 and other.indent > aim.indent
+        if same_item or under or len(shared) >= 2:
+            return True
+    return False
+
+
+@lru_cache(maxsize=2)
+def _targets(document: Document) -> list[Sentence]:
+    return [each for each in document.within("goals", "metrics") if _TARGET.search(each.text)]
+
+
 def _unmeasured_goals(document: Document) -> Iterator[Hit]:
-    goals = [each for each in document.within("goals") if not each.text.endswith(":") and len(each.text.split()) > 2]
-    measured = document.within("metrics") or any(_TARGET.search(each.text) for each in goals)
-    if goals and not measured:
-        goal = next((each for each in goals if _CHANGE.search(each.text)), goals[0])
-        yield Hit(goal, thing=_short(goal))
+    goals, metrics = _aims(document, "goals"), _aims(document, "metrics")
+    measured = topic(" ".join(each.text for each in metrics))
+    changes = [each for each in goals if _CHANGE.search(each.demand) and not topic(each.text) & measured]
+    for goal in changes or ([] if metrics or _targets(document) else goals[:1]):
+        if not _has_target(document, goal):
+            yield Hit(goal, thing=_short(goal))
 
 
 def _metrics_without_target(document: Document) -> Iterator[Hit]:
-    metrics = [each for each in document.within("metrics") if not each.text.endswith(":")]
-    targets = [each for each in [*metrics, *document.within("goals")] if _TARGET.search(each.text)]
-    if metrics and not targets:
-        first = next((each for each in metrics if each.kind != "prose"), metrics[0])
-        yield Hit(first, thing=_short(first))
-        return
-    covered = {word for each in targets for word in topic(each.text)}
-    blocks = {each.block for each in targets}
-    for metric in metrics:
-        if _CHANGE.search(metric.text) and metric.block not in blocks and len(topic(metric.text) & covered) < 2:
+    metrics = _aims(document, "metrics")
+    listed = [each for each in metrics if each.kind != "prose" or _CHANGE.search(each.text) or "uccess" in each.text]
+    for metric in listed or ([] if _targets(document) else metrics[:1]):
+        if not _has_target(document, metric) and not _HOLDS_STEADY.search(metric.text):
             yield Hit(metric, thing=_short(metric))
 
 
@@ -80,14 +105,14 @@ RULES = (
         role="pm",
         tag="REQUIREMENT",
         severity="major",
-        summary="The spec has goals, and no measure of success",
+        summary="A goal that nothing measures",
         title="Nothing measures the goal “{thing}”",
-        message="The spec has no success metric, baseline or target, so after launch nobody can say whether it worked.",
+        message="This goal has no success metric, baseline or target, so after launch nobody can measure whether it "
+        "was met.",
         question="Which number should move, from what to what, and by when?",
         find=_unmeasured_goals,
         fires_on="## Goals\n- Reduce missed appointments",
         quiet_on="## Goals\n- Reduce missed appointments from 12% to 8% by June",
-        whole_spec=True,
     ),
     Rule(
         id="metric-without-target",
@@ -96,7 +121,7 @@ RULES = (
         severity="major",
         summary="A success metric with no target",
         title="No target for “{thing}”",
-        message="The spec says what to measure, but gives no baseline or target number, so any result can be called "
+        message="This success metric has no baseline or target number to measure against, so any result can be called "
         "a success.",
         question="What is the figure today, what should it reach, and by when?",
         find=_metrics_without_target,

@@ -5,25 +5,44 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from debate.backends.checklist.document import Document
+from debate.backends.checklist.definitions import explained
+from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import FILLER, phrases, stem
 from debate.backends.checklist.finders import asked_for, gap
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import ROLE
 
 _MOST_TERMS = 40
+_ROOTS = {
+    "eligible": "eligib",
+    "ineligible": "eligib",
+    "qualifying": "qualif",
+    "qualified": "qualif",
+    "verified": "verif",
+}
+_HOLDER = rf"(?:{ROLE}|account|client|partner|borrower|candidate|applicant|order|item|product|request|ticket|case)s?"
 _CLASS = phrases(
     r"(?:(?:in)?eligible|qualif(?:ying|ied)|trusted|inactive|dormant|suspicious|risky|abusive|inappropriate|loyal"
-    r"|(?:high|low)[- ](?:value|risk|priority|volume|quality)|at-risk|VIP|urgent|engaged|power(?= user)|frequent"
-    r"|unusual)"
-    r" [a-z]{3,}|in good standing"
-    r"|(?:priority|preferred|gold|platinum|elite|stale|lapsed|top|key|strategic|heavy|valued|established|senior"
-    r"|problem) (?:customer|user|member"
-    r"|account|seller|client|partner|buyer|owner|borrower|rider|subscriber)s?"
+    r"|(?:high|low)[- ](?:value|risk|priority|volume|quality)|at-risk|long-standing"
+    r"|legacy(?= (?:plan|tariff|customer|account|user))|VIP|urgent|engaged|frequent|unusual(?= activity)) [a-z]{3,}"
+    r"|(?:priority|preferred|gold|platinum|elite|stale|lapsed|top|strategic|heavy|valued|established|senior|power"
+    rf"|problem|verified|critical|restricted|sensitive|regular|core|important) {_HOLDER}|in good standing"
 )
+# A class that is singled out for special treatment needs a definition, whatever its name.
+_SINGLED_OUT = re.compile(
+    r"^(?:Only )?(?P<thing>(?:[\w-]+ ){1,2}[a-z]+s) (?:skip|bypass|(?:are|is) (?:exempt|excluded|prioriti[sz]ed)"
+    r"|gets? priority|jump|go (?:straight|directly)|do not (?:pay|need)|earn|qualify)\b"
+)
+_NAME = r"[A-Z][a-z]+(?:[ -][A-Z][a-z]+){0,2}"
 _NAMED = re.compile(
-    r"(?<=[a-z,] )(?:[A-Z][a-z]+[ -]){1,2}(?i:tier|status|score|level|member|customer|account|partner|seller|user|"
-    r"window|period|policy|threshold|rating)s?\b"
+    r"(?:(?<=[a-z,] )|^(?=\w+ [A-Z]))(?!The |An? |Each |All "
+    rf"|Only )(?P<thing>{_NAME} (?:(?i:tier|status|score|level|period"
+    rf"|policy|threshold|rating|programme|program)|{_HOLDER})\b)"
+)
+_TITLED = re.compile(
+    r"\b(?:requires?|needs?|has|have|with|without|only|is|are|to|by) (?:an?|their|its) "
+    r"(?P<thing>[A-Z][a-z]+(?: [A-Z][a-z]+){1,2})(?! ?[\w.]*"
+    r"(?:button|tab|page|screen|link|menu|icon|field|section|API))\b"
 )
 _GATEKEEPER = phrases(
     r"(?:(?:approv|review|verifi|confirm|handl|resolv)ed by|(?:escalated|routed|escalates|goes) to"
@@ -35,39 +54,26 @@ _STATES = re.compile(r"(?i:\b(?:status(?:es)?|states?)\b[^:.]{0,25}(?::| are| on
 _SET_TO = re.compile(r"(?:marked(?: as)?|(?:moves?|moved|set|changes?) to|becomes|status(?: is| of)?) \"?([A-Z][a-z]+)")
 
 
-def _explained(document: Document, term: str) -> bool:
-    """Whether any passage defines the term, labels an entry with it, or ties it to a condition or a figure."""
-    word = re.escape(term)
-    definition = re.compile(
-        rf"^\W*(?:an? |the )?{word}[\w -]{{0,20}}(?:[:|(–—]| - | (?:is|are) (?:an?|the|one|those|any\w*) )"
-        rf"|{word}[\w\" -]{{0,20}}(?: means?| refers? to| (?:is|are) (?:defined|one|those|any\w*)| \("
-        rf"|[,:] (?:i\.e|that is|meaning))"
-        rf"|(?:is|are|as|becomes?|considered|deemed|called|be) (?:an? )?\"?{word}\b.*\b(?:if|when|after|once|must)\b"
-        rf"|\b(?:is|are|counts? as|considered|deemed|called|becomes?) (?:an? )?\"?{word}[\w\" ]{{0,12}}(?:[.,;]|$)"
-        rf"|^{word} \w+ (?:is|are) (?!\w+ed\b|paid|sent|shown|given|kept|held|not|never)"
-        rf"|{word}\w* (?:\w+ )?(?:who|that|with|if|when)\b|\({word}",
-        re.IGNORECASE,
-    )
-    uses = [each for each in document.everything if term.lower() in each.text.lower()][:200]
-    return any(each.kind == "heading" or each.part == "glossary" or definition.search(each.text) for each in uses)
+def _candidates(document: Document) -> Iterator[tuple[Sentence, str, str]]:
+    """Each term, with the part of it that a definition would have to use."""
+    for sentence, term in islice(asked_for(document, _CLASS), _MOST_TERMS):
+        word, _, noun = term.rpartition(" ")
+        if noun not in FILLER:
+            yield sentence, term, "good standing" if noun == "standing" else _ROOTS.get(word.lower(), word)
+    for pattern in (_SINGLED_OUT, _NAMED, _TITLED):
+        for sentence, term in islice(asked_for(document, pattern), _MOST_TERMS):
+            name = term.split()[0]
+            if name.lower() not in FILLER and document.text.lower().count(name.lower()) <= 3:
+                yield sentence, term, name
 
 
 def _undefined_terms(document: Document) -> Iterator[Hit]:
     seen = set()
-    for sentence, term in islice(asked_for(document, _CLASS), _MOST_TERMS):
-        word, _, noun = term.rpartition(" ")
-        root = {"eligible": "eligib", "ineligible": "eligib", "qualifying": "qualif", "qualified": "qualif"}
-        word = term[3:] if noun == "standing" else word.lower()
-        if word in seen or noun in FILLER or re.search(rf"{noun}\s[^.]*\bsuch as", sentence.text):
-            continue
-        seen.add(word)
-        if not _explained(document, word) and not (word in root and _explained(document, root[word])):
-            yield Hit(sentence, thing=term)
-    for sentence, term in islice(asked_for(document, _NAMED), _MOST_TERMS):
-        name = re.split("[ -]", term)[0]
-        if name.lower() not in seen and document.text.count(name) <= 2 and not _explained(document, name):
+    for sentence, term, name in _candidates(document):
+        if name.lower() not in seen:
             seen.add(name.lower())
-            yield Hit(sentence, thing=term)
+            if f"{term} such as" not in sentence.text and not explained(document, name):
+                yield Hit(sentence, thing=term)
 
 
 def _unexplained_roles(document: Document) -> Iterator[Hit]:
@@ -78,7 +84,7 @@ def _unexplained_roles(document: Document) -> Iterator[Hit]:
         once = uses[stem(role.split()[-1])] == 1 or (
             " " in role and document.text.lower().count(role.lower()) == 1 and role != role.lower()
         )
-        if once and not _explained(document, role):
+        if once and not explained(document, role):
             yield Hit(sentence, thing=role)
 
 
@@ -105,7 +111,7 @@ RULES = (
         find=_undefined_terms,
         fires_on="Trusted sellers are paid the next day.",
         quiet_on="Trusted sellers are paid the next day. A seller is trusted after 20 sales with no dispute.",
-        most=2,
+        most=3,
         whole_spec=True,
     ),
     Rule(

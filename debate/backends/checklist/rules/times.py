@@ -5,22 +5,32 @@ from collections.abc import Iterator
 
 from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import phrases
-from debate.backends.checklist.finders import asked_for, gap, speaks_of
+from debate.backends.checklist.finders import asked_for, gap
 from debate.backends.checklist.rule import Hit, Rule
+from debate.backends.checklist.topics import topic
 
 _CLOCK = phrases(
-    r"(?:at|by|before|after|until|from|between|of|is) (?P<thing>\d\d?(?::\d\d)? ?[ap]\.?m|\d\d?:\d\d|midnight|noon)"
+    r"(?:at|by|before|after|until|from|between|of|is|\w+,) (?P<thing>\d\d?(?::\d\d)? ?[ap]\.?m|\d\d?:\d\d|midnight"
+    r"|noon)"
     r"|(?:the )?end of (?:the |each |that )?(?:business )?day"
 )
 _ZONE = re.compile(
     r"\b(?:UTC|GMT|[ECMP][SD]?T|CES?T|BST|IST|JST|AE[SD]T|(?:Europe|America|Asia)/\w+|[A-Z]\w+(?<!The) [Tt]ime)\b"
     r"|(?i:time[- ]?zones?|local(?:ly)? (?:time|midnight)|\blocal\b[.,)]|'s (?:own )?(?:time|clock))"
 )
+_FOR_ALL = phrases(
+    r"all (?:\w+ ){0,2}(?:times|dates|deadlines)|(?:times|dates|deadlines) (?:\w+ ){0,3}(?:are|use|follow)"
+)
+_MOST_ZONES = 100
 
 
 def _zoneless(document: Document) -> Iterator[Hit]:
-    if not speaks_of(document, _ZONE, phrases(r"\w+")):
-        yield from (Hit(sentence, thing=time) for sentence, time in asked_for(document, _CLOCK))
+    zoned = [each for each in document.everything if _ZONE.search(each.text)][:_MOST_ZONES]
+    if any(_FOR_ALL.search(each.text) for each in zoned):
+        return
+    for sentence, time in asked_for(document, _CLOCK):
+        if not any(each.block == sentence.block or len(topic(each.text) & topic(sentence.text)) > 1 for each in zoned):
+            yield Hit(sentence, thing=time)
 
 
 RULES = (
@@ -29,7 +39,7 @@ RULES = (
         role="qa",
         tag="EDGE_CASE",
         severity="major",
-        summary="A time of day, in a spec that names no time zone",
+        summary="A time of day, with no time zone for it",
         title="“{thing}” in which time zone?",
         message="The spec says “{thing}” and names no time zone. The user's local time, the company's and the "
         "server's (often UTC) can be hours apart, and shift with daylight saving.",

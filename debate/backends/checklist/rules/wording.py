@@ -1,60 +1,9 @@
 """Words that stand where a number or a decision should be."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterator
-
-from debate.backends.checklist.document import Document
-from debate.backends.checklist.english import phrases
-from debate.backends.checklist.finders import Finder, asked_for
-from debate.backends.checklist.quantities import NUMBER, in_sentence, quantities
-from debate.backends.checklist.rule import Hit, Rule
-from debate.backends.checklist.topics import topic
+from debate.backends.checklist.looseness import judgements, unexplained, unquantified, unset_limits
+from debate.backends.checklist.rule import Rule
 
 _SPAN = r"(?:seconds|minutes|hours|days|weeks|months)"
-_FIGURE = phrases(rf"{NUMBER} ?%?|hourly|daily|nightly|weekly")
-
-
-def _unquantified(pattern: str, *dimensions: str) -> Finder:
-    """Loose wording is excused by a figure that follows it, or by one anywhere in a passage on the same subject."""
-    loose = phrases(pattern)
-
-    def find(document: Document) -> Iterator[Hit]:
-        figures = defaultdict(list)
-        for figure in quantities(document):
-            if not dimensions or figure.dimension in dimensions:
-                for word in topic(f"{figure.sentence.text} {figure.text}"):
-                    figures[word].append(figure.sentence)
-        for sentence, words in asked_for(document, loose):
-            subject = topic(sentence.text)
-            following = [
-                each for each in document.everything[sentence.index + 1 :][:1] if each.heading == sentence.heading
-            ]
-            close = [
-                sentence,
-                *(each for each in following if each.block == sentence.block or topic(each.text) & subject),
-            ]
-            if any(not dimensions or figure.dimension in dimensions for each in close for figure in in_sentence(each)):
-                continue
-            others = {other for word in subject for other in figures[word][:30]}
-            if not any(len(subject & topic(other.text)) >= max(2, len(subject) / 2) for other in others):
-                yield Hit(sentence, thing=words)
-
-    return find
-
-
-def _unexplained(pattern: str) -> Finder:
-    """Loose wording is excused where the passage goes on to spell it out."""
-    loose = phrases(pattern)
-
-    def find(document: Document) -> Iterator[Hit]:
-        for sentence, words in asked_for(document, loose):
-            rest = sentence.text.partition(words)[2]
-            if not re.search(r"[:(\d\"]|\bby \w+ing\b|that is|meaning", rest) and not sentence.text.startswith("As a"):
-                yield Hit(sentence, thing=words)
-
-    return find
-
 
 RULES = (
     Rule(
@@ -67,24 +16,51 @@ RULES = (
         message="The behaviour turns on “{thing}”, but the spec gives no threshold or amount. It is too vague to "
         "test, and the engineer will pick the limit.",
         question="What exact figure does “{thing}” stand for?",
-        find=_unquantified(
-            r"too (?:many|few) \w+(?: attempts)?|too (?:large|big|long|old|often|far|high|low|great|late|close|short)"
+        find=unquantified(
+            r"too (?:many|few) \w+(?: attempts)?|(?!(?:is|are|has|have|not|be|with|fast"
+            r"|quickly) )[a-z]+(?<!s) enough|an? (?:substantial|significant|large|high) \w+(?<!number)"
+            r"|too (?:large|big|long|old|often|far|high|low|great|late|close|short)"
             r"|(?:after|for) (?:several|multiple|repeated|a few|many|a number of) (?:\w+ )?"
             r"(?:attempts|failures|tries|retries"
             r"|reports|violations|times|no-shows|cancellations|reminders)"
             r"|(?:an?|some) (?:certain|set|reasonable|small|limited|sufficient|minimum|maximum) "
             r"(?:number(?: of \w+)?|amount|size|limit"
             r"|threshold|fee|percentage|value|distance|level)|a (?:percentage|portion|fraction) of(?: \w+){1,2}"
-            r"|(?:exceeds?|above|over|below|reach(?:es)?|passes) (?:a|the) (?:\w+ )?threshold"
             r"|(?:very |unusually )?(?:large|big|oversized|excessive|small(?= bal| amo| ord)) "
-            r"(?:files?|orders?|amounts?|uploads?|exports?|imports?"
-            r"|transactions?|payments?|refunds?|attachments?|transfers?|purchases?|groups?|requests?|balances?"
-            r"|discounts?|claims?)"
+            r"(?!screens|windows|numbers|volumes|fonts|as\b|is\b)[a-z]{3,}s"
             r"|(?:is|are|runs?|gets?) low|(?:is|are) rate[- ]limited|a few times"
             r"|(?:(?<=after )|(?<=with ))repeated (?:\w+ )?\w+s|(?<=who )repeatedly \w+"
         ),
         fires_on="The account is locked after too many failed attempts.",
         quiet_on="The account is locked after too many failed attempts. The limit is 5 attempts in an hour.",
+    ),
+    Rule(
+        id="unset-limit",
+        role="qa",
+        tag="CONCERN",
+        severity="major",
+        summary="A named limit or period that is never given a value",
+        title="The “{thing}” has no value",
+        message="A rule depends on the “{thing}”, which is never defined: the spec gives no number and does not say "
+        "who sets it.",
+        question="What is the {thing}, and who can change it?",
+        find=unset_limits,
+        fires_on="Orders above the approval threshold go to Finance.",
+        quiet_on="Orders above the approval threshold go to Finance.\n\nThe approval threshold starts at $500.",
+    ),
+    Rule(
+        id="judgement-word",
+        role="pm",
+        tag="QUESTION",
+        severity="major",
+        summary="The product must pick what is “similar”, “nearby” or “relevant”, with no criteria",
+        title="What counts as “{thing}”?",
+        message="“{thing}” is vague: software needs a rule or threshold to decide it, and the spec does not define "
+        "one.",
+        question="What is the exact rule for “{thing}”?",
+        find=judgements,
+        fires_on="The job is offered to nearby couriers.",
+        quiet_on="The job is offered to nearby couriers. Nearby means within 2 km of the shop.",
     ),
     Rule(
         id="deadline-without-number",
@@ -96,13 +72,15 @@ RULES = (
         message="The timing rests on “{thing}”, with no number. It is too vague to test: nobody can say when it is "
         "early or late.",
         question="What exact length of time does “{thing}” stand for?",
-        find=_unquantified(
+        find=unquantified(
             rf"(?<!may take )(?:a few|several|some|a couple of|a number of|recent) {_SPAN}"
             r"|(?:after|for) (?:a while|some time)"
             r"|an? (?:short|long|certain|set|reasonable|limited|brief|extended|suitable) (?:amount of )?(?:period|time"
             r"|while|delay|window|timeframe)|a period of (?:time|inactivity)|periodically|(?:at )?regular intervals"
             r"|regularly|promptly|in a timely \w+|as soon as possible|shortly(?: before| after)?|in good time"
-            r"|well in advance|as long as (?:needed|necessary)|eventually|in due course"
+            r"|in time (?:for|to)"
+            r"|(?:well )?(?:(?<!\w\ws )in advance|ahead of time)|soon(?<!as soon)|as long as (?:needed|necessary)"
+            r"|eventually|in due course"
             r"|(?:after|for) (?:prolonged|extended) \w+|soon after"
             r"|(?:close to|near) (?:the|its) (?:deadline|due date|start|expiry)|about to expire",
             "time",
@@ -120,7 +98,7 @@ RULES = (
         message="“{thing}” is vague: it sets no measurable target, such as a response time in seconds. Different "
         "readings mean different designs, and no test can pass or fail it.",
         question="How many seconds is acceptable, for what share of requests, and under what load?",
-        find=_unquantified(
+        find=unquantified(
             r"(?:be|is|are|feels?|stays?|remains?) (?:very |reasonably )?(?P<thing>fast|quick|snappy|performant"
             r"|instant)"
             r"|(?:load|respond|return|open|appear|render|complete|run|update|sync|finish)\w* (?:\w+ )?"
@@ -143,7 +121,7 @@ RULES = (
         message="“{thing}” is vague: with no number for the load or limit, engineers cannot size the system or test "
         "it.",
         question="What is the most it must cope with, at launch and a year on?",
-        find=_unquantified(
+        find=unquantified(
             r"(?:be|is) (?:highly )?scalable|(?:must|should|will) scale|highly available|high availability"
             r"|(?:handle|support|cope with)s? (?:an? )?(?:large|high|heavy|peak)(?: numbers? of| volumes? of)? \w+"
             r"|(?:unlimited|any number of) (?!times)\w+|of any (?:size|length)"
@@ -161,7 +139,7 @@ RULES = (
         message="“{thing}” is subjective and not measurable, so two people can disagree for ever about whether this "
         "requirement is met.",
         question="What would someone see or measure that shows it is met?",
-        find=_unexplained(
+        find=unexplained(
             r"(?:(?:must|should|shall|will|needs? to|has to) (?:be|feel|look)|is|are|feels?|looks?) (?:\w+ and |very )?"
             r"(?P<thing>intuitive|user[- ]friendly|easy to \w+|seamless|delightful|modern|robust|polished"
             r"|professional|effortless|frictionless)"
@@ -182,9 +160,11 @@ RULES = (
         message="“{thing}” is vague about what actually happens, or when. Almost any result would pass, so there is "
         "nothing to test.",
         question="What exactly should happen, and in which cases?",
-        find=_unexplained(
+        find=unexplained(
             r"handle[ds]? (?:\w+ ){0,3}(?:gracefully|appropriately|properly|accordingly|sensibly)|gracefully handles?"
-            r"|(?:fails?|degrades?) gracefully|(?:as|where|when|if) appropriate"
+            r"|(?:fails?|degrades?) gracefully|(?:as|where|when|if) "
+            r"(?:appropriate|necessary|warranted|permitted|applicable)"
+            r"|when the situation \w+|at (?:their|our) discretion|goes well"
             r"|(?:where|wherever) (?:possible|feasible)"
             r"|(?:appropriate|suitable) (?:action|error|message|measures|steps|handling)s?|the usual \w+"
             r"|(?:in line with|subject to) technical feasibility|industry[- ]standard \w+"
@@ -195,6 +175,19 @@ RULES = (
         quiet_on="Sync conflicts are handled gracefully: the newer edit wins and the older is kept in History.",
     ),
     Rule(
+        id="two-readings",
+        role="pm",
+        tag="QUESTION",
+        severity="minor",
+        summary="Wording with two common meanings, such as “biweekly” or “and/or”",
+        title="“{thing}” can be read in two ways",
+        message="“{thing}” is ambiguous, and each reading is a different product.",
+        question="Which meaning of “{thing}” is intended?",
+        find=unexplained(r"bi-?(?:weekly|monthly|annually)|\w+ and/or \w+"),
+        fires_on="The digest is sent biweekly.",
+        quiet_on="The digest is sent biweekly (every other Monday).",
+    ),
+    Rule(
         id="open-list",
         role="engineer",
         tag="CONSTRAINT",
@@ -203,7 +196,7 @@ RULES = (
         title="The list “{thing}” has no end",
         message="The list trails off, so its scope is open-ended: the work cannot be estimated or called complete.",
         question="What is the full list for this release?",
-        find=_unexplained(
+        find=unexplained(
             r"(?:supports?|accepts?|includes?|exports?|imports?|filter\w*|integrates?|formats?)\b[^.]{0,80}?"
             r"(?P<thing>[\w-]+, [\w -]{1,25},? (?:etc|and so on|and more))"
         ),

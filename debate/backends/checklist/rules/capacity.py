@@ -1,0 +1,127 @@
+"""Promises that the design, as described, cannot keep."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from debate.backends.checklist.document import Document
+from debate.backends.checklist.english import phrases
+from debate.backends.checklist.finders import asked_for
+from debate.backends.checklist.quantities import MEASURES, NUMBER, Quantity, quantities
+from debate.backends.checklist.rule import Hit, Rule
+from debate.backends.checklist.topics import topic
+
+_MOST_SOURCES = 20
+_LIVE = phrases(
+    r"(?:in )?real[- ]time|immediately|instantly|(?:a |the )?live(?= (?!in|on|at)\w)"
+    r"|always (?:up[- ]to[- ]date|current)"
+    rf"|(?:within|last|under) (?:{NUMBER}|a) (?:seconds?|minutes?)|up[- ]to[- ]the[- ](?:second|minute)"
+)
+_SCHEDULE = (
+    r"nightly|overnight|daily|hourly|once a (?:day|night)"
+    rf"|(?:every|each) (?:night|morning|hour|{NUMBER} (?:hours|minutes))"
+)
+_BATCH = phrases(
+    r"(?:nightly|overnight|daily|hourly) (?:\w+ )?(?:batch|job|sync|import|export|feed|refresh|file)"
+    rf"|(?:sync|refresh|updat|import|recalculat|comput|report|poll|load|run|rebuil|arriv|check|send|fetch"
+    rf"|upload)\w* (?:[\w']+ ){{0,6}}"
+    rf"(?:{_SCHEDULE})"
+)
+_PERFECT = phrases(
+    r"100 ?% (?:uptime|availab\w+|accura\w+|reliab\w+|secure|deliver\w+|of the time)"
+    r"|never (?:fails?|goes down|go down|be down)"
+    r"|(?:zero|no) false \w+|zero (?:latency|errors|bugs)|(?:must|will|shall) always be (?:available|correct|accurate)"
+    r"|guarantee[ds]? (?:delivery|to (?:arrive|be delivered))|(?:complete|perfect|total) accuracy"
+    r"|(?:prevents?|blocks?|cannot take) screenshots|(?:recall|unsend)\w* (?:the|an?|any) (?:email|SMS)"
+)
+_SECONDS = {"second": 1, "sec": 1, "minut": 60, "min": 60, "hour": 3600, "day": 86_400}
+_CALLS = topic("requests calls messages emails lookups records rows texts")
+
+
+def _fast_enough(promise: str, schedule: str) -> bool:
+    minutes = [re.search(r"(\d+) minute", each) for each in (promise, schedule)]
+    return bool(minutes[0] and minutes[1] and int(minutes[0][1]) >= int(minutes[1][1]))
+
+
+def _stale_source(document: Document) -> Iterator[Hit]:
+    batches = list(islice(asked_for(document, _BATCH), _MOST_SOURCES))
+    for sentence, promise in asked_for(document, _LIVE) if batches else ():
+        for source, batch in batches:
+            shared = topic(sentence.text) & topic(source.text) - topic(f"{promise} update minute")
+            # What the schedule itself moves is a surer link than any other word that the two passages share.
+            moved = topic(source.text.partition(batch)[0]) | topic(batch)
+            linked = len(shared) >= 2 or (shared & moved and "mmediately" not in promise)
+            if source is not sentence and linked and not _fast_enough(promise, batch):
+                yield Hit(sentence, source, thing=promise, batch=batch)
+                break
+
+
+def _is_rate_limit(figure: Quantity) -> bool:
+    return figure.per in _SECONDS and figure.dimension in _CALLS and figure.bound == "most" and figure.value > 0
+
+
+def _too_slow(document: Document) -> Iterator[Hit]:
+    figures = quantities(document)
+    windows = {
+        each.sentence: each for each in figures if each.dimension == "time" and not each.before.endswith("every ")
+    }
+    volumes = [each for each in figures if each.dimension not in MEASURES and each.value >= 500 and not each.per]
+    for rate in islice(filter(_is_rate_limit, figures), _MOST_SOURCES):
+        for volume in volumes:
+            window, needed = windows.get(volume.sentence), volume.value / rate.value * _SECONDS[rate.per]
+            related = topic(document.near(rate.sentence, 1, 0)) & topic(volume.sentence.text)
+            if window and related and needed > window.value and "batch" not in document.near(rate.sentence):
+                took = f"{needed / 3600:,.0f} hours" if needed > 7200 else f"{needed / 60:.0f} minutes"
+                limit = f"{rate.text} {re.split('[,.;]', rate.after)[0].strip()}"
+                yield Hit(volume.sentence, rate.sentence, thing=volume.text, rate=limit, took=took, window=window.text)
+
+
+def _perfection(document: Document) -> Iterator[Hit]:
+    return (Hit(sentence, thing=promise) for sentence, promise in asked_for(document, _PERFECT))
+
+
+RULES = (
+    Rule(
+        id="too-slow",
+        role="engineer",
+        tag="CONSTRAINT",
+        severity="blocker",
+        summary="A volume cannot get through a stated rate limit in the time allowed",
+        title="{thing} would take about {took}",
+        message="At the rate limit of {rate}, one at a time, {thing} take about {took}. The spec allows “{window}”, "
+        "so this "
+        "cannot be met as written.",
+        question="Can the limit be raised or the work batched, or should the deadline move?",
+        find=_too_slow,
+        fires_on="The mailer allows 100 emails per minute.\n\nThe mailer reaches all 90,000 members within one hour.",
+        quiet_on="The mailer allows 100 emails per minute.\n\nThe mailer reaches all 900 members within one hour.",
+    ),
+    Rule(
+        id="live-from-batch",
+        role="engineer",
+        tag="CONSTRAINT",
+        severity="blocker",
+        summary="Something is promised at once, but its source is refreshed on a schedule",
+        title="“{thing}” conflicts with “{batch}”",
+        message="One passage promises “{thing}”, but another says “{batch}”. Data that arrives on a schedule is stale "
+        "in between, so the design contradicts the promise.",
+        question="How out of date may it be, or does the source have to become live?",
+        find=_stale_source,
+        fires_on="Shoppers see stock levels in real time. Stock comes from a nightly import.",
+        quiet_on="Shoppers see stock levels in real time. Reviews come from a nightly import.",
+    ),
+    Rule(
+        id="impossible-promise",
+        role="engineer",
+        tag="CONSTRAINT",
+        severity="major",
+        summary="A promise that no system can keep, such as “100% uptime”",
+        title="“{thing}” cannot be guaranteed",
+        message="No real system achieves “{thing}”. An unrealistic target hides the real one, and leaves failures "
+        "without a plan.",
+        question="What level is good enough, and what happens when it is missed?",
+        find=_perfection,
+        fires_on="The gate scanner must have 100% uptime.",
+        quiet_on="The gate scanner must have 99.9% uptime.",
+    ),
+)
