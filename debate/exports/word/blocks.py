@@ -1,0 +1,135 @@
+"""Markdown cut into the pieces that Word knows: paragraphs, and table rows of them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_TAG = re.compile(r"(<br\s*/?>|</?sup>)")
+_LOOKS = {"strong": "bold", "em": "italic", "s": "strike"}
+_WRAPPED_AT = 60
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    looks: frozenset[str] = frozenset()
+    link: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    spans: tuple[Span, ...]
+    style: tuple[str, int]
+    """Heading, bullet, number, code, cell or text, and its level."""
+    lines: range
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)
+
+    @property
+    def blocks(self) -> list["Block"]:
+        return [self]
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    heads_table: bool
+    lines: range
+    cells: list[list[Block]] = field(default_factory=list)
+
+    @property
+    def style(self) -> tuple[str, int]:
+        return "row", len(self.cells)
+
+    @cached_property
+    def text(self) -> str:
+        return " | ".join(" ".join(block.text for block in cell) for cell in self.cells)
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for cell in self.cells for block in cell]
+
+
+Unit = Block | Row
+
+
+def xml_safe(text: str) -> str:
+    return _NOT_XML.sub(" ", text)
+
+
+def blocks_of(units: Iterable[Unit]) -> list[Block]:
+    return [block for unit in units for block in unit.blocks]
+
+
+def units_of(markdown: str) -> list[Unit]:
+    units: list[Unit] = []
+    lists: list[tuple[str, int]] = []
+    style, number, row = ("text", 0), "", None
+    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).enable(["table", "strikethrough"])
+    for token in parser.parse(xml_safe(markdown)):
+        lines = range(*token.map) if token.map else range(0)
+        match token.type:
+            case "bullet_list_open" | "ordered_list_open":
+                lists.append(("", 0))
+            case "bullet_list_close" | "ordered_list_close":
+                lists.pop()
+            case "list_item_open" if token.info:
+                # A list may be typed 1, 1, 1.
+                typed, shown = lists[-1]
+                lists[-1] = token.info, shown + 1 if token.info == typed else int(token.info)
+                style, number = ("number", len(lists)), f"{lists[-1][1]}{token.markup} "
+            case "list_item_open":
+                style, number = ("bullet", len(lists)), ""
+            case "heading_open":
+                style = "heading", int(token.tag[1])
+            case "tr_open":
+                units.append(row := Row(row is None, lines))
+            case "table_close":
+                row = None
+            case "inline" if row:
+                row.cells.append([Block(spans, ("cell", 0), row.lines) for spans in _lines(token)])
+            case "inline":
+                for spans in _lines(token):
+                    units.append(Block((Span(number), *spans) if number else spans, style, lines))
+                    style, number = ("text", len(lists)), ""
+            case "fence" | "code_block":
+                code = (line.rstrip() for line in token.content.split("\n"))
+                units += [Block((Span(line, frozenset({"code"})),), ("code", 0), lines) for line in code if line]
+        if token.type in ("heading_close", "list_item_close", "bullet_list_close", "ordered_list_close"):
+            style, number = ("text", len(lists)), ""
+    return units
+
+
+def _lines(inline: Token) -> Iterator[tuple[Span, ...]]:
+    lines: list[list[Span]] = [[]]
+    pen, source = Span(""), iter(inline.content.split("\n"))
+    for token in inline.children or []:
+        if token.tag in _LOOKS:
+            pen = replace(pen, looks=pen.looks ^ {_LOOKS[token.tag]})
+        elif token.tag == "a":
+            pen = replace(pen, link=str(token.attrs.get("href", "")))
+        elif token.tag == "br":
+            above = next(source, "")
+            if token.type == "softbreak" and len(above) > _WRAPPED_AT and not above.endswith(tuple(".:!?。：！？")):
+                lines[-1].append(replace(pen, text=" "))
+            else:
+                lines.append([])
+        elif token.type == "image":
+            lines[-1].append(replace(pen, text=f"[Picture: {token.content or token.attrs['src']}]"))
+        elif token.type == "code_inline":
+            lines[-1].append(Span(token.content, pen.looks | {"code"}, pen.link))
+        else:
+            for part in filter(None, _TAG.split(xml_safe(token.content))):
+                if not _TAG.fullmatch(part):
+                    lines[-1].append(replace(pen, text=re.sub(r"\s{2,}|\n", " ", part)))
+                elif "sup" in part:
+                    pen = replace(pen, looks=pen.looks ^ {"raised"})
+                else:
+                    lines.append([])
+    return (tuple(line) for line in lines if any(span.text.strip() for span in line))

@@ -1,0 +1,68 @@
+"""Lines up two versions of a text: paragraph with paragraph, then letter with letter."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+from debate.core.text import words
+
+_PIECE = re.compile(r"[A-Za-z]+|\d+|[^\s\xad\u200b]")
+_LOOK_AHEAD = 60
+_LONGEST_LABEL = 4
+
+
+def solid(text: str) -> str:
+    """Without white space, which Markdown and Word do not keep alike."""
+    return "".join(_PIECE.findall(text))
+
+
+def paired(old: Sequence[str], new: Sequence[str], likeness: float) -> dict[int, int]:
+    """Which of the new each of the old became, in order: the same text first, then the most alike."""
+    pairs: dict[int, int] = {}
+    for tag, start, end, new_start, new_end in SequenceMatcher(
+        None, [*map(solid, old)], [*map(solid, new)]
+    ).get_opcodes():
+        if tag == "equal":
+            pairs.update(zip(range(start, end), range(new_start, new_end), strict=True))
+        else:
+            alike = _alike([*map(words, old[start:end])], [*map(words, new[new_start:new_end])], likeness)
+            pairs.update((start + one, new_start + other) for one, other in alike)
+    return pairs
+
+
+def _alike(old: list[list[str]], new: list[list[str]], likeness: float) -> Iterator[tuple[int, int]]:
+    """A pair must be each other's best match, since neighbouring requirements often differ by one word."""
+    first_free = 0
+    for one, text in enumerate(old):
+        scores = {other: _likeness(text, new[other]) for other in range(first_free, len(new))[:_LOOK_AHEAD]}
+        best = max(scores, key=lambda other: scores[other], default=None)
+        if best is None or scores[best] < likeness:
+            continue
+        if scores[best] == 1 or all(_likeness(rival, new[best]) <= scores[best] for rival in old[one:][:_LOOK_AHEAD]):
+            yield one, best
+            first_free = best + 1
+
+
+def _likeness(one: list[str], other: list[str]) -> float:
+    if not one or not other:
+        return 0
+    if one == other:
+        return 1
+    if len(one) - len(other) <= _LONGEST_LABEL and one[-len(other) :] == other:
+        return 0.99  # All but a number that Word draws by itself.
+    return min(2 * (Counter(one) & Counter(other)).total() / (len(one) + len(other)), 0.98)
+
+
+def letter_map(one: str, other: str) -> dict[int, int]:
+    """Where each visible letter of one text stands in the other, for those that both have."""
+    # From the end, so that a label such as "1.1" cannot claim the first digit of the text after it.
+    ours, theirs = list(_PIECE.finditer(one))[::-1], list(_PIECE.finditer(other))[::-1]
+    matcher = SequenceMatcher(
+        None, [piece[0] for piece in ours], [piece[0] for piece in theirs], autojunk=len(ours) > 2000
+    )
+    letters: dict[int, int] = {}
+    for start, other_start, size in matcher.get_matching_blocks():
+        for a, b in zip(ours[start : start + size], theirs[other_start : other_start + size], strict=True):
+            letters.update(zip(range(*a.span()), range(*b.span()), strict=True))
+    return letters
