@@ -3,7 +3,7 @@
 import ctypes
 import math
 import re
-from collections.abc import Iterator
+from itertools import groupby
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
@@ -11,6 +11,7 @@ from pypdfium2 import raw
 from debate.core.errors import Refused, TooLarge
 from debate.documents.document import MOST_PAGES, Document, omitted_pictures
 from debate.documents.pdf_layout import Line, as_markdown, without_margins
+from debate.documents.pdf_tables import Grid, grids_of
 
 # PDFium puts one of these two codes in place of a hyphen and the line break after it.
 _LINE = re.compile(r"[^\s\u200b\x02\ufffe](?:[^\r\n\x02\ufffe]*[^\s\u200b])?")
@@ -27,7 +28,7 @@ def read_pdf(data: bytes) -> Document:
         raise TooLarge(f"This PDF has {len(pdf):,} pages, and the limit is {MOST_PAGES}. Save the pages to review.")
     pages, pictures, scanned = [], 0, []
     for number, page in enumerate(pdf, 1):
-        pages.append(list(_lines(page)))
+        pages.append(_lines(page))
         images = sum(1 for _ in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
         pictures += images
         if images and not pages[-1]:
@@ -44,28 +45,55 @@ def read_pdf(data: bytes) -> Document:
         notes.append(f"These pages are scans or pictures, with no text to read: {', '.join(scanned)}.")
     if dropped:
         notes.append("Page numbers, headers and footers were left out.")
-    notes.append("A PDF does not record its tables or headings, so check them. The original document reads better.")
+    notes.append("Headings and tables were worked out from the PDF's layout, so check them.")
     return Document(as_markdown(pages), "pdf", tuple(notes))
 
 
-def _lines(page: pdfium.PdfPage) -> Iterator[Line]:
-    letters = page.get_textpage()
+def _lines(page: pdfium.PdfPage) -> list[Line]:
+    """A table counts as one line, which stands where its first words do."""
+    letters, grids = page.get_textpage(), grids_of(page)
     # One code for each index: PDFium's own text of a page skips some, and then the boxes no longer match.
     codes = (raw.FPDFText_GetUnicode(letters, index) for index in range(letters.count_chars()))
     text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
+
+    def place(index: int) -> tuple[Line, int, int] | None:
+        left, bottom, right, top = letters.get_charbox(index)
+        cells = ((table, grid.cell((left + right) / 2, (bottom + top) / 2)) for table, grid in tables.items())
+        return next(((table, *cell) for table, cell in cells if cell), None)
+
+    tables = {_empty_table(grid): grid for grid in grids}
+    lines: list[Line] = []
     for match in _LINE.finditer(text):
-        first, last = match.start(), match.end() - 1
-        left, bottom, _, _ = letters.get_charbox(first, loose=True)
-        _, last_bottom, right, _ = letters.get_charbox(last, loose=True)
-        words = re.sub("[\x02\ufffe]", "\xad", match[0]).replace("\u200b", "")
-        yield Line(
-            text=" ".join(words.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split()),
-            left=left,
-            right=right,
-            y=max(bottom, last_bottom),
-            size=max(min(_size(letters, first), _size(letters, last)), 1),
-            bold=all(_is_bold(letters, index) for index in (first, (first + last) // 2, last) if text[index].strip()),
-        )
+        visible = (index for index in range(*match.span()) if text[index].strip())
+        for cell, run in groupby(visible, key=place if grids else lambda _: None):
+            indexes = list(run)
+            line = _line(letters, text, indexes[0], indexes[-1])
+            if cell and line.text:
+                table, row, column = cell
+                table.rows[row][column].append(line)
+                lines += [] if table in lines else [table]
+            elif line.text:
+                lines.append(line)
+    return lines
+
+
+def _empty_table(grid: Grid) -> Line:
+    rows: list[list[list[Line]]] = [[[] for _ in grid.xs[1:]] for _ in grid.ys[1:]]
+    return Line("|", grid.xs[0], grid.xs[-1], (grid.ys[0] + grid.ys[-1]) / 2, 1, False, rows)
+
+
+def _line(letters: pdfium.PdfTextPage, text: str, first: int, last: int) -> Line:
+    left, bottom, _, _ = letters.get_charbox(first, loose=True)
+    _, last_bottom, right, _ = letters.get_charbox(last, loose=True)
+    words = re.sub("[\x02\ufffe]", "\xad", text[first : last + 1]).replace("\u200b", "")
+    return Line(
+        text=" ".join(words.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split()),
+        left=left,
+        right=right,
+        y=max(bottom, last_bottom),
+        size=max(min(_size(letters, first), _size(letters, last)), 1),
+        bold=all(_is_bold(letters, index) for index in (first, (first + last) // 2, last) if text[index].strip()),
+    )
 
 
 def _size(letters: pdfium.PdfTextPage, index: int) -> float:

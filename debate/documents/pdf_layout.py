@@ -2,20 +2,22 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from debate.core.text import UNSPACED
+from debate.documents.tables import markdown_table
 
 _BULLET = re.compile(r"[•●○◦▪■□‣·\ue000-\uf8ff]\s*|[-–*o] (?=\S)")
 _NUMBER = re.compile(r"(?:\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\d+(?:\.\d+)+\.?) ")
 _PAGE_NUMBER = re.compile(r"(?:page |p\. ?)?[-– ]*(?:#|[ivx]{1,5})[-– ]*(?:(?:of|/) ?#)?")
+_CONTENTS_END = re.compile(r"[ .]\d{1,3}$")
 _NO_SPACE = re.compile(f"(?![\uac00-\ud7af])[{UNSPACED}\u3000-\u303f\uff00-\uffef]")
 _SENTENCE_END = tuple(".:!?。：！？")
 _MARGIN_LINES = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
     text: str
     """Ends in a soft hyphen where a hyphen ended the line."""
@@ -25,6 +27,8 @@ class Line:
     """In points, up from the foot of the page."""
     size: float
     bold: bool
+    rows: list[list[list["Line"]]] = field(default_factory=list)
+    """The lines of each cell, if this stands for a whole table."""
 
 
 def without_margins(pages: list[list[Line]]) -> tuple[list[list[Line]], bool]:
@@ -46,7 +50,7 @@ def _margins(page: list[Line]) -> list[Line]:
             if abs(outer.y - inner.y) > 1.8 * outer.size:
                 found += lines[:count]
                 break
-    return found if len(page) > 1 else page
+    return [line for line in (found if len(page) > 1 else page) if not line.rows]
 
 
 def _keys(line: Line, page: int) -> list[tuple[str, int]]:
@@ -60,7 +64,7 @@ def _keys(line: Line, page: int) -> list[tuple[str, int]]:
 
 
 def as_markdown(pages: list[list[Line]]) -> str:
-    lines = [line for page in pages for line in page]
+    lines = [each for page in pages for line in page for each in _within(line)]
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.text)
@@ -76,8 +80,32 @@ def as_markdown(pages: list[list[Line]]) -> str:
                 paragraphs.append([line])
     larger = sorted((size for size in sizes if size > 1.12 * body), reverse=True)
     vocabulary = {word for line in lines for word in re.findall(r"[\w-]+", line.text.lower())}
-    blocks = [_marked(_joined(paragraph, vocabulary), paragraph[0], larger) for paragraph in paragraphs]
+    blocks = [
+        _table(paragraph, vocabulary, leading)
+        if paragraph[0].rows
+        else _marked(_joined(paragraph, vocabulary), paragraph[0], larger)
+        for paragraph in paragraphs
+    ]
     return re.sub(r"(?m)^(- .*\n)\n(?=- )", r"\1", "\n\n".join(blocks)) + "\n"
+
+
+def _within(line: Line) -> list[Line]:
+    return [each for row in line.rows for cell in row for each in cell] or [line]
+
+
+def _table(parts: list[Line], vocabulary: set[str], leading: float) -> str:
+    """Its parts are on successive pages, each of which may repeat the head."""
+
+    def text(cell: list[Line]) -> str:
+        paragraphs = [[line] for line in cell[:1]]
+        for above, line in pairwise(cell):
+            if _BULLET.match(line.text) or above.y - line.y > (leading + 0.5) * above.size:
+                paragraphs.append([])
+            paragraphs[-1].append(line)
+        return "\n".join(_joined(paragraph, vocabulary) for paragraph in paragraphs)
+
+    first, *others = ([[text(cell) for cell in row] for row in part.rows] for part in parts)
+    return markdown_table([*first, *(row for rows in others for row in rows[rows[0] == first[0] :])])
 
 
 def _runs_on(above: Line, line: Line) -> bool:
@@ -85,13 +113,21 @@ def _runs_on(above: Line, line: Line) -> bool:
 
 
 def _continues(above: Line, line: Line, page: list[Line], leading: float) -> bool:
+    if above.rows or line.rows:
+        return bool(above.rows and line.rows) and line is page[0] and len(above.rows[0]) == len(line.rows[0])
     if above.text.endswith("\xad") or _BULLET.fullmatch(above.text):
         return True
-    if _BULLET.match(line.text) or abs(above.size - line.size) > 1 or above.bold > line.bold:
+    if (
+        _BULLET.match(line.text)
+        or abs(above.size - line.size) > 1
+        or (above.bold > line.bold and not _runs_on(above, line))
+    ):
         return False
     if line.bold > above.bold and not _runs_on(above, line):
         return False
-    if _NUMBER.match(line.text) and (above.text.endswith((*_SENTENCE_END, ";")) or line.left <= above.left + 1):
+    if _NUMBER.match(line.text) and (above.text.endswith((*_SENTENCE_END, ";")) or _NUMBER.match(above.text)):
+        return False
+    if _CONTENTS_END.search(above.text) and _CONTENTS_END.search(line.text) and not line.text[0].islower():
         return False
     step = (above.y - line.y) / above.size
     if step > leading + 0.25:

@@ -68,6 +68,14 @@ class Passage:
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
 
+    @property
+    def continues(self) -> bool:
+        """More text follows in the same paragraph."""
+        later = (
+            self.break_after.node.xpath("following-sibling::* | ../following-sibling::*") if self.break_after else []
+        )
+        return any(text.text for node in later for text in node.iter(f"{W}t"))  # type: ignore[union-attr]
+
     def between(self, start: int, end: int) -> list[Piece]:
         first = self._cut(start)
         return self.pieces[first : self._cut(end)]

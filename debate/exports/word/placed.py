@@ -66,6 +66,8 @@ def changes_in(passage: Passage, old: Block, new: Block) -> list[tuple[int, int,
 
     changes = []
     for start, end, added in _differences(before, after):
+        if added.startswith(" ") and before.startswith(" ", start, end) and end - start > 1:
+            start, added = start + 1, added[1:]
         first, last = place(start, leftwards=start == end), place(end, leftwards=True)
         if first > last or solid(text[first:last]) != solid(before[start:end]):
             raise Unplaced

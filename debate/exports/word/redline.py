@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from docx.document import Document
 
-from debate.exports.word.blocks import Block, Row, Span, Unit
+from debate.exports.word.blocks import Block, Row, Span, Unit, blocks_of
 from debate.exports.word.drawing import new_paragraph, new_row, new_runs, new_table
 from debate.exports.word.matching import paired, solid
-from debate.exports.word.passages import Element, W, above, element, parent
+from debate.exports.word.passages import Element, Passage, W, above, element, parent, passages_of
 from debate.exports.word.placed import Places, changes_in, drawn_label, without
 from debate.exports.word.tracking import Tracker, Unplaced, properties
 
@@ -47,24 +47,26 @@ class Redline:
         self._document, self._places, self._tracker = document, places, tracker
         self.leftovers: list[Leftover] = []
 
-    def write(self, old: Sequence[Unit], new: Sequence[Unit], cell: Element | None = None) -> None:
-        previous: Unit | None = None
+    def write(self, old: Sequence[Unit], new: Sequence[Unit]) -> None:
+        at, near = 0, None
         latest: Element | None = None
         for before, after in steps(old, new):
-            near = next(reversed((before or previous).blocks), None) if before or previous else None  # type: ignore[union-attr]
+            if before:
+                at, latest, near = at + 1, None, next(reversed(before.blocks), near)
             try:
-                if before is None and after:
-                    latest = self._insert(after, previous, latest, old, near, cell)
-                elif before and after:
+                if before and after:
                     self._rewrite(before, after)
                 elif before:
                     self._delete(before)
+                elif after:
+                    latest = self._insert(after, latest, old[at - 1] if at else None, next(iter(old[at:]), None))
             except Unplaced:
-                self.leftovers.append(Leftover(near, before.text if before else "", after.text if after else ""))
+                self._leave(near or next(iter(blocks_of(old)), None), before, after)
             else:
                 self._note_links(before, after, near)
-            if before:
-                previous, latest = before, None
+
+    def _leave(self, near: Block | None, before: Unit | None, after: Unit | None) -> None:
+        self.leftovers.append(Leftover(near, before.text if before else "", after.text if after else ""))
 
     def _rewrite(self, old: Unit, new: Unit) -> None:
         if isinstance(old, Block) and isinstance(new, Block):
@@ -74,7 +76,18 @@ class Redline:
         elif isinstance(old, Row) and isinstance(new, Row) and old.text != new.text:
             cells = _cells(self._row(old))
             for column, (before, after) in enumerate(zip(old.cells, new.cells, strict=True)):
-                self.write(before, after, cells.get(column))
+                if before:
+                    self.write(before, after)
+                elif after and not self._filled(cells.get(column), after):
+                    self._leave(old.blocks[0], old, new)
+
+    def _filled(self, cell: Element | None, blocks: list[Block]) -> bool:
+        """A cell that is empty in the spec may be part of a merged one in the file."""
+        if cell is None or any(passages_of(cell)) or cell.find(f"{W}tcPr/{W}vMerge") is not None:
+            return False
+        text = "\n".join(block.text for block in blocks)
+        self._tracker.replace(Passage(cell.findall(f"{W}p")[-1]), [(0, 0, text)])
+        return True
 
     def _delete(self, unit: Unit) -> None:
         passages = [self._places.of(block) for block in unit.blocks]
@@ -89,30 +102,16 @@ class Redline:
         for passage in passages:
             self._tracker.delete(passage)
 
-    def _insert(
-        self,
-        unit: Unit,
-        previous: Unit | None,
-        latest: Element | None,
-        old: Sequence[Unit],
-        near: Block | None,
-        cell: Element | None,
-    ) -> Element | None:
-        """Put it after the latest insertion, or else by its neighbour. Returns the new element."""
-        if latest is None and isinstance(previous, Block) and isinstance(unit, Block):
-            passage = self._places.get(previous)
-            if (
-                passage
-                and passage.break_after
-                and not passage.break_after.node.get(f"{W}type")
-                and unit.style[0] != "heading"
-            ):
-                end = len(passage.text)
-                self._tracker.replace(passage, [(end, end, f"\n{unit.text}")])
-                return None
-        anchor, follows = (latest, True) if latest is not None else self._neighbour(previous, old, cell)
+    def _insert(self, unit: Unit, latest: Element | None, previous: Unit | None, next_: Unit | None) -> Element | None:
+        """Put it after the latest insertion, or else by a neighbour. Returns what the next one should follow."""
+        passage = self._places.get(previous) if isinstance(previous, Block) else None
+        if passage and passage.continues and isinstance(unit, Block):
+            end = len(passage.text)
+            self._tracker.replace(passage, [(end, end, f"\n{unit.text}")])
+            return None
+        anchor, follows = (latest, True) if latest is not None else self._beside(previous, next_)
         if isinstance(unit, Block):
-            made = self._paragraph(unit, near or (old[0].blocks[0] if old and old[0].blocks else None), cell)
+            made = self._paragraph(unit, next(iter(blocks_of(filter(None, [previous, next_]))), None))
         elif unit.heads_table:
             made = new_table(unit)
             made.append(new_row(self._document, unit))
@@ -130,27 +129,22 @@ class Redline:
             made.addnext(self._tracker.added(element("p")))
         return made[-1]
 
-    def _neighbour(self, previous: Unit | None, old: Sequence[Unit], cell: Element | None) -> tuple[Element, bool]:
+    def _beside(self, previous: Unit | None, next_: Unit | None) -> tuple[Element, bool]:
         """An element to stand beside, and whether to follow it."""
-        if not old and cell is not None and not any((text.text or "").strip() for text in cell.iter(f"{W}t")):
-            if cell.find(f"{W}tcPr/{W}vMerge") is None:
-                return cell.findall(f"{W}p")[-1], True
-        at = old.index(previous) + 1 if previous else 0
-        for unit, follows in [(previous, True), *((unit, False) for unit in old[at : at + 1])]:
+        for unit, follows in ((previous, True), (next_, False)):
             if unit and unit.blocks and (passage := self._places.get(unit.blocks[0])):
                 return self._row(unit) if isinstance(unit, Row) else passage.paragraph, follows
         raise Unplaced
 
-    def _paragraph(self, block: Block, near: Block | None, cell: Element | None) -> Element:
+    def _paragraph(self, block: Block, near: Block | None) -> Element:
         model = self._places.model_for(block.style, near)
-        if model is None or (cell is not None and model is not near and not near):
+        if model is None:
             return new_paragraph(self._document, block)
         passage = self._places.of(model)
         plainest = max(passage.pieces, key=lambda piece: len(piece.text))
-        looks = properties(parent(plainest.node), "rPr")
-        if block.style[0] != "heading":
-            for each in looks:
-                each[:] = [look for look in each if look.tag in (f"{W}rFonts", f"{W}sz", f"{W}szCs", f"{W}lang")]
+        looks = (
+            properties(parent(plainest.node), "rPr") if block.style[0] == "heading" else _font(parent(plainest.node))
+        )
         unlabelled = without(drawn_label(model, passage), block.text)
         spans = block.spans if unlabelled == block.text else [Span(unlabelled)]
         return element("p", *properties(passage.paragraph, "pPr"), *new_runs(spans, looks))
@@ -162,13 +156,15 @@ class Redline:
         return only
 
     def _row_like(self, model: Element, row: Row) -> Element:
+        if next(model.itersiblings(f"{W}tr", preceding=True), None) is None:  # The head has looks of its own.
+            model = next(model.itersiblings(f"{W}tr"), model)
         cells = _cells(model)
         if len(cells) != len(row.cells) or model.find(f".//{W}vMerge") is not None:
             raise Unplaced
         made = element("tr")
         for cell, blocks in zip(cells.values(), row.cells, strict=True):
             first = cell.find(f"{W}p")
-            looks = properties(cell.find(f".//{W}r"), "rPr")
+            looks = _font(cell.find(f".//{W}r"))
             lines = [block.spans for block in blocks] or [()]
             paragraphs = (element("p", *properties(first, "pPr"), *new_runs(spans, looks)) for spans in lines)
             made.append(element("tc", *properties(cell, "tcPr"), *paragraphs))
@@ -182,6 +178,14 @@ class Redline:
             {span.link for block in unit.blocks for span in block.spans} if unit else set() for unit in (before, after)
         )
         self.leftovers += [Leftover(near, "", f"a link to {link}") for link in sorted(new - old - {""})]
+
+
+def _font(run: Element | None) -> list[Element]:
+    """The run's typeface and size, without its emphasis."""
+    looks = properties(run, "rPr")
+    for each in looks:
+        each[:] = [look for look in each if look.tag in (f"{W}rFonts", f"{W}sz", f"{W}szCs", f"{W}lang")]
+    return looks
 
 
 def _cells(row: Element) -> dict[int, Element]:

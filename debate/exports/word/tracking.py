@@ -38,6 +38,7 @@ class Tracker:
         self._ids = count(max(taken, default=0) + 10_000)
         self._date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         self._ends: list[Element] = []
+        self._insertions: set[Element] = set()
 
     def mark(self, name: str, *children: Element) -> Element:
         return element(name, *children, id=str(next(self._ids)), author=AUTHOR, date=self._date)
@@ -57,9 +58,9 @@ class Tracker:
     def delete(self, passage: Passage) -> None:
         """The paragraph's own mark stays if it holds more than text, such as a picture."""
         self.replace(passage, [(0, len(passage.text), "")])
-        if line_break := passage.break_after or passage.break_before:
-            if not line_break.node.get(f"{W}type"):
-                self._delete([line_break])
+        line_break = passage.break_after or passage.break_before
+        if line_break and not line_break.node.get(f"{W}type"):
+            self._delete([line_break])
         if next(passage.paragraph.iter(f"{W}t", *_KEPT), None) is None:
             self._mark_end(passage.paragraph, "del")
 
@@ -79,9 +80,10 @@ class Tracker:
     def comment(self, passage: Passage, span: tuple[int, int], text: str, author: str = AUTHOR) -> None:
         initials = "".join(word[0] for word in author.split())[:3]
         id_ = str(self._document.comments.add_comment(xml_safe(text), xml_safe(author), xml_safe(initials)).comment_id)
-        # Word takes no comments inside a text box, so those go on the run that holds the box.
+        # Word takes no comment inside a text box, and one inside a change would go when the change does.
+        holders = [W + name for name in ("r", "ins", "del", "moveTo")]
         runs = [piece.run() for piece in passage.between(*span) or passage.pieces]
-        first, last = ([run, *run.iterancestors(f"{W}r")][-1] for run in (runs[0], runs[-1]))
+        first, last = ([run, *run.iterancestors(*holders)][-1] for run in (runs[0], runs[-1]))
         first.addprevious(element("commentRangeStart", id=id_))
         last.addnext(end := element("commentRangeEnd", id=id_))
         end.addnext(element("r", element("commentReference", id=id_)))
@@ -122,8 +124,12 @@ class Tracker:
                 etree.strip_elements(each, *_DECORATION)
         content = [node for line in text.split("\n") for node in (element("br"), text_element(line))][1:]
         insertion = self.mark("ins", element("r", *looks, *content))
+        self._insertions.add(insertion)
         if before and not before.computed:
-            self._way_out(before.run(), forwards=True).addnext(insertion)
+            anchor = self._way_out(before.run(), forwards=True)
+            while (later := anchor.getnext()) is not None and later in self._insertions:
+                anchor = later
+            anchor.addnext(insertion)
         elif after and not after.computed:
             self._way_out(after.run(), forwards=False).addprevious(insertion)
         elif before and passage.break_after:

@@ -1,0 +1,62 @@
+"""Observations as CSV files that trackers import."""
+
+from collections.abc import Callable, Iterable
+from html import escape
+
+from debate.core.observations import Observation
+from debate.core.text import shortened, without_markdown
+from debate.exports.csv import csv_bytes
+
+_LONGEST_TITLE = 250
+_LONGEST_DESCRIPTION = 30_000
+_LABEL = "spec-debate"
+
+
+def _jira(point: Observation, title: str, description: str) -> dict[str, str]:
+    priority = {"blocker": "Highest", "major": "High", "minor": "Low"}[point.severity]
+    # Jira reads wiki markup, in which these would start a picture, a link or a macro.
+    plain = description.translate({ord(mark): f"\\{mark}" for mark in "!{}[]"})
+    return {"Summary": title, "Issue Type": "Task", "Description": plain, "Priority": priority, "Labels": _LABEL}
+
+
+def _linear(point: Observation, title: str, description: str) -> dict[str, str]:
+    priority = {"blocker": "Urgent", "major": "High", "minor": "Low"}[point.severity]
+    plain = description.translate({ord(mark): f"\\{mark}" for mark in "\\[]<"})
+    return {"Title": title, "Description": plain, "Priority": priority, "Status": "Backlog", "Labels": _LABEL}
+
+
+def _azure_devops(point: Observation, title: str, description: str) -> dict[str, str]:
+    priority = {"blocker": "1", "major": "2", "minor": "3"}[point.severity]
+    html = escape(description, quote=False).replace("\n", "<br>")
+    # Task is the one type that all of its processes have.
+    return {"Work Item Type": "Task", "Title": title, "Description": html, "Priority": priority, "Tags": _LABEL}
+
+
+TRACKERS: dict[str, Callable[[Observation, str, str], dict[str, str]]] = {
+    "Jira": _jira,
+    "Linear": _linear,
+    "Azure DevOps": _azure_devops,
+}
+
+
+def tickets_csv(tracker: str, points: Iterable[Observation], spec_title: str) -> bytes:
+    import pandas as pd
+
+    rows = [
+        TRACKERS[tracker](point, shortened(point.title, _LONGEST_TITLE), _description(point, spec_title))
+        for point in points
+    ]
+    # An importer that keeps the byte order mark no longer knows the first column.
+    return csv_bytes(pd.DataFrame(rows)).removeprefix("\ufeff".encode())
+
+
+def _description(point: Observation, spec_title: str) -> str:
+    parts = [point.text, *(f"The spec says: “{without_markdown(quote)}”" for quote in point.quotes)]
+    if point.status == "accepted" and point.resolution:
+        parts.append(f"Decided: {point.resolution}")
+    else:
+        parts.append(point.way_forward)
+    if point.decision and point.decision.kind == "ask":
+        parts.append(f"Waiting on {point.decision.who or 'an answer'}. {point.decision.text}".strip())
+    source = f"From the review of “{spec_title}”: {point.id}, {point.severity}, raised by {point.agent_name}."
+    return "\n\n".join(filter(None, parts))[:_LONGEST_DESCRIPTION] + f"\n\n{source}"
