@@ -1,0 +1,127 @@
+"""The independent panel."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from debate.core.panel import Terms
+from debate.core.panel_disputes import Dispute, account_of
+from debate.core.panel_verdict import OUTCOME_WORDS, Minutes, blockers_of, minutes_of
+from debate.core.rounds import Round
+from debate.core.text import counted
+from debate.service import deciding, reviewers, running
+from debate.service.running import Request
+from debate.service.wiring import Viewer
+from debate.ui import look
+from debate.ui.jobs import Job
+from debate.ui.spec_box import spec_box
+from debate.ui.text import html, plain
+from debate.ui.verdict import show_rulings, show_verdict
+from debate.ui.widgets import refusals
+
+
+def compose(viewer: Viewer) -> Request:
+    request, question = spec_box("panel"), ""
+    if viewer.has_model:
+        question = st.text_input(
+            "A question for the panel (optional)",
+            key="panel-question",
+            placeholder="Is this too heavy for a first release?",
+            persist_state="session",
+        )
+    seats = viewer.app.settings.panel_size
+    if left_out := [agent.name for agent in reviewers.panel(viewer)[seats:]]:
+        look.note(f"The panel seats {seats}, so {', '.join(left_out)} will sit out. Choose who under Reviewers.")
+    return replace(request, inputs={"question": question})
+
+
+def show_result(_: Viewer, round_: Round) -> None:
+    if not round_.verdict or round_.status == "running":
+        return
+    minutes, terms = minutes_of(round_), Terms.model_validate(round_.inputs)
+    # Her decisions since the verdict take blockers off it, and a question that waits is already on screen.
+    verdict = round_.verdict.but(blockers=blockers_of(round_))
+    show_verdict(verdict.but(open_decision="") if round_.question else verdict, _standing(round_, minutes))
+    if minutes.answer:
+        st.html(f'<p class="sd-said" dir="auto"><b>You asked: {html(terms.question)}</b><br>{html(minutes.answer)}</p>')
+    if terms.left_out:
+        look.note(f"The panel had no seat for {', '.join(terms.left_out)}.")
+    if minutes.disputes:
+        changed = len({said.agent_id for each in minutes.disputes for said in each.changed_minds})
+        minds = f"; {counted(changed, 'reviewer')} changed their mind" if changed else ""
+        with st.expander(f"Where they disagreed ({counted(len(minutes.disputes), 'conflict')}{minds})"):
+            st.html("".join(_dispute(round_, each) for each in minutes.disputes))
+    if minutes.points:
+        _show_list(round_, minutes)
+
+
+def _standing(round_: Round, minutes: Minutes) -> str:
+    if round_.backend == "checklist" or not round_.verdict:
+        return ""
+    chip = look.chip("Converged", "#22c55e") if round_.verdict.converged else look.chip("Not converged", "#f59e0b")
+    argued = counted(minutes.rebuttals, "rebuttal") if minutes.rebuttals else "no rebuttal"
+    facts = [f"{counted(len(round_.agents), 'reviewer')}, {argued}"]
+    facts += [f"when the panel ended, {'; '.join(minutes.unsettled)}"] if minutes.unsettled else []
+    return f'<div class="sd-chips">{chip}<span class="sd-note">{html(" · ".join(facts))}</span></div>'
+
+
+def _dispute(round_: Round, dispute: Dispute) -> str:
+    chips = look.chip(dispute.severity.capitalize(), kind=f"sd-{dispute.severity}")
+    chips += look.chip("Settled" if dispute.settled else "Still disputed", kind="sd-outline")
+    lines = []
+    for at, line in enumerate(account_of(dispute, {agent.id: agent.name for agent in round_.agents})):
+        who, _, what = line.partition(": ")
+        lines.append(f'<p class="{"sd-said" * (at >= len(dispute.positions))}"><b>{html(who)}:</b> {html(what)}</p>')
+    head = f'<div class="sd-chips">{chips}</div><h3>{html(dispute.topic)}</h3>'
+    return f'<div class="sd-card sd-dispute" dir="auto">{head}{"".join(lines)}</div>'
+
+
+def _show_list(round_: Round, minutes: Minutes) -> None:
+    listed = [each for each in minutes.points if each.outcome != "duplicate"]
+    aside = [each.outcome for each in listed if each.outcome in ("rejected", "postponed")]
+    tally = [counted(len(listed), "point"), *(f"{aside.count(name)} {name}" for name in dict.fromkeys(aside))]
+    if merged := len(minutes.points) - len(listed):
+        tally.append(f"{counted(merged, 'duplicate')} merged")
+    with st.expander(f"How the moderator ruled ({', '.join(tally)})"):
+        rows = (
+            [
+                f"<b>{html(round_.observation(each.point).title)}</b>"
+                f'<p class="sd-note">{html(f"{each.point} · {each.support}: " + ", ".join(each.raised_by))}</p>',
+                look.chip(OUTCOME_WORDS[each.outcome], kind="sd-outline"),
+                html(each.reason),
+            ]
+            for each in listed
+        )
+        show_rulings(["Point", "Ruling", "Why"], rows)
+
+
+def show_question(viewer: Viewer, round_: Round) -> None:
+    """A choice that she picks also decides its card, so that she is not asked twice."""
+    if not (choice := minutes_of(round_).choice):
+        return
+    with st.container(border=True):
+        st.html(
+            '<div class="sd-card" dir="auto"><p class="sd-note">Open decision for you</p>'
+            f"<h3>{html(choice.question)}</h3></div>"
+        )
+        key = f"choice-of-{round_.id}"
+        picked = st.radio("Choose one", choice.choices, None, plain, key=key, width="stretch") if choice.choices else ""
+        label = "Or in your own words" if choice.choices else "Your answer"
+        typed = st.text_area(label, key=f"{key}-typed", height="content").strip()
+        if st.button("Go on", type="primary"):
+            with refusals():
+                if picked and not typed:
+                    deciding.decide(viewer, round_.id, choice.point, "accept", picked)
+                running.resume(viewer, round_.id, "\n".join(filter(None, [picked, typed])))
+                st.rerun()
+
+
+JOB = Job(
+    name="panel",
+    order=1,
+    label="Independent panel",
+    pitch="Reviewers read your spec without seeing each other. A moderator weighs what they find.",
+    compose=compose,
+    result=show_result,
+    question=show_question,
+)
