@@ -27,11 +27,6 @@ for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "DEBA
     del os.environ[name]
 
 
-def missing(what):
-    """A missing part is a skip on a laptop and a failure under CI."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(what)
-
-
 @pytest.fixture
 def model():
     """The scripted server, ready with the three default reviews of `samples.SPEC`."""
@@ -46,7 +41,7 @@ def model():
 @pytest.fixture
 def postgres_url():
     if not POSTGRES:
-        missing("Set TEST_POSTGRES_URL to a PostgreSQL server on which tests may create databases")
+        pytest.skip("Set TEST_POSTGRES_URL to a PostgreSQL server on which tests may create databases")
     url, name = make_url(POSTGRES), f"test_{uuid.uuid4().hex}"
     admin = create_engine(url.set(drivername="postgresql+psycopg"), isolation_level="AUTOCOMMIT")
     with admin.connect() as connection:
@@ -158,7 +153,7 @@ def browser():
 
     path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if not path:
-        missing("Browser tests need Chromium on PATH")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])

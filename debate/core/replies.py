@@ -165,7 +165,7 @@ def read_data(text: str, shape: type[Shape]) -> Shape:
             problem = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:8])
             break
         except (ValueError, RecursionError):
-            if '"' in text[opening.end() : opening.end() + 20]:
+            if text[opening.end() :].lstrip().startswith('"'):
                 problem = "The JSON is malformed or incomplete."
                 break  # An object inside a broken one is not the answer.
     raise ValueError(problem)

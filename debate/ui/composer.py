@@ -25,8 +25,9 @@ def show_composer(viewer: Viewer) -> None:
         st.html(f'<p class="sd-lead">{html(job.pitch)}</p>')
         with st.container():
             request = job.compose(viewer)
-        button = st.container(key="start-row", horizontal=True, vertical_alignment="center")
-        settings = st.container(key="start-settings", horizontal=True, vertical_alignment="center")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            button = st.container(horizontal=True, vertical_alignment="center")
+            settings = st.container(key="quiet", horizontal=True, vertical_alignment="center", width="content")
         with settings:
             st.selectbox(
                 "What to do",
@@ -36,11 +37,11 @@ def show_composer(viewer: Viewer) -> None:
                 label_visibility="collapsed",
                 persist_state="session",
                 filter_mode=None,
-                width=250,
+                width=230,
             )
             request = _with_options(viewer, request)
-        with button:
-            start_button(viewer, job.button, request, "first", lambda request: _linked(viewer, request))
+        with st.container():
+            start_button(viewer, job.button, request, "first", lambda request: _linked(viewer, request), place=button)
         show_destination(viewer, request)
         show_examples(viewer)
 

@@ -28,7 +28,7 @@ def show_points(viewer: Viewer, round_: Round) -> None:
 def _show_list(viewer: Viewer, round_: Round, current: list[Observation]) -> None:
     due = [each for each in current if each.status != "fixed"]
     with st.container(horizontal=True, vertical_alignment="center"):
-        wanted = _show_bar(viewer, round_, due) if due else _show_nothing(round_)
+        wanted = _show_filters(viewer, round_, due) if due else _show_nothing(round_)
     threads = standings.threads([each for each in due if wanted(each)])
     if round_.status == "running":  # New cards go at the end, so that none moves under her pointer.
         threads = [[each] for each in due if wanted(each)]
@@ -68,10 +68,9 @@ def _show_nothing(round_: Round) -> Callable[[Observation], bool]:
     return lambda _: True
 
 
-def _show_bar(viewer: Viewer, round_: Round, due: list[Observation]) -> Callable[[Observation], bool]:
-    """Progress and filters. Returns the test that the filters set."""
-    decided, total = standings.progress(round_)
-    st.progress(decided / total, f"{decided} of {total} decided")
+def _show_filters(viewer: Viewer, round_: Round, due: list[Observation]) -> Callable[[Observation], bool]:
+    """Returns the test that the filters set."""
+    look.note("In the order raised" if round_.status == "running" else "Worst first")
     with st.popover("Filter", icon=":material/filter_list:", type="tertiary"):
         names = list(dict.fromkeys(name for each in due for name in standings.raised_by(round_, each)))
         reviewers = st.pills("Reviewer", names, selection_mode="multi", format_func=plain, key=f"who-{round_.id}")

@@ -1,9 +1,11 @@
 """A round's screen."""
 
 import time
+from typing import Literal
 
 import streamlit as st
 
+from debate.core import standings
 from debate.core.errors import NotFound
 from debate.core.rounds import Round
 from debate.service import reading, reporting, revising, running
@@ -34,11 +36,13 @@ def show_round(viewer: Viewer, round_id: str) -> None:
         return
     arrived(round_id)
     show_palette(round_)
-    heading, buttons = st.columns([6, 5], vertical_alignment="center")
+    heading, buttons = st.columns([2, 1], vertical_alignment="center")
     with heading:
         show_headline(round_)
     with buttons, st.container(key="round-buttons", horizontal=True, horizontal_alignment="right"):
-        _show_buttons(viewer, round_, busy)
+        if round_.observations:
+            show_csv_button(round_)
+        watching.show_share_button(viewer, round_)
     # These two are drawn even when empty, so that what is below keeps its place, and any text being typed.
     with st.container():
         show_notices(viewer, round_)
@@ -46,6 +50,7 @@ def show_round(viewer: Viewer, round_id: str) -> None:
         if round_.status == "running":
             watching.show_live_view(viewer, round_)
     _show_tabs(viewer, round_, busy)
+    _show_bar(viewer, round_, busy)
     watch(viewer, round_, busy)
 
 
@@ -63,20 +68,29 @@ def show_result(viewer: Viewer, round_: Round) -> None:
         show_points(viewer, round_)
 
 
-def _show_buttons(viewer: Viewer, round_: Round, busy: set[str]) -> None:
+def _show_bar(viewer: Viewer, round_: Round, busy: set[str]) -> None:
+    """Progress, Stop and Update spec stay in sight however far down the list she is."""
+
     def update() -> None:
         revising.update_spec(viewer, round_.id)
         st.session_state[f"tab-{round_.id}"] = CHANGES
 
-    if busy:
-        st.button("Stop", icon=":material/stop_circle:", on_click=action(running.stop, viewer, round_.id))
-    if round_.observations:
-        # Never disabled: the click on it may be what saves her first answer.
-        st.button(
-            "Update spec", type="primary" if round_.unwritten else "secondary", key="update", on_click=action(update)
-        )
-        show_csv_button(round_)
-    watching.show_share_button(viewer, round_)
+    decided, total = standings.progress(round_)
+    deciding = total and (round_.unwritten or st.session_state[f"tab-{round_.id}"] in (DECIDE, RESULT))
+    if not (busy or deciding):
+        return
+    with st.bottom, st.container(key="bar", horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
+        with st.container():
+            if deciding:
+                st.progress(decided / total, f"{decided} of {total} decided")
+        if deciding:
+            # Never disabled: the click on it may be what saves her first answer.
+            kind: Literal["primary", "secondary"] = "primary" if round_.unwritten else "secondary"
+            st.button("Update spec", type=kind, key="update", on_click=action(update))
+        if busy:
+            st.button(
+                "Stop", key="stop", icon=":material/stop_circle:", on_click=action(running.stop, viewer, round_.id)
+            )
 
 
 def _show_tabs(viewer: Viewer, round_: Round, busy: set[str]) -> None:
@@ -98,6 +112,10 @@ def _show_tabs(viewer: Viewer, round_: Round, busy: set[str]) -> None:
         if tab.open:
             with tab:
                 show(viewer, round_)
+    with st.container(key="to-top"):  # A script runs when it is new, which is when she has moved to another screen.
+        place = f"{round_.id} {st.session_state[f'tab-{round_.id}']}"
+        script = f"<script>/* {place} */ document.querySelector('.stMain')?.scrollTo(0, 0)</script>"
+        st.html(script, unsafe_allow_javascript=True)
 
 
 def watch(viewer: Viewer, round_: Round, busy: set[str]) -> None:

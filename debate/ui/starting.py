@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from debate.core.errors import Refused
 from debate.core.text import counted
@@ -17,12 +18,19 @@ from debate.ui.widgets import go_to_round, refusals
 
 
 def start_button(
-    viewer: Viewer, label: str, request: Request, name: str, last_look: Callable[[Request], Request] | None = None
+    viewer: Viewer,
+    label: str,
+    request: Request,
+    name: str,
+    last_look: Callable[[Request], Request] | None = None,
+    place: DeltaGenerator | None = None,
 ) -> None:
-    """The round's id is chosen before the click, so a double click starts one round."""
+    """The round's id is chosen before the click, so a double click starts one round. A refusal shows here, not in `place`."""
     round_id = st.session_state.setdefault(f"starts-{name}", running.new_round_id())
     pressed = f"pressed-{name}"
-    st.button(label, type="primary", key=f"start-{name}", on_click=st.session_state.update, args=({pressed: True},))
+    (place or st).button(
+        label, type="primary", key=f"start-{name}", on_click=st.session_state.update, args=({pressed: True},)
+    )
     if st.session_state.get(pressed):
         with refusals():
             try:

@@ -1,0 +1,96 @@
+from typing import Literal
+
+import pytest
+from pydantic import BaseModel
+
+from debate.core.agents import get_agent
+from debate.core.replies import read_data, read_reply
+from tests.samples import PM_REPLY, QA_REPLY, SPEC
+
+TAGS = get_agent("qa").tags
+
+
+def read(text, **options):
+    return read_reply(text, SPEC, TAGS, **options)
+
+
+def test_every_field_of_an_observation_is_read():
+    window, goal = read(PM_REPLY).findings
+    assert (window.tag, window.severity, window.title) == (
+        "REQUIREMENT",
+        "blocker",
+        "The pickup window has two lengths",
+    )
+    assert window.quotes[1] == "Staff empty uncollected lockers after **5 days**."
+    assert [(each.text, each.consequence, each.recommended) for each in window.options] == [
+        ("Readers have 5 days to collect a book.", "Matches the staff routine.", True),
+        ("Staff empty lockers after 3 days.", "Frees lockers sooner.", False),
+    ]
+    assert goal.fix == "Report the share of reservations collected from lockers."
+    asked = read(QA_REPLY).findings[0]
+    assert (asked.builds_on, asked.who_knows) == (("PM-1",), "Front desk")
+    assert read("[COMPLEXITY] minor: Big\nWhy: Parts.\nSize: XL").findings[0].size == "XL"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[EDGE_CASE]: Doors can jam.",
+        "[EDGE_CASE] Doors can jam.",
+        "**[EDGE_CASE]**: Doors can jam.",
+        "**[EDGE_CASE]:** Doors can **jam**.",
+        "1. [EDGE_CASE]: Doors can `jam`.",
+        "2) **[EDGE CASE]** - Doors can jam.",
+        "- [edge_case]: Doors can jam.",
+        "### [EDGE_CASE] (major) Doors can jam.",
+        "**EDGE_CASE:** Doors can jam.",
+        "QA-1 [EDGE_CASE] major: Doors can jam.",
+        "[EDGE_CASE]\n\nDoors can jam.",
+    ],
+)
+def test_a_bare_tagged_line_is_read_through_decoration_and_chatter(line):
+    reading = read(f"Sure! Here is my review:\r\n\r\n{line}\r\n\r\nI hope this helps.")
+    assert [(each.tag, each.title, each.text) for each in reading.findings] == [
+        ("EDGE_CASE", "Doors can jam.", "Doors can jam.")
+    ]
+
+
+def test_a_title_that_starts_with_a_severity_word_keeps_it():
+    assert read("[CONCERN] Low batteries lock the door.").findings[0].title == "Low batteries lock the door."
+
+
+def test_an_invented_quote_is_counted_and_not_kept():
+    finding = read('[CONCERN] major: T\nWhy: W\nQuote: "The reader has 4 days"\nQuote: "at any hour"').findings[0]
+    assert (finding.quotes, finding.quotes_not_found) == (("at any hour",), 1)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "Looks fine to me!", "1. Readers collect books.\n- [x] done", "[TAG] x", "[CONCERN]"]
+)
+def test_a_reply_with_no_observation_is_not_a_clean_bill(text):
+    assert not read(text).readable
+
+
+def test_finding_nothing_must_be_said():
+    reading = read("[NOTHING_FOUND] Checked limits and failures.")
+    assert reading.readable
+    assert reading.findings == ()
+
+
+def test_a_cut_reply_keeps_only_its_finished_observations():
+    assert [each.tag for each in read(QA_REPLY[:-20], whole=False).findings] == ["ERROR_STATE"]
+
+
+class Choice(BaseModel):
+    pick: Literal["keep", "cut"]
+
+
+@pytest.mark.parametrize("text", ['{"pick": "Cut"}', 'Here {you} go:\n```json\n{"pick": "cut"}\n```\nDone.'])
+def test_json_is_found_in_chatter_and_in_any_case(text):
+    assert read_data(text, Choice).pick == "cut"
+
+
+@pytest.mark.parametrize("text", ["I would cut it.", '{"all": [\n{"pick": "cut"}', '{"pick": "maybe"}'])
+def test_unusable_json_is_refused(text):
+    with pytest.raises(ValueError, match=r"JSON|pick"):
+        read_data(text, Choice)

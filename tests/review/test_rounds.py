@@ -1,0 +1,176 @@
+"""Deciding, revising, and rounds that remember."""
+
+import pytest
+
+from debate.core import standings
+from debate.exports import report
+from debate.service import deciding, reading, revising
+from tests.conftest import play
+from tests.samples import EDITOR, ENGINEER, PM, QA, SPEC
+
+NOTHING = "[NOTHING_FOUND] Checked the changes."
+FIVE_DAYS = {"observations": ["PM-1"], "action": "replace", "passage": "has 3 days", "text": "has 5 days"}
+BLANK = {"observations": ["QA-2"], "action": "replace", "passage": "TBD", "text": "[TBD: how many]"}
+SAYS_FIXED = '[FIXED] PM-1: Both say 5.\nQuote: "The reader has 5 days"'
+
+
+@pytest.fixture
+def first(viewer, model):
+    round_ = play(viewer, background="A locker has no screen.")
+    for who in (PM, QA, ENGINEER):
+        model.answer(who, NOTHING)
+    return round_
+
+
+def update(viewer, round_):
+    revising.update_spec(viewer, round_.id)
+    return reading.finished(viewer, round_.id)
+
+
+def test_the_spec_is_updated_from_decisions_and_undoing_one_takes_its_edit_out(viewer, model, first):
+    deciding.decide(viewer, first.id, "PM-1", "accept")
+    deciding.decide(viewer, first.id, "PM-2", "dismiss")
+    model.answer(EDITOR, {"edits": [FIVE_DAYS]})
+    assert update(viewer, first).revised_spec == SPEC.replace("has 3 days", "has 5 days")
+    task = model.asked(EDITOR)[0].task
+    assert "The author decided: Readers have 5 days to collect a book." in task
+    assert "PM-2" not in task
+    deciding.decide(viewer, first.id, "PM-1", "open")
+    assert reading.open_round(viewer, first.id).revised_spec == SPEC
+
+
+def test_her_rewording_survives_a_second_update(viewer, model, first):
+    deciding.decide(viewer, first.id, "PM-1", "accept")
+    model.answer(EDITOR, {"edits": [FIVE_DAYS, BLANK]})
+    revising.change_edit(viewer, first.id, update(viewer, first).edits[0].id, wording="has five days")
+    deciding.decide(viewer, first.id, "QA-2", "accept")
+    assert update(viewer, first).revised_spec == SPEC.replace("3 days", "five days").replace("TBD", "[TBD: how many]")
+
+
+def test_a_failed_update_changes_nothing_and_her_own_words_still_go_in(viewer, model, first):
+    deciding.decide(viewer, first.id, "QA-2", "answer", "5 in a row")
+    model.answer(EDITOR, "I would rather not.")
+    failed = update(viewer, first)
+    assert (failed.status, failed.revised_spec, len(model.asked(EDITOR))) == ("complete", SPEC, 2)
+    revising.update_spec(viewer, first.id, own_words_only=True)
+    assert reading.open_round(viewer, first.id).revised_spec == SPEC.replace("TBD", "5 in a row")
+
+
+def test_a_conflict_is_shown_until_one_side_is_undone(viewer, model, first):
+    for name in ("PM-1", "QA-2"):
+        deciding.decide(viewer, first.id, name, "accept")
+    model.answer(
+        EDITOR, {"edits": [FIVE_DAYS, BLANK], "conflicts": [{"observations": ["PM-1", "QA-2"], "reason": "R"}]}
+    )
+    assert [each.reason for each in update(viewer, first).conflicts] == ["R"]
+    deciding.decide(viewer, first.id, "QA-2", "open")
+    assert reading.open_round(viewer, first.id).conflicts == []
+
+
+def test_the_next_round_counts_down_and_a_blank_is_not_a_fix(viewer, model, first):
+    for name in ("PM-1", "QA-2"):
+        deciding.decide(viewer, first.id, name, "accept")
+    model.answer(EDITOR, {"edits": [FIVE_DAYS, BLANK]})
+    model.answer(PM, SAYS_FIXED)
+    model.answer(QA, '[FIXED] QA-2: Now limited.\nQuote: "Wrong codes"\n\n[CONCERN] minor: Five days fills the lockers')
+    second = play(viewer, update(viewer, first).revised_spec, after=first.id)
+    assert {each.id: (each.standing, each.status) for each in second.observations} == {
+        "PM-1": ("fixed", "fixed"),
+        "PM-2": ("still open", "open"),
+        "QA-1": ("still open", "open"),
+        "QA-2": ("still open", "open"),
+        "ENGINEER-1": ("still open", "open"),
+        "QA-3": ("new", "open"),
+    }
+    assert standings.headline(second) == "No open blockers; 3 major, 2 minor"
+    assert all(quote in second.spec for each in second.observations for quote in each.quotes)
+    assert "+ - The reader has 5 days" in model.asked(QA)[-1].task
+    assert "A locker has no screen." in model.asked(QA)[-1].task
+
+
+@pytest.mark.parametrize(
+    ("spec", "reply"),
+    [(SPEC, '[FIXED] PM-1: Yes.\nQuote: "at any hour"'), (SPEC + "More.", SAYS_FIXED), (SPEC + "More.", NOTHING)],
+)
+def test_an_accepted_blocker_counts_until_the_spec_bears_out_its_fix(viewer, model, first, spec, reply):
+    deciding.decide(viewer, first.id, "PM-1", "accept")
+    model.answer(PM, reply)
+    second = play(viewer, spec, after=first.id)
+    assert second.observation("PM-1").status == "accepted"
+    assert standings.headline(second).startswith("1 blocker")
+
+
+@pytest.mark.parametrize(
+    "again",
+    [
+        "[CONCERN] major: Texts get lost\nWhy: Phones are unreliable.\nRepeats: QA-1",
+        "[CONCERN] major: The text message might never arrive\nWhy: Without it the reader loses the pickup window.\n"
+        'Quote: "we text the reader"',
+    ],
+)
+def test_a_dismissed_point_stays_dismissed_when_reworded(viewer, model, first, again):
+    deciding.decide(viewer, first.id, "QA-1", "dismiss", "Intentional")
+    model.answer(ENGINEER, again)
+    second = play(viewer, after=first.id)
+    assert "The author's reason: Intentional" in model.asked(ENGINEER)[-1].task
+    assert second.observation("ENGINEER-2").closed_reason == "Repeats QA-1, which you dismissed."
+    assert {"QA-1", "ENGINEER-2"}.isdisjoint(each.id for each in standings.current(second))
+    assert deciding.decide(viewer, second.id, "ENGINEER-2", "open").status == "open"
+
+
+def test_another_problem_on_a_dismissed_passage_is_new(viewer, model, first):
+    deciding.decide(viewer, first.id, "QA-1", "dismiss")
+    model.answer(QA, '[CONCERN] major: The code never expires\nWhy: A reader can reuse it.\nQuote: "a 6-digit code"')
+    assert play(viewer, after=first.id).observation("QA-3").status == "open"
+
+
+def test_a_dismissal_lapses_with_its_passage(viewer, model, first):
+    deciding.decide(viewer, first.id, "QA-1", "dismiss")
+    model.answer(QA, "[CONCERN] major: Letters get lost\nRepeats: QA-1")
+    assert play(viewer, SPEC.replace("we text", "we post"), after=first.id).observation("QA-3").status == "open"
+
+
+def test_an_answer_given_on_an_old_round_reaches_the_later_ones(viewer, first):
+    deciding.decide(viewer, first.id, "QA-1", "ask", who="Front desk")
+    deciding.decide(viewer, first.id, "QA-2", "ask", who="front desk")
+    second = play(viewer, after=first.id)
+    (message,) = report.messages_to_owners(second).values()
+    assert "2 questions" in message
+    assert "we text the reader a 6-digit code" in message
+    deciding.decide(viewer, first.id, "QA-1", "answer", "Staff | resend it.")
+    second = reading.open_round(viewer, second.id)
+    assert standings.headline(second).endswith("1 waits on others")
+    assert "| Answered | Front desk | Staff \\| resend it. |" in report.decision_log(second)
+
+
+def test_a_spec_edited_elsewhere_is_recognised_and_another_is_not(viewer, visit, first):
+    edited = SPEC.replace("3 days", "5 days") + "\nLockers are lit at night.\n"
+    assert reading.earlier_draft(viewer, edited).id == first.id
+    assert reading.earlier_draft(viewer, "# Locker pickup\n\nParcels go to the porter instead.") is None
+    assert reading.earlier_draft(visit("ben"), edited) is None
+
+
+@pytest.mark.parametrize(
+    ("stance", "rewritten", "status", "severity"),
+    [
+        ("holds", "", "open", "major"),
+        ("withdraws", "", "closed", "major"),
+        ("changes", "[EDGE_CASE] minor: Guessing is slow\nWhy: Still possible.", "open", "minor"),
+    ],
+)
+def test_a_reviewer_answers_a_reply(viewer, model, first, stance, rewritten, status, severity):
+    model.answer("The keypad is slow.", {"stance": stance, "answer": "I see.", "observation": rewritten})
+    deciding.reply(viewer, first.id, "QA-2", "The keypad is slow.")
+    observation = reading.finished(viewer, first.id).observation("QA-2")
+    assert (observation.status, observation.severity) == (status, severity)
+    assert [(each.answer, each.stance) for each in observation.exchanges] == [("I see.", stance)]
+
+
+def test_the_loop_works_without_a_model(offline):
+    first = play(offline)
+    blank = next(each for each in first.observations if "TBD" in each.quotes[0])
+    for each in first.observations:
+        deciding.decide(offline, first.id, each.id, *(("answer", "5 in a row") if each is blank else ("dismiss",)))
+    second = play(offline, update(offline, first).revised_spec, after=first.id)
+    assert second.spec == SPEC.replace("TBD", "5 in a row")
+    assert [(each.id, each.status) for each in standings.current(second)] == [(blank.id, "fixed")]
