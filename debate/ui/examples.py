@@ -2,26 +2,39 @@
 
 import streamlit as st
 
-from debate.service import examples
+from debate.service import examples, running
 from debate.service.wiring import Viewer
+from debate.ui.jobs import all_jobs
+from debate.ui.share import go_to_recording
 from debate.ui.spec_box import SPEC
 from debate.ui.text import plain
+
+_WITH_SPEC_BOX = ("review", "panel", "prune")
 
 
 def show_examples(viewer: Viewer) -> None:
     """Drawn at the foot of the first screen."""
-    specs = examples.specs()
+    with st.container(key="examples"):
+        if st.session_state.get("job", "review") in _WITH_SPEC_BOX and _box_is_free():
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.html('<p class="sd-note">Try an example spec:</p>', width="content")
+                for title, text in examples.specs().items():
+                    st.button(plain(title), type="tertiary", on_click=_fill, args=(text,))
+        formats = running.jobs(viewer)
+        offered = [name for name in all_jobs() if name in formats and name in examples.recorded()]
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html('<p class="sd-note">Watch a finished example:</p>', width="content")
+            for name in offered:
+                if st.button(formats[name].label, type="tertiary", key=f"example-{name}"):
+                    go_to_recording(example=name)
+
+
+def _box_is_free() -> bool:
+    """An example must never replace her own text."""
     typed = st.session_state.get(SPEC, "")
-    if typed.strip() and typed not in specs.values():
-        return  # An example must never replace her own text.
-    with st.container(key="example-specs", horizontal=True, vertical_alignment="center"):
-        st.html('<p class="sd-note">No spec at hand? Try</p>', width="content")
-        for title, text in specs.items():
-            st.button(plain(title), type="tertiary", on_click=_fill, args=(text,))
+    return not typed.strip() or typed in examples.specs().values()
 
 
 def _fill(text: str) -> None:
-    # What she typed just before the click arrives with it.
-    typed = st.session_state.get(SPEC, "")
-    if not typed.strip() or typed in examples.specs().values():
+    if _box_is_free():  # What she typed just before the click arrives with it.
         st.session_state[SPEC] = text

@@ -1,23 +1,24 @@
 """One colour-coded box for each turn, filled as its reviewer speaks."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 import streamlit as st
 
 from debate.core.briefs import Seat, Turn, seat_of
 from debate.core.errors import Refused
-from debate.core.events import TextAdded, TurnEnded
+from debate.core.events import Entry, TextAdded, TurnEnded
 from debate.core.rounds import Round
-from debate.service import reading
-from debate.service.wiring import Viewer
 from debate.ui import look
 from debate.ui.stream import Stream
 from debate.ui.text import html
 
+Since = Callable[[int], Sequence[Entry]]
+"""The log after a sequence number, as far as it has come: live, or in a replay."""
+
 POLL_SECONDS = 0.08
-_LIVE_HEIGHT = 270
+_LIVE_HEIGHT = 240
 _STATES = {
     "speaking": '<span class="sd-thinking">Thinking…</span><span class="sd-speaking">Speaking…</span>',
     "done": "Done",
@@ -41,22 +42,26 @@ def phase_name(seat: Seat) -> str:
     return seat.phase.replace("-", " ").replace("_", " ").capitalize()
 
 
-def show_live_lanes(viewer: Viewer, round_: Round) -> None:
-    """The phase that is being spoken now."""
+def mark_of(seat: Seat) -> str:
+    """Ties a lane to its node on the map, in characters that are safe in HTML and CSS."""
+    return seat.key.encode().hex()
+
+
+def show_live_lanes(round_: Round, since: Since) -> None:
+    """The phases that are being spoken now or, between two, the one that has just ended."""
     speaking = [turn for turn in round_.turns if turn.status == "speaking"]
-    now = next(reversed([*round_.plan[:1], *round_.turns, *speaking]), None)
-    for seats in phases(round_):
-        if now and seats[0].phase == now.phase:
-            _show_rows(viewer, round_, seats, live=True)
+    now = {seat.phase for seat in speaking or round_.turns[-1:] or round_.plan[:1]}
+    seats = [seat for seats in phases(round_) for seat in seats if seat.phase in now]
+    _show_rows(round_, seats, since)
 
 
-def show_all_lanes(viewer: Viewer, round_: Round) -> None:
+def show_all_lanes(round_: Round) -> None:
     """All that has been said to its end."""
     groups = [[seat for seat in seats if _is_over(seat)] for seats in phases(round_)]
     for seats in filter(None, groups):
         if len(groups) > 1:
             st.subheader(phase_name(seats[0]), anchor=False)
-        _show_rows(viewer, round_, seats, live=False)
+        _show_rows(round_, seats, None)
     if not any(groups):
         look.note("Nobody has finished speaking yet.")
 
@@ -65,24 +70,27 @@ def _is_over(seat: Seat) -> bool:
     return isinstance(seat, Turn) and seat.status != "speaking"
 
 
-def _show_rows(viewer: Viewer, round_: Round, seats: Sequence[Seat], live: bool) -> None:
-    across = len(seats) if len(seats) <= 4 else 3
+def _show_rows(round_: Round, seats: Sequence[Seat], since: Since | None) -> None:
+    across = max(len(seats), 1) if len(seats) <= 4 else 3
     for first in range(0, len(seats), across):
         for column, seat in zip(st.columns(across), seats[first : first + across], strict=False):
-            with column, look.tinted("lane", f"{'live' if live else 'said'}-{seat.key}", seat.agent.color):
-                _show_lane(viewer, round_, seat, live)
+            with column, look.tinted("lane", f"{'live' if since else 'said'}-{seat.key}", seat.agent.color):
+                _show_lane(round_, seat, since)
 
 
-def _show_lane(viewer: Viewer, round_: Round, seat: Seat, live: bool) -> None:
+def _show_lane(round_: Round, seat: Seat, since: Since | None) -> None:
     state = _STATES[seat.status] if isinstance(seat, Turn) else "Up next"
     name = look.chip(seat.agent.name, seat.agent.color, "sd-who")
     st.html(f'<div class="sd-chips">{name}<span class="sd-aside">{state}</span></div>')
     if not isinstance(seat, Turn):
         look.note(seat.agent.description)
         return
-    with st.container(height=_LIVE_HEIGHT if live else "content", border=False, autoscroll=live):
-        if seat.status == "speaking":
-            _show_stream(viewer, round_, seat)
+    words = st.container()
+    if since:
+        words = words.container(height=_LIVE_HEIGHT, border=False, autoscroll=True, key=f"words-{mark_of(seat)}")
+    with words:
+        if since and seat.status == "speaking":
+            _show_stream(round_.spec, seat, since)
         else:
             st.markdown(Stream(seat, round_.spec).feed(seat.text, last=True), anchors=False)
     if seat.problem:
@@ -90,16 +98,16 @@ def _show_lane(viewer: Viewer, round_: Round, seat: Seat, live: bool) -> None:
 
 
 @st.fragment(parallel=True)
-def _show_stream(viewer: Viewer, round_: Round, turn: Turn) -> None:
+def _show_stream(spec: str, turn: Turn, since: Since) -> None:
     # No widget may stand in here: it would not answer until the stream had ended.
-    st.write_stream(_tail(viewer, round_, turn))
+    st.write_stream(_tail(spec, turn, since))
 
 
-def _tail(viewer: Viewer, round_: Round, turn: Turn) -> Iterator[str]:
-    stream, sequence, ended = Stream(turn, round_.spec), turn.sequence, False
+def _tail(spec: str, turn: Turn, since: Since) -> Iterator[str]:
+    stream, sequence, ended = Stream(turn, spec), turn.sequence, False
     while not ended:
         try:
-            entries = reading.entries_since(viewer, round_.id, sequence)
+            entries = since(sequence)
         except Refused:
             return  # The main script meets the same refusal, and explains it.
         text = ""

@@ -7,7 +7,7 @@ import re
 from debate.core import lines
 from debate.core.briefs import Seat
 from debate.core.quotes import find_quote
-from debate.core.text import WORD, without_markdown
+from debate.core.text import UNSPACED, WORD, without_markdown
 from debate.ui.text import plain
 
 _LABELS = {"builds on": "Builds on", "repeats": "Same point as", "fix": "Fix:", "option": "Option:", "ask": "Ask:"}
@@ -19,9 +19,13 @@ _SIGNALS = {
     lines.MORE: "**More** ",
 }
 _HUES = {15: "red", 45: "orange", 70: "yellow", 170: "green", 250: "blue", 335: "violet", 360: "red"}
-_LITTER = re.compile(r"\*\*+|`+|(?<!\S)\*(?=\w)|(?<=[\w.,])\*(?!\w)|^\s*#+\s")
-_JSON_STRING = re.compile(r'"((?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)("\s*:)?"?')
-_UNDECIDED_LENGTH = 40
+_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")
+_LITTER = re.compile(r"\*\*+|`+|~~+|(?<![\w*])[*_]+(?=[^\s*_])|(?<=[^\s*_])[*_]+(?![\w*])")
+_BLOCK_MARKS = re.compile(r"(?:(?:#{1,6}|>|(?P<bullet>[-*+•]))\s+)*")
+_UP_TO_A_BREAK = re.compile(rf".*[\s{UNSPACED}]", re.DOTALL)
+_JSON_TOKEN = re.compile(r'"(?P<string>(?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)(?P<closed>")?|[{}\[\],:]')
+_UNCHECKED = re.compile("quote|passage|evidence")
+_LONGEST_FIELD, _LONGEST_TAG, _LONGEST_SEVERITY = 45, 110, 22
 
 
 def badge_color(color: str) -> str:
@@ -38,6 +42,8 @@ class Stream:
 
     def feed(self, text: str, last: bool = False) -> str:
         """The Markdown to add for this much more text."""
+        if not (text or last):
+            return ""
         self._raw += text
         if self._seat.kind == "data":
             return self._beyond_shown(_sentences(self._raw))
@@ -55,22 +61,23 @@ class Stream:
         return added
 
     def _line(self, raw: str, whole: bool) -> str:
-        raw = raw.rstrip() if whole else raw.rstrip("*`# \t\r")
+        raw = (raw if whole else _whole_words(raw)).rstrip()
         line = lines.read_line(raw, self._seat.agent.tags)
-        if self._seat.kind == "prose" and line.name != "quote":
+        prose = self._seat.kind == "prose"
+        if prose and line.name != "quote":
             line = lines.Line("text", "", raw)
-        if not whole and not _settled(line):
+        if not whole and not _settled(line, _LONGEST_FIELD if prose else _LONGEST_TAG):
             return ""
-        value = plain(_LITTER.sub("", line.value).strip())
+        if line.kind == "text":
+            return _text(raw, whole)
+        value = _words(line.value, whole)
         if line.kind == "tag":
             return self._heading(line, value)
         if line.name == "quote":  # Held back until it is whole, and shown only if the spec bears it out.
             quote = find_quote(self._spec, lines.unquoted(line.value))
             words = " ".join(without_markdown(quote or "").split())
             return f"> “{plain(words)}”" if quote else "*Left out: a quote that is not in the spec.*"
-        if line.name in _LABELS:
-            return f"**{_LABELS[line.name]}** {value}"
-        return value if WORD.search(line.value) else ""
+        return f"**{_LABELS[line.name]}** {value}" if line.name in _LABELS else value
 
     def _heading(self, line: lines.Line, value: str) -> str:
         if line.name in _SIGNALS:
@@ -80,25 +87,66 @@ class Stream:
         return f"### {badge} {line.severity.capitalize()}\\: {value}" if line.severity else f"{badge} {value}"
 
 
-def _settled(line: lines.Line) -> bool:
+def _whole_words(text: str) -> str:
+    """What follows a word can change how it is shown, so an unfinished one waits."""
+    match = _UP_TO_A_BREAK.match(text)
+    return match[0] if match else ""
+
+
+def _words(text: str, whole: bool) -> str:
+    if not whole and "[" in text:  # It may turn out to be a link.
+        text = _whole_words(text.partition("[")[0])
+    return plain(" ".join(_LITTER.sub("", _LINK.sub(r"\1", text)).split()))
+
+
+def _text(raw: str, whole: bool) -> str:
+    raw = raw.lstrip()
+    marks = _BLOCK_MARKS.match(raw)
+    if not marks or not WORD.search(raw) or raw.startswith("```"):
+        return ""
+    words = _words(raw[marks.end() :], whole)
+    if raw.startswith("#") and marks.end():
+        return f"### {words}"
+    return f"• {words}" if marks["bullet"] else words
+
+
+def _settled(line: lines.Line, longest_marker: int) -> bool:
     """Whether enough of an unfinished line has come to know what kind it is."""
+    if line.name == "quote" or not WORD.search(line.value):
+        return False
     if line.kind == "text":
-        return len(line.value) >= _UNDECIDED_LENGTH
-    if line.kind == "tag" and not line.severity:
-        return len(line.value) > len("(critical): ")
-    return line.name != "quote" and bool(WORD.search(line.value))
+        return len(line.value) > longest_marker
+    return line.kind == "field" or bool(line.severity) or len(line.value) > _LONGEST_SEVERITY
 
 
 def _sentences(text: str) -> str:
     """The prose inside JSON, finished or not. Keys, short values and unchecked quotes are left out."""
-    paragraphs, key = [], ""
-    for match in _JSON_STRING.finditer(text):
-        if match[2]:
-            key = match[1]
-        elif len(WORD.findall(match[1])) > 4 and not re.search("quote|passage|evidence", key):
-            try:
-                value = json.loads(f'"{match[1]}"', strict=False).encode(errors="ignore").decode()
-            except ValueError:
-                continue
-            paragraphs.append(plain(" ".join(_LITTER.sub("", value.rstrip("*` ")).split())))
-    return "\n\n".join(paragraphs)
+    paragraphs, previous = [], ""
+    keys: list[str | None] = []  # The way down to this token; None stands for a list.
+    for token in _JSON_TOKEN.finditer(text):
+        if token[0] in ("{", "["):
+            keys.append("" if token[0] == "{" else None)
+        elif token[0] in ("}", "]"):
+            del keys[-1:]
+        elif token["string"] is not None and keys:
+            if keys[-1] is not None and previous != ":":
+                keys[-1] = token["string"]
+            elif not any(key and _UNCHECKED.search(key) for key in keys):
+                paragraphs.append(_sentence(token["string"], whole=bool(token["closed"])))
+        previous = token[0]
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _sentence(string: str, whole: bool) -> str:
+    try:
+        value = json.loads(f'"{string}"', strict=False).encode(errors="ignore").decode()
+    except ValueError:
+        return ""
+    value = value if whole else _whole_words(value)
+    if len(WORD.findall(value)) <= 4:
+        return ""
+    *finished, rest = value.split("\n")
+    shown = [_text(line, whole=True) for line in finished]
+    if whole or len(rest) > _LONGEST_FIELD:
+        shown.append(_text(rest, whole))
+    return "\n\n".join(filter(None, shown))

@@ -1,22 +1,48 @@
-"""Watching a round: its map, steering notes, replay and sharing."""
+"""Watching a round: its map, its lanes and her steering notes."""
+
+from functools import partial
+
+import streamlit as st
 
 from debate.core.rounds import Round
+from debate.service import reading
 from debate.service.wiring import Viewer
+from debate.ui.lanes import Since, show_all_lanes, show_live_lanes
+from debate.ui.round_map import show_map
+from debate.ui.share import go_to_recording, show_share_button
+from debate.ui.steering import show_note_box, show_notes
+
+__all__ = ["show_debate", "show_live_view", "show_share_button", "show_stage", "show_unused_notes"]
 
 
 def show_live_view(viewer: Viewer, round_: Round) -> None:
     """Drawn above the tabs while the round runs."""
-    from debate.ui.lanes import show_live_lanes
+    show_stage(round_, partial(reading.entries_since, viewer, round_.id))
+    show_note_box(viewer, round_)
 
-    show_live_lanes(viewer, round_)
+
+def show_stage(round_: Round, since: Since) -> None:
+    # Each part has a container, so that the box below keeps its place, and what she is typing in it.
+    with st.container():
+        with st.container():
+            show_map(round_)
+        with st.container():
+            show_live_lanes(round_, since)
+        show_notes(round_)
+
+
+def show_unused_notes(round_: Round) -> None:
+    """Takes the live view's place, so that she does not believe a late note was heard."""
+    show_notes(round_, only="Unused")
 
 
 def show_debate(viewer: Viewer, round_: Round) -> None:
     """The tab that holds the whole argument."""
-    from debate.ui.lanes import show_all_lanes
-
-    show_all_lanes(viewer, round_)
-
-
-def show_share_button(viewer: Viewer, round_: Round) -> None:
-    """Drawn in the row of buttons beside the headline."""
+    if round_.status != "running":
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container():
+                show_map(round_)
+            if round_.turns and not viewer.share and st.button("Replay", icon=":material/replay:"):
+                go_to_recording(replay=round_.id)
+        show_notes(round_)
+    show_all_lanes(round_)

@@ -1,0 +1,78 @@
+"""Read-only links to a round, and what their holders may do."""
+
+import hashlib
+from dataclasses import replace
+from secrets import token_urlsafe
+
+from debate.core.briefs import Usage
+from debate.core.errors import NotFound, Refused
+from debate.core.events import Entry, Event, Marked, RoundStarted, TurnEnded
+from debate.core.transcript import fold
+from debate.service import reading
+from debate.service.access import SHARE, changing, check
+from debate.service.wiring import Viewer
+from debate.store import copies, secrets
+
+_UNSENT = "next draft"
+_GONE = "This link does not work. It may have been revoked, or its round deleted. Ask the sender for a new one."
+
+
+def create_link(viewer: Viewer, round_id: str) -> str:
+    """Returns the token, of which only a hash is kept."""
+    token = token_urlsafe(24)
+    with changing(viewer, round_id) as opened:
+        secrets.add(opened.connection, SHARE, token, secrets.Grant(viewer.owner, round_id))
+    return token
+
+
+def count_links(viewer: Viewer, round_id: str) -> int:
+    check(viewer, round_id)
+    with viewer.app.database.reading() as connection:
+        return secrets.count(connection, kind=SHARE, round_id=round_id)
+
+
+def revoke_links(viewer: Viewer, round_id: str) -> None:
+    with changing(viewer, round_id) as opened:
+        secrets.revoke(opened.connection, kind=SHARE, round_id=round_id)
+
+
+def is_live(viewer: Viewer, token: str) -> bool:
+    return bool(token and _round_of(viewer, token))
+
+
+def shared_log(viewer: Viewer, token: str, sequence: int = 0) -> list[Entry]:
+    """What a link shows of its round's log after `sequence`."""
+    if not (round_id := _round_of(viewer, token)):
+        raise NotFound(_GONE)
+    holder = replace(viewer, share=token)
+    if not sequence:
+        reading.under_way(holder, round_id)  # A round whose server has died must not show as running.
+    entries = reading.entries_since(holder, round_id, sequence)
+    return [each for each in entries if not (isinstance(each.event, Marked) and each.event.name == _UNSENT)]
+
+
+def branch(viewer: Viewer, token: str) -> str:
+    """Copy a shared round into her history, to decide on and go on from. Asking twice makes one copy."""
+    entries = shared_log(viewer, token)
+    round_ = fold(entries)
+    if round_.status == "running" or round_.speaking:
+        raise Refused("Somebody is still speaking in this round. Branch it when they have finished.")
+    round_id = hashlib.sha256(f"{viewer.owner} {round_.id} {round_.sequence}".encode()).hexdigest()[:12]
+    hers = [entry._replace(event=_as_hers(viewer, round_id, entry.event)) for entry in entries]
+    with viewer.app.database.writing() as connection:
+        copies.add(connection, viewer.owner, hers)
+    return round_id
+
+
+def _as_hers(viewer: Viewer, round_id: str, event: Event) -> Event:
+    """The copy starts a chain of its own, and has cost her nothing."""
+    if isinstance(event, RoundStarted):
+        own_key = event.setup.backend == "claude" and bool(viewer.api_key)
+        return event.but(setup=event.setup.but(id=round_id, chain=round_id, parent=None, own_key=own_key))
+    return event.but(usage=Usage(), cost_usd=0) if isinstance(event, TurnEnded) else event
+
+
+def _round_of(viewer: Viewer, token: str) -> str | None:
+    with viewer.app.database.reading() as connection:
+        grant = secrets.find(connection, SHARE, token)
+    return grant.round_id if grant else None
