@@ -124,4 +124,6 @@ def _in_words(round_: Round, seat: Seat, seats: Sequence[Seat], with_phase: bool
     state = state_of(round_, seat)
     read = ", ".join(map(name, sources(seat, seats))) or "nobody else"
     verb = {"waiting": "Will read", "skipped": "Was to read"}.get(state, "Read")
-    return f"{name(seat)}: {'under way' if state in ('thinking', 'speaking') else _WORDS[state].lower()}. {verb} {read}."
+    return (
+        f"{name(seat)}: {'under way' if state in ('thinking', 'speaking') else _WORDS[state].lower()}. {verb} {read}."
+    )

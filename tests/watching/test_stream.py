@@ -19,7 +19,9 @@ PIECES += ["![x](http://127.0.0.1/x.png)", "[see this](http://127.0.0.1/)", "<im
 PIECES += ["www.", "me@", "$5", ":red[", "->", "\\", '"', "\r", "\t", "😀", "~~", "&amp;", "snake_case"]
 
 line = st.builds(
-    lambda start, pieces: start + "".join(pieces), st.sampled_from(STARTS), st.lists(st.sampled_from(PIECES), max_size=14)
+    lambda start, pieces: start + "".join(pieces),
+    st.sampled_from(STARTS),
+    st.lists(st.sampled_from(PIECES), max_size=14),
 )
 reply = st.lists(line, max_size=4).map("\n".join)
 keys = st.sampled_from(["why", "quotes", "what_would_change_my_mind_here", "a key that has many words in it"])
