@@ -177,7 +177,9 @@ def conclusion_without_ai(key: str, round_: Round, meeting: Meeting) -> Conclude
         original = next((other for other in kept if same_point(meeting.spec, each, other)), None)
         if original and not round_.observation(each.id).decisions:
             reason = f"Same point as {original.id}."
-            amendments.append(Amendment(observation=each.id, closed="merged", closed_reason=reason, same_as=original.id))
+            amendments.append(
+                Amendment(observation=each.id, closed="merged", closed_reason=reason, same_as=original.id)
+            )
         else:
             kept.append(each)
     merged = f", after merging {counted(len(amendments), 'duplicate')}" if amendments else ""
