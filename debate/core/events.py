@@ -62,6 +62,10 @@ class Amendment(Value):
     closed: Closure | None = None
     closed_reason: str = ""
     same_as: str = ""
+    ruling: str = ""
+    place: int = 0
+    lesser: bool = False
+    """This and `place` count only with a `ruling`."""
 
 
 class Question(Value):

@@ -101,6 +101,8 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
             each.but(
                 turn="",
                 check=None,
+                ruling="",
+                place=0,
                 standing="fixed" if each.status == "fixed" else "still open" if each.unresolved else "settled",
                 quotes=tuple(filter(None, found.values())),
                 former_quotes=gone or (() if found else each.former_quotes),

@@ -109,6 +109,10 @@ class Observation(Finding):
     raised_in: int = 1
     lesser: bool = False
     """Said after its reviewer's leading points."""
+    ruling: str = ""
+    """A moderator's word on it, such as "Unresolved"."""
+    place: int = 0
+    """In a moderator's list."""
     standing: Standing = "new"
     check: Check | None = None
     former_quotes: tuple[str, ...] = ()
@@ -146,5 +150,5 @@ class Observation(Finding):
         return self.fix or (self.recommended.text if self.recommended else "")
 
     @property
-    def rank(self) -> tuple[int, bool]:
-        return SEVERITIES.index(self.severity), self.lesser
+    def rank(self) -> tuple[int, bool, int]:
+        return SEVERITIES.index(self.severity), self.lesser, self.place

@@ -47,6 +47,12 @@ class Round(Setup):
         return [turn for turn in (*self.turns, *self.asides) if turn.status == "speaking"]
 
     @property
+    def failed_turns(self) -> list[Turn]:
+        """Leaving out those whose seat a later turn has filled."""
+        latest = {seat_of(turn.key): turn for turn in sorted(self.turns, key=lambda turn: turn.sequence)}
+        return [turn for turn in self.turns if turn.status == "failed" and latest[seat_of(turn.key)] is turn]
+
+    @property
     def unspoken(self) -> list[Seat]:
         """Planned seats that no turn has filled."""
         filled = {seat_of(turn.key) for turn in self.turns}

@@ -88,5 +88,5 @@ def fails(round_: Round, severity: Severity) -> bool:
 
 def problems(round_: Round) -> list[str]:
     """Why the round is not whole."""
-    told = [f"{turn.agent.name} could not finish: {turn.problem}" for turn in round_.turns if turn.problem]
+    told = [f"{turn.agent.name} could not finish: {turn.problem}" for turn in round_.failed_turns]
     return [*told, round_.problem] if round_.problem else told

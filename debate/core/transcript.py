@@ -116,6 +116,8 @@ def _concluded(round_: Round, event: ev.Concluded) -> Round:
 def _amended(amendment: ev.Amendment, observation: Observation) -> Observation:
     if observation.status in ("accepted", "dismissed"):
         return observation  # She decided on these words.
+    if amendment.ruling:
+        observation = observation.but(ruling=amendment.ruling, place=amendment.place, lesser=amendment.lesser)
     if amendment.finding:
         observation = observation.but(**{name: getattr(amendment.finding, name) for name in Finding.model_fields})
     return observation.but(closed=amendment.closed, closed_reason=amendment.closed_reason, same_as=amendment.same_as)

@@ -35,6 +35,8 @@ def _chips(round_: Round, each: Observation) -> list[str]:
     chips += [chip(name, color, "sd-who") for name, color in standings.raised_by(round_, each).items()]
     chips.append(chip(each.tag, kind="" if each.known_tag else "sd-grey"))
     labels = [f"Size {each.size}"] if each.size else []
+    if each.ruling and not each.closed:
+        labels.append(each.ruling)
     if round_.number > 1 and each.standing != "settled":
         labels.append(each.standing.capitalize())
     if each.status not in ("open", "fixed"):

@@ -24,6 +24,13 @@ def show_card(viewer: Viewer, round_: Round, observation: Observation, threaded:
             _Controls(viewer, round_, observation).show()
 
 
+def is_in_hand(round_: Round, observation: Observation) -> bool:
+    """Whether she has opened a box on its card during this round."""
+    name = f"{round_.id}-{observation.id}"
+    opened = any(st.session_state.get(f"{flag}-{name}") for flag in ("answering", "replying"))
+    return opened or bool(observation.decision and observation.decision.round_number == round_.number)
+
+
 class _Controls:
     def __init__(self, viewer: Viewer, round_: Round, observation: Observation) -> None:
         self.viewer, self.round, self.observation = viewer, round_, observation

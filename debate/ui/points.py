@@ -10,7 +10,7 @@ from debate.core.rounds import Round
 from debate.service import deciding
 from debate.service.wiring import Viewer
 from debate.ui import look
-from debate.ui.cards import show_card
+from debate.ui.cards import is_in_hand, show_card
 from debate.ui.spec_pane import show_spec
 from debate.ui.text import plain
 from debate.ui.widgets import action
@@ -27,15 +27,22 @@ def show_points(viewer: Viewer, round_: Round) -> None:
 
 def _show_list(viewer: Viewer, round_: Round, current: list[Observation]) -> None:
     due = [each for each in current if each.status != "fixed"]
+    in_order_raised = _stays_in_order(round_, due)
     with st.container(horizontal=True, vertical_alignment="center"):
-        wanted = _show_filters(viewer, round_, due) if due else _show_nothing(round_)
-    threads = standings.threads([each for each in due if wanted(each)])
-    if round_.status == "running":  # New cards go at the end, so that none moves under her pointer.
-        threads = [[each] for each in due if wanted(each)]
+        wanted = _show_filters(viewer, round_, due, in_order_raised) if due else _show_nothing(round_)
+    shown = [each for each in due if wanted(each)]
+    threads = [[each] for each in shown] if in_order_raised else standings.threads(shown)
     lesser = [thread for thread in threads if all(each.lesser for each in thread)]
     with st.container():
-        _show_threads(viewer, round_, [thread for thread in threads if thread not in lesser])
-        if due and not threads:
+        if in_order_raised:
+            for each in round_.observations:  # Each keeps its slot, shown or not.
+                if each in shown and not each.lesser:
+                    show_card(viewer, round_, each)
+                else:
+                    st.empty()
+        else:
+            _show_threads(viewer, round_, [thread for thread in threads if thread not in lesser])
+        if due and not shown:
             look.note("Nothing matches these filters.")
     folds = {
         "More": lesser,
@@ -46,12 +53,20 @@ def _show_list(viewer: Viewer, round_: Round, current: list[Observation]) -> Non
     }
     for label, group in folds.items():
         if group:
+            key = f"fold-{round_.id}-{label[:3]}"
             fold = st.expander(
-                f"{label} ({sum(map(len, group))})", key=f"fold-{round_.id}-{label[:3]}", on_change="rerun"
+                f"{label} ({sum(map(len, group))})", st.session_state.get(key, False), key=key, on_change="rerun"
             )
             if fold.open:
                 with fold:
                     _show_threads(viewer, round_, group)
+
+
+def _stays_in_order(round_: Round, due: list[Observation]) -> bool:
+    """A card that moves loses what is being typed on it, so once she has begun they are ranked only when she asks."""
+    if round_.status == "running":
+        st.session_state[f"unranked-{round_.id}"] = any(is_in_hand(round_, each) for each in due)
+    return round_.status == "running" or bool(st.session_state.get(f"unranked-{round_.id}"))
 
 
 def _show_threads(viewer: Viewer, round_: Round, threads: Sequence[Sequence[Observation]]) -> None:
@@ -68,9 +83,13 @@ def _show_nothing(round_: Round) -> Callable[[Observation], bool]:
     return lambda _: True
 
 
-def _show_filters(viewer: Viewer, round_: Round, due: list[Observation]) -> Callable[[Observation], bool]:
+def _show_filters(
+    viewer: Viewer, round_: Round, due: list[Observation], in_order_raised: bool
+) -> Callable[[Observation], bool]:
     """Returns the test that the filters set."""
-    look.note("In the order raised" if round_.status == "running" else "Worst first")
+    look.note("In the order raised" if in_order_raised else "Worst first")
+    if in_order_raised and round_.status != "running":
+        st.button("Put the worst first", on_click=st.session_state.pop, args=(f"unranked-{round_.id}", None))
     with st.popover("Filter", icon=":material/filter_list:", type="tertiary"):
         names = list(dict.fromkeys(name for each in due for name in standings.raised_by(round_, each)))
         reviewers = st.pills("Reviewer", names, selection_mode="multi", format_func=plain, key=f"who-{round_.id}")

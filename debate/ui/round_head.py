@@ -65,7 +65,7 @@ def show_notices(viewer: Viewer, round_: Round) -> None:
 
 
 def _show_resume(viewer: Viewer, round_: Round) -> None:
-    failed = [turn.agent.name for turn in round_.turns if turn.status == "failed"]
+    failed = [turn.agent.name for turn in round_.failed_turns]
     label = "Resume" if round_.status in _ENDINGS else f"Retry {failed[0]}" if len(failed) == 1 else "Retry"
     st.button(plain(label), type="primary", key="resume", on_click=action(running.resume, viewer, round_.id))
 

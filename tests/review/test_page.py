@@ -43,6 +43,9 @@ def test_from_paste_to_csv_with_an_accept_during_a_stream_and_a_reload(serve, mo
     qa.release.set()
     expect(headline(page)).to_have_text("No open blockers; 3 major, 1 minor")
     expect(card(page, "PM-2").get_by_label("Your answer")).to_have_value("Half of it typed")
+    press(page, "Put the worst first")
+    expect(page.locator("[data-point]").last).to_contain_text("PM-2")
+    expect(page.get_by_text("2 of 5 decided")).to_be_visible()
 
     stale = page.context.new_page()
     stale.goto(page.url)
