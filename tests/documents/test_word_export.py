@@ -153,3 +153,14 @@ def test_no_edit_damages_her_text_or_goes_missing(trials=25):
         assert not change.after or "zebra" in text(file.data, accept=True) + str(comments(file.data)), change
         ids = found(file, f"//*{OURS}/@w:id")
         assert len(ids) == len(set(ids))
+
+
+def test_a_change_in_a_copied_table_stays_in_that_copy():
+    table = "| Problem | Open |\n| --- | --- |\n| Plan | Later |\n| Cost | Low |\n| Risk | None |\n\n"
+    spec = f"# First\n\n{table}# Second\n\n{table}"
+    edits = [
+        edit(spec, "Low", "High"),
+        Edit(id="e", start=spec.rindex("Open"), end=spec.rindex("Open"), after="Still "),
+    ]
+    file = tracked_word_file(spec, edits, [], None)
+    assert found(file, f"//*{OURS}//text()") == ["Low", "High", "Still "]

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import pairwise
 
 from debate.core.text import words
 
@@ -19,16 +20,26 @@ def solid(text: str) -> str:
 
 def paired(old: Sequence[str], new: Sequence[str], likeness: float) -> dict[int, int]:
     """Which of the new each of the old became, in order: the same text first, then the most alike."""
-    pairs: dict[int, int] = {}
-    for tag, start, end, new_start, new_end in SequenceMatcher(
-        None, [*map(solid, old)], [*map(solid, new)]
-    ).get_opcodes():
-        if tag == "equal":
-            pairs.update(zip(range(start, end), range(new_start, new_end), strict=True))
-        else:
-            alike = _alike([*map(words, old[start:end])], [*map(words, new[new_start:new_end])], likeness)
-            pairs.update((start + one, new_start + other) for one, other in alike)
+    old_keys, new_keys = [*map(solid, old)], [*map(solid, new)]
+    pairs = dict(_landmarks(old_keys, new_keys))
+    for (a, b), (end, new_end) in pairwise([(-1, -1), *pairs.items(), (len(old), len(new))]):
+        ones, others = range(a + 1, end), range(b + 1, new_end)
+        matcher = SequenceMatcher(None, old_keys[a + 1 : end], new_keys[b + 1 : new_end])
+        for tag, i, j, k, m in matcher.get_opcodes():
+            if tag == "equal":
+                pairs.update(zip(ones[i:j], others[k:m], strict=True))
+            else:
+                alike = _alike([words(old[n]) for n in ones[i:j]], [words(new[n]) for n in others[k:m]], likeness)
+                pairs.update((ones[i + one], others[k + other]) for one, other in alike)
     return pairs
+
+
+def _landmarks(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
+    """Texts that stand once in each. They go first, or a copied table could be taken for its twin."""
+    in_old, in_new = Counter(old), Counter(new)
+    ones, others = ([n for n, key in enumerate(keys) if in_old[key] == 1 == in_new[key]] for keys in (old, new))
+    for a, b, size in SequenceMatcher(None, [old[n] for n in ones], [new[n] for n in others]).get_matching_blocks():
+        yield from zip(ones[a : a + size], others[b : b + size], strict=True)
 
 
 def _alike(old: list[list[str]], new: list[list[str]], likeness: float) -> Iterator[tuple[int, int]]:

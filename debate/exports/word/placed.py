@@ -39,10 +39,10 @@ class Places:
 
 
 def drawn_label(block: Block, passage: Passage) -> re.Pattern[str] | None:
-    """The shape of the number that Word draws before this paragraph, which the spec has as text."""
+    """The shape of the number or bullet that Word draws before this paragraph, which the spec has as text."""
     label = block.text[: min(letter_map(block.text, passage.text), default=0)]
     numbered = any(passage.paragraph.find(f"{W}pPr/{W}{name}") is not None for name in ("numPr", "pStyle"))
-    if not (numbered and re.fullmatch(r"(?:\w+ )?\S*[\d.)]\S* ", label)):
+    if not (numbered and re.fullmatch(r"(?:\w+ )?\S*[\d.)]\S* |- ", label)):
         return None
     return re.compile(re.sub(r"\d+|\b(?:[a-zA-Z]|[ivx]+|[IVX]+)\b", r"\\w+", re.escape(label)))
 

@@ -1,5 +1,6 @@
 """Writes the difference between two drafts into a Word file, as tracked changes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -16,6 +17,7 @@ from debate.exports.word.tracking import Tracker, Unplaced, properties
 
 U = TypeVar("U", bound=Unit)
 _REWORDED = 0.4
+_LIST_MARK = re.compile(r"(?:-|\d+[.)]) ")
 
 
 @dataclass(frozen=True)
@@ -166,6 +168,8 @@ class Redline:
             first = cell.find(f"{W}p")
             looks = _font(cell.find(f".//{W}r"))
             lines = [block.spans for block in blocks] or [()]
+            if first is not None and first.find(f"{W}pPr/{W}numPr") is not None:
+                lines = [(Span(without(_LIST_MARK, block.text)),) for block in blocks] or lines
             paragraphs = (element("p", *properties(first, "pPr"), *new_runs(spans, looks)) for spans in lines)
             made.append(element("tc", *properties(cell, "tcPr"), *paragraphs))
         return made
