@@ -105,6 +105,7 @@ def _show_stream(spec: str, turn: Turn, since: Since) -> None:
 
 def _tail(spec: str, turn: Turn, since: Since) -> Iterator[str]:
     stream, sequence, ended = Stream(turn, spec), turn.sequence, False
+    blank = "\n"  # Until its first words, it must not show those of the turn that had this place before.
     while not ended:
         try:
             entries = since(sequence)
@@ -116,8 +117,9 @@ def _tail(spec: str, turn: Turn, since: Since) -> Iterator[str]:
             if isinstance(entry.event, TextAdded | TurnEnded) and entry.event.key == turn.key and not ended:
                 ended = isinstance(entry.event, TurnEnded)
                 text += "" if ended else entry.event.text
-        if added := stream.feed(text, last=ended):
+        if added := stream.feed(text, last=ended) or blank:
             yield added
+        blank = ""
         pause()
 
 

@@ -18,6 +18,7 @@ from debate.ui import look, replay, watching
 from debate.ui.composer import JOB
 from debate.ui.hand_off import show_csv_button
 from debate.ui.lanes import Since, pause
+from debate.ui.leftovers import hide_leftovers
 from debate.ui.round_head import show_headline, show_notices
 from debate.ui.round_page import DEBATE, RESULT, show_palette, show_result
 from debate.ui.text import html
@@ -62,7 +63,7 @@ def show_example(viewer: Viewer, job: str) -> None:
             st.session_state[JOB] = job
             go_to_round(None)
 
-    label = "An example, written by a model in advance and played at an even pace."
+    label = "It plays at an even pace."
     source = _Source(lambda after: examples.log_of(job)[after:], label, show_try, facts=examples.SOURCE)
     _show(replace(viewer, share="example"), source)
 
@@ -97,6 +98,7 @@ def _show(viewer: Viewer, source: _Source) -> None:
         if round_.status == "running":
             watching.show_stage(round_, source.since if live else lambda after: playback.until(clock.now(), after))
     _show_tabs(viewer, round_)
+    hide_leftovers()
     if over and (live or whole.speaking):
         _await_change(source.since, entries[-1].sequence)
     elif not over:
