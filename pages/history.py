@@ -3,7 +3,8 @@ import streamlit as st
 from debate.service.history import history
 from debate.ui import look
 from debate.ui.history.filters import show_filters
-from debate.ui.history.rounds import show_rounds
+from debate.ui.history.tabs import show_tabs
+from debate.ui.history.waiting import show_waiting
 from debate.ui.identity import current_viewer
 from debate.ui.widgets import go_to_round
 
@@ -16,4 +17,5 @@ with st.container(key="history"):
         if st.button("Review a spec", type="primary"):
             go_to_round(None)
     else:
-        show_rounds(viewer, show_filters(viewer, whole))
+        show_waiting(whole)
+        show_tabs(viewer, show_filters(viewer, whole))

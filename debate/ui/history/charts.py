@@ -1,0 +1,135 @@
+"""Four questions, each answered in a sentence and a chart."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import streamlit as st
+
+from debate.core import trends
+from debate.core.history import History
+from debate.core.summary import Digest
+from debate.core.text import counted, shortened
+from debate.ui import look
+from debate.ui.history.parts import when
+from debate.ui.text import dollars, html, visitor_zone
+
+_BARS = 8
+_INDIGO, _AMBER, _GREY = "#6461ee", "#f59e0b", "#9ca3af"
+
+
+def show_charts(found: History) -> None:
+    questions = {
+        "Are this spec’s blockers falling?": _show_blockers,
+        "Which gaps do my specs keep having?": _show_gaps,
+        "Which reviewers do I accept?": _show_reviewers,
+        "What has it cost?": _show_costs,
+    }
+    places = [*st.columns(2, border=True), *st.columns(2, border=True)]
+    for place, (question, show) in zip(places, questions.items(), strict=True):
+        with place:
+            st.html(f'<h3 class="sd-spec-title">{html(question)}</h3>')
+            show(found)
+
+
+def _show_blockers(found: History) -> None:
+    def whole_reviews(rounds: Sequence[Digest]) -> list[Digest]:
+        return [each for each in rounds[::-1] if each.format in found.reviews and each.status == "complete"]
+
+    specs = {chain: reviews for chain, rounds in found.specs.items() if (reviews := whole_reviews(rounds))}
+    if not specs:
+        look.note("Finish a review to see its blockers here.")
+        return
+    chain = st.selectbox(
+        "Spec",
+        sorted(specs, key=lambda chain: len(specs[chain]) < 2),
+        format_func=lambda chain: f"{specs[chain][-1].title} ({when(specs[chain][0].created)})",
+        label_visibility="collapsed",
+    )
+    rounds = specs[chain]
+    first, last = rounds[0], rounds[-1]
+    answer = f"{counted(first.blockers, 'blocker')} in round {first.number}"
+    if first is last:
+        answer += ". Update the spec and run another round to see a trend."
+    else:
+        answer += f", and {last.blockers} in round {last.number}, with {last.open_blockers} still open."
+    series = {
+        "In the spec": ([each.blockers for each in rounds], _GREY),
+        "Left open": ([each.open_blockers for each in rounds], _INDIGO),
+    }
+    _show_chart(answer, [f"Round {each.number}" for each in rounds], series, height=220)
+
+
+def _show_gaps(found: History) -> None:
+    if not (gaps := trends.gaps(found.observations)[:_BARS]):
+        look.note("Review a few specs to see which kinds of gap come back.")
+        return
+    names = [gap.tag.replace("_", " ").capitalize() for gap in gaps]
+    answer = f"“{names[0]}” came up in {gaps[0].specs:,} of {counted(len(found.specs), 'spec')}. "
+    answer += "What you dismissed is not counted."
+    series = {
+        "Specs": ([gap.specs for gap in gaps], _INDIGO),
+        "Observations": ([gap.observations for gap in gaps], _GREY),
+    }
+    _show_chart(answer, names, series, sideways=True)
+
+
+def _show_reviewers(found: History) -> None:
+    tallies = trends.tallies(found.observations)
+    if not (decided := [each for each in tallies if each.accepted + each.dismissed]):
+        look.note("Accept or dismiss some observations to see whose points you take.")
+        return
+    shares = (f"{each.reviewer} {each.accepted:,} of {each.accepted + each.dismissed:,}" for each in decided)
+    series = {
+        "Accepted": ([each.accepted for each in tallies], _INDIGO),
+        "Dismissed": ([each.dismissed for each in tallies], _AMBER),
+        "Undecided": ([each.undecided for each in tallies], _GREY),
+    }
+    answer = f"Accepted, of those you decided: {'; '.join(shares)}."
+    names = [each.reviewer for each in tallies]
+    _show_chart(answer, names, series, sideways=True, stack="all", height=max(260, 30 * len(names)))
+
+
+def _show_costs(found: History) -> None:
+    if not (paid := [each.cost_usd for each in found.rounds if each.cost_usd]):
+        look.note("Nothing so far. The checklist is free, and rounds with an AI model will show here.")
+        return
+    costs = trends.costs(found.rounds, visitor_zone())
+    answer = f"{dollars(sum(paid))} for {counted(len(paid), 'round')} with AI, {dollars(sum(paid) / len(paid))} "
+    answer += "on average. Deleted rounds are not counted."
+    _show_chart(answer, list(costs), {"Cost": ([round(each, 4) for each in costs.values()], _INDIGO)}, money=True)
+
+
+def _show_chart(
+    answer: str,
+    names: Sequence[str],
+    series: Mapping[str, tuple[Sequence[float], str]],
+    sideways: bool = False,
+    stack: str | None = None,
+    money: bool = False,
+    height: int = 260,
+) -> None:
+    """Names go in as data, never into a template, so labels and tooltips show them as text."""
+    categories = {"type": "category", "data": [shortened(name, 26) for name in names], "inverse": sideways}
+    values: dict[str, Any] = {"type": "value", "splitNumber": 3}
+    values |= {"axisLabel": {"formatter": "dollar"}} if money else {"minInterval": 1}
+    label = {"show": not (stack or money) and len(names) <= _BARS, "position": "right" if sideways else "top"}
+    bar = {"type": "bar", "stack": stack, "barMaxWidth": 36, "label": label}
+    figures = "; ".join(
+        f"{name}: {', '.join(f'{kind} {data[at]}' for kind, (data, _) in series.items())}"
+        for at, name in enumerate(names)
+    )
+    look.note(answer)
+    st.echarts_chart(
+        {
+            "animation": False,
+            "grid": {"top": 20, "right": 30, "bottom": 50 if len(series) > 1 else 20, "left": 10},
+            "legend": {"show": len(series) > 1, "bottom": 0},
+            "tooltip": {"trigger": "axis", "confine": True, "valueFormatter": "dollar" if money else "localized"},
+            "xAxis": values if sideways else categories,
+            "yAxis": categories if sideways else values,
+            "series": [{**bar, "name": name, "data": data, "color": color} for name, (data, color) in series.items()],
+        },
+        height=height,
+        renderer="svg",
+        alt=f"Bar chart. {figures}",
+    )

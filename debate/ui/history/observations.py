@@ -1,0 +1,54 @@
+"""The observations of all her rounds, each once."""
+
+import streamlit as st
+
+from debate.core.history import History
+from debate.core.observations import SEVERITIES
+from debate.core.text import counted
+from debate.service.wiring import Viewer
+from debate.ui import look
+from debate.ui.history.parts import csv_button, open_button, paged, when
+from debate.ui.text import html
+
+_PAGE = 15
+_STATUSES = ("open", "waiting", "accepted", "dismissed", "fixed")
+
+
+def show_observations(viewer: Viewer, found: History) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        statuses, severities = _pills("Status", _STATUSES), _pills("Severity", SEVERITIES)
+    rows = [row for row in found.observations if row.point.status in statuses and row.point.severity in severities]
+    if not rows:
+        look.note("No observations match. Loosen the filters, or review a spec.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        look.note(f"{counted(len(rows), 'observation')}, each shown once, as it last stood")
+        csv_button(viewer, rows, "Download these", "spec-debate-observations.csv", "This table as CSV, in full")
+    page, place = paged(rows, _PAGE, "observations")
+    with place.container(gap="xsmall"):
+        for round_, point in page:
+            key = f"{round_.id}-{point.id}"
+            status = f"Waiting on {point.who}" if point.status == "waiting" else point.status.capitalize()
+            severity = look.chip(point.severity.capitalize(), kind=f"sd-{point.severity}")
+            with st.container(key=f"row-{key}", horizontal=True, vertical_alignment="center"):
+                st.html(
+                    f'<div class="sd-row sd-point"><div>{severity}</div>'
+                    f'<div dir="auto">{html(point.title)}<small>{html(f"{point.reviewer} · {point.tag}")}</small></div>'
+                    f"<div>{html(status)}</div><div>{html(round_.title)}"
+                    f"<small>Round {round_.number} · {when(round_.created)}</small></div></div>"
+                )
+                open_button(round_, key)
+
+
+def _pills(label: str, options: tuple[str, ...]) -> tuple[str, ...]:
+    """None chosen means any."""
+    chosen = st.pills(
+        label,
+        options,
+        selection_mode="multi",
+        format_func=str.capitalize,
+        key=f"observations-{label}",
+        on_change=lambda: st.session_state.update({"page-observations": 1}),
+        persist_state="session",
+    )
+    return tuple(chosen) or options

@@ -1,0 +1,83 @@
+"""Her panel in speaking order, and the reviewers that she could add to it."""
+
+from functools import partial
+
+import streamlit as st
+
+from debate.core.agents import Agent
+from debate.core.casting import set_apart
+from debate.service import reviewers
+from debate.service.reviewers import Roster
+from debate.service.wiring import Viewer
+from debate.ui import look
+from debate.ui.history.parts import about
+from debate.ui.reviewers.editor import confirm_discard, show_copy, show_edit
+from debate.ui.text import html, plain
+from debate.ui.widgets import action, bound
+
+
+def show_panel(viewer: Viewer, roster: Roster) -> None:
+    st.subheader("Your panel", anchor=False)
+    if not viewer.has_model and (idle := [each.name for each in roster.panel if _needs_model(viewer, each)]):
+        st.warning(
+            plain(f"No AI model is set up, and the checklist has no rules for {', '.join(idle)}. ")
+            + "Your rounds will be incomplete until you switch them off or add an API key.",
+            icon=":material/warning:",
+        )
+    for agent in roster.panel:
+        _show_card(viewer, roster, agent)
+
+
+def show_bench(viewer: Viewer, roster: Roster) -> None:
+    if roster.bench:
+        st.subheader("More reviewers", anchor=False)
+        look.note("Each catches a kind of failure that the others miss, and makes a round a little longer.")
+    for agent in roster.bench:
+        _show_card(viewer, roster, agent)
+
+
+def _needs_model(viewer: Viewer, agent: Agent) -> bool:
+    return not viewer.app.checklist.has_rules_for(agent)
+
+
+def _show_card(viewer: Viewer, roster: Roster, agent: Agent) -> None:
+    on = agent.id in roster.seated
+    with look.tinted("reviewer", agent.id, agent.color, horizontal=True, vertical_alignment="center"):
+        st.html(_described(viewer, roster, agent))
+        with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
+            key = bound(f"terse-seat-{agent.id}", on, partial(reviewers.switch, viewer, agent.id))
+            st.toggle(about("On panel", agent.name), on, key=key)
+            if on:
+                _show_arrows(viewer, roster, agent)
+            if st.button(about("Edit", agent.name), key=f"terse-edit-{agent.id}"):
+                show_edit(viewer, agent)
+            if st.button(about("Copy", agent.name), key=f"terse-copy-{agent.id}"):
+                show_copy(viewer, set_apart(agent.but(id=""), roster.everyone.values()))
+            verb = "Reset" if agent.id in roster.originals else "Remove"
+            if roster.is_hers(agent) and st.button(about(verb, agent.name), key=f"terse-discard-{agent.id}"):
+                confirm_discard(viewer, agent, verb)
+
+
+def _show_arrows(viewer: Viewer, roster: Roster, agent: Agent) -> None:
+    for places, arrow, way, end in ((-1, "↑", "earlier", 0), (1, "↓", "later", -1)):
+        st.button(
+            about(arrow, f"Let {agent.name} speak {way}"),
+            key=f"terse-{way}-{agent.id}",
+            disabled=roster.seated[end] == agent.id,
+            on_click=action(reviewers.move, viewer, agent.id, places),
+        )
+
+
+def _described(viewer: Viewer, roster: Roster, agent: Agent) -> str:
+    place = f"{roster.seated.index(agent.id) + 1}. " if agent.id in roster.seated else ""
+    facts = [agent.model] if agent.model else []
+    if roster.is_hers(agent):
+        facts.append("Edited" if agent.id in roster.originals else "Yours")
+    if _needs_model(viewer, agent):
+        facts.append("Needs an AI model")
+    return (
+        f'<div class="sd-item sd-reviewer"><div class="sd-chips"><h4 dir="auto">{place}{html(agent.name)}</h4>'
+        f"{''.join(look.chip(fact, kind='sd-outline') for fact in facts)}</div>"
+        f'<p dir="auto">{html(agent.description)}</p>'
+        f'<div class="sd-chips">{"".join(look.chip(tag, agent.color) for tag in agent.tags)}</div></div>'
+    )

@@ -1,0 +1,49 @@
+"""The panel as a whole: out to a file, in from one, or back to the start."""
+
+import streamlit as st
+
+from debate.core.casting import write_panel
+from debate.service import reviewers
+from debate.service.reviewers import Roster
+from debate.service.wiring import Viewer
+from debate.ui.reviewers.editor import confirm
+from debate.ui.text import plain
+from debate.ui.widgets import refusals
+
+
+def show_panel_actions(viewer: Viewer, roster: Roster) -> None:
+    with st.container(horizontal=True):
+        st.download_button(
+            "Export panel",
+            write_panel(roster.panel),
+            "reviewers.toml",
+            "application/toml",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+        if st.button("Import panel", icon=":material/upload:"):
+            _show_import(viewer, roster)
+        if st.button("Reset panel", type="tertiary"):
+            _show_reset(viewer)
+
+
+@st.dialog("Import a panel")
+def _show_import(viewer: Viewer, roster: Roster) -> None:
+    if not (file := st.file_uploader("A panel exported from Spec Debate", type=["toml", "txt"], max_upload_size=1)):
+        return
+    with refusals():
+        agents = reviewers.read_panel(viewer, file.getvalue())
+        st.text(f"Your panel will be: {', '.join(each.name for each in agents)}. The others are kept, switched off.")
+        replaced = [old for new in agents if (old := roster.everyone.get(new.id)) and old != new]
+        if names := [each.name for each in replaced if roster.is_hers(each)]:
+            st.warning(plain(f"The file replaces your own version of: {', '.join(names)}."))
+        confirm("Use this panel", lambda: reviewers.import_panel(viewer, file.getvalue()))
+
+
+@st.dialog("Reset your panel?")
+def _show_reset(viewer: Viewer) -> None:
+    st.text(
+        "The panel goes back to how it started, and your edits to ready-made reviewers are lost. "
+        "Reviewers that you added are kept, switched off."
+    )
+    confirm("Reset", lambda: reviewers.reset(viewer))

@@ -1,0 +1,20 @@
+import streamlit as st
+
+from debate.service import reviewers
+from debate.ui import look
+from debate.ui.identity import current_viewer
+from debate.ui.reviewers.cards import show_bench, show_panel
+from debate.ui.reviewers.editor import show_writer
+from debate.ui.reviewers.files import show_panel_actions
+
+viewer = current_viewer()
+roster = reviewers.roster(viewer)
+look.palette(agent.color for agent in roster.everyone.values())
+with st.container(key="reviewers"):
+    st.header("Reviewers", anchor=False)
+    look.note("They speak in this order. Your changes are yours alone, and past rounds keep the reviewers they had.")
+    with st.container():
+        show_panel(viewer, roster)
+    show_panel_actions(viewer, roster)
+    show_writer(viewer, roster)
+    show_bench(viewer, roster)
