@@ -1,0 +1,311 @@
+import pytest
+
+from debate.core.agents import get_agent, get_all_agents
+from debate.core.errors import Refused
+from debate.core.panel_verdict import minutes_of
+from debate.core.standings import current, problems, raised_by, ranked
+from debate.service import deciding, reading, reporting, running
+from tests import samples
+from tests.conftest import play
+from tests.model import Say
+from tests.samples import ENGINEER, PM, QA, SPEC
+
+MODERATOR, REBUTTAL = "You are the panel's moderator.", "Take exactly one stance"
+POINTS = ("PM-1", "PM-2", "QA-1", "QA-2", "ENGINEER-1")
+DOWN = Say(status=400, error=("invalid_request_error", "Scripted failure"))
+LAWYER = get_agent("qa").but(id="legal", name="Lawyer", prompt="You are the Lawyer.")
+MINOR = '[CONCERN] minor: {}\nWhy: It is unclear.\nQuote: "{}"\nFix: Say so.\n\n'
+
+
+def summary(rulings=None, points=POINTS, **fields):
+    """Serves as a first summary and as a later one."""
+    ruled = [
+        {"point": name, "outcome": "accepted", "reason": "The spec shows it.", **(rulings or {}).get(name, {})}
+        for name in points
+    ]
+    return {
+        "rulings": ruled,
+        "decision": "Settle the window.",
+        "converged": False,
+        "conflicts": [],
+        "settled": [],
+    } | fields
+
+
+def conflict(first="PM-1", second="QA-1"):
+    sides = [{"position": "Five days.", "points": [first]}, {"position": "Three days.", "points": [second]}]
+    return {"topic": "The pickup window", "sides": sides}
+
+
+def rebut(model, agent, stance, side="", conflicts=(1,), **fields):
+    said = [
+        {"conflict": each, "stance": stance, "side": side, "reason": "Lockers are few.", **fields} for each in conflicts
+    ]
+    model.answer(lambda request: agent in request.task and REBUTTAL in request.task, {"stances": said})
+
+
+def contest(model, conflicts=None, **fields):
+    conflicts = conflicts or [conflict()]
+    model.answer(MODERATOR, summary(conflicts=conflicts, **fields))
+    for agent in (PM, QA, ENGINEER, LAWYER.prompt):
+        rebut(model, agent, "holds", "A", range(1, len(conflicts) + 1))
+
+
+def without_blockers(model):
+    model.answer(PM, samples.PM_REPLY.replace("blocker", "major"))
+
+
+def panel(viewer, spec=SPEC, **request):
+    return play(viewer, spec, format="panel", **request)
+
+
+def go_on(viewer, round_, answer=None):
+    running.resume(viewer, round_.id, answer)
+    return reading.finished(viewer, round_.id)
+
+
+def test_agreement_is_blind_and_costs_one_call_per_agent_plus_one(viewer, model):
+    without_blockers(model)
+    model.answer(MODERATOR, summary(converged=True, answer="It is light."))
+    round_ = panel(viewer, inputs={"question": "Is this too heavy?"})
+    assert (round_.status, round_.verdict.converged, len(model.requests)) == ("complete", True, 4)
+    for request in model.requests[:3]:
+        assert SPEC in request.text and "Is this too heavy?" in request.task
+        assert not any(each.title in request.text for each in round_.observations)
+    assert {each.support for each in minutes_of(round_).points} == {"Raised by one"}
+    assert "It is light." in reporting.as_markdown(round_)
+
+
+def test_all_open_at_once_and_only_as_many_as_there_are_seats(visit, model):
+    viewer = visit(panel_size=2)
+    held = model.answer(PM, Say(samples.PM_REPLY, hold_at=30))
+    model.answer(MODERATOR, summary(points=POINTS[:4]))
+    round_id = running.start(viewer, running.Request(SPEC, "panel"))
+    samples.until(lambda: [each.agent_id for each in reading.open_round(viewer, round_id).turns if each.done] == ["qa"])
+    held.release.set()
+    round_ = reading.finished(viewer, round_id)
+    assert not model.asked(ENGINEER)
+    assert "## No seat on this panel\n\n- Engineer" in reporting.as_markdown(round_)
+
+
+def test_the_moderator_merges_rejects_and_orders_the_list(viewer, model):
+    rulings = {
+        "PM-1": {"outcome": "duplicate", "same_as": "QA-1"},
+        "PM-2": {"outcome": "rejected", "reason": "Metrics live elsewhere."},
+    }
+    model.answer(MODERATOR, summary(rulings, POINTS[::-1]))
+    round_ = panel(viewer)
+    merged, kept = round_.observation("PM-1"), round_.observation("QA-1")
+    assert (merged.closed, merged.same_as, kept.severity) == ("merged", "QA-1", "blocker")
+    assert list(raised_by(round_, kept)) == ["QA Engineer", "Product Manager"]
+    assert [each.id for each in ranked(current(round_))] == ["QA-1", "ENGINEER-1", "QA-2"]
+    assert round_.verdict.blockers == ("QA-1: The text message may never arrive",)
+    assert "Metrics live elsewhere." in round_.observation("PM-2").closed_reason
+    assert "Metrics live elsewhere." in reporting.as_text(round_)
+
+
+@pytest.mark.parametrize(
+    ("evidence", "outcome"), [("Doors are red", "lacking_evidence"), ("Books per locker", "accepted")]
+)
+def test_agreement_without_evidence_is_not_promoted(viewer, model, evidence, outcome):
+    for agent in (QA, ENGINEER):
+        model.answer(agent, '[CONCERN] major: Lockers are too small\nQuote: "Lockers are tiny"\nFix: Enlarge them.')
+    rulings = {"QA-1": {"evidence": evidence}, "ENGINEER-1": {"outcome": "duplicate", "same_as": "QA-1"}}
+    model.answer(MODERATOR, summary(rulings, ("QA-1", "ENGINEER-1", "PM-1", "PM-2")))
+    round_ = panel(viewer)
+    assert minutes_of(round_).points[0].outcome == outcome
+    point = round_.observation("QA-1")
+    assert (point.quotes, point.lesser) == (((evidence,), False) if outcome == "accepted" else ((), True))
+
+
+POSTPONED = {"outcome": "postponed", "postponement": {"owner": "Support", "risk": "Readers complain."}}
+HOSTILE = {
+    "holds no JSON object": "The panel agrees that all is well.",
+    "have no ruling: ENGINEER-1": summary(points=POINTS[:4]),
+    "more than one ruling: PM-1": summary(points=(*POINTS, "PM-1")),
+    "not points to rule on: PM-9": summary(points=(*POINTS, "PM-9")),
+    "same_as must name a point that stays": summary(
+        {"PM-1": {"outcome": "duplicate", "same_as": "QA-1"}, "QA-1": {"outcome": "duplicate", "same_as": "PM-1"}}
+    ),
+    "PM-1: a blocker or major point cannot be postponed": summary({"PM-1": POSTPONED}),
+    "PM-2: a blocker or major point cannot be postponed": summary(
+        {"PM-1": {"outcome": "duplicate", "same_as": "PM-2"}, "PM-2": POSTPONED}
+    ),
+    "must say who has it": summary({"PM-2": {"outcome": "postponed"}}),
+    "nobody opposed is not a conflict": summary(conflicts=[conflict("PM-1", "PM-2")]),
+}
+
+
+@pytest.mark.parametrize("fault", HOSTILE)
+def test_a_moderator_that_breaks_a_rule_gets_one_repair_and_changes_nothing(viewer, model, fault):
+    model.answer(MODERATOR, HOSTILE[fault])
+    round_ = panel(viewer)
+    _, repair = model.asked(MODERATOR)
+    assert fault in repair.task
+    assert (round_.status, round_.verdict) == ("partial", None)
+    assert [each.status for each in round_.observations] == ["open"] * 5
+
+
+def test_a_repaired_summary_stands_and_a_postponement_is_on_record(viewer, model):
+    model.answer(MODERATOR, "All is well.")
+    model.answer("what-to-put-right", summary({"PM-2": POSTPONED | {"reason": "It can follow."}}))
+    round_ = panel(viewer)
+    assert round_.status == "complete"
+    assert all(each in round_.observation("PM-2").closed_reason for each in ("It can follow", "Support", "complain"))
+
+
+def test_agreement_claimed_over_an_open_blocker_is_overruled(viewer, model):
+    model.answer(MODERATOR, summary(converged=True, decision="All agree: ship it.", next_action="Ship it."))
+    verdict = panel(viewer).verdict
+    assert (verdict.converged, verdict.next_action) == (False, "")
+    assert verdict.decision == "The panel has not settled this: 1 blocker remains."
+
+
+def test_a_missing_agent_is_not_agreement_and_a_retry_pays_only_for_what_changed(viewer, model):
+    without_blockers(model)
+    model.answer(ENGINEER, DOWN)
+    model.answer(MODERATOR, summary(points=POINTS[:4], converged=True))
+    round_ = panel(viewer)
+    assert (round_.status, round_.verdict.converged) == ("partial", False)
+    assert "Engineer did not answer" in round_.verdict.decision
+    model.answer(ENGINEER, samples.ENGINEER_REPLY)
+    model.answer(MODERATOR, summary(converged=True))
+    round_ = go_on(viewer, round_)
+    assert (round_.status, round_.verdict.converged, problems(round_)) == ("complete", True, [])
+    assert (len(model.asked(PM)), len(model.asked(MODERATOR))) == (1, 2)
+
+
+def test_a_serious_conflict_goes_to_everyone_and_shows_who_changed_their_mind(viewer, model):
+    without_blockers(model)
+    contest(model, converged=True)
+    rebut(model, QA, "concedes", "A")
+    round_ = panel(viewer)
+    assert len({request.task.partition("You are the")[0] for request in model.asked(REBUTTAL)}) == 1
+    assert (len(model.requests), round_.verdict.converged) == (8, True)
+    assert round_.verdict.details["rebuttals"] == 1
+    assert round_.verdict.details["sides"] == [{"pm": "A", "qa": "A", "engineer": "A"}]
+    assert "QA Engineer concedes to side A: Lockers are few." in reporting.as_text(round_)
+
+
+@pytest.mark.parametrize("rebuttals", [0, 1, 3])
+def test_a_moderator_cannot_settle_what_both_sides_hold(visit, model, rebuttals):
+    without_blockers(model)
+    contest(model, rulings={"QA-1": {"outcome": "duplicate", "same_as": "PM-1"}}, settled=[1], converged=True)
+    round_ = panel(visit(rebuttals=rebuttals))
+    assert (round_.status, round_.verdict.converged) == ("complete", False)
+    assert len(model.asked(REBUTTAL)) == 3 * rebuttals
+    assert [each.text for each in round_.observation("PM-1").options] == ["Five days.", "Three days."]
+
+
+@pytest.mark.parametrize("settled", [[], [1]])
+def test_a_revised_position_ends_a_conflict_only_on_the_moderators_word(viewer, model, settled):
+    contest(model, settled=settled)
+    rebut(model, QA, "revises", revised="Five days, with a reminder.")
+    assert minutes_of(panel(viewer)).disputes[0].settled == bool(settled)
+
+
+@pytest.mark.parametrize("reply", [DOWN, "I agree.", {"stances": []}], ids=["down", "prose", "evasive"])
+def test_silence_in_a_rebuttal_is_not_a_concession(viewer, model, reply):
+    without_blockers(model)
+    contest(model, settled=[1], converged=True)
+    model.answer(lambda request: QA in request.task and REBUTTAL in request.task, reply)
+    round_ = panel(viewer)
+    assert (round_.status, round_.verdict.converged) == ("partial", False)
+    assert round_.verdict.details["sides"][0]["qa"] == "B"
+
+
+@pytest.mark.parametrize(("conflicts", "threshold", "rebuttals"), [(1, 2, 0), (2, 2, 1), (1, 1, 1)])
+def test_minor_conflicts_are_argued_only_when_there_are_enough(visit, model, conflicts, threshold, rebuttals):
+    for agent in (PM, QA):
+        model.answer(agent, MINOR.format("Speed is vague", "open quickly") + MINOR.format("Size", "Books per locker"))
+    contest(model, [conflict(), conflict("PM-2", "QA-2")][:conflicts])
+    round_ = panel(visit(minor_conflicts=threshold))
+    assert (round_.status, round_.verdict.details["rebuttals"]) == ("complete", rebuttals)
+
+
+CHOICE = {"point": "PM-1", "question": "How long may a book wait?", "choices": ["Five days.", "Three days."]}
+
+
+def leave_it_to_her(model):
+    contest(model, rulings={"PM-1": {"outcome": "for_author"}}, ask_author=CHOICE)
+    closing = summary({"PM-1": {"fix": "Books wait four days."}}, settled=[1], decision="Four days it is.")
+    model.answer("answer-from-the-author", closing | {"ask_author": CHOICE})
+
+
+def test_her_choice_waits_across_a_restart(visit, model):
+    leave_it_to_her(model)
+    round_ = panel(visit())
+    assert (round_.status, round_.question.text) == ("waiting", CHOICE["question"])
+    assert round_.verdict.open_decision == CHOICE["question"]
+    calls = len(model.requests)
+    round_ = go_on(visit(rebuttals=3), round_, "Four days")
+    assert (round_.status, round_.verdict.decision, round_.verdict.open_decision) == (
+        "complete",
+        "Four days it is.",
+        "",
+    )
+    assert len(model.requests) == calls + 1 and "Four days" in model.requests[-1].task
+    assert round_.observation("PM-1").resolution == "Books wait four days."
+
+
+def test_the_moderator_leaves_alone_what_she_has_decided(viewer, model):
+    held = model.answer(MODERATOR, Say("{}", hold_at=1))
+    model.answer("what-to-put-right", summary({name: {"outcome": "rejected"} for name in POINTS}))
+    round_id = running.start(viewer, running.Request(SPEC, "panel"))
+    samples.until(lambda: model.asked(MODERATOR))
+    deciding.decide(viewer, round_id, "PM-1", "ask", who="Branch staff")
+    held.release.set()
+    round_ = reading.finished(viewer, round_id)
+    assert [(each.id, each.status) for each in current(round_)] == [("PM-1", "waiting")]
+
+
+def test_a_later_panel_remembers_dismissals_and_old_blockers(viewer, model):
+    first = play(viewer)
+    deciding.decide(viewer, first.id, "QA-2", "dismiss")
+    for agent in (PM, ENGINEER):
+        model.answer(agent, "[NOTHING_FOUND] Checked the changes.")
+    model.answer(QA, "[CONCERN] major: A stranger could force the keypad\nFix: Lock it.")
+    rulings = {"QA-3": {"outcome": "duplicate", "same_as": "QA-2"}}
+    model.answer(MODERATOR, summary(rulings, ["QA-3"], converged=True))
+    round_ = panel(viewer, after=first.id)
+    assert round_.observation("QA-3").closed == "repeated"
+    assert (round_.verdict.converged, len(round_.verdict.blockers)) == (False, 1)
+
+
+def test_the_default_cap_fits_four_reviewers_and_a_rebuttal_on_15000_words(viewer, model):
+    spec = SPEC + "Members reserve popular titles online, collecting them after closing time.\n" * 1500
+    contest(model)
+    model.answer(lambda request: LAWYER.prompt in request.task and REBUTTAL not in request.task, "[NOTHING_FOUND] Law.")
+    scripted = model.reply_to
+
+    def at_full_length(request):
+        say = scripted(request)
+        say.usage = {"input_tokens": len(request.text) // 3, "output_tokens": request.body["max_tokens"]}
+        return say
+
+    model.reply_to = at_full_length
+    round_ = panel(viewer, spec, agents=(*get_all_agents(), LAWYER))
+    assert (round_.status, len(model.requests)) == ("complete", 10)
+    assert 1.5 < round_.cost_usd < 3
+
+
+def test_a_rebuttal_over_the_cap_leaves_the_first_verdict(visit, model):
+    contest(model)
+    model.answer(PM, Say(samples.PM_REPLY, usage={"output_tokens": 60_000}))
+    round_ = panel(visit(round_cap_usd=1))
+    assert (round_.status, round_.verdict.converged, model.asked(REBUTTAL)) == ("partial", False, [])
+    assert "cap" in round_.problem
+
+
+def test_without_ai_the_panel_merges_duplicates_in_code(offline, model):
+    twin = get_agent("qa").but(id="twin", name="Second QA")
+    round_ = panel(offline, agents=(get_agent("qa"), twin))
+    twins = [each for each in round_.observations if each.agent_id == "twin"]
+    assert twins and all(round_.observation(each.same_as).agent_id == "qa" for each in twins)
+    assert {each.closed for each in twins} == {"merged"}
+    assert (round_.status, round_.verdict.converged, model.requests) == ("complete", False, [])
+
+
+def test_the_host_can_switch_the_panel_off(visit):
+    with pytest.raises(Refused, match="switched off"):
+        panel(visit(jobs_off="panel"))

@@ -1,0 +1,153 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from debate.core.errors import Refused
+from debate.core.prune import ledger_of
+from debate.core.prune_list import Candidate, Candidates, as_answer, corrected
+from debate.exports.csv import csv_bytes
+from debate.exports.ledger import ledger_frame
+from debate.service import deciding, reading, reporting, revising
+from tests.conftest import play
+from tests.formats.test_panel import DOWN, go_on
+from tests.samples import EDITOR, QA, SPEC
+
+LISTING, TESTING, LEDGER = "list the candidate requirements", "test each candidate", "Write the ledger."
+QUOTES = (
+    "we text the reader a 6-digit code",
+    "The reader has 3 days",
+    "The door should open quickly",
+    "Books per locker",
+)
+TEXTS = ("Text a code", "A pickup window", "A quick door", "=Four books a locker")
+LISTED = Candidates(items=tuple(Candidate(number=at, text=text) for at, text in enumerate(TEXTS, 1)))
+
+
+def ruling(*outcomes, numbers=(1, 2, 3, 4, 5), **fields):
+    calls = [
+        {"candidate": number, "outcome": outcome, "reason": "Not needed yet.", **fields}
+        for number, outcome in zip(numbers, outcomes, strict=False)
+    ]
+    return {"core_problem": "Readers cannot collect books after hours.", "calls": calls}
+
+
+def script(model):
+    model.answer(LISTING, {"candidates": [{"text": a, "quote": b} for a, b in zip(TEXTS, QUOTES, strict=True)]})
+    model.answer(TESTING, ruling("keep", "keep", "keep", "cut"))
+    model.answer(LEDGER, ruling("keep", "defer", "cut", "cut"))
+
+
+@pytest.fixture
+def waiting(viewer, model):
+    script(model)
+    return play(viewer, format="prune")
+
+
+def test_nobody_argues_until_she_has_seen_the_list(waiting, model):
+    assert (waiting.status, len(model.requests)) == ("waiting", 1)
+    assert "confirm 1,3" in waiting.question.text
+    assert f"3. A quick door\n   “{QUOTES[2]}”" in reporting.as_text(waiting)
+
+
+def test_a_list_with_an_invented_quote_is_refused(viewer, model):
+    model.answer(LISTING, {"candidates": [{"text": "Heated lockers", "quote": "Lockers are heated"}]})
+    round_ = play(viewer, format="prune")
+    assert (round_.status, round_.question, len(model.requests)) == ("failed", None, 2)
+
+
+def test_the_panel_argues_over_her_corrected_list_after_a_restart(visit, waiting, model):
+    for task in (TESTING, LEDGER):
+        model.answer(task, ruling("keep", "keep", "keep", "keep", numbers=(1, 2, 4, 5)))
+    round_ = go_on(visit(), waiting, "drop 3; edit 2: Five days; no more; add confirmed: Braille keys")
+    ledger = ledger_of(round_)
+    assert ledger.version == 2
+    assert [row.line for row in ledger.rows][1::2] == ["2. Five days; no more", "5. Braille keys (confirmed)"]
+    assert all("Braille keys" in each.task and "A quick door" not in each.task for each in model.asked(TESTING))
+    assert [each.fix for each in round_.observations] == ["Add this requirement: Braille keys"]
+
+
+@pytest.mark.parametrize("answer", ["keep the good ones", "confirm 9", "drop all", "confirm 1; drop two"])
+def test_an_answer_that_cannot_be_read_is_asked_for_again(viewer, waiting, model, answer):
+    round_ = go_on(viewer, waiting, answer)
+    assert (round_.status, len(model.requests)) == ("waiting", 1)
+    assert "Nothing was changed." in round_.question.text
+    assert ledger_of(go_on(viewer, round_, "OK")).version == 1
+
+
+@given(st.text().filter(str.split), st.text().filter(str.split), st.booleans())
+def test_whatever_she_types_in_the_table_stays_wording(edited, added, confirmed):
+    wanted = [
+        Candidate(number=2, text=edited, confirmed=confirmed),
+        Candidate(number=5, text=added, confirmed=confirmed),
+    ]
+    items = corrected(LISTED, as_answer(LISTED, wanted)).items
+    assert list(items) == [each.but(text=" ".join(each.text.split())) for each in wanted]
+
+
+def test_a_confirmed_requirement_is_never_cut_or_deferred(viewer, waiting):
+    round_ = go_on(viewer, waiting, "confirm 2, 3")
+    assert [row.outcome for row in ledger_of(round_).rows] == ["keep", "decide", "decide", "cut"]
+    assert [round_.observation(name).resolution for name in ("SCOPE-2", "SCOPE-3")] == ["", ""]
+    assert round_.verdict.decision == "Of 4 requirements: keep 1, cut 1, 2 for you to decide"
+
+
+HOSTILE = {
+    "holds no JSON object": "Cut most of it.",
+    "have no outcome: 4": ruling("keep", "keep", "cut"),
+    "more than one outcome: 1": ruling(*["keep"] * 5, numbers=(1, 1, 2, 3, 4)),
+    "not on the list: 5": ruling(*["keep"] * 5),
+    "need a reason": ruling(*["keep"] * 4, reason=" "),
+    "as it should now read": ruling("simplify", "keep", "keep", "keep"),
+    "kept or simplified": ruling("merge", "cut", "keep", "keep", into=2, change="Both."),
+}
+
+
+@pytest.mark.parametrize("fault", HOSTILE)
+def test_a_ledger_that_breaks_a_rule_gets_one_repair_and_is_not_used(viewer, waiting, model, fault):
+    model.answer(LEDGER, HOSTILE[fault])
+    round_ = go_on(viewer, waiting, "confirm 1")
+    _, repair = model.asked(LEDGER)
+    assert fault in repair.task
+    assert (round_.status, round_.verdict, round_.observations) == ("partial", None, ())
+
+
+def test_nothing_is_cut_while_a_reviewer_is_missing(viewer, waiting, model):
+    model.answer(QA, DOWN)
+    round_ = go_on(viewer, waiting, "ok")
+    assert (round_.status, round_.verdict, model.asked(LEDGER)) == ("partial", None, [])
+    script(model)
+    assert go_on(viewer, round_).status == "complete"
+    assert len(model.asked(TESTING)) == 4
+
+
+def test_the_ledger_is_advice_until_she_accepts_a_row(viewer, waiting, model):
+    round_ = go_on(viewer, waiting, "ok")
+    assert round_.revised_spec == SPEC
+    deciding.decide(viewer, round_.id, "SCOPE-4", "accept")
+    edit = {"action": "replace", "text": ""}
+    edits = [
+        {**edit, "observations": ["SCOPE-4"], "passage": "| Books per locker | 4 |"},
+        {**edit, "observations": ["SCOPE-3"], "passage": QUOTES[2]},
+    ]
+    model.answer(EDITOR, {"edits": edits})
+    revising.update_spec(viewer, round_.id)
+    round_ = reading.finished(viewer, round_.id)
+    assert "Books per locker" not in round_.revised_spec and QUOTES[2] in round_.revised_spec
+    rows = list(csv.DictReader(io.StringIO(csv_bytes(ledger_frame(round_)).decode("utf-8-sig"))))
+    assert [row["status"] for row in rows] == ["no change", "advice", "advice", "accepted"]
+    assert (rows[3]["requirement"], rows[3]["dissent"]) == ("'=Four books a locker", "")
+    assert "QA Engineer: keep" in rows[2]["dissent"]
+
+
+def test_the_default_cap_fits_15000_words(viewer, model):
+    script(model)
+    spec = SPEC + "Members reserve popular titles online, collecting them after closing time.\n" * 1500
+    assert go_on(viewer, play(viewer, spec, format="prune"), "ok").status == "complete"
+
+
+def test_without_ai_it_says_that_it_needs_a_model(offline):
+    with pytest.raises(Refused, match="needs an AI model"):
+        play(offline, format="prune")
