@@ -1,12 +1,21 @@
 from pathlib import Path
 
 import streamlit as st
+from starlette.middleware import Middleware
 
-from debate.ui.site import show_site
+from debate import api
+from debate.ui import server
+from debate.ui.site import show_fault, show_site
 
 
 def main() -> None:
     show_site(Path(__file__).parent / "pages")
 
 
-app = st.App(main)
+app = st.App(
+    main,
+    routes=api.routes(server.hosted_settings),
+    middleware=[Middleware(server.OwnHostOnly)],
+    lifespan=server.lifespan,
+    on_script_error=show_fault,
+)

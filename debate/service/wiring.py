@@ -9,6 +9,7 @@ from debate.backends.offline import Checklist
 from debate.core.agents import Agent, agents_from_toml
 from debate.core.errors import Refused
 from debate.core.events import Setup
+from debate.engine.erasing import Retention
 from debate.engine.runner import Runner
 from debate.settings import Settings
 from debate.store.database import Database
@@ -24,10 +25,12 @@ class App:
         self.checklist = Checklist(settings.rules_off)
         self.database = Database(settings.database)
         self.runner = Runner(self.database)
+        self._retention = Retention(self.database, self.runner, settings.retention_days)
 
     def close(self) -> None:
+        self._retention.close()
         self.runner.close()
-        self.database.engine.dispose()
+        self.database.close()
 
 
 _apps: dict[Settings, App] = {}

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,9 @@ from debate.store.migrations import migrate
 
 log = logging.getLogger(__name__)
 _BUSY_SECONDS = 15
+_SCRUB_AGAIN_SECONDS = 2
+_ADVISORY_LOCK = 0x5DEBA7E
+_OTHER_DRIVERS_OPTIONS = ("pgbouncer", "schema", "supa", "connection_limit", "pool_timeout")
 _BAD_URL = "DEBATE_DATABASE_URL must name a SQLite file (sqlite:///rounds.db) or PostgreSQL (postgresql://…)."
 
 
@@ -26,8 +29,18 @@ class Database:
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         # SQLite has one writer. Threads queue fairly on a lock, where its own busy handler sleeps and starves them.
         self._writer: AbstractContextManager[Any] = threading.RLock() if self.is_sqlite else nullcontext()
-        with self.writing() as connection:
-            migrate(connection)
+        self._closing = threading.Event()
+        try:
+            with self.writing() as connection:
+                take_turn(connection)  # Replicas may start together.
+                migrate(connection)
+        except exc.ProgrammingError as error:  # An option that the driver does not know, or no right to make tables.
+            reason = str(error.orig).strip().splitlines()[0]
+            raise Refused(f"The database named by DEBATE_DATABASE_URL cannot be used: {reason}.") from None
+
+    def close(self) -> None:
+        self._closing.set()
+        self.engine.dispose()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -41,10 +54,30 @@ class Database:
             yield connection
 
     def scrub(self) -> None:
-        """After a delete, leave no copy in SQLite's write-ahead log."""
-        if self.is_sqlite:
-            with self._writer, self.reading() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        """After a delete, leave no copy in SQLite's write-ahead log: now, or once a long reader has let go of it."""
+        if self.is_sqlite and not any(self._checkpoint() for _ in range(4)):
+            threading.Thread(target=self._scrub_later, name="debate-scrub", daemon=True).start()
+
+    def _scrub_later(self) -> None:
+        while not self._closing.wait(_SCRUB_AGAIN_SECONDS):
+            with suppress(Unavailable):
+                if self._checkpoint():
+                    return
+
+    def _checkpoint(self) -> bool:
+        with self._writer, self.reading() as connection:
+            sql = connection.exec_driver_sql
+            sql("PRAGMA busy_timeout = 250")  # Every writer waits meanwhile, and a long wait would cost leases.
+            try:
+                return not sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+            finally:
+                sql(f"PRAGMA busy_timeout = {_BUSY_SECONDS * 1000}")
+
+
+def take_turn(connection: Connection) -> None:
+    """Begins a transaction that waits for any other which began this way, in any process."""
+    is_sqlite = connection.dialect.name == "sqlite"
+    connection.exec_driver_sql("BEGIN IMMEDIATE" if is_sqlite else f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
 
 
 def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
@@ -60,7 +93,9 @@ def _reachable() -> Iterator[None]:
         raise
     except (exc.DBAPIError, exc.TimeoutError) as error:
         cause = getattr(error, "orig", error)
-        log.warning("The database failed: %s", cause)
+        # Other errors, and the lines after the first, may quote a value.
+        said = str(cause).partition("\n")[0] if isinstance(error, exc.OperationalError) else ""
+        log.warning("The database failed: %s %s", type(cause).__name__, said)
         reason = f" ({cause})" if isinstance(cause, sqlite3.Error) else ""
         raise Unavailable(
             f"The database that keeps your rounds cannot be reached{reason}. What was saved is safe. Try again shortly."
@@ -75,7 +110,7 @@ def _engine(address: str) -> Engine:
     # Parameters hold spec text, so they must stay out of error messages.
     options = {"hide_parameters": True, "pool_size": 5, "max_overflow": 10}
     if url.get_backend_name() in ("postgres", "postgresql"):
-        url = url.set(drivername="postgresql+psycopg").difference_update_query(["pgbouncer", "schema", "supa"])
+        url = url.set(drivername="postgresql+psycopg").difference_update_query(_OTHER_DRIVERS_OPTIONS)
         # Poolers in transaction mode cannot keep prepared statements.
         arguments = {"connect_timeout": 5, "prepare_threshold": None, "tcp_user_timeout": 15_000}
         return create_engine(url, pool_pre_ping=True, connect_args=arguments, **options)
@@ -88,7 +123,9 @@ def _engine(address: str) -> Engine:
             path.touch(mode=0o600)
     except OSError as error:
         raise Refused(f"The database file {path} cannot be written: {error.strerror}.") from None
-    engine = create_engine(url.set(database=str(path)), connect_args={"timeout": _BUSY_SECONDS}, **options)
+    engine = create_engine(
+        url.set(drivername="sqlite", database=str(path)), connect_args={"timeout": _BUSY_SECONDS}, **options
+    )
     event.listen(engine, "connect", _prepare_sqlite)
     return engine
 

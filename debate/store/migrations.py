@@ -9,13 +9,10 @@ from debate.store.tables import metadata
 
 # Append only. The first step builds `tables`: before changing a table there, spell out its present form here.
 MIGRATIONS: list[Callable[[Connection], None]] = [metadata.create_all]
-_ADVISORY_LOCK = 0x5DEBA7E
 
 
 def migrate(connection: Connection) -> None:
-    """Holds a lock until the transaction ends, so that replicas may start together."""
     sql = connection.exec_driver_sql
-    sql("BEGIN IMMEDIATE" if connection.dialect.name == "sqlite" else f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
     sql("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)")
     version = sql("SELECT max(version) FROM migrations").scalar() or 0
     if version > len(MIGRATIONS):

@@ -49,8 +49,11 @@ def hold(connection: Connection, token: str, holds: dict[str, float]) -> None:
 
 def renew(connection: Connection, tokens: Collection[str]) -> set[str]:
     """Returns those that are still held."""
-    rows = update(runs).where(runs.c.token.in_(tokens)).values(expires=time.time() + LEASE_SECONDS)
-    return set(connection.scalars(rows.returning(runs.c.token)))
+    held = select(runs.c.token).where(runs.c.token.in_(tokens))
+    # Waiting for one row while holding another could deadlock with a Stop. A skipped row is renewed next time.
+    free = runs.c.token.in_(held.with_for_update(skip_locked=True).correlate(None))
+    connection.execute(update(runs).where(free).values(expires=time.time() + LEASE_SECONDS))
+    return set(connection.scalars(held))
 
 
 def release(connection: Connection, token: str) -> None:

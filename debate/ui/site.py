@@ -3,30 +3,33 @@
 import time
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import streamlit as st
 
 from debate.core.errors import Refused, Unavailable
 from debate.engine.runner import log_fault
-from debate.ui import look
+from debate.ui import look, server
 from debate.ui.identity import identify
 from debate.ui.text import plain
 from debate.ui.widgets import show_refusal, write_through
 
+_PAGES: dict[str, dict[str, Any]] = {
+    "review": {"title": "Review", "default": True},
+    "history": {"title": "History"},
+    "reviewers": {"title": "Reviewers"},
+    "privacy": {"title": "Privacy"},
+    "shared": {"title": "Shared round", "url_path": "shared", "visibility": "hidden"},
+}
+
 
 def show_site(folder: Path) -> None:
+    server.start_up()
     st.set_page_config("Spec Debate", page_icon=look.ICON, layout="wide")
     look.apply()
-    options: dict[str, dict[str, Any]] = {
-        "review": {"title": "Review", "default": True},
-        "history": {"title": "History"},
-        "reviewers": {"title": "Reviewers"},
-        "privacy": {"title": "Privacy"},
-        "shared": {"title": "Shared round", "url_path": "shared", "visibility": "hidden"},
-    }
     pages = {
-        name: st.Page(folder / f"{name}.py", **each)
-        for name, each in options.items()
+        name: st.Page(folder / f"{name}.py", **options)
+        for name, options in _PAGES.items()
         if (folder / f"{name}.py").exists()
     }
     st.session_state["pages"] = pages
@@ -35,13 +38,38 @@ def show_site(folder: Path) -> None:
         if identify(page, home=pages["review"]):
             write_through()
             show_refusal()
+            _show_cautions(folder)
             page.run()
+            server.screen_drawn.set()
     except Unavailable as outage:
-        st.warning(plain(str(outage)))
+        st.warning(plain(str(outage)), icon=":material/cloud_off:")
         time.sleep(3)
         st.rerun()
     except Refused as refusal:
         st.error(plain(str(refusal)))
     except Exception as error:
         log_fault(error)
-        st.error("Something went wrong on our side. Your work is saved: reload the page to go on.")
+        show_fault(error)
+
+
+def show_fault(_: Exception) -> bool:
+    """Also Streamlit's handler for errors in callbacks and fragments, where True hides its own display."""
+    st.error("Something went wrong on our side. Your work is saved: reload the page to go on.")
+    return True
+
+
+def _show_cautions(folder: Path) -> None:
+    address = urlsplit(st.context.url or "").hostname or ""
+    on_community_cloud = folder.is_relative_to("/mount/src") or address.endswith(".streamlit.app")
+    if on_community_cloud and server.hosted_app().database.is_sqlite:
+        st.warning(
+            "History here is temporary: it can vanish whenever this app restarts or sleeps. Download what you want "
+            "to keep. The host can make it last by adding a PostgreSQL database.",
+            icon=":material/warning:",
+        )
+    if st.session_state.get("forgetful") and not st.user.get("is_logged_in"):
+        st.warning(
+            "This browser will not remember you, so your history closes with this tab. To open it again, make a "
+            "recovery code under Privacy.",
+            icon=":material/warning:",
+        )

@@ -1,0 +1,15 @@
+import streamlit as st
+
+from debate.ui import gate, privacy
+from debate.ui.identity import current_viewer
+
+viewer = current_viewer()
+with st.container(key="narrow"):
+    st.header("Privacy", anchor=False)
+    privacy.show_facts(viewer)
+    if gate.is_signed_in():
+        privacy.show_account(viewer)
+    else:
+        privacy.show_recovery(viewer)
+    privacy.show_own_key(viewer)
+    privacy.show_delete(viewer)
