@@ -1,0 +1,121 @@
+"""A draft's versions, what changed between them, and the alternatives that were written."""
+
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+import streamlit as st
+
+from debate.core import draft
+from debate.core.briefs import Turn
+from debate.core.draft import Outcome, PageSection, Plan, SpecSection, Version
+from debate.core.markup import to_html
+from debate.core.rounds import Round
+from debate.core.text import counted, without_markdown
+from debate.exports.draft import ASSUMPTION, version_of
+from debate.service.running import Request
+from debate.service.wiring import Viewer
+from debate.ui import look
+from debate.ui.changes import diff_html
+from debate.ui.jobs.draft.parts import show_page
+from debate.ui.starting import start_button
+from debate.ui.text import file_name, html, plain
+
+_WIDTHS = {"Wide": "100%", "Phone": "390px"}
+
+
+def show_result(viewer: Viewer, round_: Round) -> None:
+    outcome, plan = draft.outcome_of(round_), draft.plan_of(round_)
+    _show_what_was_seen(viewer, round_, plan)
+    if not plan or not outcome.versions:
+        look.note("Version 1 appears here once its parts are written and put together.")
+        return
+    with st.container():
+        if len(outcome.versions) > 1:
+            _show_difference(outcome)
+        elif outcome.ruling and draft.FIX in round_.answers and round_.status == "complete":
+            look.note(f"Not fixed, by choice: {outcome.ruling.problem}")
+    _show_version(viewer, round_, plan, outcome.versions)
+    parts = draft.bounded(plan.parts)
+    for part, keys in zip(parts, draft.worker_keys(parts), strict=True):
+        if len(keys) > 1:
+            label = f"The {len(keys)} alternatives for “{plain(part.name)}”"
+            box = st.expander(label, key=f"alternatives-{round_.id}-{keys[0]}", on_change="rerun")
+            if box.open:
+                with box:
+                    _show_alternatives(round_, plan, outcome, [turn for key in keys if (turn := round_.turn(key))])
+
+
+def _show_what_was_seen(viewer: Viewer, round_: Round, plan: Plan | None) -> None:
+    lead = round_.turn(draft.LEAD)
+    if not lead or not (round_.inputs.get("sketch") or round_.inputs.get("reference")):
+        return
+    if plan and not plan.saw_images:
+        st.warning("The AI could not see your sketch or picture, so this draft comes from your words alone.")
+    elif plan and plan.images_show:
+        look.note(f"What the lead saw in your sketch or picture: {plan.images_show}")
+    elif lead.status == "failed" and not viewer.share:
+        request = Request(round_.spec, "draft", inputs={"kind": draft.kind_of(round_)})
+        start_button(viewer, "Draft from my words alone", request, f"words-{round_.id}")
+
+
+def _show_difference(outcome: Outcome) -> None:
+    """Only the lines that differ."""
+    before, after = (without_markdown(version.words).splitlines() for version in outcome.versions)
+    changes = "".join(
+        '<div class="sd-diff sd-changed" dir="auto">{}</div>'.format(
+            diff_html("\n".join(before[a:b]).strip(), "\n".join(after[c:d]).strip())
+        )
+        for kind, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+        if kind != "equal"
+    )
+    with st.expander("What changed in version 2", expanded=True):
+        st.html(f'<p class="sd-note" dir="auto"><b>The approved fix:</b> {html(outcome.fix)}</p>{changes}')
+
+
+def _show_version(viewer: Viewer, round_: Round, plan: Plan, versions: Sequence[Version]) -> None:
+    page, number = draft.kind_of(round_) == "page", len(versions)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        number = st.segmented_control(
+            "Version",
+            range(1, number + 1),
+            default=number,
+            required=True,
+            format_func=lambda each: f"Version {each}",
+            key=f"version-{round_.id}-{number}",
+            label_visibility="collapsed",
+        )
+        document = versions[number - 1].document
+        if page:
+            width = st.segmented_control(
+                "Width", list(_WIDTHS), default="Wide", required=True, key="page-width", label_visibility="collapsed"
+            )
+        st.space("stretch")
+        if not page and not viewer.share:
+            start_button(viewer, "Review this spec", Request(document), f"review-{round_.id}")
+        label, ending, kind = ("page", "html", "text/html") if page else ("spec", "md", "text/markdown")
+        name = file_name(plan.title, f"-v{number}.{ending}")
+        st.download_button(f"Download {label}", document, name, kind, on_click="ignore", icon=":material/download:")
+    if page:
+        show_page(document, f"Preview of version {number}", f"preview-{round_.id}", width=_WIDTHS[width])
+        look.note("Before you publish it, check every claim, add the pictures and give the buttons somewhere to go.")
+        return
+    if assumed := document.count(ASSUMPTION):
+        look.note(f"{counted(assumed, 'line is', 'lines are')} marked as assumed: not in your idea, so yours to check.")
+    st.html(f'<div class="sd-spec sd-drafted" dir="auto">{to_html(document)}</div>')
+
+
+def _show_alternatives(round_: Round, plan: Plan, outcome: Outcome, turns: Sequence[Turn]) -> None:
+    theme = getattr(plan, "theme", None)
+    places = [st.container() for _ in turns] if theme else st.columns(len(turns))
+    for place, turn in zip(places, turns, strict=True):
+        section = turn.parsed(PageSection) if theme else turn.parsed(SpecSection)
+        document = version_of(plan.title, [section], theme, "\n".join([round_.spec, *round_.notes])).document
+        with place, look.tinted("alternative", turn.key, turn.agent.color):
+            used = look.chip("Chosen for version 1", "#22c55e") * (turn.key in outcome.chosen)
+            st.html(f'<div class="sd-chips">{look.chip(turn.agent.name, turn.agent.color, "sd-who")}{used}</div>')
+            look.note(turn.agent.description)
+            if theme:
+                show_page(document, turn.agent.name, f"preview-{round_.id}-{turn.agent_id}", height="460px")
+            else:
+                body = to_html(document.partition("\n")[2])
+                st.html(f'<div class="sd-prose sd-alternative" dir="auto">{body}</div>')
