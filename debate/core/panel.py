@@ -25,6 +25,7 @@ class Meeting(Value):
     terms: Terms
     turns: tuple[Turn, ...]
     earlier: tuple[Observation, ...] = ()
+    """What earlier rounds raised, once the opening has checked what is fixed."""
     summary: Summary | None = None
     """The moderator's latest."""
     disputes: tuple[Dispute, ...] = ()

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from pydantic import JsonValue
 
@@ -12,6 +13,9 @@ from debate.core.rounds import Round
 from debate.engine.floor import Floor
 from debate.engine.plans import Step
 from debate.settings import Settings
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def new_round_id() -> str:
@@ -55,3 +59,5 @@ class Format:
     reviews: bool = False
     """It raises observations on a spec, so it has a headline and can follow an earlier round."""
     version: int = 1
+    table: Callable[[Round], "pd.DataFrame"] | None = None
+    """Its verdict as a table, where that says more than its observations."""

@@ -49,9 +49,10 @@ async def panel(floor: Floor) -> None:
 
 
 async def _open(floor: Floor) -> Meeting:
+    turns = await floor.together(_openings(floor.round))
     round_ = floor.round
-    turns = await floor.together(_openings(round_))
-    return Meeting(spec=round_.spec, terms=terms_of(round_), turns=tuple(turns), earlier=round_.carried)
+    checked = tuple(round_.observation(each.id) for each in round_.carried)
+    return Meeting(spec=round_.spec, terms=terms_of(round_), turns=tuple(turns), earlier=checked)
 
 
 async def _moderate(floor: Floor, seat: str, meeting: Meeting) -> Meeting:
@@ -112,7 +113,7 @@ def _moderator_brief(setup: Setup, meeting: Meeting) -> Brief:
     summaries = [turn for turn in meeting.turns if turn.agent == MODERATOR]
     heard = tuple(turn for turn in meeting.turns if turn not in summaries[:-1])
     shape = LaterSummary if meeting.summary else FirstSummary
-    return Brief("panel_moderator", MODERATOR, setup.spec, heard, material, earlier=setup.carried, shape=shape)
+    return Brief("panel_moderator", MODERATOR, setup.spec, heard, material, earlier=meeting.earlier, shape=shape)
 
 
 def _rebuttal_brief(setup: Setup, agent: Agent, meeting: Meeting) -> Brief:
@@ -128,7 +129,7 @@ def plan(setup: Setup) -> list[Step]:
     steps = [Step(key, brief) for key, brief in _openings(setup).items()]
     if setup.backend == "checklist":
         return steps
-    brief = _moderator_brief(setup, Meeting(spec=setup.spec, terms=terms_of(setup), turns=()))
+    brief = _moderator_brief(setup, Meeting(spec=setup.spec, terms=terms_of(setup), turns=(), earlier=setup.carried))
     return [*steps, Step(_FIRST_SUMMARY, brief, tuple(step.key for step in steps))]
 
 

@@ -15,6 +15,7 @@ from debate.core.prune_list import HOW_TO_ANSWER, Candidates, Inventory, check_i
 from debate.core.rounds import Round
 from debate.engine.floor import Floor
 from debate.engine.plans import Step
+from debate.exports.ledger import ledger_frame
 from debate.exports.report import escaped
 from debate.formats.format import Format, Request
 from debate.formats.panel import MODERATOR
@@ -96,4 +97,4 @@ def describe(round_: Round) -> str:
     return ""
 
 
-FORMAT = Format("prune", "Cut scope", prune, plan, prepare, describe)
+FORMAT = Format("prune", "Cut scope", prune, plan, prepare, describe, table=ledger_frame)

@@ -1,9 +1,15 @@
 """A round in words."""
 
+from typing import TYPE_CHECKING
+
 from debate.core import standings
 from debate.core.rounds import Round
 from debate.exports import report
+from debate.exports.csv import observations_frame
 from debate.formats import all_formats
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def reviews(round_: Round) -> bool:
@@ -17,6 +23,11 @@ def headline(round_: Round) -> str:
     if round_.verdict and round_.status == "complete":
         return round_.verdict.decision
     return standings.STATUS_WORDS[round_.status]
+
+
+def table(round_: Round) -> "pd.DataFrame":
+    own = all_formats()[round_.format].table
+    return own(round_) if own and round_.verdict else observations_frame([round_])
 
 
 def as_markdown(round_: Round) -> str:

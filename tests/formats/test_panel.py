@@ -12,7 +12,7 @@ from tests.samples import ENGINEER, PM, QA, SPEC
 
 MODERATOR, REBUTTAL = "You are the panel's moderator.", "Take exactly one stance"
 POINTS = ("PM-1", "PM-2", "QA-1", "QA-2", "ENGINEER-1")
-DOWN = Say(status=400, error=("invalid_request_error", "Scripted failure"))
+DOWN = Say("Well,", ending="early")
 LAWYER = get_agent("qa").but(id="legal", name="Lawyer", prompt="You are the Lawyer.")
 MINOR = '[CONCERN] minor: {}\nWhy: It is unclear.\nQuote: "{}"\nFix: Say so.\n\n'
 
@@ -270,6 +270,17 @@ def test_a_later_panel_remembers_dismissals_and_old_blockers(viewer, model):
     round_ = panel(viewer, after=first.id)
     assert round_.observation("QA-3").closed == "repeated"
     assert (round_.verdict.converged, len(round_.verdict.blockers)) == (False, 1)
+
+
+def test_the_moderator_knows_what_the_opening_found_fixed(viewer, model):
+    first = play(viewer)
+    for agent in (QA, ENGINEER):
+        model.answer(agent, "[NOTHING_FOUND] Checked the changes.")
+    model.answer(PM, '[FIXED] PM-1: Both say 5 days.\nQuote: "The reader has 5 days"')
+    model.answer(MODERATOR, summary(points=(), converged=True))
+    round_ = panel(viewer, SPEC.replace("3 days", "5 days"), after=first.id)
+    assert "Status: fixed" in model.asked(MODERATOR)[0].task
+    assert (round_.verdict.converged, round_.verdict.blockers) == (True, ())
 
 
 def test_the_default_cap_fits_four_reviewers_and_a_rebuttal_on_15000_words(viewer, model):

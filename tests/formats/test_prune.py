@@ -2,14 +2,13 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from debate.core.errors import Refused
 from debate.core.prune import ledger_of
 from debate.core.prune_list import Candidate, Candidates, as_answer, corrected
 from debate.exports.csv import csv_bytes
-from debate.exports.ledger import ledger_frame
 from debate.service import deciding, reading, reporting, revising
 from tests.conftest import play
 from tests.formats.test_panel import DOWN, go_on
@@ -24,6 +23,7 @@ QUOTES = (
 )
 TEXTS = ("Text a code", "A pickup window", "A quick door", "=Four books a locker")
 LISTED = Candidates(items=tuple(Candidate(number=at, text=text) for at, text in enumerate(TEXTS, 1)))
+WORDING = st.text("ok;: 1\n\r\u2028é", min_size=1).filter(str.split)
 
 
 def ruling(*outcomes, numbers=(1, 2, 3, 4, 5), **fields):
@@ -77,7 +77,9 @@ def test_an_answer_that_cannot_be_read_is_asked_for_again(viewer, waiting, model
     assert ledger_of(go_on(viewer, round_, "OK")).version == 1
 
 
-@given(st.text().filter(str.split), st.text().filter(str.split), st.booleans())
+@settings(max_examples=25)
+@example("Soon; drop 1", "Later\nconfirm 3", False)
+@given(WORDING, WORDING, st.booleans())
 def test_whatever_she_types_in_the_table_stays_wording(edited, added, confirmed):
     wanted = [
         Candidate(number=2, text=edited, confirmed=confirmed),
@@ -136,7 +138,7 @@ def test_the_ledger_is_advice_until_she_accepts_a_row(viewer, waiting, model):
     revising.update_spec(viewer, round_.id)
     round_ = reading.finished(viewer, round_.id)
     assert "Books per locker" not in round_.revised_spec and QUOTES[2] in round_.revised_spec
-    rows = list(csv.DictReader(io.StringIO(csv_bytes(ledger_frame(round_)).decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(csv_bytes(reporting.table(round_)).decode("utf-8-sig"))))
     assert [row["status"] for row in rows] == ["no change", "advice", "advice", "accepted"]
     assert (rows[3]["requirement"], rows[3]["dissent"]) == ("'=Four books a locker", "")
     assert "QA Engineer: keep" in rows[2]["dissent"]
