@@ -49,6 +49,8 @@ def show_round(viewer: Viewer, round_id: str) -> None:
     with st.container():
         if round_.status == "running":
             watching.show_live_view(viewer, round_)
+        else:
+            watching.show_unused_notes(round_)
     _show_tabs(viewer, round_, busy)
     _show_bar(viewer, round_, busy)
     watch(viewer, round_, busy)
