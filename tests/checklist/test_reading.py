@@ -132,3 +132,14 @@ def test_any_text_is_reviewed_with_exact_quotes(spec):
     for finding in review(spec):
         assert finding.quotes
         assert all(quote.strip() and quote in spec for quote in finding.quotes)
+
+
+def test_a_failure_path_for_one_step_does_not_excuse_another():
+    spec = "If a photo fails to upload, we keep the draft.\n\nWe create the job in FieldPro."
+    assert fired(spec) == ["outside-call-failure"]
+    assert fired(f"{spec}\n\nWhile FieldPro is down, jobs wait in a queue.") == []
+
+
+def test_one_measured_goal_does_not_excuse_the_others():
+    [finding] = review("## Goals\n- Move 60% of requests to the portal\n- Tenants feel better informed")
+    assert finding.quotes == ("Tenants feel better informed",)

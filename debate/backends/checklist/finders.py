@@ -12,9 +12,9 @@ Finder = Callable[[Document], Iterator[Hit]]
 _REFERS_BACK = phrases(r"it|that|this|they|them|otherwise|on (?:failure|error)|the (?:call|request|step)")
 
 
-def asked_for(document: Document, pattern: re.Pattern[str]) -> Iterator[tuple[Sentence, str]]:
+def asked_for(document: Document, pattern: re.Pattern[str], examples: bool = False) -> Iterator[tuple[Sentence, str]]:
     """Requirements that hold the pattern and do not deny it, each with the words matched or their `thing` group."""
-    for sentence in document.requirements:
+    for sentence in document.statements if examples else document.requirements:
         text = sentence.demand
         if (found := pattern.search(text)) and not NEGATION.search(" ".join(text[: found.start()].split()[-4:])):
             yield sentence, found.groupdict().get("thing") or found[0]
@@ -30,12 +30,12 @@ def speaks_of(document: Document, said: re.Pattern[str], about: re.Pattern[str])
     return False
 
 
-def gap(trigger: str, *, unless: str, about: str = "") -> Finder:
-    """Fires once, where the spec has the trigger and nowhere says `unless` (of `about`, if that is given)."""
-    wanted, cover, subject = phrases(trigger), phrases(unless), phrases(about or r"\w+")
+def gap(trigger: str, *, unless: str, about: str = "", beside: str = "") -> Finder:
+    """Fires once, where a sentence has the trigger (and `beside`) and the spec nowhere says `unless` (of `about`)."""
+    wanted, cover, subject, company = (phrases(each or r"\w+") for each in (trigger, unless, about, beside))
 
     def find(document: Document) -> Iterator[Hit]:
-        first = next(asked_for(document, wanted), None)
+        first = next((each for each in asked_for(document, wanted) if company.search(each[0].demand)), None)
         if first and not speaks_of(document, cover, subject):
             yield Hit(first[0], thing=first[1])
 

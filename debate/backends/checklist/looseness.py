@@ -80,7 +80,7 @@ def unexplained(pattern: str) -> Finder:
     loose = phrases(pattern)
 
     def find(document: Document) -> Iterator[Hit]:
-        for sentence, words in asked_for(document, loose):
+        for sentence, words in asked_for(document, loose, examples=True):
             rest = sentence.text.partition(words)[2]
             if not re.search(r"[:(\d\"]|\bby \w+ing\b|that is|meaning", rest) and not sentence.text.startswith("As a"):
                 yield Hit(sentence, thing=words)

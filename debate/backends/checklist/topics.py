@@ -20,11 +20,12 @@ NEGATION = phrases(r"no(?!-)|not|never|cannot|\w+n't|nobody|none|neither|nor|wit
 EXAMPLE = phrases(r"example|e\.g|for instance|suppose|imagine|scenario")
 _VARIANT = phrases(
     r"(?:free|paid) (?:plan|tier|user|account|customer|member)s?"
-    r"|pro|premium|basic|standard|plus|business(?! days?)|enterprise|gold|silver|bronze|first(?! of)|second(?= \w)"
-    r"|third|final|further|another|additional|extra|default|annual|monthly|weekly|daily|domestic|international|express"
+    r"|pro|premium|basic|standard|plus|business(?! days?)|enterprise|gold|silver|bronze"
+    r"|further|another|additional|extra|default|annual|monthly|weekly|daily|domestic|international|express"
     r"|mobile|desktop|web|ios|android|p\d\d|median|average|soft|hard|total|combined|(?:phase|tier|stage|level) \d|v\d"
     r"|admins?|guests?|extend\w*|previously|used to|instead"
 )
+_ORDINALS = stems("first second third final last")
 _SYNONYMS = {
     stem(word): stem(group.split()[0])
     for group in (
@@ -78,6 +79,8 @@ def different_cases(one: str, other: str, nouns: frozenset[str]) -> bool:
         return True
     for noun in nouns:
         first, second = ({kind for word, kind in _kinds(text) if word == noun} for text in (one, other))
+        if first & _ORDINALS != second & _ORDINALS:
+            return True
         if first and second and not (first & topic(other) or second & topic(one)):
             return True
     return False

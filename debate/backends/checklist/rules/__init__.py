@@ -1,6 +1,7 @@
 """Every rule. Among a reviewer's findings of one severity, those of an earlier rule come first."""
 
 from debate.backends.checklist.rules import (
+    abbreviations,
     access,
     arithmetic,
     bans,
@@ -38,4 +39,5 @@ RULES = (
     *edges.RULES,
     *changes.RULES,
     *outcomes.RULES,
+    *abbreviations.RULES,
 )

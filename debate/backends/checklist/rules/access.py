@@ -21,10 +21,11 @@ RULES = (
         question="Who really needs to see this, and how do they prove who they are?",
         who_knows="Security or privacy",
         find=gap(
-            rf"(?=.*\b(?:{_PRIVATE})\b)^.*?\b(?P<thing>without (?:(?:sign|logg)ing in|(?:a )?log-?in|authentication)"
+            r"(?:without (?:(?:sign|logg)ing in|(?:a )?log-?in|authentication)"
             r"|no (?:log-?in|sign-in|authentication|password) (?:is )?(?:needed|required)"
             r"|publicly (?:accessible|visible)"
             r"|(?:available|visible|open|accessible) to (?:everyone|anyone|all (?:staff|employees|users)))",
+            beside=_PRIVATE,
             unless=r"unguessable|signed (?:link|URL)|one-time|token|redact\w+|mask\w+|opts? in",
         ),
         fires_on="The delivery page opens without signing in and shows the buyer's address.",
@@ -85,10 +86,10 @@ RULES = (
         question="Which fields really have to go there, and who has agreed to that?",
         who_knows="Privacy or legal",
         find=gap(
-            rf"(?=.*\b(?:{_PRIVATE}|full \w+|transcripts?)\b)^.*?\b"
             r"(?:sent|sends?|shared?|included|written|writes?|logged|passed|forwarded)"
             r" (?:[\w',]+ ){0,8}?(?:to|with|in) (?P<thing>(?:the |our |an? )?(?:[\w-]+ )?"
             r"(?:analytics(?: vendor| provider| tool)?|logs?|third[- ]part(?:y|ies)|advertis\w+|partners|vendor))",
+            beside=rf"{_PRIVATE}|full \w+|transcripts?",
             unless=r"redact\w+|mask\w+|anonymi[sz]\w+|pseudonym\w+|hashed|consent\w*|opts? in|strip\w+|DPA",
         ),
         fires_on="Each search is sent with the shopper's email to our analytics vendor.",

@@ -8,21 +8,17 @@ _SENSITIVE = (
     r"|social security numbers?|SSNs?"
     r"|(?:national|government|photo|tax) IDs?|(?:ID|identity) documents?|(?:driver's|driving) licen[sc]es?"
     r"|bank (?:account|details)\w*"
-    r"|(?:medical|health) (?:records?|history|data|information|notes?|conditions?)|diagnos[ie]s|salar(?:y|ies)|selfies?"
+    r"|(?:medical|health|injury) (?:records?|history|data|information|notes?|conditions?)|diagnos[ie]s"
+    r"|salar(?:y|ies)|selfies?"
     r"|(?:GPS|precise|live) (?:location|position|coordinates)|location (?:history|data)|(?<=\w's )location"
     r"|biometric \w+|fingerprints?"
     r"|(?:door|alarm|access) codes?|allerg\w+|medications?|(?:call|voice|audio|video|session) recordings?"
     r"|transcripts?|card numbers?|lab results?"
 )
 _PERSONAL = rf"{_SENSITIVE}|phone numbers?|email address(?:es)?|personal (?:data|details|information)"
-_TAKEN = r"(?:stor|collect|sav|record|captur|log|keep|enter|upload|provid|ask|track|tak|scan|export|show|giv)\w*"
-
-
-def _collected(data: str) -> str:
-    after_the_verb = rf"(?={_TAKEN})[^.;]{{1,120}}?\b"
-    before_the_verb = r"(?=[^.;]{1,80} (?:is|are) (?:stored|saved|logged|kept|collected))"
-    return rf"(?:{after_the_verb}|{before_the_verb})(?P<thing>{data})"
-
+_TAKEN = (
+    r"(?:stor|collect|sav|record|captur|log|keep|enter|upload|provid|ask|track|tak|scan|export|show|giv|see|kept)\w*"
+)
 
 RULES = (
     Rule(
@@ -37,7 +33,8 @@ RULES = (
         question="How long is it kept, and what deletes it?",
         who_knows="Privacy or legal",
         find=gap(
-            _collected(_PERSONAL),
+            _PERSONAL,
+            beside=_TAKEN,
             unless=r"retention|retain\w*|purg\w+|eras\w+|anonymi[sz]\w+"
             r"|(?:not|never) (?:be )?(?:stored?|kept|keep|saved?)"
             r"|(?:kept|stored|keeps?) (?:\w+ ){0,4}(?:for \w+ (?:hours|days|months|years?)|until)|discard\w*"
@@ -59,10 +56,12 @@ RULES = (
         question="Which roles can see it, and is their access logged?",
         who_knows="Security or privacy",
         find=gap(
-            _collected(_SENSITIVE),
+            _SENSITIVE,
+            beside=_TAKEN,
             unless=r"only (?:[\w']+ ){1,6}(?:see|view|access|read|open)\w*"
             r"|(?:visible|accessible|available|shown) only|only visible"
             r"|(?:restricted|visible) to|access (?:is|to|control)|permissions?"
+            r"|(?:staff|admins?|managers?) can (?:see|view)"
             r"|(?:cannot|never|can't) (?:see|view|access)s?",
         ),
         fires_on="Couriers upload their passport.",

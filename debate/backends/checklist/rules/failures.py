@@ -160,6 +160,27 @@ RULES = (
         whole_spec=True,
     ),
     Rule(
+        id="message-undelivered",
+        role="qa",
+        tag="ERROR_STATE",
+        severity="minor",
+        summary="Someone must act on an email or text, and nothing covers its not being delivered",
+        title="What if the {thing} is not delivered?",
+        message="The next step depends on this {thing}. If it bounces or fails to send, the spec has no retry or "
+        "fallback, and nobody finds out.",
+        question="If it cannot be delivered, is it tried again or sent another way, and who is told?",
+        find=gap(
+            r"(?:sends?|sent|receives?|gets?)"
+            r" (?:[\w'-]+ ){0,4}(?P<thing>email|SMS|text message)",
+            beside=r"link|invit\w+|offer|confirm|accept|approve|claim",
+            unless=rf"{FAILURE}|re-?sen[dt]\w*",
+            about=r"e-?mail\w*|SMS|texts?|messages?|deliver\w*|invit\w+|notifications?|send\w*",
+        ),
+        fires_on="The next in line gets an email with a link to claim the place.",
+        quiet_on="The next in line gets an email with a link to claim the place. If the email bounces, we phone.",
+        whole_spec=True,
+    ),
+    Rule(
         id="code-never-arrives",
         role="qa",
         tag="ERROR_STATE",

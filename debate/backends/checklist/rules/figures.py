@@ -18,7 +18,7 @@ _REFUSAL = phrases(
     r"reject\w*|refus\w+|block\w*|errors?|den(?:y|ies|ied)|cannot|can't|not|too \w+|fails?|exceed\w*|tries|attempts to"
     r"|disabled|capped|limit\w*|only|warn\w*|truncated|split|already"
 )
-_WINDOWS = {"allowance", "deadline", "retention", ""}
+_WINDOWS = {"allowance", "lifetime", "deadline", "retention", ""}
 _NO_NAME = phrases(rf"(?:{ROLE})s?|first|second|last|number")
 _ANY_FILE = phrases(r"files?|uploads?|attachments?")
 _COMPARED = re.compile(r"\b(?:than|over|under|above|below|between|from|\d+ (?:to|and|or)) $", re.IGNORECASE)
@@ -163,7 +163,8 @@ def _broken_limits(document: Document) -> Iterator[Hit]:
         shared = _topic(limit) & topic(case.sentence.text)
         # Outside an example, a figure needs one more word in common to be taken for a case of the limit.
         enough = {"time": 2, "%": 2, "$": 1, "€": 1, "£": 1}.get(limit.dimension, 0) + (not _illustrates(case))
-        related = len(shared) >= enough and not _same_quantity(*pair)
+        same_act = _illustrates(case) and _subject(limit) & _subject(case)
+        related = (len(shared) >= enough or same_act) and not _same_quantity(*pair)
         if not related or (case.per and case.per != limit.per) or _purpose(limit) not in ("", _purpose(case)):
             continue
         if _REFUSAL.search(document.near(case.sentence, 0, 0 if case.sentence.kind == "item" else 1)):

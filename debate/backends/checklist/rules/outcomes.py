@@ -20,6 +20,11 @@ _CHANGE = phrases(
     r"|better|less|sooner|growth|feels?|happy|satisf\w+|love|trust|delight\w*|engag\w+"
 )
 _HOLDS_STEADY = phrases(r"no (?:increase|rise|drop|decrease|change)|not (?:rise|fall|drop|increase)|^measured|^source")
+_RELATIVE = phrases(
+    r"by (?:at least )?\d+ ?%|halve|double|\d+ ?% (?:more|fewer|less|faster|higher|lower|increase|reduction)"
+)
+_BASELINE = phrases(r"baseline|from|today|current\w*|now|compared|versus|vs|control|than|against")
+_MEASURING = phrases(r"metrics?|measur\w+|KPIs?|success|targets?|goals?")
 _MOST_TARGETS = 100
 _SUBJECTIVE = phrases(r"easily|easy|intuitive|seamless(?:ly)?|delight\w*|effortless(?:ly)?|great|best-in-class")
 _JUDGED = phrases(r"survey|satisf\w+|CSAT|NPS|usability|rating|complet\w+|time to|seconds|minutes|tickets")
@@ -45,9 +50,11 @@ def _has_target(document: Document, aim: Sentence) -> bool:
     "subject."""
     for other in islice(_targets(document), _MOST_TARGETS):
         shared = topic(aim.text) & topic(other.text)
-        same_item = other.block == aim.block and (aim.kind != "prose" or other is aim or bool(shared))
+        same_item = other.block == aim.block and (
+            aim.kind != "prose" or other is aim or bool(shared and other.index > aim.index)
+        )
         under = other.block == aim.block + 1 and other.indent > aim.indent
-        if same_item or under or len(shared) >= 2:
+        if same_item or under or (len(shared) >= 2 and other.block != aim.block):
             return True
     return False
 
@@ -72,6 +79,22 @@ def _metrics_without_target(document: Document) -> Iterator[Hit]:
     for metric in listed or ([] if _targets(document) else metrics[:1]):
         if not _has_target(document, metric) and not _HOLDS_STEADY.search(metric.text):
             yield Hit(metric, thing=_short(metric))
+
+
+def _no_baseline(document: Document) -> Iterator[Hit]:
+    known = [each for each in document.within("background", "goals", "metrics") if _TARGET.search(each.text)]
+    for aim in _targets(document)[:_MOST_TARGETS]:
+        if _RELATIVE.search(aim.text) and not _BASELINE.search(f"{aim.lead} {document.near(aim, 0, 1)}"):
+            others = (each for each in known[:_MOST_TARGETS] if each is not aim)
+            if not any(topic(each.text) & topic(aim.text) for each in others):
+                yield Hit(aim, thing=_short(aim))
+
+
+def _no_measure_at_all(document: Document) -> Iterator[Hit]:
+    problems = [each for each in document.within("background") if re.search(r"(?i)problem|\bwhy\b", each.heading)]
+    if problems and not document.within("goals", "metrics") and not document.mentions(_MEASURING):
+        hope = next((each for each in problems if _CHANGE.search(each.text)), problems[0])
+        yield Hit(hope, thing=_short(hope))
 
 
 def _subjective_goals(document: Document) -> Iterator[Hit]:
@@ -127,6 +150,35 @@ RULES = (
         find=_metrics_without_target,
         fires_on="## Success metrics\n- Share of orders placed again",
         quiet_on="## Success metrics\n- Share of orders placed again: 30% within a quarter",
+    ),
+    Rule(
+        id="no-success-measure",
+        role="pm",
+        tag="REQUIREMENT",
+        severity="major",
+        summary="The spec states a problem, and has no goal or measure of success",
+        title="Nothing says how you will know that the problem is solved",
+        message="The spec sets out a problem and a solution, but has no goal, success metric or target. After launch, "
+        "nobody can measure whether it worked.",
+        question="Which number shows this problem today, and what should it be after launch?",
+        find=_no_measure_at_all,
+        fires_on="## Problem\nPeople lose their receipts.\n## Solution\nWe email each receipt.",
+        quiet_on="## Problem\nPeople lose their receipts.\n## Goal\nCut requests for copies from 90 a week to 20.",
+        whole_spec=True,
+    ),
+    Rule(
+        id="no-baseline",
+        role="pm",
+        tag="SUGGESTION",
+        severity="minor",
+        summary="A target is a change, such as “by 20%”, from a starting point that is not given",
+        title="No starting point for “{thing}”",
+        message="This success metric is a change from a baseline that the spec does not give. Unless it is measured "
+        "before launch, the result cannot be checked.",
+        question="What is the figure today, and over what period is it measured?",
+        find=_no_baseline,
+        fires_on="## Goals\n- Cut missed appointments by 20%",
+        quiet_on="## Goals\n- Cut missed appointments by 20%, from 150 a month",
     ),
     Rule(
         id="no-acceptance-criteria",

@@ -7,7 +7,7 @@ from itertools import islice
 
 from debate.backends.checklist.definitions import explained
 from debate.backends.checklist.document import Document, Sentence
-from debate.backends.checklist.english import FILLER, phrases, stem
+from debate.backends.checklist.english import FILLER, phrases, stem, stems
 from debate.backends.checklist.finders import asked_for, gap
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import ROLE
@@ -32,6 +32,16 @@ _CLASS = phrases(
 _SINGLED_OUT = re.compile(
     r"^(?:Only )?(?P<thing>(?:[\w-]+ ){1,2}[a-z]+s) (?:skip|bypass|(?:are|is) (?:exempt|excluded|prioriti[sz]ed)"
     r"|gets? priority|jump|go (?:straight|directly)|do not (?:pay|need)|earn|qualify)\b"
+)
+_RESTRICTED = re.compile(
+    r"(?:^|\b(?:[Oo]nly(?: to| for)?|(?:limited|restricted|available|offered|applies) to|except(?: for)?"
+    r"|unless (?:\w+ ){1,3}an?) )"
+    rf"(?P<thing>[A-Za-z]+(?:ed|al|ive|ible|ant|ic|-[a-z]+) {_HOLDER})\b(?! (?:who|that|with|\())"
+)
+_PLAIN_ENOUGH = stems(
+    """additional individual internal external original optional final several selected deleted removed failed
+    cancelled canceled expired rejected declined approved completed submitted saved invited registered assigned
+    unassigned archived closed paid affected signed logged public automatic manual deactivated existing"""
 )
 _NAME = r"[A-Z][a-z]+(?:[ -][A-Z][a-z]+){0,2}"
 _NAMED = re.compile(
@@ -60,10 +70,12 @@ def _candidates(document: Document) -> Iterator[tuple[Sentence, str, str]]:
         word, _, noun = term.rpartition(" ")
         if noun not in FILLER:
             yield sentence, term, "good standing" if noun == "standing" else _ROOTS.get(word.lower(), word)
-    for pattern in (_SINGLED_OUT, _NAMED, _TITLED):
+    for pattern in (_SINGLED_OUT, _RESTRICTED, _NAMED, _TITLED):
         for sentence, term in islice(asked_for(document, pattern), _MOST_TERMS):
             name = term.split()[0]
-            if name.lower() not in FILLER and document.text.lower().count(name.lower()) <= 3:
+            known = name.lower() in FILLER or stems(name) & _PLAIN_ENOUGH
+            # A word that the spec keeps using, in any form, is explained by its uses.
+            if not known and document.text.lower().count(stem(name)) <= 3:
                 yield sentence, term, name
 
 

@@ -101,7 +101,8 @@ RULES = (
         find=unquantified(
             r"(?:be|is|are|feels?|stays?|remains?) (?:very |reasonably )?(?P<thing>fast|quick|snappy|performant"
             r"|instant)"
-            r"|(?:load|respond|return|open|appear|render|complete|run|update|sync|finish)\w* (?:\w+ )?"
+            r"|(?:load|respond|return|open|appear|render|complete|run|update|sync|finish|show|arrive)\w* "
+            r"(?:[\w']+ ){0,3}"
             r"(?:quickly|fast|instantly)"
             r"|(?:in |near[- ])real[- ]time|(?:quickly|fast) enough"
             r"|(?:low|minimal|acceptable|good|high) (?:latency|performance|delay)"
