@@ -28,15 +28,11 @@ def _write_json(value: object) -> None:
     write(json.dumps(value, ensure_ascii=False, indent=2) + "\n", exactly=True)
 
 
-def _write_csv(rounds: list[Round]) -> None:
-    write(csv_bytes(observations_frame(rounds)).decode(), exactly=True)
-
-
 def print_round(round_: Round, form: str) -> None:
     if form == "json":
         _write_json(round_json(round_))
     elif form == "csv":
-        _write_csv([round_])
+        write(csv_bytes(reporting.table(round_)).decode(), exactly=True)
     else:
         write(reporting.as_markdown(round_) if form == "markdown" else reporting.as_text(round_))
 
@@ -46,7 +42,8 @@ def print_history(viewer: Viewer, form: str) -> None:
     if form == "json":
         _write_json([{name: each.model_dump(mode="json")[name] for name in _LISTED} for each in summaries])
     elif form == "csv":
-        _write_csv([reading.open_round(viewer, each.id) for each in summaries])
+        rounds = (reading.open_round(viewer, each.id) for each in summaries)
+        write(csv_bytes(observations_frame(rounds)).decode(), exactly=True)
     elif not summaries:
         tell("No rounds yet. Start one with: spec-debate review FILE")
     else:

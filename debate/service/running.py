@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from debate.core.diffs import changed_lines
 from debate.core.errors import Refused
 from debate.core.events import Answered, Noted, RoundResumed, Setup
 from debate.core.identity import carry
-from debate.core.rounds import Round
 from debate.core.spec import LONGEST_SPEC, checked, checked_note, title_of
 from debate.core.text import shortened, storable
 from debate.engine import leases, plans
@@ -36,12 +35,14 @@ def jobs(viewer: Viewer) -> dict[str, Format]:
 
 def start(viewer: Viewer, request: Request) -> str:
     """Returns the round's id at once; it runs in the background. An earlier round that it follows is stopped."""
+    request = _prepared(viewer, request)
     setup = _setup(viewer, request)
+    format_ = all_formats()[setup.format]
     if request.after and "" in reading.under_way(viewer, request.after):
-        forecast(viewer, request)  # A request that cannot even be priced must not cost her the running round.
+        # A request that cannot even be priced must not cost her the running round.
+        plans.estimates(backend_for(viewer, setup), format_.plan(setup))
         stop(viewer, request.after)
         setup = _setup(viewer, request)
-    format_ = all_formats()[setup.format]
     leases.interrupt_lapsed(viewer.app.database)
     with viewer.app.database.writing() as connection:
         opened = log.create(connection, viewer.owner, setup, request.files)
@@ -54,7 +55,7 @@ def start(viewer: Viewer, request: Request) -> str:
 
 def forecast(viewer: Viewer, request: Request) -> Forecast:
     """What the turns that a request is sure to need would cost."""
-    setup = _setup(viewer, request)
+    setup = _setup(viewer, _prepared(viewer, request))
     estimates = plans.estimates(backend_for(viewer, setup), all_formats()[setup.format].plan(setup)).values()
     likely = (each.but(max_tokens=min(each.max_tokens, _TYPICAL_OUTPUT_TOKENS)).most_usd for each in estimates)
     return Forecast(sum(likely), sum(each.most_usd for each in estimates))
@@ -115,22 +116,27 @@ def _format(viewer: Viewer, name: str) -> Format:
     return jobs(viewer)[name]
 
 
-def _setup(viewer: Viewer, request: Request) -> Setup:
-    parent: Round | None = None
+def _prepared(viewer: Viewer, request: Request) -> Request:
+    """The request as it will run, or a refusal."""
     if request.after:
         check(viewer, request.after)
-        parent = reading.open_round(viewer, request.after)
     format_ = _format(viewer, request.format)
-    backend: Literal["claude", "checklist"] = "claude" if viewer.has_model and not request.checklist else "checklist"
-    if format_.needs_model and backend == "checklist":
+    checklist = request.checklist or not viewer.has_model
+    if format_.needs_model and checklist:
         raise Refused(f"“{format_.label}” needs an AI model, and the checklist cannot stand in. Add an API key first.")
-    request = replace(request, agents=request.agents or tuple(reviewers.panel(viewer)))
+    request = replace(request, agents=request.agents or tuple(reviewers.panel(viewer)), checklist=checklist)
     request = format_.prepare(request, viewer.app.settings)
     spec = checked(request.spec)
     if not request.agents:
         raise Refused("No reviewer is switched on. Switch one on under Reviewers.")
-    if backend == "checklist" and not any(viewer.app.checklist.has_rules_for(agent) for agent in request.agents):
+    if checklist and not any(viewer.app.checklist.has_rules_for(agent) for agent in request.agents):
         raise Refused(f"{request.agents[0].name} needs an AI model: the checklist has no rules for that reviewer.")
+    return replace(request, spec=spec)
+
+
+def _setup(viewer: Viewer, request: Request) -> Setup:
+    parent = reading.open_round(viewer, request.after) if request.after else None
+    format_, spec = all_formats()[request.format], request.spec
     background = request.background if request.background is not None else parent.background if parent else ""
     setup = Setup(
         id=request.id,
@@ -140,8 +146,8 @@ def _setup(viewer: Viewer, request: Request) -> Setup:
         title=shortened(storable(request.title), 80) or title_of(spec),
         spec=spec,
         agents=request.agents,
-        backend=backend,
-        own_key=backend == "claude" and bool(viewer.api_key),
+        backend="checklist" if request.checklist else "claude",
+        own_key=not request.checklist and bool(viewer.api_key),
         cap_usd=viewer.app.settings.round_cap_usd,
         inputs=request.inputs,
         background=checked_note(background),

@@ -12,6 +12,7 @@ from debate.service.running import Request
 from debate.service.wiring import Viewer
 from debate.ui import look
 from debate.ui.jobs import all_jobs
+from debate.ui.own_key import ask_for_key
 from debate.ui.text import dollars, html, plain, visitor_zone
 from debate.ui.widgets import action, go_to_round, refusals
 
@@ -53,6 +54,7 @@ def show_notices(viewer: Viewer, round_: Round) -> None:
         show("  \n".join(map(plain, told)), icon=":material/warning:")
     if viewer.share:
         return
+    ask_for_key(viewer, round_)
     if round_.question:
         (all_jobs()[round_.format].question or show_question)(viewer, round_)
     elif round_.resumable:

@@ -15,6 +15,7 @@ from debate.ui.changes import show_changes
 from debate.ui.hand_off import show_csv_button, show_hand_off
 from debate.ui.jobs import all_jobs
 from debate.ui.lanes import pause
+from debate.ui.leftovers import hide_leftovers
 from debate.ui.next_round import show_next_round
 from debate.ui.points import show_points
 from debate.ui.round_head import show_headline, show_notices
@@ -122,6 +123,8 @@ def _show_tabs(viewer: Viewer, round_: Round, busy: set[str]) -> None:
 
 def watch(viewer: Viewer, round_: Round, busy: set[str]) -> None:
     """While anything runs, draw the page again whenever there is more than streamed text to show."""
+    if busy:
+        hide_leftovers()
     checked = time.monotonic()
     while busy:
         pause()

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Literal
 
 import pytest
@@ -94,3 +95,15 @@ def test_json_is_found_in_chatter_and_in_any_case(text):
 def test_unusable_json_is_refused(text):
     with pytest.raises(ValueError, match=r"JSON|pick"):
         read_data(text, Choice)
+
+
+@pytest.mark.parametrize(
+    ("agent", "count", "cites"), [("pm", 7, set()), ("qa", 4, {"PM"}), ("engineer", 4, {"PM", "QA"})]
+)
+def test_replies_that_a_model_wrote_to_the_real_prompts_are_read_whole(agent, count, cites):
+    folder = Path(__file__).parent / "replies"
+    spec, reply = ((folder / name).read_text("utf-8") for name in ("spec.md", f"{agent}.txt"))
+    reading = read_reply(reply, spec, get_agent(agent).tags)
+    assert (len(reading.findings), reading.remarks) == (count, "")
+    assert all(each.quotes and not each.quotes_not_found and each.way_forward for each in reading.findings)
+    assert {name.split("-")[0] for each in reading.findings for name in each.builds_on} == cites
