@@ -126,7 +126,9 @@ def verified(round_: Round, checks: Iterable[Check], asked: Iterable[str], by_ru
 def _doubt(round_: Round, observation: Observation, check: Check, by_rule: bool) -> str:
     if not round_.changes:
         return "The spec has not changed since the last round."
-    if _LABELLED_BLANK.search(" ".join(observation.written)) or BLANK.search(" ".join(check.quotes)):
+    # In an edit that several decisions share, a blank may be another's.
+    shared = {text for each in round_.carried if each.id != observation.id for text in each.written}
+    if _LABELLED_BLANK.search(" ".join(set(observation.written) - shared)) or BLANK.search(" ".join(check.quotes)):
         return "The new wording still has a blank to fill in."
     if not (by_rule or check.quotes or observation.former_quotes):
         return "The reviewer called it fixed, but showed no passage that fixes it."

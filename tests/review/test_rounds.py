@@ -174,3 +174,12 @@ def test_the_loop_works_without_a_model(offline):
     second = play(offline, update(offline, first).revised_spec, after=first.id)
     assert second.spec == SPEC.replace("TBD", "5 in a row")
     assert [(each.id, each.status) for each in standings.current(second)] == [(blank.id, "fixed")]
+
+
+def test_a_blank_in_a_shared_edit_does_not_reopen_the_point_that_it_fixed(viewer, model, first):
+    for name in ("PM-1", "QA-1"):
+        deciding.decide(viewer, first.id, name, "accept")
+    text = "has 5 days, and [TBD: who resends codes] helps them"
+    model.answer(EDITOR, {"edits": [{**FIVE_DAYS, "observations": ["PM-1", "QA-1"], "text": text}]})
+    model.answer(PM, SAYS_FIXED)
+    assert play(viewer, update(viewer, first).revised_spec, after=first.id).observation("PM-1").status == "fixed"
