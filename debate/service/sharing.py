@@ -1,9 +1,11 @@
 """Read-only links to a round, and what their holders may do."""
 
 import hashlib
+from collections.abc import Mapping
 from dataclasses import replace
 from secrets import token_urlsafe
 
+from debate.core import options
 from debate.core.briefs import Usage
 from debate.core.errors import NotFound, Refused
 from debate.core.events import Entry, Event, Marked, RoundStarted, TurnEnded
@@ -11,9 +13,10 @@ from debate.core.transcript import fold
 from debate.service import reading
 from debate.service.access import SHARE, changing, check
 from debate.service.wiring import Viewer
-from debate.store import copies, secrets
+from debate.store import copies, queries, secrets
 
-_UNSENT = "next draft"
+_SHOWN_MARKS = (options.WEIGHTS, options.DECISION)
+"""The others hold what she has typed and not yet sent, such as her next draft."""
 _GONE = "This link does not work. It may have been revoked, or its round deleted. Ask the sender for a new one."
 
 
@@ -48,7 +51,7 @@ def shared_log(viewer: Viewer, token: str, sequence: int = 0) -> list[Entry]:
     if not sequence:
         reading.under_way(holder, round_id)  # A round whose server has died must not show as running.
     entries = reading.entries_since(holder, round_id, sequence)
-    return [each for each in entries if not (isinstance(each.event, Marked) and each.event.name == _UNSENT)]
+    return [each for each in entries if not isinstance(each.event, Marked) or each.event.name in _SHOWN_MARKS]
 
 
 def branch(viewer: Viewer, token: str) -> str:
@@ -58,17 +61,23 @@ def branch(viewer: Viewer, token: str) -> str:
     if round_.status == "running" or round_.speaking:
         raise Refused("Somebody is still speaking in this round. Branch it when they have finished.")
     round_id = hashlib.sha256(f"{viewer.owner} {round_.id} {round_.sequence}".encode()).hexdigest()[:12]
-    hers = [entry._replace(event=_as_hers(viewer, round_id, entry.event)) for entry in entries]
     with viewer.app.database.writing() as connection:
-        copies.add(connection, viewer.owner, hers)
+        left_behind = queries.files_of(connection, round_.id)
+        changes = {
+            "id": round_id,
+            "chain": round_id,
+            "parent": None,
+            "own_key": round_.backend == "claude" and bool(viewer.api_key),
+            "inputs": {name: value for name, value in round_.inputs.items() if name not in left_behind},
+        }
+        copies.add(connection, viewer.owner, [each._replace(event=_as_hers(each.event, changes)) for each in entries])
     return round_id
 
 
-def _as_hers(viewer: Viewer, round_id: str, event: Event) -> Event:
-    """The copy starts a chain of its own, and has cost her nothing."""
+def _as_hers(event: Event, changes: Mapping[str, object]) -> Event:
+    """The copy has cost her nothing."""
     if isinstance(event, RoundStarted):
-        own_key = event.setup.backend == "claude" and bool(viewer.api_key)
-        return event.but(setup=event.setup.but(id=round_id, chain=round_id, parent=None, own_key=own_key))
+        return event.but(setup=event.setup.but(**changes))
     return event.but(usage=Usage(), cost_usd=0) if isinstance(event, TurnEnded) else event
 
 

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
 
 import streamlit as st
 
@@ -30,12 +29,10 @@ _STATES = {
 def phases(round_: Round) -> list[list[Seat]]:
     """Turns in the order of the plan, with seats that are still empty, grouped by phase."""
     order = {seat.key: index for index, seat in enumerate(round_.plan)}
-    spoken = sorted(round_.turns, key=lambda turn: (_phase_start(round_, turn), order.get(seat_of(turn.key), 0)))
-    return [list(seats) for _, seats in groupby([*spoken, *round_.unspoken], key=lambda seat: seat.phase)]
-
-
-def _phase_start(round_: Round, turn: Turn) -> int:
-    return next(index for index, each in enumerate(round_.turns) if each.phase == turn.phase)
+    groups: dict[str, list[Seat]] = {}
+    for seat in (*round_.turns, *round_.unspoken):
+        groups.setdefault(seat.phase, []).append(seat)
+    return [sorted(seats, key=lambda seat: order.get(seat_of(seat.key), len(order))) for seats in groups.values()]
 
 
 def phase_name(seat: Seat) -> str:
@@ -74,7 +71,8 @@ def _show_rows(round_: Round, seats: Sequence[Seat], since: Since | None) -> Non
     across = max(len(seats), 1) if len(seats) <= 4 else 3
     for first in range(0, len(seats), across):
         for column, seat in zip(st.columns(across), seats[first : first + across], strict=False):
-            with column, look.tinted("lane", f"{'live' if since else 'said'}-{seat.key}", seat.agent.color):
+            name = f"{'live' if since else 'said'}-{seat.key}"
+            with column, look.tinted("lane", name, seat.agent.color, height="stretch" if since else "content"):
                 _show_lane(round_, seat, since)
 
 

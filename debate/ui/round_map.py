@@ -22,10 +22,13 @@ def state_of(round_: Round, seat: Seat) -> str:
     return "thinking" if seat.status == "speaking" and not seat.text else seat.status
 
 
-def sources(seat: Seat, seats: Sequence[Seat]) -> list[Seat]:
-    """The turns that it read. A planned seat names other seats, which their latest turns fill."""
+def sources(round_: Round, seat: Seat) -> list[Seat]:
+    """The turns that it read. One that was given extracts of them, and not their replies, names them in the plan."""
+    seats = (*round_.turns, *round_.unspoken)
     named = {seat_of(each.key): each for each in seats} | {each.key: each for each in seats}
-    return list({named[key].key: named[key] for key in seat.heard if key in named and named[key] is not seat}.values())
+    heard = [key for key in seat.heard if key != seat.key]
+    heard = heard or [key for each in round_.plan if each.key == seat_of(seat.key) for key in each.heard]
+    return list({named[key].key: named[key] for key in heard if key in named}.values())
 
 
 def columns_of(round_: Round) -> list[list[Seat]]:
@@ -34,7 +37,7 @@ def columns_of(round_: Round) -> list[list[Seat]]:
     columns: list[list[Seat]] = []
     for seat in seats:
         last = columns[-1] if columns else []
-        if last and last[0].phase == seat.phase and not any(each in last for each in sources(seat, seats)):
+        if last and last[0].phase == seat.phase and not any(each in last for each in sources(round_, seat)):
             last.append(seat)
         else:
             columns.append([seat])
@@ -64,7 +67,7 @@ def map_html(round_: Round, columns: Sequence[Sequence[Seat]]) -> str:
     paths = "".join(
         _line(places[source.key], places[seat.key], height - 1, happened=isinstance(seat, Turn))
         for seat in seats
-        for source in sources(seat, seats)
+        for source in sources(round_, seat)
     )
     # st.html drops SVG. As a mask it survives, and takes the colour of the theme's text.
     drawing = base64.b64encode(
@@ -76,7 +79,7 @@ def map_html(round_: Round, columns: Sequence[Sequence[Seat]]) -> str:
     titles = "".join(
         f'<span style="--at:{at}">{html(phase_name(column[0]))}</span>' for at, column in enumerate(columns)
     )
-    told = "".join(f"<li>{html(_in_words(round_, seat, seats, named))}</li>" for seat in seats)
+    told = "".join(f"<li>{html(_in_words(round_, seat, named))}</li>" for seat in seats)
     return (
         f'<div class="sd-map" style="--columns:{len(columns)};--pitch:{pitch}px"><div class="sd-map-view">'
         + (f'<div class="sd-map-titles" aria-hidden="true">{titles}</div>' if named else "")
@@ -117,12 +120,12 @@ def _node(round_: Round, seat: Seat, across: int, down: float) -> str:
     )
 
 
-def _in_words(round_: Round, seat: Seat, seats: Sequence[Seat], with_phase: bool) -> str:
+def _in_words(round_: Round, seat: Seat, with_phase: bool) -> str:
     def name(each: Seat) -> str:
         return f"{each.agent.name} ({phase_name(each).lower()})" if with_phase else each.agent.name
 
     state = state_of(round_, seat)
-    read = ", ".join(map(name, sources(seat, seats))) or "nobody else"
+    read = ", ".join(map(name, sources(round_, seat))) or "nobody else"
     verb = {"waiting": "Will read", "skipped": "Was to read"}.get(state, "Read")
     return (
         f"{name(seat)}: {'under way' if state in ('thinking', 'speaking') else _WORDS[state].lower()}. {verb} {read}."
