@@ -93,5 +93,5 @@ class History:
         last: dict[str, dict[int, str]] = {}
         for each in reversed(self.everything):
             earlier = lines.get(each.parent or "") or last.get(each.chain, {})  # Its parent may have been deleted.
-            lines[each.id] = last[each.chain] = {**earlier, each.number: each.id}
+            lines[each.id] = last[each.chain] = {**earlier, each.number - 1: each.parent or "", each.number: each.id}
         return lines

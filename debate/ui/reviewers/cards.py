@@ -6,7 +6,7 @@ import streamlit as st
 
 from debate.core.agents import Agent
 from debate.core.casting import set_apart
-from debate.service import reviewers
+from debate.service import reviewers, running
 from debate.service.reviewers import Roster
 from debate.service.wiring import Viewer
 from debate.ui import look
@@ -26,6 +26,8 @@ def show_panel(viewer: Viewer, roster: Roster) -> None:
         )
     for agent in roster.panel:
         _show_card(viewer, roster, agent)
+    if len(roster.seated) > (seats := viewer.app.settings.panel_size) and "panel" in running.jobs(viewer):
+        look.note(f"A review hears them all. An independent panel seats only the first {seats}.")
 
 
 def show_bench(viewer: Viewer, roster: Roster) -> None:

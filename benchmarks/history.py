@@ -1,0 +1,145 @@
+"""How soon History is usable with 10,000 rounds stored, 1,000 of them the visitor's.
+
+    python -m benchmarks.history
+
+One spec goes through four rounds against the scripted server, and its rows are then copied under new ids, owners and
+dates. Chromium drives the real app. A step ends when what it asked for is on screen.
+"""
+
+import json
+import os
+import secrets
+import shutil
+import statistics
+import tempfile
+import time
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+from sqlalchemy import insert, select
+
+from debate.service import deciding
+from debate.service.wiring import App, Viewer
+from debate.settings import Settings
+from debate.store.tables import events, rounds
+from tests import samples
+from tests.conftest import ROOT, Server, play
+from tests.model import Model
+from tests.screen import download, open_tab, start_review
+
+STORED, HERS, ROUNDS_PER_SPEC, RUNS = 10_000, 1_000, 4, 5
+
+
+def reviewer(tag):
+    """Six observations in a first round and two in each later one, so the four rounds hold 18, 24, 30 and 36."""
+    numbers = count(1)
+
+    def reply(request):
+        new = [next(numbers) for _ in range(2 if "earlier-rounds" in request.task else 6)]
+        return "\n\n".join(
+            f"[{tag}] {('blocker', 'major', 'minor')[number % 3]}: Nobody owns step {number} of the {tag} rules\n"
+            f"Why: Engineers would have to guess.\nAsk: Front desk — Who owns step {number}?"
+            for number in new
+        )
+
+    return reply
+
+
+def one_spec(app):
+    viewer, round_ = Viewer(app, "template"), None
+    for _ in range(ROUNDS_PER_SPEC):
+        round_ = play(viewer, after=round_ and round_.id)
+        new = [each for each in round_.observations if each.standing == "new"]
+        for observation, kind in zip(new, ["accept", "dismiss", "ask", "accept"], strict=False):
+            deciding.decide(viewer, round_.id, observation.id, kind)
+    with app.database.reading() as connection:
+        heads = connection.execute(select(rounds).filter_by(owner="template").order_by("created")).mappings().all()
+        logs = select(events).where(events.c.round_id.in_([head["id"] for head in heads]), events.c.type != "text")
+        return heads, connection.execute(logs).mappings().all()
+
+
+def fill(app, owner):
+    heads, logs = one_spec(app)
+    with app.database.writing() as connection:
+        for spec in range(STORED // ROUNDS_PER_SPEC):
+            hers = spec % (STORED // HERS) == 0
+            ids = {head["id"]: secrets.token_hex(6) for head in heads}
+            for head in heads:
+                created = head["created"] - (spec + 1) * 3 * 3600
+                keys = {name: ids.get(head[name]) for name in ("id", "chain", "parent")}
+                facts = {"title": f"Locker pickup {spec}", "created": datetime.fromtimestamp(created, UTC).isoformat()}
+                summary = json.dumps(json.loads(head["summary"]) | keys | facts)
+                own = {"owner": owner if hers else f"other-{spec % 300}", "created": created, "summary": summary}
+                connection.execute(insert(rounds), {**head, **keys, **own})
+            connection.execute(insert(events), [copied(row, ids) for row in logs])
+
+
+def copied(row, ids):
+    body = row["body"]
+    for old, new in ids.items():
+        body = body.replace(old, new)
+    return {**row, "round_id": ids[row["round_id"]], "body": body}
+
+
+@contextmanager
+def full_history(folder):
+    """A page whose visitor has her thousand rounds, and the one that she started to get an id."""
+    url = f"sqlite:///{folder / 'rounds.db'}"
+    with closing(Model()) as model, sync_playwright() as playwright:
+        for who, tag in {samples.PM: "REQUIREMENT", samples.QA: "EDGE_CASE", samples.ENGINEER: "DEPENDENCY"}.items():
+            model.answer(who, reviewer(tag))
+        server = Server({**os.environ, "DEBATE_DATABASE_URL": url, "PYTHONPATH": str(ROOT)}, folder)
+        try:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+            page = browser.new_page(viewport={"width": 1360, "height": 900})
+            start_review(page, server.url)
+            with closing(App(Settings(database_url=url, api_key="dummy", base_url=model.url))) as app:
+                with app.database.reading() as connection:
+                    owner = connection.scalar(select(rounds.c.owner))
+                fill(app, owner)
+            yield page
+        finally:
+            server.kill()
+
+
+def measure(page):
+    seconds = {}
+
+    def step(name, act, selector, text=""):
+        started = time.perf_counter()
+        act()
+        # Polled in the page at every frame: Playwright's own waits back off to half a second.
+        page.wait_for_function(
+            "([selector, text]) => [...document.querySelectorAll(selector)].some(e => e.textContent.includes(text))",
+            arg=[selector, text],
+        )
+        seconds.setdefault(name, []).append(time.perf_counter() - started)
+        page.wait_for_timeout(1000)
+
+    last_control = ".st-key-page-rounds button"
+    for _ in range(RUNS):
+        step("Open History", page.get_by_role("link", name="History").click, last_control)
+        step("Next page", page.locator(last_control).last.click, "[class*=st-key-spec-] h3", "Locker pickup 40")
+        step("Search", lambda: page.get_by_label("Search").first.fill("pickup 2490"), ".sd-note", "of 1 spec")
+        step("Clear filters", page.get_by_role("button", name="Clear filters").click, last_control)
+        step("Observations", lambda: open_tab(page, "Observations"), ".st-key-page-observations button")
+        step("Trends", lambda: open_tab(page, "Trends"), "[data-testid=stEChartsChart] svg")
+        step("Reload the browser", page.reload, last_control)
+        page.get_by_role("link", name="Review", exact=True).click()
+        expect(page.get_by_label("Your spec")).to_be_visible()
+    for name, each in seconds.items():
+        print(f"{name:20} median {statistics.median(each):.2f} s, first {each[0]:.2f} s, slowest {max(each):.2f} s")
+    page.get_by_role("link", name="History").click()
+    page.wait_for_selector(last_control)
+    started = time.perf_counter()
+    rows = download(page, "Download CSV").count(b"\r\n") - 1
+    print(f"CSV of all rounds    {time.perf_counter() - started:.1f} s for {rows:,} rows")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, full_history(Path(folder)) as page:
+        measure(page)
+    print(f"{RUNS} runs on {os.cpu_count()} cores, with a load average of {os.getloadavg()[0]:.1f}")

@@ -1,0 +1,61 @@
+import pytest
+
+from debate.core.agents import get_all_agents
+from debate.core.health import Sitting, pairs
+from debate.service.history import history
+from tests import samples
+from tests.conftest import play
+
+NAMES = {"pm": "Product Manager", "qa": "QA Engineer"}
+BOTH = ("pm", "qa")
+
+
+def play_panel(viewer, model, **request):
+    """QA-1 repeats PM-2, and PM-1 and QA-2 conflict until a rebuttal."""
+    rulings = [{"point": name, "outcome": "accepted", "reason": "It holds."} for name in ("PM-1", "PM-2", "QA-2")]
+    rulings.append({"point": "QA-1", "outcome": "duplicate", "same_as": "PM-2", "reason": "The same."})
+    summary = {"rulings": rulings, "decision": "Settle the window.", "converged": False}
+    sides = [{"position": "Five days", "points": ["PM-1"]}, {"position": "Three days", "points": ["QA-2"]}]
+    model.answer("panel's moderator", summary | {"conflicts": [{"topic": "Window", "sides": sides}], "settled": []})
+    model.answer("contested-points", {"stances": [{"conflict": 1, "stance": "holds", "reason": "It matters."}]})
+    return play(viewer, format="panel", **{"agents": tuple(get_all_agents()[:2]), **request})
+
+
+def test_only_a_blind_round_records_who_agreed(viewer, model):
+    play(viewer)
+    play_panel(viewer, model)
+    play(viewer, format="panel", checklist=True)
+    by_rules, blind, in_turn = (each.sitting for each in history(viewer).rounds)
+    assert by_rules is in_turn is None
+    assert (blind.names, sorted(blind.points), blind.rebuttals) == (NAMES, [("pm",), BOTH, ("qa",)], 1)
+    (pair,) = pairs([blind])
+    assert (pair.points, pair.sides) == ((1, 3, 1), (0, 1, 1))
+
+
+def test_a_reviewer_who_did_not_finish_is_left_out(viewer, model):
+    model.answer(samples.ENGINEER, "Chatter that nobody can read.")
+    play_panel(viewer, model, agents=())
+    assert history(viewer).rounds[0].sitting.names == NAMES
+
+
+@pytest.mark.parametrize(
+    ("rounds", "alike"),
+    [
+        ([[BOTH] * 2] * 5, True),
+        ([[BOTH] * 9] * 4, False),
+        ([[BOTH]] * 9, False),
+        ([[BOTH] * 2] * 4 + [[BOTH, ("qa",)]], False),
+        ([[BOTH] * 2] * 5 + [[("qa",)]], True),
+        ([[]] * 20, False),
+    ],
+    ids=["always", "too few rounds", "too few points", "exactly 90%", "over 90%", "both silent"],
+)
+def test_merging_is_suggested_above_ninety_percent_on_enough_evidence(rounds, alike):
+    (pair,) = pairs([Sitting(names=NAMES, points=points) for points in rounds])
+    assert pair.alike is alike
+
+
+def test_taking_the_same_side_counts_and_taking_none_does_not():
+    sides = [{"pm": "A", "qa": "A", "engineer": "B"}, {"pm": "B", "qa": "B"}, {"pm": "A"}]
+    found = pairs([Sitting(names=NAMES | {"engineer": "Engineer"}, sides=sides)] * 5)
+    assert [(pair.names, pair.sides) for pair in found if pair.alike] == [(tuple(NAMES.values()), (10, 10, 5))]
