@@ -14,6 +14,7 @@ from debate.ui.identity import identify
 from debate.ui.text import plain
 from debate.ui.widgets import show_refusal, write_through
 
+_COMMUNITY_CLOUD_FOLDER = Path("/mount/src")
 _PAGES: dict[str, dict[str, Any]] = {
     "review": {"title": "Review", "default": True},
     "history": {"title": "History"},
@@ -60,7 +61,7 @@ def show_fault(_: Exception) -> bool:
 
 def _show_cautions(folder: Path) -> None:
     address = urlsplit(st.context.url or "").hostname or ""
-    on_community_cloud = folder.is_relative_to("/mount/src") or address.endswith(".streamlit.app")
+    on_community_cloud = folder.is_relative_to(_COMMUNITY_CLOUD_FOLDER) or address.endswith(".streamlit.app")
     if on_community_cloud and server.hosted_app().database.is_sqlite:
         st.warning(
             "History here is temporary: it can vanish whenever this app restarts or sleeps. Download what you want "
