@@ -1,0 +1,12 @@
+"""Runs each benchmark beside its baseline, on loopback: python -m benchmarks [NAME ...]"""
+
+import os
+import subprocess
+import sys
+
+NAMES = ("round_time", "caching", "scaling", "cold_start", "accept", "latency", "memory", "blind_opening", "history")
+
+environment = {name: value for name, value in os.environ.items() if not name.startswith(("ANTHROPIC_", "DEBATE_"))}
+for name in sys.argv[1:] or NAMES:
+    print(f"\n== {name}", flush=True)
+    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], env=environment, check=False)

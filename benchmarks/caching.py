@@ -1,0 +1,31 @@
+"""The input cost of a round on a 10,000-token spec, worked out from its real requests by the documented cache rules.
+
+A token is taken as four characters. A prefix up to a breakpoint is written the first time, and read after that.
+"""
+
+import json
+
+from benchmarks import paced, rig
+from debate.backends.claude.prices import PRICES
+from tests.conftest import play
+from tests.model import Model
+
+model = Model()
+for words, name in paced.WHO.items():
+    model.answer(words, (paced.REPLIES / f"{name}.txt").read_text("utf-8"))
+with rig.hosted(ANTHROPIC_BASE_URL=model.url) as environment, rig.viewer_of(environment) as viewer:
+    round_ = play(viewer, (paced.SPEC * 100)[:40_000])
+
+price, written, cached, uncached = PRICES["claude-sonnet-5-6"], set(), 0, 0
+for request in model.requests:
+    last = max(at for at, block in enumerate(request.blocks) if "cache_control" in block)
+    prefix = "".join([request.body["system"], *(block["text"] for block in request.blocks[: last + 1])])
+    entry = (request.body["model"], json.dumps(request.body.get("output_config")), prefix)
+    cached += len(prefix) * (price.cache_read if entry in written else price.cache_write)
+    cached += (len(request.text) - len(prefix)) * price.input
+    uncached += len(request.text) * price.input
+    written.add(entry)
+heard = [each for turn in round_.turns[:-1] for each in turn.observations]
+whole = sum(each.text in model.requests[-1].task and each.way_forward in model.requests[-1].task for each in heard)
+print(f"Cached ${cached / 4e6:.4f}, uncached ${uncached / 4e6:.4f}: {cached / uncached:.2f}x (target about 0.5x)")
+print(f"Cache writes: {len(written)}. Observations that the last agent heard whole: {whole} of {len(heard)}")

@@ -1,0 +1,73 @@
+"""A Messages API server that sends 60 tokens a second, and is light enough to share a machine with what it measures.
+
+python -m benchmarks.paced PORT. A word in the spec chooses the reply:
+- STAMPED: one long observation whose every token is the time at which it was sent;
+- CROWDED: eight observations at once from each default reviewer, and STAMPED from any other;
+- INSTANT: as the default, with no pacing.
+By default each reviewer gives the model-written reply that the parser's tests keep.
+"""
+
+import asyncio
+import json
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from tests.samples import ENGINEER, PM, QA
+
+REPLIES = Path(__file__).parents[1] / "tests" / "core" / "replies"
+SPEC = (REPLIES / "spec.md").read_text("utf-8")
+WHO = {PM: "pm", QA: "qa", ENGINEER: "engineer"}
+TOKENS_PER_SECOND, STAMPS = 60, 900
+
+
+def stamp():
+    return int(time.time() * 1000) % 10**7
+
+
+def stamped():
+    yield "[QUESTION] minor: Timing\nWhy:"
+    for index in range(STAMPS):
+        yield f" t{stamp():07}" + (".\n\n[QUESTION] minor: Timing\nWhy:" if index % 150 == 149 else "")
+
+
+def tokens(request):
+    who = next((name for words, name in WHO.items() if words in request), None)
+    if "CROWDED" in request and who:
+        why = 'Why: The organiser loses the room with no warning.\nQuote: "the room is released"\nFix: Warn her first.'
+        return ["\n\n".join(f"[QUESTION] blocker: Point {who} {at}\n{why} {who}{at}" for at in range(8))]
+    if "STAMPED" in request or "CROWDED" in request:
+        return stamped()
+    text = (REPLIES / f"{who}.txt").read_text("utf-8")
+    return [text] if "INSTANT" in request else [text[at : at + 4] for at in range(0, len(text), 4)]
+
+
+async def answer(reader, writer):
+    def emit(kind, **fields):
+        writer.write(f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n".encode())
+
+    with suppress(ConnectionError, asyncio.IncompleteReadError):
+        head = (await reader.readuntil(b"\r\n\r\n")).decode().lower()
+        request = (await reader.readexactly(int(head.split("content-length:")[1].split()[0]))).decode()
+        writer.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nConnection: close\r\n\r\n")
+        message = {"id": "msg", "type": "message", "role": "assistant", "model": "paced", "content": []}
+        emit("message_start", message={**message, "usage": {"input_tokens": 1, "output_tokens": 0}})
+        emit("content_block_start", index=0, content_block={"type": "text", "text": ""})
+        began = time.monotonic()
+        for count, token in enumerate(tokens(request), 1):
+            emit("content_block_delta", index=0, delta={"type": "text_delta", "text": token})
+            await writer.drain()
+            await asyncio.sleep(began + count / TOKENS_PER_SECOND - time.monotonic())
+        emit("content_block_stop", index=0)
+        emit("message_delta", delta={"stop_reason": "end_turn"}, usage={"output_tokens": 1})
+        emit("message_stop")
+    writer.close()
+
+
+async def serve(port):
+    await (await asyncio.start_server(answer, "127.0.0.1", port, backlog=512)).serve_forever()
+
+
+if __name__ == "__main__":
+    asyncio.run(serve(int(sys.argv[1])))
