@@ -127,7 +127,8 @@ def account_of(dispute: Dispute, names: Mapping[str, str]) -> list[str]:
         parties = ", ".join(names[agent_id] for agent_id, side in dispute.opened.items() if side == letter)
         lines.append(f"Side {letter} ({parties}): {position}")
     for each in dispute.said:
-        move = {"holds": "holds", "concedes": "concedes to", "revises": "revises, backing"}.get(each.stance)
+        holds = "holds" if each.agent_id in dispute.opened else "backs"
+        move = {"holds": holds, "concedes": "concedes to", "revises": "revises, backing"}.get(each.stance)
         stance = f"{move} side {each.side}" if move and each.side else each.stance
         revised = f" Now: {each.revised}" if each.stance == "revises" else ""
         lines.append(f"{names[each.agent_id]} {stance}: {each.reason}{revised}")

@@ -16,6 +16,8 @@ from debate.core.text import counted
 from debate.core.value import Value
 
 LISTING = "listing/moderator"
+_LATER = "Take this requirement out of the release, and list it for later."
+_REMOVE = "Remove this requirement from the spec."
 Outcome = Literal["keep", "simplify", "merge", "defer", "cut", "decide"]
 OUTCOME_WORDS: dict[Outcome, str] = {
     "keep": "Keep",
@@ -144,9 +146,9 @@ def _fix(row: Row, texts: Mapping[int, str]) -> str:
     if row.outcome == "merge":
         return f"Fold this into “{texts[row.into or 0]}”, as one requirement: {row.change}"
     if row.outcome == "defer":
-        return f"Take this out of the release, and list it for later: {row.text}"
+        return _LATER
     if row.outcome == "cut":
-        return f"Remove this from the spec: {row.text}" if row.quote else ""
+        return _REMOVE if row.quote else ""
     if row.outcome == "simplify":
         return f"{'Replace it with' if row.quote else 'Add this requirement'}: {row.change}"
     return f"Add this requirement: {row.text}" if row.outcome == "keep" and not row.quote else ""
@@ -156,8 +158,7 @@ def _options(row: Row) -> tuple[Option, ...]:
     """None is recommended, so that nothing of hers goes by default."""
     if row.outcome != "decide":
         return ()
-    later = Option(text=f"Take this out of the release, and list it for later: {row.text}")
-    return later, Option(text=f"{'Remove this from the spec' if row.quote else 'Add this requirement'}: {row.text}")
+    return Option(text=_LATER), Option(text=_REMOVE if row.quote else f"Add this requirement: {row.text}")
 
 
 def conclusion(candidates: Candidates, advice: list[Turn], ruled: Turn) -> Concluded:
@@ -170,11 +171,12 @@ def conclusion(candidates: Candidates, advice: list[Turn], ruled: Turn) -> Concl
         rows.append(row.but(card=card.id) if card.way_forward else row)
     count = Counter(row.outcome for row in rows)
     tally = [f"{name} {count[name]}" for name in OUTCOME_WORDS if count[name] and name != "decide"]
-    tally += [f"{count['decide']} for you to decide"] if count["decide"] else []
+    hers = [str(row.number) for row in rows if row.outcome == "decide"]
+    parts = [", ".join(tally), f"{len(hers)} for you to decide" if hers else ""]
     verdict = Verdict(
-        decision=f"Of {counted(len(rows), 'requirement')}: {', '.join(tally)}",
+        decision=f"Of {counted(len(rows), 'requirement')}: {'; '.join(filter(None, parts))}",
         trade_offs=tuple(filter(str.strip, ruling.trade_offs)),
-        open_decision=" ".join(f"{row.number}. {row.text}" for row in rows if row.outcome == "decide"),
+        open_decision=f"What becomes of requirement{'s' * (len(hers) > 1)} {', '.join(hers)}." if hers else "",
         next_action=ruling.next_action,
         details=Ledger(version=candidates.version, core_problem=ruling.core_problem, rows=tuple(rows)).model_dump(
             mode="json"

@@ -93,7 +93,7 @@ def test_a_confirmed_requirement_is_never_cut_or_deferred(viewer, waiting):
     round_ = go_on(viewer, waiting, "confirm 2, 3")
     assert [row.outcome for row in ledger_of(round_).rows] == ["keep", "decide", "decide", "cut"]
     assert [round_.observation(name).resolution for name in ("SCOPE-2", "SCOPE-3")] == ["", ""]
-    assert round_.verdict.decision == "Of 4 requirements: keep 1, cut 1, 2 for you to decide"
+    assert round_.verdict.decision == "Of 4 requirements: keep 1, cut 1; 2 for you to decide"
 
 
 HOSTILE = {

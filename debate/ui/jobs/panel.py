@@ -61,7 +61,7 @@ def _standing(round_: Round, minutes: Minutes) -> str:
     chip = look.chip("Converged", "#22c55e") if round_.verdict.converged else look.chip("Not converged", "#f59e0b")
     argued = counted(minutes.rebuttals, "rebuttal") if minutes.rebuttals else "no rebuttal"
     facts = [f"{counted(len(round_.agents), 'reviewer')}, {argued}"]
-    facts += [f"when the panel ended, {'; '.join(minutes.unsettled)}"] if minutes.unsettled else []
+    facts += [f"as the panel left it: {'; '.join(minutes.unsettled)}"] if minutes.unsettled else []
     return f'<div class="sd-chips">{chip}<span class="sd-note">{html(" · ".join(facts))}</span></div>'
 
 

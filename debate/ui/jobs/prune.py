@@ -71,12 +71,13 @@ def _show_candidate(viewer: Viewer, round_: Round, candidate: Candidate) -> Cand
     with words, st.container(horizontal=True, wrap=False):
         st.html(f'<p class="sd-number">{candidate.number}</p>', width=22)
         with st.container(gap="xxsmall"):
-            text = st.text_input(
+            text = st.text_area(
                 f"Requirement {candidate.number}",
                 stored,
                 key=bound(f"{round_.id} {name} text", stored, save),
                 placeholder=candidate.text or "Add one that is missing",
                 label_visibility="collapsed",
+                height="content",
             )
             if candidate.quote:
                 look.note(f"“{shortened(without_markdown(candidate.quote), 240)}”")
@@ -109,7 +110,7 @@ def show_ledger(_: Viewer, round_: Round) -> None:
 
 def _cells(round_: Round, row: Row) -> list[str]:
     confirmed = " " + look.chip("Confirmed", kind="sd-outline") if row.confirmed else ""
-    dissent = f'<p class="sd-note">{html(row.dissent)}</p>' if row.dissent else ""
+    dissent = f'<p class="sd-note">Dissent from {html(row.dissent)}</p>' if row.dissent else ""
     return [
         f"<b>{row.number}.</b> {html(row.text)}{confirmed}",
         look.chip(row.outcome_words, _COLORS.get(row.outcome, "#8b5cf6")),
