@@ -5,7 +5,7 @@ import logging
 import threading
 import traceback
 from collections.abc import Awaitable, Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
 from debate.core.errors import Refused, Unavailable
@@ -25,6 +25,7 @@ class Runner:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._running: dict[str, Future[None]] = {}
+        self._renewer = ThreadPoolExecutor(1, "debate-leases")  # Its own, so that a busy pool cannot cost a lease.
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, name="debate-runner", daemon=True).start()
         self._heartbeat = asyncio.run_coroutine_threadsafe(self._keep_leases(), self._loop)
@@ -50,6 +51,7 @@ class Runner:
             await self._loop.shutdown_default_executor()
 
         asyncio.run_coroutine_threadsafe(drain(), self._loop).result()
+        self._renewer.shutdown()
         self._loop.call_soon_threadsafe(self._loop.stop)
 
     async def _keep_leases(self) -> None:
@@ -57,7 +59,7 @@ class Runner:
             await asyncio.sleep(_HEARTBEAT_SECONDS)
             if tokens := set(self._running.copy()):
                 with suppress(Unavailable):
-                    for token in tokens - await asyncio.to_thread(self._renew, tokens):
+                    for token in tokens - await self._loop.run_in_executor(self._renewer, self._renew, tokens):
                         self.cancel(token)
 
     def _renew(self, tokens: set[str]) -> set[str]:

@@ -1,0 +1,134 @@
+"""Writes docs/reference.md from the code: python -m scripts.reference"""
+
+from argparse import Action, ArgumentParser
+from collections.abc import Iterable
+from pathlib import Path
+
+from debate.backends.claude.prices import PRICES
+from debate.cli.arguments import parser
+from debate.exports.csv import COLUMNS
+from debate.settings import Settings
+
+PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
+TEMPLATE = """\
+# Reference
+
+Generated from the code by `make reference`. The HTTP API has [its own page](api.md).
+
+## Commands
+
+`make run` installs `spec-debate` into `.venv/bin`. Results go to standard output; progress and errors to standard
+error. Rounds run from the terminal or Python share one history, apart from every visitor's.
+
+{exit_codes} An incomplete round exits 3 even where `--fail-on` is met.
+
+{commands}
+
+## Settings
+
+From the environment, or for the page also from Streamlit's secrets. Lists are separated by commas. With neither
+`ANTHROPIC_` setting, the checklist serves.
+
+{settings}
+
+### Known prices
+
+Dollars per million tokens; `debate/backends/claude/prices.py` gives their date.
+
+{prices}
+
+## CSV columns
+
+One row for each observation, in UTF-8 with a BOM. A cell that a spreadsheet would run as a formula starts with an
+apostrophe.
+
+{columns}
+
+## A round as JSON
+
+| Field | Holds |
+|---|---|
+| `id`, `title`, `created`, `format`, `spec` | What was run, and on what |
+| `status` | `running`, `waiting`, `complete`, `partial`, `failed`, `stopped` or `interrupted` |
+| `problem` | Why it ended early, where no turn says so |
+| `backend` | `claude` (any server with its API) or `checklist` |
+| `number`, `parent` | Its place among the rounds of its spec |
+| `usage`, `cost_usd` | Tokens as the server reported them, and their price |
+| `question` | `text` and `choices` while it waits for you, or null |
+| `verdict` | The conclusion of a panel or another job, or null |
+| `turns` | Each with `key`, `agent_id`, `status`, `text`, `problem` and `model` |
+| `observations` | Each with `id`, `agent_id`, `tag`, `severity`, `title`, `text`, `quotes`, `status`, its way forward \
+and its `decision` |
+
+`quotes` holds only exact substrings of `spec`. A `closed` observation says why in `closed` (`withdrawn`, `merged`,
+`repeated` or `rejected`) and `closed_reason`. A later round lists the earlier rounds' observations too, under their
+own ids.
+
+## Python
+
+```python
+from debate import Agent, get_agent, get_all_agents, on_accept, register_agent, review
+
+register_agent(
+    Agent(id="ops", name="Operations", role="engineer", color="#f59e0b", tags=["RISK"], prompt="You run it at 3 a.m.")
+)
+on_accept(lambda text, role: print("Accepted:", role, text))
+
+finished = review("# Export\\n\\nThe export should be fast. Its size limit is TBD.")
+for observation in finished.observations:
+    print(observation.id, observation.severity, observation.title)
+```
+
+| Name | Does |
+|---|---|
+| `review(text)` | Returns the finished round, with the attributes `id`, `status`, `backend`, `spec`, `cost_usd`, \
+`verdict`, `turns` and `observations` as in the JSON. Raises `debate.Refused` if it cannot start |
+| `Agent` | `id`, `name`, `role`, `color`, `description`, `tags`, `prompt`, `model`. `{{prior_context}}` in a prompt \
+stands for what was said before; without it, that goes above the prompt |
+| `get_agent(id)`, `get_all_agents()` | One agent or `None`; all, in speaking order |
+| `register_agent(agent)` | Adds one at the end, or replaces the one with its id |
+| `on_accept(callback)` | Calls `callback(text, role)` once for each observation accepted or answered in this process |
+
+Only these names, the commands, the settings, the CSV columns, the JSON and the HTTP API are kept from release to
+release. Every module below `debate`, and every other attribute, is internal.
+"""
+
+
+def table(heads: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    lines = [list(heads), *([str(cell).replace("|", "\\|") for cell in row] for row in rows)]
+    lines.insert(1, ["---"] * len(lines[0]))
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def argument(action: Action) -> tuple[str, str]:
+    value = "|".join(action.choices) if action.choices else action.metavar
+    default = f"default `{action.default}`" if action.choices and action.default else ""
+    return f"`{' '.join([*action.option_strings, str(value)])}`", action.help or default
+
+
+def command(name: str, each: ArgumentParser) -> str:
+    rows = [argument(action) for action in each._actions if action.dest != "help"]
+    return f"### `{name}`\n\n{each.description}." + (f"\n\n{table(['Argument', 'Meaning'], rows)}" if rows else "")
+
+
+def reference() -> str:
+    root = parser()
+    commands = next(action.choices for action in root._actions if isinstance(action.choices, dict))
+    settings = [
+        (f"`{field.alias}`", "" if field.default in ("", (), None) else f"`{field.default}`", field.description)
+        for field in Settings.model_fields.values()
+    ]
+    return TEMPLATE.format(
+        exit_codes=root.epilog,
+        commands="\n\n".join(command(name, each) for name, each in commands.items()),
+        settings=table(["Name", "Default", "Meaning"], settings),
+        prices=table(
+            ["Model", "Input", "Output", "Cache write", "Cache read"],
+            ((f"`{model}`", *price) for model, price in PRICES.items()),
+        ),
+        columns=table(["Column", "Holds"], ((f"`{name}`", meaning) for name, meaning in COLUMNS.items())),
+    )
+
+
+if __name__ == "__main__":
+    PAGE.write_text(reference(), "utf-8")
