@@ -14,7 +14,7 @@ SOURCE = "Example written by a model in advance"
 _FOLDER = files("debate").joinpath("examples")
 _CHARACTERS_A_SECOND = 450
 _PIECE = 40
-_THINKING_SECONDS = 0.6
+_THINKING_SECONDS, _SHORTEST_SECONDS = 0.6, 4
 
 
 def specs() -> dict[str, str]:
@@ -48,7 +48,7 @@ def _paced(events: Sequence[Event]) -> Iterator[tuple[float, Event]]:
             began[event.seat.key] = now + _THINKING_SECONDS
         elif isinstance(event, TurnEnded):
             start, text = began[event.key], event.text
-            now = max(now, start + len(text) / _CHARACTERS_A_SECOND)
+            now = max(now, start + max(len(text) / _CHARACTERS_A_SECOND, _SHORTEST_SECONDS))
             for at in range(0, len(text), _PIECE):
                 yield start + (now - start) * at / len(text), TextAdded(key=event.key, text=text[at : at + _PIECE])
         yield now, event

@@ -17,7 +17,7 @@ Since = Callable[[int], Sequence[Entry]]
 """The log after a sequence number, as far as it has come: live, or in a replay."""
 
 POLL_SECONDS = 0.08
-_LIVE_HEIGHT = 240
+_LIVE_HEIGHT, _CROWDED_HEIGHT = 240, 110
 _STATES = {
     "speaking": '<span class="sd-thinking">Thinking…</span><span class="sd-speaking">Speaking…</span>',
     "done": "Done",
@@ -68,15 +68,16 @@ def _is_over(seat: Seat) -> bool:
 
 
 def _show_rows(round_: Round, seats: Sequence[Seat], since: Since | None) -> None:
-    across = max(len(seats), 1) if len(seats) <= 4 else 3
+    across = max(len(seats), 1) if len(seats) <= 4 else 4 if since and len(seats) in (7, 8) else 3
+    height = _LIVE_HEIGHT if len(seats) <= 4 else _CROWDED_HEIGHT
     for first in range(0, len(seats), across):
         for column, seat in zip(st.columns(across), seats[first : first + across], strict=False):
             name = f"{'live' if since else 'said'}-{seat.key}"
             with column, look.tinted("lane", name, seat.agent.color, height="stretch" if since else "content"):
-                _show_lane(round_, seat, since)
+                _show_lane(round_, seat, since, height)
 
 
-def _show_lane(round_: Round, seat: Seat, since: Since | None) -> None:
+def _show_lane(round_: Round, seat: Seat, since: Since | None, height: int) -> None:
     state = _STATES[seat.status] if isinstance(seat, Turn) else "Up next"
     name = look.chip(seat.agent.name, seat.agent.color, "sd-who")
     st.html(f'<div class="sd-chips">{name}<span class="sd-aside">{state}</span></div>')
@@ -85,7 +86,7 @@ def _show_lane(round_: Round, seat: Seat, since: Since | None) -> None:
         return
     words = st.container()
     if since:
-        words = words.container(height=_LIVE_HEIGHT, border=False, autoscroll=True, key=f"words-{mark_of(seat)}")
+        words = words.container(height=height, border=False, autoscroll=True, key=f"words-{mark_of(seat)}")
     with words:
         if since and seat.status == "speaking":
             _show_stream(round_.spec, seat, since)

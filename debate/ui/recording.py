@@ -86,7 +86,7 @@ def _show(viewer: Viewer, source: _Source) -> None:
     with st.container(key="recording", horizontal=True, vertical_alignment="center"):
         kind = "<b>Live.</b>" if live else "<b>Recording.</b> No AI is running."
         st.html(f'<p class="sd-steering">{kind} {html(source.label)}</p>')
-        with st.container(horizontal=True, width="content"):
+        with st.container(horizontal=True, width="content", vertical_alignment="center"):
             if not live:
                 clock = replay.show_controls(clock, over)
     _show_head(round_, source, over and not live)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from debate.core.briefs import Seat, Turn, seat_of
 from debate.core.rounds import Round
+from debate.core.text import WORD
 from debate.ui.lanes import mark_of, phase_name, phases
 from debate.ui.text import html
 
@@ -108,7 +109,10 @@ def _bend(x1: float, y1: float, x2: float, y2: float) -> str:
 def _node(round_: Round, seat: Seat, across: int, down: float) -> str:
     state, name = state_of(round_, seat), seat.agent.name
     words = name.split()
-    initials = name[:3] if len(words) < 2 else words[0] if len(words[0]) <= 3 else words[0][0] + words[-1][0].upper()
+    bare = WORD.findall(name) or [name]
+    initials = bare[0][:3] if len(bare) < 2 or bare[0].isupper() else (bare[0][0] + bare[-1][0]).upper()
+    # A closing letter or number is all that tells alternatives apart, so it is never cut off.
+    stem, last = (" ".join(words[:-1]), words[-1]) if len(words) > 1 and len(words[-1]) <= 2 else (name, "")
     states = "".join(
         f'<span class="sd-is-{each}"><i aria-hidden="true">{_SIGNS[each]}</i><small>{_WORDS[each]}</small></span>'
         for each in (("thinking", "speaking") if state == "thinking" else (state,))
@@ -116,7 +120,8 @@ def _node(round_: Round, seat: Seat, across: int, down: float) -> str:
     return (
         f'<div class="sd-node" data-node="{mark_of(seat)}" data-state="{state}" title="{html(name)}" '
         f'style="--who:{seat.agent.color};--at:{across};top:{down}px">'
-        f'<b>{html(name)}</b><abbr aria-hidden="true">{html(initials)}</abbr>{states}</div>'
+        f"<b>{html(stem)}</b>{f'<b>{html(last)}</b>' if last else ''}"
+        f'<abbr aria-hidden="true">{html(initials)}</abbr>{states}</div>'
     )
 
 

@@ -23,8 +23,10 @@ _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")
 _LITTER = re.compile(r"\*\*+|`+|~~+|(?<![\w*])[*_]+(?=[^\s*_])|(?<=[^\s*_])[*_]+(?![\w*])")
 _BLOCK_MARKS = re.compile(r"(?:(?:#{1,6}|>|(?P<bullet>[-*+•]))\s+)*")
 _UP_TO_A_BREAK = re.compile(rf".*[\s{UNSPACED}]", re.DOTALL)
-_JSON_TOKEN = re.compile(r'"(?P<string>(?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)(?P<closed>")?|[{}\[\],:]')
-_UNCHECKED = re.compile("quote|passage|evidence")
+_JSON_TOKEN = re.compile(r'"(?P<string>(?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)(?P<closed>")?|[{}\[\],:]|[\d.-]+')
+# Quotes that nothing has checked yet, and choices of layout.
+_UNSHOWN = re.compile("quote|passage|evidence|^(?:kind|width|background|theme)$")
+_LONGEST_LABEL = 4
 _LONGEST_FIELD, _LONGEST_TAG, _LONGEST_SEVERITY = 45, 110, 22
 
 
@@ -120,31 +122,52 @@ def _settled(line: lines.Line, longest_marker: int) -> bool:
 
 
 def _sentences(text: str) -> str:
-    """The prose inside JSON, finished or not. Keys, short values and unchecked quotes are left out."""
-    paragraphs, previous = [], ""
+    """The prose inside JSON, finished or not. Short values, such as a point's id, label the sentence after them."""
+    shown, previous = "", ""
     keys: list[str | None] = []  # The way down to this token; None stands for a list.
+    labels: list[str] = []
     for token in _JSON_TOKEN.finditer(text):
-        if token[0] in ("{", "["):
-            keys.append("" if token[0] == "{" else None)
-        elif token[0] in ("}", "]"):
-            del keys[-1:]
-        elif token["string"] is not None and keys:
-            if keys[-1] is not None and previous != ":":
-                keys[-1] = token["string"]
-            elif not any(key and _UNCHECKED.search(key) for key in keys):
-                paragraphs.append(_sentence(token["string"], whole=bool(token["closed"])))
-        previous = token[0]
-    return "\n\n".join(filter(None, paragraphs))
+        mark, key = token[0], keys[-1] if keys else None
+        if mark in ("{", "["):
+            labels += [_named(key)] if key and mark == "{" and not _UNSHOWN.search(key) else []
+            keys.append("" if mark == "{" else None)
+        elif mark in ("}", "]"):
+            shown += f" {_bold(labels)}" if shown and key == "score" and _bold(labels) else ""
+            del keys[-1:], labels[:]
+        elif key is not None and previous != ":" and token["string"] is not None:
+            keys[-1] = token["string"]
+        elif keys and mark not in ",:" and not any(each and _UNSHOWN.search(each) for each in keys):
+            value = _decoded(token)
+            if key != "text" and len(WORD.findall(value)) <= _LONGEST_LABEL:
+                labels += [f"{_named(key)} {value}" if len(value) < 3 else _named(value)] if key and value else []
+            elif sentence := _sentence(value, whole=bool(token["closed"])):
+                label = _bold(labels) + ("\n\n" if sentence.startswith("#") else " ")
+                shown += "\n\n" * bool(shown) + label.lstrip() + sentence
+                labels.clear()
+        previous = mark
+    return shown
 
 
-def _sentence(string: str, whole: bool) -> str:
+def _named(word: str) -> str:
+    return (word[0].upper() + word[1:]).replace("_", " ")
+
+
+def _bold(labels: list[str]) -> str:
+    words = _words(" · ".join(labels), whole=True)
+    return f"**{words}**" if WORD.search(words) else ""
+
+
+def _decoded(token: re.Match[str]) -> str:
+    if token["string"] is None:
+        return token[0]
     try:
-        value = json.loads(f'"{string}"', strict=False).encode(errors="ignore").decode()
+        value: str = json.loads(f'"{token["string"]}"', strict=False).encode(errors="ignore").decode()
     except ValueError:
         return ""
-    value = value if whole else _whole_words(value)
-    if len(WORD.findall(value)) <= 4:
-        return ""
+    return value if token["closed"] else _whole_words(value)
+
+
+def _sentence(value: str, whole: bool) -> str:
     *finished, rest = value.split("\n")
     shown = [_text(line, whole=True) for line in finished]
     if whole or len(rest) > _LONGEST_FIELD:

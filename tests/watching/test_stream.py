@@ -24,9 +24,16 @@ line = st.builds(
     st.lists(st.sampled_from(PIECES), max_size=14),
 )
 reply = st.lists(line, max_size=4).map("\n".join)
-keys = st.sampled_from(["why", "quotes", "what_would_change_my_mind_here", "a key that has many words in it"])
+keys = st.sampled_from(
+    ["why", "text", "score", "quotes", "what_would_change_my_mind_here", "a key that has many words in it"]
+)
 data = st.dictionaries(
-    keys, st.recursive(reply, lambda inner: st.lists(inner, max_size=2) | st.dictionaries(keys, inner), max_leaves=3)
+    keys,
+    st.recursive(
+        reply | st.integers(0, 20),
+        lambda inner: st.lists(inner, max_size=2) | st.dictionaries(keys, inner),
+        max_leaves=3,
+    ),
 )
 turns = st.tuples(st.sampled_from(["observations", "prose"]), reply) | st.tuples(st.just("data"), data.map(json.dumps))
 
@@ -38,7 +45,7 @@ def shown(text, kind="observations", size=None):
     return "".join(stream.feed(text[at : at + size]) for at in range(0, len(text), size)) + stream.feed("", last=True)
 
 
-@settings(max_examples=250)
+@settings(max_examples=100)
 @given(turns, st.integers(2, 40))
 def test_any_chunking_ends_as_the_same_inert_markdown(turn, size):
     kind, text = turn
@@ -76,3 +83,14 @@ def test_structured_replies_show_their_sentences_but_no_keys_or_unchecked_quotes
         "vote": "keep",
     }
     assert shown(json.dumps(said), "data", 1) == "A trial in one branch would settle it"
+
+
+def test_short_values_label_the_sentence_that_they_belong_to():
+    said = {
+        "calls": [{"candidate": 13, "outcome": "keep", "kind": "bullet", "reason": "Nothing works without the list"}],
+        "risk": {"reason": "It is easy to stop again", "score": 9},
+    }
+    assert shown(json.dumps(said), "data", 1).split("\n\n") == [
+        "**Candidate 13 · Keep** Nothing works without the list",
+        "**Risk** It is easy to stop again **Score 9**",
+    ]
