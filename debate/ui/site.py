@@ -28,11 +28,7 @@ def show_site(folder: Path) -> None:
     server.start_up()
     st.set_page_config("Spec Debate", page_icon=look.ICON, layout="wide")
     look.apply()
-    pages = {
-        name: st.Page(folder / f"{name}.py", **options)
-        for name, options in _PAGES.items()
-        if (folder / f"{name}.py").exists()
-    }
+    pages = {name: st.Page(folder / f"{name}.py", **options) for name, options in _PAGES.items()}
     st.session_state["pages"] = pages
     page = st.navigation(list(pages.values()), position="top")
     try:

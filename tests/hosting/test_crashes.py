@@ -11,7 +11,7 @@ from debate.formats.format import new_round_id
 from debate.service import reading, running
 from debate.store import copies, log, runs
 from tests import samples, screen
-from tests.conftest import missing, play
+from tests.conftest import play
 from tests.formats.test_panel import contest, rebut, without_blockers
 from tests.hosting.parts import PATH, events_in, go_to, hold, leases, on_disk, read_until
 
@@ -61,11 +61,10 @@ def test_a_log_cut_after_any_event_resumes_to_the_same_outcome_and_repeats_no_fi
     assert leases(viewer) == []
 
 
+@pytest.mark.skipif(not shutil.which("curl"), reason="Needs curl on PATH")
 def test_curl_sees_deltas_live_a_kill_loses_no_decision_and_delete_clears_the_disk(
     serve, new_page, model, database_url
 ):
-    if not shutil.which("curl"):
-        missing("This test needs curl on PATH")
     server, page, qa = serve(DEBATE_API_TOKENS="one"), new_page(), hold(model)
     command = ["curl", "-sN", "--compressed", "--noproxy", "*", "-m", "120", "-H", "Authorization: Bearer one"]
     command += ["-d", '{"context": "The quokka ledger closes at noon."}', server.url + PATH]

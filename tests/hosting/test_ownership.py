@@ -57,10 +57,24 @@ NEED_NO_CHECK = {
     },
 }
 ARGUMENTS = {
-    **{"observation_id": "PM-1", "kind": "dismiss", "message": "Why?", "note": "Look again", "sequence": 0},
-    **{"name": "a mark", "value": 1, "edit_id": "1", "new_id": "abc123", "changes": {}, "choice": "This"},
-    **{"spec": samples.SPEC, "browser": "the stranger's browser", "ids": ["pm"], "agent_id": "pm"},
-    **{"on": False, "places": 1, "data": b'[[agents]]\nid = "a"\nname = "A"\nrole = "a"\nprompt = "Read."'},
+    "observation_id": "PM-1",
+    "kind": "dismiss",
+    "message": "Why?",
+    "note": "Look again",
+    "sequence": 0,
+    "name": "a mark",
+    "value": 1,
+    "edit_id": "1",
+    "new_id": "abc123",
+    "changes": {},
+    "choice": "This",
+    "spec": samples.SPEC,
+    "browser": "the stranger's browser",
+    "ids": ["pm"],
+    "agent_id": "pm",
+    "on": False,
+    "places": 1,
+    "data": b'[[agents]]\nid = "a"\nname = "A"\nrole = "a"\nprompt = "Read."',
 }
 
 
