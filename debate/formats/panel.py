@@ -70,7 +70,8 @@ async def _rebut(floor: Floor, meeting: Meeting, summary: str) -> Meeting:
     briefs = {key: _rebuttal_brief(round_, agent, meeting) for key, agent in agents.items()}
     if not all((turn := round_.turn(key)) and turn.done for key in briefs):
         after = Step(summary, _moderator_brief(round_, meeting), tuple(briefs))
-        await floor.plan([*(Step(key, brief) for key, brief in briefs.items()), after])
+        summed_up = (meeting.turns[-1].key,)
+        await floor.plan([*(Step(key, brief, summed_up) for key, brief in briefs.items()), after])
     checks = {key: partial(check_rebuttal, meeting.open_disputes, agent.id) for key, agent in agents.items()}
     return meeting.rebutted(await floor.together(briefs, checks))
 
