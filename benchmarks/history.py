@@ -128,8 +128,9 @@ def measure(page):
         step("Observations", lambda: open_tab(page, "Observations"), ".st-key-page-observations button")
         step("Trends", lambda: open_tab(page, "Trends"), "[data-testid=stEChartsChart] svg")
         step("Reload the browser", page.reload, last_control)
-        page.get_by_role("link", name="Review", exact=True).click()
-        expect(page.get_by_label("Your spec")).to_be_visible()
+        page.goto(page.url.removesuffix("history"))  # A new visit, so that History is opened with nothing cached.
+        expect(page.get_by_label("Your spec")).to_be_visible(timeout=60_000)
+        page.wait_for_timeout(1000)
     for name, each in seconds.items():
         print(f"{name:20} median {statistics.median(each):.2f} s, first {each[0]:.2f} s, slowest {max(each):.2f} s")
     page.get_by_role("link", name="History").click()

@@ -9,7 +9,7 @@ from debate.ui.identity import current_viewer
 from debate.ui.widgets import go_to_round
 
 viewer = current_viewer()
-whole = history(viewer)
+whole = st.session_state["known history"] = history(viewer, st.session_state.get("known history"))
 with st.container(key="history"):
     st.header("History", anchor=False)
     if not whole.everything:

@@ -1,6 +1,6 @@
 """A visitor's rounds taken together: finding some, and counting each observation once."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, tzinfo
 from functools import cached_property
@@ -59,6 +59,8 @@ class History:
     """Newest first."""
     reviews: Collection[str]
     """The formats that review a spec."""
+    versions: Mapping[str, int]
+    """Each round's last change when these were read."""
     filters: Filters = Filters()
 
     @cached_property
@@ -72,6 +74,11 @@ class History:
         for each in self.rounds:
             specs.setdefault(each.chain, []).append(each)
         return specs
+
+    def rows(self) -> Iterator[Row]:
+        """Every observation in every one of these rounds that holds it."""
+        for round_ in self.rounds:
+            yield from (Row(round_, each) for each in round_.points if self.filters.keeps_point(round_, each))
 
     @cached_property
     def observations(self) -> list[Row]:

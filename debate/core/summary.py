@@ -41,6 +41,7 @@ class Point(NamedTuple):
     decision: str
     """The last that a person made, which stays when the point is fixed or the panel reopens it."""
     who: str
+    outstanding: bool = False
 
 
 class Digest(Summary):
@@ -55,7 +56,7 @@ class Digest(Summary):
 
 
 def summarise(round_: Round) -> Digest:
-    shown = current(round_)
+    shown, left = current(round_), {each.id: each for each in outstanding(round_)}
     statuses = [each.status for each in shown]
     return Digest(
         id=round_.id,
@@ -72,15 +73,17 @@ def summarise(round_: Round) -> Digest:
         accepted=statuses.count("accepted"),
         dismissed=statuses.count("dismissed"),
         cost_usd=round_.cost_usd,
-        points=tuple(map(_point, round_.observations)),
+        points=tuple(_point(each, each.id in left) for each in round_.observations),
         blockers=sum(each.severity == "blocker" and each.status != "fixed" for each in shown),
-        open_blockers=sum(each.severity == "blocker" for each in outstanding(round_)),
+        open_blockers=sum(each.severity == "blocker" for each in left.values()),
         question=round_.question.text if round_.question else "",
         sitting=sitting_of(round_),
     )
 
 
-def _point(each: Observation) -> Point:
+def _point(each: Observation, left: bool) -> Point:
     hers = [decision for decision in each.decisions if not decision.by_panel]
     kind, who = (hers[-1].kind, hers[-1].who) if hers else ("open", "")
-    return Point(each.id, each.agent_name, each.tag, each.severity, each.title, each.status, each.raised_in, kind, who)
+    return Point(
+        each.id, each.agent_name, each.tag, each.severity, each.title, each.status, each.raised_in, kind, who, left
+    )

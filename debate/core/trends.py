@@ -33,13 +33,13 @@ class Tally(NamedTuple):
 
 def waiting_on_her(history: History) -> list[Wait]:
     """Questions from a panel first, then rounds with open blockers, then the rest, each newest first."""
-    undecided: dict[str, list[Point]] = defaultdict(list)
+    left: dict[str, list[Point]] = defaultdict(list)
     for round_, point in history.observations:
-        if point.status == "open":
-            undecided[round_.id].append(point)
+        if point.outstanding:
+            left[round_.id].append(point)
     waits = []
     for round_ in history.rounds:
-        points = undecided[round_.id]
+        points = [each for each in left[round_.id] if each.status == "open"]
         blockers = sum(each.severity == "blocker" for each in points)
         told = []
         if round_.status == "waiting":
@@ -49,6 +49,8 @@ def waiting_on_her(history: History) -> list[Wait]:
         if points:
             among = f" ({counted(blockers, 'blocker')})" if blockers else ""
             told.append(f"{counted(len(points), 'observation')} to decide{among}")
+        if unfixed := sum(each.status == "accepted" for each in left[round_.id]):
+            told.append(f"{unfixed} accepted earlier and not yet fixed")
         if told:
             waits.append(((round_.status != "waiting", not blockers), Wait(round_, " · ".join(told))))
     return [wait for _, wait in sorted(waits, key=lambda each: each[0])]

@@ -14,12 +14,15 @@ from debate.service.wiring import Viewer
 from debate.store import log, queries
 
 
-def history(viewer: Viewer) -> History:
-    """Reads no logs."""
+def history(viewer: Viewer, known: History | None = None) -> History:
+    """Reads no logs. What is `known` comes back, with all that it has worked out, if nothing has changed."""
     interrupt_lapsed(viewer.app.database, owner=viewer.owner)
     with viewer.app.database.reading() as connection:
+        versions = queries.versions(connection, viewer.owner)
+        if known and known.versions == versions:
+            return known
         rounds = queries.digests(connection, viewer.owner)
-    return History(rounds, {name for name, each in all_formats().items() if each.reviews})
+    return History(rounds, {name for name, each in all_formats().items() if each.reviews}, versions)
 
 
 def job_labels() -> dict[str, str]:

@@ -26,6 +26,12 @@ def summaries(connection: Connection, owner: str, chain: str | None = None, limi
     return [Summary.model_validate_json(summary) for summary in connection.scalars(query)]
 
 
+def versions(connection: Connection, owner: str) -> dict[str, int]:
+    """Differs once any of her rounds has been added, changed or removed."""
+    rows = connection.execute(select(rounds.c.id, rounds.c.last_change).where(rounds.c.owner == owner))
+    return {row.id: row.last_change for row in rows}
+
+
 def digests(connection: Connection, owner: str) -> list[Digest]:
     """Newest first."""
     query = select(rounds.c.summary).where(rounds.c.owner == owner).order_by(rounds.c.created.desc())

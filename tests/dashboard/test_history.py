@@ -61,6 +61,15 @@ def test_an_observation_counts_once_however_many_rounds_carry_it(viewer, model):
     assert [(row.point.id, row.point.who) for row in trends.waiting_on_others(found)] == [("QA-1", "Front desk")]
 
 
+def test_an_accepted_point_waits_on_her_once_a_later_round_finds_it_unfixed(viewer, model):
+    first = play(viewer)
+    for each in first.observations:
+        deciding.decide(viewer, first.id, each.id, "accept" if each.agent_id == "pm" else "dismiss")
+    assert trends.waiting_on_her(history(viewer)) == []
+    second_round(viewer, model, first)
+    assert [each.what for each in trends.waiting_on_her(history(viewer))] == ["1 accepted earlier and not yet fixed"]
+
+
 def test_counts_survive_a_fork_and_a_deleted_round(viewer, model):
     first = play(viewer)
     left = second_round(viewer, model, first, qa="[CONCERN] minor: Lockers may be too high\nFix: Keep some low.")
@@ -108,6 +117,18 @@ def test_days_and_costs_are_in_her_zone(viewer):
     assert replace(first_of_february, zone=tokyo).keeps_round(late)
     assert trends.costs([late, soon], tokyo) == {"1 Feb": 1.5, "2 Feb": 0, "3 Feb": 1.5}
     assert trends.costs([late, soon, spring], tokyo) == {"Feb 2026": 3, "Mar 2026": 0, "Apr 2026": 1.5}
+
+
+@on_both_databases
+def test_what_is_known_is_read_again_after_any_change(viewer):
+    round_ = play(viewer)
+    known = history(viewer)
+    assert history(viewer, known) is known
+    assert history(Viewer(viewer.app, "ben"), known).rounds == []
+    deciding.decide(viewer, round_.id, "PM-1", "accept")
+    assert history(viewer, known).rounds[0].accepted == 1
+    deleting.delete_round(viewer, round_.id)
+    assert history(viewer, known).rounds == []
 
 
 def test_history_reads_no_logs_and_nobody_elses_rounds(viewer):

@@ -64,13 +64,13 @@ def _show_gaps(found: History) -> None:
         look.note("Review a few specs to see which kinds of gap come back.")
         return
     names = [gap.tag.replace("_", " ").capitalize() for gap in gaps]
-    answer = f"“{names[0]}” came up in {gaps[0].specs:,} of {counted(len(found.specs), 'spec')}. "
-    answer += "What you dismissed is not counted."
-    series = {
-        "Specs": ([gap.specs for gap in gaps], _INDIGO),
-        "Observations": ([gap.observations for gap in gaps], _GREY),
-    }
-    _show_chart(answer, names, series, sideways=True)
+    if len(found.specs) > 1:
+        answer = f"“{names[0]}” came up in {gaps[0].specs:,} of {len(found.specs):,} specs."
+        series = {"Specs": ([gap.specs for gap in gaps], _INDIGO)}
+    else:
+        answer = f"“{names[0]}” came up {counted(gaps[0].observations, 'time')} in this spec."
+        series = {"Observations": ([gap.observations for gap in gaps], _INDIGO)}
+    _show_chart(f"{answer} What you dismissed is not counted.", names, series, sideways=True)
 
 
 def _show_reviewers(found: History) -> None:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from debate.core.history import Filters, History, Row
+from debate.core.history import Filters, History
 from debate.core.standings import STATUS_WORDS
 from debate.service.history import job_labels
 from debate.service.wiring import Viewer
@@ -33,9 +33,8 @@ def show_filters(viewer: Viewer, whole: History) -> History:
         if active:
             st.button("Clear filters", type="tertiary", on_click=_clear)
         found = replace(whole, filters=filters) if active else whole
-        rows = (Row(each, point) for each in found.rounds for point in each.points if filters.keeps_point(each, point))
         tip = "The rounds that match, with a row for each observation in each round"
-        csv_button(viewer, rows, "Download CSV", "spec-debate-rounds.csv", tip)
+        csv_button(viewer, found.rows, "Download CSV", "spec-debate-rounds.csv", tip)
     return found
 
 

@@ -49,7 +49,7 @@ def _show_pairs(pairs: list[health.Pair]) -> None:
             f"with {health.ENOUGH_CASES} points or disputes in all."
         )
     elif not any(pair.alike for pair in pairs):
-        st.text(f"No. No pair with enough rounds agrees more than {health.ALIKE:.0%} of the time.")
+        st.text(f"No pair with enough rounds agrees more than {health.ALIKE:.0%} of the time.")
     rows = "".join(
         f'<tr><th scope="row">{html(" and ".join(pair.names))}</th>{_cell(pair.points)}{_cell(pair.sides)}</tr>'
         for pair in pairs

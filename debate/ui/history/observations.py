@@ -23,12 +23,12 @@ def show_observations(viewer: Viewer, found: History) -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         look.note(f"{counted(len(rows), 'observation')}, each shown once, as it last stood")
-        csv_button(viewer, rows, "Download these", "spec-debate-observations.csv", "This table as CSV, in full")
+        csv_button(viewer, lambda: rows, "Download these", "spec-debate-observations.csv", "This table as CSV, in full")
     page, place = paged(rows, _PAGE, "observations")
     with place.container(gap="xsmall"):
         for round_, point in page:
             key = f"{round_.id}-{point.id}"
-            status = f"Waiting on {point.who}" if point.status == "waiting" else point.status.capitalize()
+            status = f"Waiting on {point.who}" if point.status == "waiting" else _word(point.status)
             severity = look.chip(point.severity.capitalize(), kind=f"sd-{point.severity}")
             with st.container(key=f"row-{key}", horizontal=True, vertical_alignment="center"):
                 st.html(
@@ -40,13 +40,18 @@ def show_observations(viewer: Viewer, found: History) -> None:
                 open_button(round_, key)
 
 
+def _word(value: str) -> str:
+    """Beside a button called Open, a status cannot be called that too."""
+    return "Undecided" if value == "open" else value.capitalize()
+
+
 def _pills(label: str, options: tuple[str, ...]) -> tuple[str, ...]:
     """None chosen means any."""
     chosen = st.pills(
         label,
         options,
         selection_mode="multi",
-        format_func=str.capitalize,
+        format_func=_word,
         key=f"observations-{label}",
         on_change=lambda: st.session_state.update({"page-observations": 1}),
         persist_state="session",

@@ -1,6 +1,6 @@
 """Small pieces that History's tabs share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from math import ceil
 from typing import TypeVar
@@ -42,16 +42,16 @@ def paged(items: Sequence[Item], size: int, name: str) -> tuple[Sequence[Item], 
     return items[(page - 1) * size : page * size], place
 
 
-def csv_button(viewer: Viewer, rows: Iterable[Row], label: str, name: str, tip: str) -> None:
+def csv_button(viewer: Viewer, rows: Callable[[], Iterable[Row]], label: str, name: str, tip: str) -> None:
     """The logs are read only once she clicks."""
-    zone, rows = visitor_zone(), list(rows)
+    zone = visitor_zone()
     st.download_button(
         label,
-        lambda: csv_bytes(observations_frame(history.in_full(viewer, rows), zone)),
+        lambda: csv_bytes(observations_frame(history.in_full(viewer, rows()), zone)),
         name,
         "text/csv",
         on_click="ignore",
         icon=":material/download:",
-        disabled=not rows,
+        disabled=next(iter(rows()), None) is None,
         help=tip,
     )

@@ -19,7 +19,7 @@ def show_waiting(whole: History) -> None:
     hers, theirs = st.columns(2, border=True)
     with hers:
         waits = [(round_, round_.title, shortened(what, 160)) for round_, what in trends.waiting_on_her(whole)]
-        _show_list("Waiting on you", waits, "hers", "Nothing. Every observation is decided.")
+        _show_list("Waiting on you", waits, "hers", "Nothing for now. Observations to decide will show here.")
     with theirs:
         waits = [
             (round_, f"{point.who}: {point.title}", round_.title) for round_, point in trends.waiting_on_others(whole)
