@@ -40,7 +40,7 @@ def show_filters(viewer: Viewer, whole: History) -> History:
 
 def _choices(whole: History, search: str) -> Filters:
     days = st.date_input(
-        "Dates", (), key="filter-dates", format="YYYY-MM-DD", on_change=_to_first_pages, persist_state="session"
+        "Dates", [], key="filter-dates", format="YYYY-MM-DD", on_change=_to_first_pages, persist_state="session"
     )
     labels = job_labels()
     names = sorted({name for each in whole.everything for name in each.reviewers})

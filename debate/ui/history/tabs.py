@@ -1,5 +1,7 @@
 """The views of what the filters found. Only the open one is worked out."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from debate.core.history import History
@@ -12,7 +14,7 @@ from debate.ui.history.rounds import show_rounds
 
 
 def show_tabs(viewer: Viewer, found: History) -> None:
-    views = {
+    views: dict[str, Callable[[], None]] = {
         "Rounds": lambda: show_rounds(viewer, found),
         "Observations": lambda: show_observations(viewer, found),
         "Trends": lambda: show_charts(found),
