@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -95,11 +96,17 @@ def _reachable() -> Iterator[None]:
         cause = getattr(error, "orig", error)
         # Other errors, and the lines after the first, may quote a value.
         said = str(cause).partition("\n")[0] if isinstance(error, exc.OperationalError) else ""
-        log.warning("The database failed: %s %s", type(cause).__name__, said)
+        _warn_once(f"{type(cause).__name__} {said}", minute=int(time.time() // 60))
         reason = f" ({cause})" if isinstance(cause, sqlite3.Error) else ""
         raise Unavailable(
             f"The database that keeps your rounds cannot be reached{reason}. What was saved is safe. Try again shortly."
         ) from None
+
+
+@lru_cache(maxsize=16)
+def _warn_once(cause: str, minute: int) -> None:
+    """Every open page polls, so an outage would flood the log."""
+    log.warning("The database failed: %s", cause)
 
 
 def _engine(address: str) -> Engine:

@@ -5,8 +5,8 @@ import os
 import threading
 import time
 import traceback
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -35,9 +35,23 @@ _HEADERS = {
 
 
 def hosts_secrets() -> dict[str, Any]:
-    with suppress(StreamlitSecretNotFoundError):
-        return st.secrets.to_dict()
-    return {}
+    """A slip in the file is refused, since going on without its access code would leave the door open."""
+    try:
+        secrets = st.secrets.to_dict()
+    except StreamlitSecretNotFoundError as error:
+        if error.error_id == "no-secrets-found":
+            return {}
+        raise Refused("The host's secrets cannot be read. The host should check that they are valid TOML.") from None
+    if stray := next(_settings_in_sections(secrets), None):
+        raise Refused(f"The setting {stray} is inside a [section] of the secrets. The host should move it to the top.")
+    return secrets
+
+
+def _settings_in_sections(table: Mapping[str, Any]) -> Iterator[str]:
+    for section in table.values():
+        if isinstance(section, Mapping):
+            yield from (name for name in section if name.startswith("DEBATE_"))
+            yield from _settings_in_sections(section)
 
 
 @cache

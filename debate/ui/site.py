@@ -31,6 +31,8 @@ def show_site(folder: Path) -> None:
     pages = {name: st.Page(folder / f"{name}.py", **options) for name, options in _PAGES.items()}
     st.session_state["pages"] = pages
     page = st.navigation(list(pages.values()), position="top")
+    # A running round's script never ends, so Streamlit would never clear a warning that had no place of its own.
+    notice = st.empty()
     try:
         if identify(page, home=pages["review"]):
             write_through()
@@ -39,19 +41,21 @@ def show_site(folder: Path) -> None:
             page.run()
             server.screen_drawn.set()
     except Unavailable as outage:
-        st.warning(plain(str(outage)), icon=":material/cloud_off:")
+        notice.warning(plain(str(outage)), icon=":material/cloud_off:")
         time.sleep(3)
         st.rerun()
     except Refused as refusal:
-        st.error(plain(str(refusal)))
+        show_fault(refusal)
     except Exception as error:
         log_fault(error)
         show_fault(error)
 
 
-def show_fault(_: Exception) -> bool:
+def show_fault(error: Exception) -> bool:
     """Also Streamlit's handler for errors in callbacks and fragments, where True hides its own display."""
-    st.error("Something went wrong on our side. Your work is saved: reload the page to go on.")
+    ours = "Something went wrong on our side. Your work is saved: reload the page to go on."
+    if not isinstance(error, Unavailable):  # The page's own run says so, and takes it back afterwards.
+        st.error(plain(str(error)) if isinstance(error, Refused) else ours)
     return True
 
 

@@ -30,16 +30,18 @@ def open_api(database_url, model):
         server = uvicorn.Server(
             uvicorn.Config(Starlette(routes=api.routes(lambda: settings)), "127.0.0.1", 0, ws="none", log_config=None)
         )
-        threading.Thread(target=server.run, daemon=True).start()
+        thread = threading.Thread(target=server.run, daemon=True)
+        thread.start()
         samples.until(lambda: server.started)
         url = f"http://127.0.0.1:{server.servers[0].sockets[0].getsockname()[1]}"
         client = httpx2.Client(base_url=url, headers={"X-API-Key": "one"}, timeout=60, trust_env=False)
-        started.append((server, client, settings))
+        started.append((server, thread, client, settings))
         return client
 
     yield start
-    for server, client, settings in started:
+    for server, thread, client, settings in started:
         client.close()
         server.should_exit = True
+        thread.join()
         if app := wiring._apps.pop(settings, None):
             app.close()

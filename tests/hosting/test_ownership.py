@@ -45,7 +45,7 @@ HER_OWN = {
 NEED_NO_CHECK = {
     "are handed a round that is open already": {
         *("reporting.reviews", "reporting.headline", "reporting.as_markdown", "reporting.as_text"),
-        *("choosing.can_debate", "running.open_floor", "wiring.backend_for"),
+        *("reporting.table", "choosing.can_debate", "running.open_floor", "wiring.backend_for"),
     },
     "work out who the viewer is": {
         *("entering.is_admitted", "entering.admit", "entering.token_owner", "entering.account_owner"),
@@ -98,7 +98,8 @@ def is_turned_away(name, viewer, round_id):
 
 
 def test_every_use_case_is_accounted_for():
-    assert set(FUNCTIONS) == BY_ID.union(INDIRECT, HER_OWN, *NEED_NO_CHECK.values())
+    accounted = BY_ID.union(INDIRECT, HER_OWN, *NEED_NO_CHECK.values())
+    assert set(FUNCTIONS) == accounted, "Give a new use case a `round_id` and a check, or an entry in this file"
 
 
 @on_both_databases

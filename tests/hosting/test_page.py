@@ -5,10 +5,14 @@ from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.runtime.secrets import Secrets
 from streamlit.testing.v1 import AppTest
+from streamlit.testing.v1.util import patch_config_options
 
+from debate.core.errors import Refused
 from debate.service import entering
 from debate.ui import site
+from debate.ui.server import hosts_secrets
 from tests import samples, screen
 from tests.conftest import ROOT, Server, on_both_databases, play
 from tests.hosting.parts import dump, go_to
@@ -180,3 +184,12 @@ def test_on_community_cloud_the_page_warns_that_sqlite_is_temporary(offline, mon
     page.session_state["browser"] = "laptop"
     warnings = [each.value for each in page.run().warning]
     assert page.text_area and any("temporary" in each for each in warnings) == offline.app.database.is_sqlite
+
+
+@pytest.mark.parametrize("text", ["DEBATE_ACCESS_CODE = sesame", '[auth.google]\nDEBATE_ACCESS_CODE = "sesame"'])
+def test_a_slip_in_the_secrets_does_not_leave_the_door_open(text, tmp_path, monkeypatch):
+    (tmp_path / "secrets.toml").write_text(text)
+    monkeypatch.setattr("streamlit.secrets", Secrets())
+    with patch_config_options({"secrets.files": [str(tmp_path / "secrets.toml")]}), pytest.raises(Refused) as refusal:
+        hosts_secrets()
+    assert "The host should" in str(refusal.value) and "sesame" not in str(refusal.value)
