@@ -38,12 +38,11 @@ def show_notes(round_: Round, only: str = "") -> None:
 def show_note_box(viewer: Viewer, round_: Round) -> None:
     if round_.backend == "checklist":
         return
-    sent = f"notes-sent-{round_.id}"
-    key = f"note-{round_.id}-{st.session_state.get(sent, 0)}"
+    key = f"note-{round_.id}"
 
     def send() -> None:
         running.steer(viewer, round_.id, st.session_state.get(key, ""))
-        st.session_state[sent] = st.session_state.get(sent, 0) + 1  # A refused note stays in its box.
+        st.session_state[key] = ""  # A refused note stays in its box.
 
     with st.form(f"steer-{round_.id}", border=False), st.container(horizontal=True):
         st.text_input(

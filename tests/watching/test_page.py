@@ -43,11 +43,15 @@ def test_she_steers_a_round_replays_it_shares_it_and_takes_the_link_back(serve, 
     shows(page, "QA Engineer", "Waiting")
     expect(button(page, "Start debate")).to_be_hidden()
     steer(page, "Think of wheelchairs", "Queued")
+    expect(page.get_by_label("A note for the reviewers")).to_have_value("")
+    page.get_by_label("A note for the reviewers").fill("Half typed")
     first.release.set()
     shows(page, "Engineer", "Speaking")
+    expect(page.get_by_label("A note for the reviewers")).to_have_value("Half typed")
     expect(page.locator(".sd-steering")).to_contain_text("Applied “Think of wheelchairs” from QA Engineer on")
     assert ["wheelchairs" in request.text for request in model.requests] == [False, True, True]
     steer(page, "Too late for this", "Queued")
+    page.wait_for_timeout(2500)  # Long enough for the replay to be caught in the middle of this turn.
     last.release.set()
     expect(page.locator(".sd-steering", has_text="Too late").first).to_contain_text("Unused")
     choose(page, "PM-2", "Dismiss")
