@@ -28,7 +28,8 @@ def reserve(log: Log, run: Run, wanted: Mapping[str, float], month_cap_usd: floa
     if not run.own_key and more > left:
         raise OverLimit(
             f"This could cost up to ${more:.2f}, and ${max(left, 0):.2f} is left under this month's cap of "
-            f"${month_cap_usd:.2f}. Use your own key or the checklist, or ask the host to raise DEBATE_MONTH_CAP_USD."
+            f"${month_cap_usd:.2f}. Start a round with your own key (under Privacy) or the checklist, or ask the host "
+            "to raise DEBATE_MONTH_CAP_USD."
         )
     runs.hold(log.connection, run.token, holds)
 

@@ -103,10 +103,10 @@ def show_delete(viewer: Viewer) -> None:
     with _section("delete", "Delete everything"):
         if st.session_state.pop("all deleted", False):
             st.success("Everything of yours is deleted.", icon=":material/check:")
-        rounds = counted(len(reading.history(viewer)) + entering.left_behind(viewer, browser()), "round")
+        rounds = len(reading.history(viewer)) + entering.left_behind(viewer, browser())
         look.note(
-            f"Your {rounds}, with specs, files and decisions, and your own reviewers, share links and recovery code. "
-            "To delete one round or one spec, use History."
+            f"Removes your rounds (you have {rounds or 'none'}) with their specs, files and decisions, and your own "
+            "reviewers, share links and recovery code. To delete one round or one spec, use History."
         )
         if not st.session_state.get("deleting all"):
             st.button("Delete everything…", on_click=st.session_state.update, args=({"deleting all": True},))
