@@ -1,7 +1,7 @@
 """Lines up two versions of a text: paragraph with paragraph, then letter with letter."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
@@ -9,6 +9,7 @@ from itertools import pairwise
 from debate.core.text import words
 
 _PIECE = re.compile(r"[A-Za-z]+|\d+|[^\s\xad\u200b]")
+_MOST_BITS = 20_000**2
 _LOOK_AHEAD = 60
 _LONGEST_LABEL = 4
 
@@ -20,26 +21,38 @@ def solid(text: str) -> str:
 
 def paired(old: Sequence[str], new: Sequence[str], likeness: float) -> dict[int, int]:
     """Which of the new each of the old became, in order: the same text first, then the most alike."""
-    old_keys, new_keys = [*map(solid, old)], [*map(solid, new)]
-    pairs = dict(_landmarks(old_keys, new_keys))
-    for (a, b), (end, new_end) in pairwise([(-1, -1), *pairs.items(), (len(old), len(new))]):
-        ones, others = range(a + 1, end), range(b + 1, new_end)
-        matcher = SequenceMatcher(None, old_keys[a + 1 : end], new_keys[b + 1 : new_end])
-        for tag, i, j, k, m in matcher.get_opcodes():
-            if tag == "equal":
-                pairs.update(zip(ones[i:j], others[k:m], strict=True))
-            else:
-                alike = _alike([words(old[n]) for n in ones[i:j]], [words(new[n]) for n in others[k:m]], likeness)
-                pairs.update((ones[i + one], others[k + other]) for one, other in alike)
+    pairs = dict(_common([*map(solid, old)], [*map(solid, new)]))
+    for (a, b), (end, new_end) in pairwise([(-1, -1), *sorted(pairs.items()), (len(old), len(new))]):
+        alike = _alike([*map(words, old[a + 1 : end])], [*map(words, new[b + 1 : new_end])], likeness)
+        pairs.update((a + 1 + one, b + 1 + other) for one, other in alike)
     return pairs
 
 
-def _landmarks(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
-    """Texts that stand once in each. They go first, or a copied table could be taken for its twin."""
-    in_old, in_new = Counter(old), Counter(new)
-    ones, others = ([n for n, key in enumerate(keys) if in_old[key] == 1 == in_new[key]] for keys in (old, new))
-    for a, b, size in SequenceMatcher(None, [old[n] for n in ones], [new[n] for n in others]).get_matching_blocks():
-        yield from zip(ones[a : a + size], others[b : b + size], strict=True)
+def _common(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
+    """A longest common subsequence, with each row of the usual table held as the bits of a number.
+
+    `difflib` takes the longest run first, and so pairs a copied table with its twin.
+    """
+    if len(old) * len(new) > _MOST_BITS:
+        for a, b, size in SequenceMatcher(None, old, new).get_matching_blocks():
+            yield from zip(range(a, a + size), range(b, b + size), strict=True)
+        return
+    places: defaultdict[str, int] = defaultdict(int)
+    for index, text in enumerate(new):
+        places[text] |= 1 << index
+    rows = [everything := (1 << len(new)) - 1]
+    for text in old:
+        matches = rows[-1] & places[text]
+        rows.append(((rows[-1] + matches) | (rows[-1] - matches)) & everything)
+    one, other = len(old), len(new)
+    while one and other:
+        if old[one - 1] == new[other - 1]:
+            one, other = one - 1, other - 1
+            yield one, other
+        elif rows[one] >> (other - 1) & 1:  # A set bit is a column that adds nothing.
+            other -= 1
+        else:
+            one -= 1
 
 
 def _alike(old: list[list[str]], new: list[list[str]], likeness: float) -> Iterator[tuple[int, int]]:

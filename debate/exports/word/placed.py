@@ -68,6 +68,11 @@ def changes_in(passage: Passage, old: Block, new: Block) -> list[tuple[int, int,
     for start, end, added in _differences(before, after):
         if added.startswith(" ") and before.startswith(" ", start, end) and end - start > 1:
             start, added = start + 1, added[1:]
+        # The first word has no space before it, so the diff takes it for new when words come or go ahead of it.
+        if start == 0 and end and added.endswith(f" {before[:end]}"):
+            end, added = 0, added[:-end]
+        elif start == 0 and added and before.endswith(f" {added}", 0, end):
+            end, added = end - len(added), ""
         first, last = place(start, leftwards=start == end), place(end, leftwards=True)
         if first > last or solid(text[first:last]) != solid(before[start:end]):
             raise Unplaced

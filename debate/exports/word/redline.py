@@ -111,6 +111,9 @@ class Redline:
             end = len(passage.text)
             self._tracker.replace(passage, [(end, end, f"\n{unit.text}")])
             return None
+        mid_table = isinstance(next_, Row) and not next_.heads_table
+        if mid_table and (isinstance(unit, Block) or unit.heads_table):
+            raise Unplaced
         anchor, follows = (latest, True) if latest is not None else self._beside(previous, next_)
         if isinstance(unit, Block):
             made = self._paragraph(unit, next(iter(blocks_of(filter(None, [previous, next_]))), None))
