@@ -8,7 +8,7 @@ import mammoth
 from lxml import etree
 
 from debate.core.errors import TooLarge
-from debate.documents.document import DEEPEST_NESTING, Document, omitted, omitted_pictures
+from debate.documents.document import Document, omitted, omitted_pictures
 from debate.documents.web import to_markdown
 from debate.documents.word_styles import Element, Numbering, Styles, W, value
 
@@ -62,9 +62,7 @@ def _part(archive: ZipFile, name: str) -> Element:
         return etree.fromstring(data, etree.XMLParser(resolve_entities=False, remove_comments=True))
     except etree.XMLSyntaxError as error:
         if "depth" in str(error):
-            raise TooLarge(
-                f"This file is nested more than {DEEPEST_NESTING} levels deep. Paste its text instead."
-            ) from None
+            raise TooLarge("This file is nested more than 256 levels deep. Paste its text instead.") from None
         raise
 
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from debate.core.rounds import Round
+from debate.core.standings import ranked
 from debate.core.text import counted, shortened, without_markdown
 from debate.exports.changes import Change, change_list, formatted, formatted_page
 from debate.exports.tickets import TRACKERS, tickets_csv
@@ -73,7 +74,8 @@ def _word_file(viewer: Viewer, round_: Round) -> tuple["WordFile", bool]:
     """Made before she clicks, so that she is told what became a comment. Also says whether it is her own file."""
     from debate.exports.word import tracked_word_file
 
-    points = [each for each in round_.observations if each.outstanding or each in round_.unwritten]
+    written = {name for edit in round_.applied_edits for name in edit.observations}
+    points = [each for each in round_.observations if each.unresolved and each.id not in written]
     basis = (round_.id, round_.applied_edits, points)
     if st.session_state.get("word file", [None])[0] != basis:
         original = first_draft = None
@@ -110,8 +112,7 @@ def _copy_button(label: str, rich: str, text: str, name: str) -> None:
 
 
 def _show_tickets(round_: Round) -> None:
-    live = (each for each in round_.observations if each.outstanding or each.status == "accepted")
-    points = {each.id: each for each in sorted(live, key=lambda each: each.rank)}
+    points = {each.id: each for each in ranked(round_.observations) if each.unresolved}
     if not points:
         return
     st.subheader("Tickets", anchor=False)

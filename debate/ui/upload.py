@@ -11,7 +11,7 @@ from debate.core.text import count_words, counted, shortened
 from debate.documents import read_document
 from debate.ui.text import plain
 
-_SAME_SPEC = 0.05
+_SAME_SPEC = 0.3
 
 # The plain text is pasted as usual, so nothing is lost if the server never answers. Its Markdown then takes its place.
 _RICH_PASTE = """
@@ -25,7 +25,11 @@ export default function ({ data, setTriggerValue }) {
       const focused = document.activeElement
       box.focus()
       box.setSelectionRange(pending.at, pending.at + pending.text.length)
-      document.execCommand("insertText", false, data.answer.text)  // Unlike setting the value, this can be undone.
+      // Only the command can be undone, but it takes seconds over a long text.
+      if (data.answer.text.length > 5000 || !document.execCommand("insertText", false, data.answer.text)) {
+        box.setRangeText(data.answer.text, box.selectionStart, box.selectionEnd, "end")
+        box.dispatchEvent(new Event("input", { bubbles: true }))
+      }
       if (focused !== box) { box.blur(); focused?.focus() }
     }
   }
@@ -35,7 +39,8 @@ export default function ({ data, setTriggerValue }) {
     const text = event.clipboardData.getData("text/plain").replace(/\\r\\n?/g, "\\n")
     const structured = /<(h[1-6]|li|table)[\\s>]|mso-list:/i.test(html)
     const markdownAlready = /^#{1,6} \\S/m.test(text)
-    if (!text || !structured || markdownAlready || html.length > 10_000_000) return
+    const severalLines = text.trim().includes("\\n")
+    if (!severalLines || !structured || markdownAlready || html.length > 10_000_000) return
     window.specDebatePaste = { id: Date.now(), at: event.target.selectionStart, text }
     setTriggerValue("pasted", { id: window.specDebatePaste.id, html })
   }
@@ -119,7 +124,7 @@ def _keep_pasted_structure(box_key: str) -> None:
     listener = st.components.v2.component("rich_paste", js=_RICH_PASTE)
     answer = st.session_state.get("paste read")
     listener(key="rich-paste", data={"box": box_key, "answer": answer}, on_pasted_change=_read_paste)
-    if answer and answer["left_out"]:
+    if answer and answer["left_out"] and st.session_state.get(box_key):
         st.info(plain(" ".join(["From what you pasted:", *answer["left_out"]])), icon=":material/content_paste:")
 
 

@@ -31,6 +31,10 @@ def test_from_a_rich_paste_and_her_word_file_to_tracked_changes_and_tickets(serv
     box.press("ControlOrMeta+v")
     pasted = "Typed first.\n## Caps\n\n- Daily\n\n| Free | 10 |\n| --- | --- |\n"
     expect(box).to_have_value(pasted)
+    page.evaluate(COPY, ["<ul>" + "<li>One of many</li>" * 500, "One of many\n" * 500])
+    box.press("ControlOrMeta+v")
+    pasted += "- One of many\n" * 500
+    expect(box).to_have_value(pasted)
     box.blur()
 
     upload(page, "old.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")

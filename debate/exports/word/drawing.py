@@ -7,6 +7,7 @@ import docx
 from docx.document import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.shared import Inches, Pt
+from docx.text.run import Run
 
 from debate.exports.word.blocks import Block, Row, Span, Unit
 from debate.exports.word.passages import Element, W, element, text_element
@@ -64,7 +65,7 @@ def new_paragraph(document: Document, block: Block, links: bool = False) -> Elem
 def new_runs(spans: Iterable[Span], looks: Sequence[Element] = ()) -> list[Element]:
     runs = []
     for span in spans:
-        run = docx.text.run.Run(element("r", *map(deepcopy, looks), text_element(span.text)), None)  # type: ignore[arg-type]
+        run = Run(element("r", *map(deepcopy, looks), text_element(span.text)), None)  # type: ignore[arg-type]
         for look in span.looks - {"code"}:
             setattr(run.font, "superscript" if look == "raised" else look, True)
         if "code" in span.looks:

@@ -12,6 +12,9 @@ _PIECE = re.compile(r"[A-Za-z]+|\d+|[^\s\xad\u200b]")
 _MOST_BITS = 20_000**2
 _LOOK_AHEAD = 60
 _LONGEST_LABEL = 4
+_COUNTER = re.compile(r"[\d.-]+|[a-z]|[ivxlc]+")
+_BUT_FOR_ITS_NUMBER = 0.99
+"""Word draws the number of a heading or a list item by itself, so only the spec has it as text."""
 
 
 def solid(text: str) -> str:
@@ -59,6 +62,10 @@ def _alike(old: list[list[str]], new: list[list[str]], likeness: float) -> Itera
     """A pair must be each other's best match, since neighbouring requirements often differ by one word."""
     first_free = 0
     for one, text in enumerate(old):
+        if first_free < len(new) and _likeness(text, new[first_free]) >= _BUT_FOR_ITS_NUMBER:
+            yield one, first_free
+            first_free += 1
+            continue
         scores = {other: _likeness(text, new[other]) for other in range(first_free, len(new))[:_LOOK_AHEAD]}
         best = max(scores, key=lambda other: scores[other], default=None)
         if best is None or scores[best] < likeness:
@@ -73,8 +80,9 @@ def _likeness(one: list[str], other: list[str]) -> float:
         return 0
     if one == other:
         return 1
-    if len(one) - len(other) <= _LONGEST_LABEL and one[-len(other) :] == other:
-        return 0.99  # All but a number that Word draws by itself.
+    label = one[: -len(other)]
+    if one[-len(other) :] == other and len(label) <= _LONGEST_LABEL and _COUNTER.fullmatch(label[-1]):
+        return _BUT_FOR_ITS_NUMBER
     return min(2 * (Counter(one) & Counter(other)).total() / (len(one) + len(other)), 0.98)
 
 

@@ -147,8 +147,9 @@ class Tracker:
             outer, rest = parent(node), list(node.itersiblings(preceding=not forwards))
             if outer.tag in (f"{W}ins", f"{W}del", f"{W}moveTo"):
                 if rest:
-                    half = outer.makeelement(outer.tag, {**outer.attrib, f"{W}id": str(next(self._ids))})  # type: ignore[dict-item]
-                    half.extend(rest if forwards else rest[::-1])
+                    half = deepcopy(outer)
+                    half.set(f"{W}id", str(next(self._ids)))
+                    half[:] = rest if forwards else rest[::-1]
                     outer.addnext(half) if forwards else outer.addprevious(half)
             elif outer.tag != f"{W}hyperlink" or rest:
                 return node
