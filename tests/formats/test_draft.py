@@ -78,6 +78,7 @@ def images(seen):
 def test_critics_read_all_of_version_1_and_the_round_waits_across_a_restart(visit, model):
     round_ = start(viewer := visit())
     (first,) = draft.outcome_of(round_).versions
+    assert round_.title == IDEA.removesuffix(".")
     assert round_.status == "waiting" and FIX in round_.question.text
     assert "sake of trust" in first.document and "thrift" not in first.document
     assert [first.words in seen.task for seen in model.asked(CRITIC)] == [True, True]

@@ -4,8 +4,9 @@ import socket
 import pytest
 from playwright.sync_api import expect
 
-from tests.formats.test_draft import IDEA, PLAN, REVISE, WRITE, images, script, section
+from tests.formats.test_draft import IDEA, PLAN, REVISE, WRITE, images, picture, script, section
 from tests.formats.test_options_page import pick_job
+from tests.model import Say
 from tests.screen import download, headline, type_into
 
 
@@ -86,7 +87,15 @@ def test_a_sketch_becomes_a_page_that_can_reach_nothing_and_an_idea_becomes_a_re
     page.goto(server.url)
     pick_job(page, "Draft from an idea")
     type_into(page.get_by_label("Your idea"), IDEA)
+    page.get_by_text("Add a reference image").click()
+    cost = page.get_by_text("Estimated cost")
+    words_alone = cost.inner_text()
+    page.locator("input[type=file]").set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": picture()})
+    expect(cost).not_to_have_text(words_alone)
+    model.answer(images, Say(status=500, error=("server_error", "image input is not supported")))
     page.get_by_role("button", name="Start drafting").click()
+    expect(page.get_by_text("cannot see images").first).to_be_visible()
+    page.get_by_role("button", name="Draft from my words alone").click()
     page.get_by_role("button", name="Decline").click()
     expect(headline(page)).to_contain_text("Version 1 stands")
     page.get_by_role("button", name="Review this spec").click()

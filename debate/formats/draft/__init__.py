@@ -1,6 +1,8 @@
 """Draft from an idea: plan, write in parallel, assemble, criticise, and make the one fix that she approves."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,6 +12,7 @@ from debate.core.draft import Outcome, Ruling, Section, Theme, Version
 from debate.core.errors import Refused
 from debate.core.events import Concluded, Planned, Setup, Verdict
 from debate.core.quotes import find_quote
+from debate.core.spec import title_of
 from debate.engine.floor import Floor
 from debate.engine.plans import Step
 from debate.exports.draft import describe, version_of
@@ -33,13 +36,11 @@ class _Unfinished(Exception):
 
 
 async def run(floor: Floor) -> None:
-    try:
+    with suppress(_Unfinished):
         briefs = Briefs(floor.round, await floor.files())
         first, assembly = await _first_version(floor, briefs)
         judge = await _critique(floor, briefs, assembly)
         await _second_version(floor, briefs, first, judge)
-    except _Unfinished:
-        return
 
 
 async def _first_version(floor: Floor, briefs: Briefs) -> tuple[_Draft, Turn]:
@@ -103,7 +104,7 @@ async def _second_version(floor: Floor, briefs: Briefs, first: _Draft, judge: Tu
     await _conclude(floor, "version-2", "Version 2 is ready", versions=versions, fix=fix, change=rework.summary)
 
 
-async def _said(floor: Floor, key: str, brief: Brief, validate: Any = None) -> tuple[Turn, Any]:
+async def _said(floor: Floor, key: str, brief: Brief, validate: Callable[[Any], Any] | None = None) -> tuple[Turn, Any]:
     (turn,) = _finished([await floor.speak(key, brief, validate)])
     assert brief.shape
     return turn, turn.parsed(brief.shape)
@@ -143,7 +144,10 @@ def prepare(request: Request, _: Settings) -> Request:
     if not request.spec.strip():
         raise Refused("Describe your idea first. One sentence is enough.")
     files = {name: pictures.cleaned(name, request.files[name]) for name in pictures.NAMES if name in request.files}
-    return replace(request, agents=roster(str(kind)), files=files, inputs={"kind": kind, **dict.fromkeys(files, True)})
+    title = request.title or re.split(r"(?<=\w{3})\.(?: |…|$)", title_of(request.spec))[0]  # Its first sentence.
+    return replace(
+        request, title=title, agents=roster(str(kind)), files=files, inputs={"kind": kind, **dict.fromkeys(files, True)}
+    )
 
 
 FORMAT = Format("draft", "Draft from an idea", run, plan, prepare, describe)

@@ -60,7 +60,10 @@ def _show_what_was_seen(viewer: Viewer, round_: Round, plan: Plan | None) -> Non
 
 def _show_difference(outcome: Outcome) -> None:
     """Only the lines that differ."""
-    before, after = (without_markdown(version.words).splitlines() for version in outcome.versions)
+    before, after = (
+        [line.removeprefix("- ") for line in without_markdown(version.words).splitlines()]
+        for version in outcome.versions
+    )
     changes = "".join(
         '<div class="sd-diff sd-changed" dir="auto">{}</div>'.format(
             diff_html("\n".join(before[a:b]).strip(), "\n".join(after[c:d]).strip())

@@ -38,7 +38,7 @@ def show_result(viewer: Viewer, round_: Round) -> None:
 
 
 def _show_scores(viewer: Viewer, round_: Round, table: Table) -> None:
-    legend = "".join(f'<span class="sd-key sd-{name}">{name.capitalize()}</span>' for name in CRITERIA)
+    legend = "".join(f'<span class="sd-key sd-{name}">{HEADINGS[name]}</span>' for name in CRITERIA)
     bars = "".join(_bar(table, row) for row in table.ranked)
     st.html(f'<figure class="sd-chart" aria-label="Totals out of 10">{bars}<figcaption>{legend}</figcaption></figure>')
     head = "".join(
