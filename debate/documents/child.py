@@ -11,11 +11,10 @@ from pathlib import Path
 
 from debate.core.errors import OverLimit, Refused, TooLarge
 from debate.core.spec import LONGEST_SPEC
-from debate.documents.document import MOST_MEMORY, MOST_SECONDS, Document
+from debate.documents.document import MOST_MEMORY, MOST_SECONDS, TOO_COMPLEX, Document
 from debate.documents.kinds import read_here
 
 _DAMAGED = "This file is damaged and could not be read. Open it and save a fresh copy, or paste its text."
-_TOO_COMPLEX = "This file is too large or complex to read. Save the part to review as a new file, or paste its text."
 # The parsers have no use for the server's keys.
 _PASSED_ON = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX")
 _places = threading.BoundedSemaphore(2)
@@ -30,7 +29,7 @@ def read_in_child(data: bytes) -> Document:
     try:
         child = subprocess.run(command, input=data, capture_output=True, env=environment, timeout=MOST_SECONDS)
     except subprocess.TimeoutExpired:
-        raise TooLarge(_TOO_COMPLEX) from None
+        raise TooLarge(TOO_COMPLEX) from None
     finally:
         _places.release()
     if child.returncode:
@@ -47,7 +46,7 @@ def read_or_refuse(data: bytes) -> Document:
     except (Refused, ImportError):
         raise
     except (MemoryError, RecursionError):
-        raise TooLarge(_TOO_COMPLEX) from None
+        raise TooLarge(TOO_COMPLEX) from None
     except Exception:  # Each parser has its own ways to fail on a broken file.
         raise Refused(_DAMAGED) from None
     if len(document.text) > LONGEST_SPEC:

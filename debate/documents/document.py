@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from debate.core.errors import TooLarge
 from debate.core.text import counted
 
 MEGABYTE = 1024 * 1024
@@ -10,9 +11,11 @@ LARGEST_UNPACKED = 100 * MEGABYTE
 MOST_PACKED_FILES = 2_000
 DEEPEST_ZIP = 2
 DEEPEST_NESTING = 200
+MOST_ELEMENTS = 500_000
 MOST_PAGES = 500
 MOST_SECONDS = 30
 MOST_MEMORY = 768 * MEGABYTE
+TOO_COMPLEX = "This file is too large or complex to read. Save the part to review as a new file, or paste its text."
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,12 @@ class Document:
     kind: str
     left_out: tuple[str, ...] = ()
     """Whole sentences, for the author."""
+
+
+def check_elements(markup: bytes) -> None:
+    """Counting takes a moment, where parsing would run until time or memory ran out."""
+    if markup.count(b"<") - markup.count(b"</") > MOST_ELEMENTS:
+        raise TooLarge(TOO_COMPLEX)
 
 
 def omitted(number: int, noun: str, advice: str = "") -> list[str]:

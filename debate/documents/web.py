@@ -10,7 +10,7 @@ from bs4.element import CData, Comment, Declaration, ProcessingInstruction
 from markdownify import MarkdownConverter
 
 from debate.core.errors import Refused, TooLarge
-from debate.documents.document import DEEPEST_NESTING, Document, omitted, omitted_pictures
+from debate.documents.document import DEEPEST_NESTING, Document, check_elements, omitted, omitted_pictures
 from debate.documents.plain import decoded
 from debate.documents.tables import markdown_table
 
@@ -24,6 +24,7 @@ _WIDEST_TABLE = 100
 
 
 def read_html(data: bytes, encoding: str = "") -> Document:
+    check_elements(data)
     declared = re.search(rb"charset=[\"']?([\w-]+)", data[:4096], re.I)
     html, notes = decoded(data, encoding or (declared[1].decode() if declared else ""))
     text, left_out = to_markdown(html)

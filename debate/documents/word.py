@@ -8,7 +8,7 @@ import mammoth
 from lxml import etree
 
 from debate.core.errors import TooLarge
-from debate.documents.document import Document, omitted, omitted_pictures
+from debate.documents.document import Document, check_elements, omitted, omitted_pictures
 from debate.documents.web import to_markdown
 from debate.documents.word_styles import Element, Numbering, Styles, W, value
 
@@ -55,7 +55,7 @@ def read_word(archive: ZipFile) -> Document:
 def _part(archive: ZipFile, name: str) -> Element:
     if name not in archive.namelist():
         return etree.Element("missing")
-    data = archive.read(name)
+    check_elements(data := archive.read(name))
     for strict, usual in _STRICT.items():
         data = data.replace(strict, usual)
     try:

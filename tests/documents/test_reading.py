@@ -222,6 +222,7 @@ PARSERS_REFUSALS = {
     "unpacks to more than 100 MB": lambda: files.zipped({"a.md": bytes(101 * 1024 * 1024)}),
     "more than 2,000 others": lambda: files.zipped({f"{number}.md": "" for number in range(2_001)}),
     "packed more than 2 deep": lambda: files.zipped({"a.zip": files.zipped({"b.zip": files.zipped({"c.md": "C"})})}),
+    "too large or complex": lambda: b"<html>" + b"<p>" * 500_001,
     "nested more than 200": lambda: b"<html>" + b"<div>" * 5_000 + b"Cards",
 }
 
