@@ -106,7 +106,7 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
                 standing="fixed" if each.status == "fixed" else "still open" if each.unresolved else "settled",
                 quotes=tuple(filter(None, found.values())),
                 former_quotes=gone or (() if found else each.former_quotes),
-                written=tuple(text for text in edits if text and find_quote(spec, text)),
+                written=tuple(text for text in (*each.written, *edits) if text and find_quote(spec, text)),
             )
         )
     return tuple(carried)

@@ -88,7 +88,7 @@ def _placed(spec: str, proposal: Proposal) -> Edit:
         return Edit(id="", before=proposal.passage, after=text, problem=problem)
     start, end = found[0]
     if proposal.action == "continue":
-        start, text = end, ("" if re.match(f"[{UNSPACED}]", text) else " ") + text.strip()
+        start, text = end, ("" if re.match(rf"\s*(?:[{UNSPACED}，。；]|[.,;:](?!\w))", text) else " ") + text.strip()
     elif proposal.action == "add_below":
         end, text = _below(spec, end, text)
         start = end

@@ -83,9 +83,14 @@ class Round(Setup):
 
     @property
     def conflicts(self) -> list[Conflict]:
-        """Warnings about decisions that are all still on their way into the spec."""
+        """Warnings about decisions that all still stand."""
         written = {name for edit in self.edits if not edit.rejected for name in edit.observations}
-        return [each for each in self.revision.conflicts if written.issuperset(each.observations)]
+        standing = written | {each.id for each in self.observations if each.status == "dismissed"}
+        return [
+            each
+            for each in self.revision.conflicts
+            if standing.issuperset(each.observations) and written.intersection(each.observations)
+        ]
 
     @property
     def unwritten(self) -> list[Observation]:

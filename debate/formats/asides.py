@@ -59,10 +59,12 @@ def revision_by_hand(round_: Round, prefix: str) -> Revision:
 
 def revise_brief(round_: Round) -> Brief:
     decisions = "\n\n".join(map(_decision, to_write(round_)))
+    dismissed = [each for each in round_.observations if each.status == "dismissed"]
     settled = "\n\n".join(edit.before for edit in kept_edits(round_) if edit.before and not edit.problem)
     material = {
         "background from the author": round_.background,
         "decisions": decisions,
+        "dismissed points": "\n".join(f"{each.id} {each.title}" for each in dismissed),
         "passages that other edits have taken": settled,
     }
     return Brief("revise", EDITOR, round_.spec, material=material, shape=Draft)

@@ -71,6 +71,11 @@ def test_an_edit_that_cannot_be_placed_says_why():
     ]
 
 
+def test_words_that_continue_a_sentence_get_a_space_and_punctuation_gets_none():
+    assert revised("Red door", ("continue", "door", "and key")) == "Red door and key"
+    assert revised("Red door", ("continue", "door", ". Blue key")) == "Red door. Blue key"
+
+
 def test_a_number_from_nowhere_is_flagged():
     (edit,) = edits_for("Keep 1,000 rows.", ("continue", "rows.", "After 9 tries on 1000 rows, wait 30 seconds."))
     assert edit.unsourced == ("30",)

@@ -34,7 +34,7 @@ def test_the_spec_is_updated_from_decisions_and_undoing_one_takes_its_edit_out(v
     assert update(viewer, first).revised_spec == SPEC.replace("has 3 days", "has 5 days")
     task = model.asked(EDITOR)[0].task
     assert "The author decided: Readers have 5 days to collect a book." in task
-    assert "PM-2" not in task
+    assert "Report the share of reservations" not in task
     deciding.decide(viewer, first.id, "PM-1", "open")
     assert reading.open_round(viewer, first.id).revised_spec == SPEC
 
@@ -86,6 +86,8 @@ def test_the_next_round_counts_down_and_a_blank_is_not_a_fix(viewer, model, firs
     assert all(quote in second.spec for each in second.observations for quote in each.quotes)
     assert "+ - The reader has 5 days" in model.asked(QA)[-1].task
     assert "A locker has no screen." in model.asked(QA)[-1].task
+    third = play(viewer, second.spec + "More.", after=second.id)
+    assert third.observation("QA-2").check.reason == "The new wording still has a blank to fill in."
 
 
 @pytest.mark.parametrize(
