@@ -51,6 +51,8 @@ def shared_log(viewer: Viewer, token: str, sequence: int = 0) -> list[Entry]:
     if not sequence:
         reading.under_way(holder, round_id)  # A round whose server has died must not show as running.
     entries = reading.entries_since(holder, round_id, sequence)
+    if entries and isinstance(first := entries[0].event, RoundStarted):  # `changes` quotes a draft that is not shared.
+        entries[0] = entries[0]._replace(event=first.but(setup=first.setup.but(changes="")))
     return [each for each in entries if not isinstance(each.event, Marked) or each.event.name in _SHOWN_MARKS]
 
 

@@ -31,13 +31,17 @@ def clock_for(name: str, playing: bool) -> Clock:
 def show_controls(clock: Clock, over: bool) -> Clock:
     """Returns the clock as she has set it."""
     if over:
-        st.button("Replay", icon=":material/replay:", on_click=lambda: _set(Clock(clock.name, 0)))
+        st.button("Replay", icon=":material/replay:", on_click=_jump, args=(clock, 0))
         return clock
     chosen = st.segmented_control(
         "Speed", list(_SPEEDS), default="1×", required=True, key=f"speed-{clock.name}", label_visibility="collapsed"
     )
-    st.button("Skip to the end", icon=":material/skip_next:", on_click=lambda: _set(Clock(clock.name, END)))
+    st.button("Skip to the end", icon=":material/skip_next:", on_click=_jump, args=(clock, END))
     return clock if _SPEEDS[chosen] == clock.speed else _set(Clock(clock.name, clock.now(), _SPEEDS[chosen]))
+
+
+def _jump(clock: Clock, moment: float) -> None:
+    _set(Clock(clock.name, moment))
 
 
 def _set(clock: Clock) -> Clock:

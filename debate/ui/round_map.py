@@ -110,7 +110,8 @@ def _node(round_: Round, seat: Seat, across: int, down: float) -> str:
     state, name = state_of(round_, seat), seat.agent.name
     words = name.split()
     bare = WORD.findall(name) or [name]
-    initials = bare[0][:3] if len(bare) < 2 or bare[0].isupper() else (bare[0][0] + bare[-1][0]).upper()
+    short = bare[0] if len(bare[0]) <= 5 else bare[0][:3]
+    initials = short if len(bare) < 2 or bare[0].isupper() else (bare[0][0] + bare[-1][0]).upper()
     # A closing letter or number is all that tells alternatives apart, so it is never cut off.
     stem, last = (" ".join(words[:-1]), words[-1]) if len(words) > 1 and len(words[-1]) <= 2 else (name, "")
     states = "".join(

@@ -33,8 +33,8 @@ def show_share_button(viewer: Viewer, round_: Round, place: str = "head") -> Non
         code = " and the access code" if viewer.app.settings.access_code else ""
         st.markdown(
             f"Anyone with the link{code} can read **your whole spec** and its background, the debate, and your "
-            "decisions, replies and notes, including those you make later. They can keep a copy, but cannot change "
-            "your round."
+            "decisions, replies and notes, including later ones and those carried over from earlier rounds. They can "
+            "keep a copy, but cannot change your round."
         )
         look.note("It leaves out your uploaded files, your unsent next draft and the rest of your history.")
         token = st.session_state.get(made, "")

@@ -73,3 +73,9 @@ def test_a_running_round_cannot_be_branched(viewer, model):
     token = sharing.create_link(viewer, running.start(viewer, running.Request(samples.SPEC)))
     with pytest.raises(Refused, match="still speaking"):
         sharing.branch(replace(viewer, owner="ben"), token)
+
+
+def test_a_link_does_not_give_away_what_she_cut_from_an_earlier_draft(viewer):
+    second = play(viewer, after=play(viewer, samples.SPEC + "\nWe will close the Elm branch.\n").id)
+    assert "Elm branch" in second.changes
+    assert "Elm branch" not in repr(sharing.shared_log(viewer, sharing.create_link(viewer, second.id)))
