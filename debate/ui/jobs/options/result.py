@@ -114,6 +114,10 @@ def _ask_decision(viewer: Viewer, round_: Round, decision: FinalDecision | None)
         now = final_decision(reading.open_round(viewer, round_.id)) or FinalDecision(choice="")
         choosing.settle(viewer, round_.id, **now.but(**change).model_dump())
 
+    def pick(text: str | None) -> None:
+        if text and text.strip():
+            save(choice=text)
+
     card = f" It is also accepted on the card {choice.origin.observation}." if choice.origin else ""
     st.html(
         '<div class="sd-card"><h3>Your decision</h3>'
@@ -125,12 +129,12 @@ def _ask_decision(viewer: Viewer, round_: Round, decision: FinalDecision | None)
         choice.options,
         choice.options.index(listed) if listed else None,
         plain,
-        key=bound(f"final-{round_.id}", listed, lambda option: option and save(choice=option)),
+        key=bound(f"final-{round_.id}", listed, pick),
         label_visibility="collapsed",
         width="stretch",
     )
     own = "" if listed else chosen or ""
-    key = bound(f"final-own-{round_.id}", own, lambda text: text.strip() and save(choice=text))
+    key = bound(f"final-own-{round_.id}", own, pick)
     st.text_input("Or something else", own, key=key)
     if decision:
         key = bound(f"final-reason-{round_.id}", reason, lambda text: save(reason=text))
