@@ -63,7 +63,7 @@ def new_paragraph(document: Document, block: Block, links: bool = False) -> Elem
 
 
 def new_runs(spans: Iterable[Span], looks: Sequence[Element] = ()) -> list[Element]:
-    runs = []
+    runs: list[Element] = []
     for span in spans:
         run = Run(element("r", *map(deepcopy, looks), text_element(span.text)), None)  # type: ignore[arg-type]
         for look in span.looks - {"code"}:
