@@ -150,7 +150,7 @@ def verdict_of(table: Table) -> Verdict:
     else:
         decision = f"A tie{weighted} between {', '.join(names[:-1])} and {names[-1]}"
         undecided = (
-            "The winner changed when the judge read the options in the opposite order, so the scores do not settle this."
+            "The winner changed when the judge read the options in the opposite order, so this is not settled."
             if table.flipped
             else "They scored the same in both orders, so the scores do not settle this."
         )
