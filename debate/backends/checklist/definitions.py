@@ -11,7 +11,8 @@ _DEFINITIONS = (
     r"TERM[\w\" -]{0,20}(?: means?| refers? to| (?:is|are) (?:defined|one|those|any\w*)| \(|:"
     r"|, (?:i\.e|that is|meaning))",
     r"(?:is|as|becomes?|considered|deemed|called|be) (?:an? )?\"?TERM\w*\"? (?:\w+ )?(?:if|when|after|once)\b",
-    r"\b(?:counts? as|considered|deemed|called|becomes?|marked(?: as)?|flagged as) (?:an? )?\"?TERM",
+    r"(?:\bcounts? as|called|\d.*(?:considered|deemed|becomes?|marked(?: as)?|flagged as)) (?:an? )?\"?TERM",
+    r"\b(?:marks?|flags?|sets?|chooses?|lists?|defines?) (?:[\w']+ ){1,5}(?:as|are) [\w, ]{0,30}TERM",
     r"\b(?:to be|are) TERM\w*(?:, | if | when )",
     r"TERM\w* (?:\w+ )?(?:who (?:ha|are|is)|with (?:\w+ ){0,3}[$€£]?\d)",
     r"\(TERM",

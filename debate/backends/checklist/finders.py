@@ -1,7 +1,9 @@
-"""The two commonest shapes of rule: wording that is too loose, and a subject with something left unsaid."""
+"""The commonest shape of rule: a subject with something left unsaid."""
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
+from itertools import islice
 
 from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import phrases
@@ -9,6 +11,7 @@ from debate.backends.checklist.rule import Hit
 from debate.backends.checklist.topics import NEGATION
 
 Finder = Callable[[Document], Iterator[Hit]]
+MOST_PLACES = 40
 _REFERS_BACK = phrases(r"it|that|this|they|them|otherwise|on (?:failure|error)|the (?:call|request|step)")
 
 
@@ -20,23 +23,54 @@ def asked_for(document: Document, pattern: re.Pattern[str], examples: bool = Fal
             yield sentence, found.groupdict().get("thing") or found[0]
 
 
+@lru_cache(maxsize=4)
+def _saying(document: Document, said: re.Pattern[str]) -> list[Sentence]:
+    return [each for each in document.everything if each.part != "background" and said.search(each.text)]
+
+
 def speaks_of(document: Document, said: re.Pattern[str], about: re.Pattern[str]) -> bool:
     """Whether some passage says this of that subject. One that names no subject of its own follows the last."""
-    for each in document.everything:
-        if each.part != "background" and said.search(each.text):
-            context = document.near(each, 1, 0) if _REFERS_BACK.search(each.text) or each.kind == "row" else each.text
-            if about.search(f"{each.lead}\n{context}"):
-                return True
+    for each in _saying(document, said):
+        context = document.near(each, 1, 0) if _REFERS_BACK.search(each.text) or each.kind == "row" else each.text
+        if about.search(f"{each.lead}\n{context}"):
+            return True
     return False
 
 
-def gap(trigger: str, *, unless: str, about: str = "", beside: str = "") -> Finder:
-    """Fires once, where a sentence has the trigger (and `beside`) and the spec nowhere says `unless` (of `about`)."""
-    wanted, cover, subject, company = (phrases(each or r"\w+") for each in (trigger, unless, about, beside))
+def gap(trigger: str, *, unless: str = "", about: str = "", beside: str = "", excuse: str = "", **words: str) -> Finder:
+    """Fires once, where a sentence has the trigger (and `beside`) and the spec nowhere says `unless` (of `about`).
+
+    An `excuse` counts only in that sentence or the next. The `words` go into the rule's wording.
+    """
+    wanted, subject, company = (phrases(each or r"\w+") for each in (trigger, about, beside))
+    cover, excused = (phrases(each or "(?!)") for each in (unless, excuse))
 
     def find(document: Document) -> Iterator[Hit]:
-        first = next((each for each in asked_for(document, wanted) if company.search(each[0].demand)), None)
-        if first and not speaks_of(document, cover, subject):
-            yield Hit(first[0], thing=first[1])
+        for sentence, thing in asked_for(document, wanted):
+            if unless and sentence.part == "criteria":
+                continue
+            if (other := company.search(sentence.demand)) and not excused.search(document.near(sentence, 0, 1)):
+                if not (unless and speaks_of(document, cover, subject)):
+                    filled = {name: text.format(thing=thing, beside=other[0]) for name, text in words.items()}
+                    yield Hit(sentence, thing=thing, **filled)
+                return
+
+    return find
+
+
+def along_with(trigger: str, *others: str) -> str:
+    """The trigger, in a sentence that also has each of the others, in any order."""
+    return "^" + "".join(rf"(?=.*\b(?:{each})\b)" for each in others) + rf".*?\b(?P<thing>{trigger})"
+
+
+def any_of(*finders: Finder) -> Finder:
+    """Where two finders stop at the same passage, the earlier one speaks."""
+
+    def find(document: Document) -> Iterator[Hit]:
+        hits: dict[Sentence, Hit] = {}
+        for finder in finders:
+            for hit in islice(finder(document), MOST_PLACES):
+                hits.setdefault(hit.passages[0], hit)
+        return iter(hits.values())
 
     return find

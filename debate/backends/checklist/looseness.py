@@ -7,12 +7,11 @@ from itertools import islice
 from debate.backends.checklist.definitions import explained
 from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import phrases
-from debate.backends.checklist.finders import Finder, asked_for
+from debate.backends.checklist.finders import MOST_PLACES, Finder, asked_for
 from debate.backends.checklist.quantities import in_sentence, quantities
 from debate.backends.checklist.rule import Hit
 from debate.backends.checklist.topics import topic
 
-_MOST_PLACES = 100
 _LIMIT = phrases(
     r"(?:exceed\w*|above|over|below|under|reach\w*|passes|hits?|within|during|after|outside|beyond|up to) "
     r"(?:an?|the|their|its) "
@@ -22,10 +21,12 @@ _LIMIT = phrases(
 )
 _JUDGEMENT = phrases(
     r"(?:nearby|similar|(?:most )?relevant|suitable|comparable|popular|noteworthy|meaningful|significant|excessive"
-    r"|unreasonable|adequate|sufficient|serious|important|substantial|recent(?= (?!days|weeks|months)"
+    r"|unreasonable|adequate|sufficient|serious|important|substantial|equivalent|notable"
+    r"|(?:nearest|closest|most) (?:\w+(?:ble|ing|ant|ate|ly))|recent(?= (?!days|weeks|months)"
     r"(?:\w+s|activity|history)\b))(?<!most recent)"
     r" (?!to\b|when|that|and|or\b|in\b|for\b|the\b|number|amount|time\b|period)[a-z]{3,}"
-    r"|the best (?!practice|way|effort)[a-z]{3,}|(?:is|are) (?:similar|overloaded|busy|close enough|underused|idle)"
+    r"|the (?:best|closest) (?!practice|way|effort)[a-z]{3,}"
+    r"|(?:is|are) (?:similar|overloaded|busy|close enough|underused|idle)"
 )
 _SETS_A_FIGURE = phrases(r"limit|threshold|means?|that|this|defined|default")
 _A_SETTING = phrases(r"sets?|chooses?|configur\w+|settings?")
@@ -42,7 +43,7 @@ def unquantified(pattern: str, *dimensions: str) -> Finder:
 
     def find(document: Document) -> Iterator[Hit]:
         figures = {each.sentence for each in quantities(document) if not dimensions or each.dimension in dimensions}
-        for sentence, words in islice(asked_for(document, loose), _MOST_PLACES):
+        for sentence, words in islice(asked_for(document, loose), MOST_PLACES):
             subject, name = topic(sentence.text), topic(words)
             if _has_figure(sentence, dimensions, "" if dimensions else words) or explained(document, words):
                 continue
@@ -60,17 +61,17 @@ def unquantified(pattern: str, *dimensions: str) -> Finder:
 
 
 def unset_limits(document: Document) -> Iterator[Hit]:
-    for sentence, words in islice(asked_for(document, _LIMIT), _MOST_PLACES):
-        uses = [each for each in document.sentences if words.split()[-1].lower() in each.text.lower()][:_MOST_PLACES]
+    for sentence, words in islice(asked_for(document, _LIMIT), MOST_PLACES):
+        uses = [each for each in document.sentences if words.split()[-1].lower() in each.text.lower()][:MOST_PLACES]
         uses = [each for each in uses if topic(words) <= topic(each.text)]
         if not any(_has_figure(each, ()) or _A_SETTING.search(each.text) for each in uses):
             yield Hit(sentence, thing=words)
 
 
 def judgements(document: Document) -> Iterator[Hit]:
-    for sentence, words in islice(asked_for(document, _JUDGEMENT), _MOST_PLACES):
+    for sentence, words in islice(asked_for(document, _JUDGEMENT), MOST_PLACES):
         word = next(each for each in words.split() if each.lower() not in ("is", "are", "the", "most"))
-        spelled_out = re.search(r"[:(\d]", sentence.text.partition(words)[2])
+        spelled_out = re.match(r"[^,;]{0,30}[:(\d]|, (?:meaning|that is|which)", sentence.text.partition(words)[2])
         if not spelled_out and not sentence.text.startswith("As a") and not explained(document, word):
             yield Hit(sentence, thing=words)
 
@@ -82,7 +83,8 @@ def unexplained(pattern: str) -> Finder:
     def find(document: Document) -> Iterator[Hit]:
         for sentence, words in asked_for(document, loose, examples=True):
             rest = sentence.text.partition(words)[2]
-            if not re.search(r"[:(\d\"]|\bby \w+ing\b|that is|meaning", rest) and not sentence.text.startswith("As a"):
+            spelled_out = re.match(r"[^.;]{0,40}?(?:[:(\"]|\bby \w+ing\b|that is|meaning)", rest)
+            if not spelled_out and not _has_figure(sentence, (), words) and not sentence.text.startswith("As a"):
                 yield Hit(sentence, thing=words)
 
     return find

@@ -30,7 +30,7 @@ _PATTERNS = {
 
 
 _ABOUT_SUCCESS = re.compile(
-    r"\b(?:is an? success|(?:is|be|been) successful (?:if|when)|success (?:is|means|will be|looks like)"
+    r"\b(?:(?:is|be|this|it) an? success|(?:is|be|been) successful (?:if|when)|success (?:is|means|will be|looks like)"
     r"|we(?:'ll| will) (?:know (?:it|this)|measure|judge))\b",
     re.IGNORECASE,
 )

@@ -42,8 +42,9 @@ def run_checklist(
     document = read(spec)
     findings: list[Finding] = []
     checks: list[Check] = []
+    standing = [each for each in earlier if each.status != "fixed"]
     for rule in (rule for rule in RULES if rule.role == role):
-        own = [each for each in earlier if each.rule == rule.id and each.status != "fixed"]
+        own = [each for each in standing if each.rule == rule.id]
         unsettled = [each for each in own if each.status in ("open", "waiting", "accepted")]
         if rule.id in off or not (document.english or rule.any_language):
             reason = "Not checked: its rule " + ("is switched off." if rule.id in off else "works only in English.")
@@ -52,10 +53,16 @@ def run_checklist(
         hits = list(islice(rule.find(document), _MOST_HITS))
         checks += [check(each, rule, hits, document) for each in unsettled]
         new = not_yet_raised(rule, hits, [*own, *(each for each in heard if each.rule == rule.id)], document)
+        new = [hit for hit in new if not _said_by_another_rule(rule, hit, [*findings, *heard, *standing])]
         groups = [[hit] for hit in new[: rule.most]] if rule.most > 1 else [new]
         findings += [_finding(rule, group, heard) for group in groups if group]
     findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
     return Result(tuple(findings[:MOST_FINDINGS]), tuple(checks), "" if document.english else NOT_ENGLISH)
+
+
+def _said_by_another_rule(rule: Rule, hit: Hit, said: Sequence[Finding]) -> bool:
+    words, passage = quoted(hit.thing).lower(), hit.passages[0].source
+    return any(each.rule != rule.id and words in each.title.lower() and passage in each.quotes for each in said)
 
 
 def _repeats(first: Hit, others: list[Hit]) -> str:

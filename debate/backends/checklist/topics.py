@@ -29,10 +29,13 @@ _ORDINALS = stems("first second third final last")
 _SYNONYMS = {
     stem(word): stem(group.split()[0])
     for group in (
-        "edit change modify amend alter update revise editable",
+        "edit change modify amend alter update revise editable replace overwrite rewrite correct recalculate adjust",
         "delete remove erase purge",
-        "see view show display visible reveal",
+        "see view show display visible reveal read retrieve",
         "store keep retain save",
+        "share send forward disclose",
+        "charge bill debit",
+        "restore recover undo",
         "photo image picture",
         "file attachment",
         "attempt try",

@@ -1,14 +1,11 @@
 """Every rule. Among a reviewer's findings of one severity, those of an earlier rule come first."""
 
 from debate.backends.checklist.rules import (
-    abbreviations,
     access,
     arithmetic,
     bans,
     capacity,
-    changes,
     contradictions,
-    data,
     dependencies,
     edges,
     failures,
@@ -35,9 +32,6 @@ RULES = (
     *capacity.RULES,
     *dependencies.RULES,
     *access.RULES,
-    *data.RULES,
     *edges.RULES,
-    *changes.RULES,
     *outcomes.RULES,
-    *abbreviations.RULES,
 )

@@ -1,139 +1,212 @@
-"""Ways in, and ways out for data, that nothing guards."""
+"""Personal data, and ways in, that nothing guards."""
 
-from debate.backends.checklist.finders import gap
+from debate.backends.checklist.finders import Finder, along_with, any_of, gap
 from debate.backends.checklist.rule import Rule
+from debate.backends.checklist.topics import ROLE
 
+_SENSITIVE = (
+    r"dates? of birth|birth ?dates?|(?:home|postal|IP) address(?:es)?|passports?|social security numbers?|SSNs?"
+    r"|(?:national|government|photo|tax) IDs?|(?:ID|identity) documents?|(?:driver's|driving) licen[sc]es?"
+    r"|bank (?:account|details)\w*|(?:medical|health|injury) (?:records?|history|data|information|conditions?|notes?)"
+    r"|diagnos[ie]s|disabilit(?:ies|y (?:status|details|information))|religion|ethnicity|"
+    r"medications?|salar(?:y|ies)|selfies?|biometric \w+|transcripts?|card numbers?"
+    r"|(?:GPS|precise|live|exact) (?:location|position|coordinates)|location (?:history|data)|(?<=\w's )location"
+    r"|(?:call|voice|audio|video|session|screen) recordings?"
+)
+_PERSONAL = (
+    rf"{_SENSITIVE}|(?:phone|mobile|account) numbers?|email address(?:es)?|full names?"
+    r"|(?:personal|contact) (?:data|details|information)"
+)
 _PRIVATE = (
-    r"address(?:es)?|phone numbers?|emails?|names?|dates? of birth|history|recordings?|salar\w+|notes|location"
-    r"|passwords?|card|balance|records?|documents?|invoices?|photos?"
+    rf"{_PERSONAL}|medical|address(?:es)?|history|recordings?|notes?|location"
+    r"|passwords?|secrets?|credentials|PINs?|balances?|transactions?|tokens?|API keys?"
+    r"|(?:\w+'s?|their) (?:\w+ )?"
+    r"(?:name|email|record|document|photo|message|result|score|code|answer|school|age)s?"
+)
+_SEE = (
+    r"(?:see|view|read|open|access|download|export|brows|search|watch|listen|look|show|display|list|includ|contain"
+    r"|shar|receiv|appear|post|publish|attach|logg|writ|pass|forward|carr|reveal|use)\w*|sen[dt]s?|visible|available"
+)
+_TAKEN = r"(?:stor|collect|sav|record|captur|log|keep|enter|upload|provid|ask|track|tak|scan|export|giv|kept)\w*"
+_GUARDED = (
+    r"^Only|redact\w+|mask\w+|anonymi[sz]\w+|pseudonym\w+|hashed|consent\w*|opts? in|strip\w+|last (?:four|4)"
+    r"|(?:never|not) (?:be )?(?:see|show|shar|includ|contain|reveal|visible)\w*"
+)
+
+
+def _exposed(audience: str, data: str, to: str, risk: str) -> Finder:
+    return gap(along_with(audience, _SEE), beside=data, excuse=_GUARDED, to=to, risk=risk)
+
+
+_EXPOSURES = (
+    _exposed(
+        r"(?:any|every)(?:one|body)(?! (?:with|who has) the link)|public(?:ly)?"
+        r"|(?:whole|entire) (?:company|team|\w+ion)"
+        r"|(?:all|any|every|other) (?:[\w-]+ )?"
+        rf"(?:{ROLE}|colleague|participant|attendee|player|resident|follower|passenger)s?|leaderboard"
+        r"|without (?:(?:sign|logg)ing in|(?:a )?(?:log|sign)-?in|authentication)"
+        r"|no (?:log-?in|sign-in|authentication|password) (?:is )?(?:needed|required)",
+        _PRIVATE,
+        "Too many people can see the “{beside}”: “{thing}”",
+        "With no narrower permission, people who have no need of it can see it",
+    ),
+    _exposed(
+        r"analytics|(?:application|server|debug|error|request|to the) logs?|third[- ]part(?:y|ies)|advertis\w+"
+        r"|marketing"
+        r"|partners?|vendors?|sponsors?|employers?|train(?:ing)? (?:\w+ ){0,2}models?",
+        _PRIVATE,
+        "“{beside}” is passed on to {thing}",
+        "The spec has no consent, redaction or retention rule for that copy",
+    ),
+    gap(
+        r"at all times|continuously|around the clock|off[- ](?:duty|shift)|outside (?:\w+ ){1,2}hours",
+        beside=r"location|position|whereabouts|microphone|camera|keystrokes",
+        excuse=_GUARDED,
+        to="People are tracked “{thing}”",
+        risk="It collects more than the feature needs, with no consent or way to switch it off",
+    ),
+    _exposed(
+        r"(?:push )?notifications?|lock screen|SMS|text message|subject line|voicemail|URL|attachment|emailed",
+        rf"{_SENSITIVE}|passwords?|results?|balances?",
+        "“{beside}” leaves the product unprotected: “{thing}”",
+        "Whoever sees that screen or message can read it without signing in",
+    ),
+    _exposed(
+        rf"(?:support|service)(?: agents?| staff| team)|contractors?|(?<=\w's )(?:{_PERSONAL})(?=, | and )",
+        _PRIVATE,
+        "Someone else gets to see private details: “{beside}”",
+        "Nothing limits that access to those who need it, while they need it",
+    ),
+    _exposed(
+        r"(?:shows?|displays?|lists?)(?!.*\b(?:only|own)\b)|can (?:also )?(?:see|view)(?!.*\b(?:only|own)\b)",
+        _SENSITIVE,
+        "“{beside}” is shown to everyone who can open that view",
+        "Nothing hides it from the viewers who have no need of it",
+    ),
+)
+_KEPT_FOR_EVER = gap(
+    _PERSONAL,
+    beside=_TAKEN,
+    unless=r"retention|retain\w*|purg\w+|eras\w+|anonymi[sz]\w+|discard\w*|(?:not|never) (?:be )?(?:stor|ke[ep]|sav)\w+"
+    r"|(?:kept|stored|keeps?) (?:\w+ ){0,4}(?:for \w+ (?:hours|days|months|years?)|until)"
+    r"|(?:delet|remov)\w+ (?:\w+ ){0,4}(?:after|within|when|once|data|with the)",
+    missing="how long to keep the {thing}",
+    rule="retention",
+)
+_SEEN_BY_ANYONE = gap(
+    _SENSITIVE,
+    beside=_TAKEN,
+    unless=r"only (?:[\w']+ ){1,6}(?:see|view|access|read|open)\w*|(?:visible|accessible|available|shown) only"
+    r"|(?:restricted|visible) to|access (?:is|to|control)|permissions?|(?:can|cannot|never|can't) (?:see|view|open)s?",
+    missing="who can see the {thing}",
+    rule="access",
 )
 
 RULES = (
     Rule(
-        id="open-to-all",
+        id="data-exposed",
         role="engineer",
         tag="CONSTRAINT",
         severity="major",
-        summary="Personal data is open to everyone, or shown with no sign-in",
-        title="Personal data is exposed: “{thing}”",
-        message="This passage has personal data and says “{thing}”. With no authentication or narrower permission, "
-        "people who have no need of it can see it, which is a privacy risk.",
-        question="Who really needs to see this, and how do they prove who they are?",
+        summary="Personal data reaches everyone, another company, a log or an unprotected message",
+        title="{to}",
+        message="This passage exposes personal or sensitive data. {risk}, which is a privacy risk.",
+        question="Who really needs to see this, which fields, for how long, and who has agreed to that?",
         who_knows="Security or privacy",
-        find=gap(
-            r"(?:without (?:(?:sign|logg)ing in|(?:a )?log-?in|authentication)"
-            r"|no (?:log-?in|sign-in|authentication|password) (?:is )?(?:needed|required)"
-            r"|publicly (?:accessible|visible)"
-            r"|(?:available|visible|open|accessible) to (?:everyone|anyone|all (?:staff|employees|users)))",
-            beside=_PRIVATE,
-            unless=r"unguessable|signed (?:link|URL)|one-time|token|redact\w+|mask\w+|opts? in",
-        ),
+        find=any_of(*_EXPOSURES),
         fires_on="The delivery page opens without signing in and shows the buyer's address.",
-        quiet_on="The delivery page opens without signing in and shows the parcel's progress.",
-        whole_spec=True,
+        quiet_on="The delivery page opens without signing in and shows a progress bar.",
+        most=2,
     ),
     Rule(
-        id="guessable-key",
+        id="unguarded-access",
         role="engineer",
         tag="CONSTRAINT",
         severity="major",
-        summary="A record is opened by a number that others can guess or read",
-        title="“{thing}” is all that guards the data",
-        message="A number that is sequential or widely known can be guessed, and the spec has no authorisation "
-        "check, so anyone could access someone else's record.",
-        question="What stops one person from opening another's by changing the number?",
+        summary="A link that never expires, a key that can be guessed, or access with no check or trace",
+        title="{hole}",
+        message="The spec says “{thing}”, but {lack}. That invites misuse.",
+        question="What limits this access, and who can end it?",
         who_knows="Security",
-        find=gap(
-            r"sequential (?:\w+ )?(?:IDs?|numbers?)|(?:URL|link|endpoint) "
-            r"(?:takes|contains|includes|uses|ends (?:in|with))"
-            r" (?:only |just )?(?:the|an?) (?:[\w']+ ){1,2}(?:ID|number)"
-            r"|(?:entering|enters?|with) (?:only|just) (?:the|their|an?) (?:\w+ )?(?:ID|number|email)",
-            unless=r"unguessable|random\w*|signed[- ]in|logged[- ]in|authenticat\w+|token",
-            about=r"URLs?|links?|endpoints?|IDs?|numbers?",
-        ),
-        fires_on="The receipt link contains the order number.",
-        quiet_on="The receipt link contains the order number. The link works only for the signed-in buyer.",
-        whole_spec=True,
-    ),
-    Rule(
-        id="impersonation",
-        role="engineer",
-        tag="CONSTRAINT",
-        severity="major",
-        summary="Staff can act as someone else, with no consent or audit trail",
-        title="“{thing}” leaves no trace",
-        message="This gives full access to another person's account, and the spec has no consent, limit or audit log "
-        "for it, so misuse could not be detected.",
-        question="Who may do this, what can they change, and where is it logged?",
-        who_knows="Security",
-        find=gap(
-            r"(?:sign|log) in as (?:any|an?|the) \w+|impersonate(?: \w+){0,2}",
-            unless=r"audit\w*|logged(?! in)|consent\w*|recorded",
-        ),
-        fires_on="Support can sign in as any customer.",
-        quiet_on="Support can sign in as any customer. Each such visit is written to the audit log.",
-        whole_spec=True,
-    ),
-    Rule(
-        id="data-leaves",
-        role="engineer",
-        tag="CONSTRAINT",
-        severity="major",
-        summary="Personal data goes to logs, analytics or another company, with no safeguard",
-        title="Personal data goes to {thing}",
-        message="What is sent to {thing} can hold personal or sensitive data, and the spec has no consent, redaction "
-        "or retention rule for that copy. It is a privacy risk.",
-        question="Which fields really have to go there, and who has agreed to that?",
-        who_knows="Privacy or legal",
-        find=gap(
-            r"(?:sent|sends?|shared?|included|written|writes?|logged|passed|forwarded)"
-            r" (?:[\w',]+ ){0,8}?(?:to|with|in) (?P<thing>(?:the |our |an? )?(?:[\w-]+ )?"
-            r"(?:analytics(?: vendor| provider| tool)?|logs?|third[- ]part(?:y|ies)|advertis\w+|partners|vendor))",
-            beside=rf"{_PRIVATE}|full \w+|transcripts?",
-            unless=r"redact\w+|mask\w+|anonymi[sz]\w+|pseudonym\w+|hashed|consent\w*|opts? in|strip\w+|DPA",
-        ),
-        fires_on="Each search is sent with the shopper's email to our analytics vendor.",
-        quiet_on="Each search is sent with the shopper's email to our analytics vendor. The email is hashed first.",
-        whole_spec=True,
-    ),
-    Rule(
-        id="open-link",
-        role="engineer",
-        tag="CONSTRAINT",
-        severity="major",
-        summary="A link gives access, and nothing expires or revokes it",
-        title="Access by link never ends",
-        message="The spec says “{thing}”, but the link has no expiry and nobody can revoke it. Once forwarded or "
-        "leaked, it gives access for good.",
-        question="When does the link expire, and who can switch it off?",
-        who_knows="Security",
-        find=gap(
-            r"anyone (?:with|who has) (?:the|this|a) (?:link|URL)"
-            r"|(?:public|shareable|share|magic|invite|invitation|download|reset) link",
-            unless=r"expir\w+|revo[kc]\w+|valid for|disabl\w+|deactivat\w+|single[- ]use|stops? working|turn\w* off"
-            r"|regenerat\w+|lasts?",
-            about=r"links?|URLs?|tokens?|invit\w+|shar\w+",
+        find=any_of(
+            gap(
+                r"anyone (?:with|who has|holding) (?:the|this|a|that) (?:link|URL)"
+                r"|(?:public|shareable|share|sharing|magic|invite|invitation|download|reset|permanent) (?:link|URL)",
+                unless=r"(?<!not )(?<!never )expir\w+|revo[kc]\w+|valid for|disabl\w+|single[- ]use|stops? working"
+                r"|turn\w* off|regenerat\w+|lasts?",
+                about=r"links?|URLs?|tokens?|invit\w+",
+                hole="Access by link never ends",
+                lack="the link has no expiry and nobody can revoke it once it is forwarded or leaked",
+            ),
+            gap(
+                r"(?:never|does not|do not) expires?|no expiry|indefinitely|for ?ever"
+                r"|(?:removed|former|departed|ex-) ?\w+ (?:\w+ )?(?:keeps?|retains?|still)(?: \w+)?",
+                beside=r"links?|access|tokens?|sessions?|keys?|signed in|passwords?|invit\w+",
+                excuse=r"revo[kc]\w+",
+                hole="Access never ends: “{thing}”",
+                lack="nothing revokes it when it leaks, or when the person is no longer entitled to it",
+            ),
+            gap(
+                r"sequential (?:\w+ )?(?:IDs?|numbers?)|(?:URL|link|endpoint) (?:takes|contains|includes|uses)"
+                r" (?:only |just )?(?:the|an?) (?:[\w']+ ){1,2}(?:ID|number)|(?:enter\w*|with|using) (?:only |just )"
+                r"(?:the|their|an?) (?:\w+ )?(?:ID|number|email|surname|name|date of birth)",
+                unless=r"unguessable|random\w*|signed[- ]in|logged[- ]in|authenticat\w+|token",
+                about=r"URLs?|links?|endpoints?|IDs?|numbers?",
+                hole="Details that others can guess are all that guards the data",
+                lack="others can know or guess that, and there is no authorisation check",
+            ),
+            gap(
+                r"(?:[4-8]|four|five|six)[- ]digit (?:\w+ )?(?:code|PIN)|one-time (?:code|password|passcode)",
+                unless=r"attempts?|tries|guess\w*|rate[- ]limit\w*|lock(?:s|ed)? ?out|throttl\w+|wrong \w+",
+                hole="Nothing stops someone guessing the {thing}",
+                lack="it sets no rate limit or lockout against brute force",
+            ),
+            gap(
+                r"(?:sign|log) in as (?:any|an?|the) \w+|impersonate(?: \w+){0,2}",
+                unless=r"audit\w*|logged(?! in)|consent\w*|recorded",
+                hole="Acting as someone else leaves no trace",
+                lack="it has no consent, limit or audit log for that",
+            ),
+            gap(
+                r"without (?:[\w']+ ){0,3}(?:consent|approval|permission|knowledge|knowing|being (?:notified"
+                r"|told|asked)"
+                r"|verif\w+|re-?authenticat\w+|password)|no (?:\w+ )?(?:verification|consent) is (?:needed|required)",
+                beside=r"can|may|(?:is|are) \w+ed",
+                hole="No consent or check: “{thing}”",
+                lack="that lets one person act on another's account, money or data with no consent or check",
+            ),
+            gap(
+                r"(?:regardless of|whichever|whatever) (?:[\w']+ ){0,2}(?:roles?|permissions?|teams?|access)"
+                rf"|(?:any|every) (?:[\w-]+ )?(?:{ROLE}) can (?:\w+,? ){{1,4}}(?:any|all|every) \w+",
+                hole="Permissions do not apply: “{thing}”",
+                lack="that bypasses the roles and restrictions that decide who may see or change what",
+            ),
+            gap(
+                r"(?:including|even) (?:[\w-]+ ){0,4}(?:public|external|anonymous|former|outside|unverified) \w+",
+                beside=r"read|write|edit|access|see|view|open|download",
+                hole="Outsiders get the same access as insiders",
+                lack="it does not keep these untrusted parties from reading or tampering with what others rely on",
+            ),
         ),
         fires_on="Anyone with the link can open the report.",
         quiet_on="Anyone with the link can open the report. The owner can revoke the link.",
+        most=2,
         whole_spec=True,
     ),
     Rule(
-        id="guessable-code",
+        id="personal-data",
         role="engineer",
         tag="CONSTRAINT",
         severity="major",
-        summary="A short code gives access, with no limit on attempts",
-        title="Nothing stops someone guessing the {thing}",
-        message="A {thing} can be found by brute force, and the spec sets no rate limit or lockout on wrong attempts.",
-        question="How many wrong attempts are allowed, and what happens then?",
-        who_knows="Security",
-        find=gap(
-            r"(?:[4-8]|four|five|six)[- ]digit (?:\w+ )?(?:code|PIN)|one-time (?:code|password|passcode)",
-            unless=r"attempts?|tries|guess\w*|rate[- ]limit\w*|lock(?:s|ed)? ?out|throttl\w+|wrong \w+",
-        ),
-        fires_on="The locker opens with a 4-digit PIN.",
-        quiet_on="The locker opens with a 4-digit PIN. After 3 wrong attempts it stays shut for an hour.",
+        summary="Personal data is collected, with no rule for how long it is kept or who can see it",
+        title="Nothing says {missing}",
+        message="The feature holds personal data (“{thing}”) with no {rule} rule, which privacy law usually requires.",
+        question="What is the {rule} rule for it?",
+        who_knows="Privacy or legal",
+        find=lambda document: (*_KEPT_FOR_EVER(document), *_SEEN_BY_ANYONE(document)),
+        fires_on="We store each applicant's phone number.",
+        quiet_on="We store each applicant's phone number. It is deleted 90 days after the decision.",
+        most=2,
         whole_spec=True,
     ),
 )

@@ -2,23 +2,37 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise, product
 from math import prod
 
 from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import phrases
-from debate.backends.checklist.quantities import DIGITS, NUMBER, number, shown
+from debate.backends.checklist.finders import any_of
+from debate.backends.checklist.quantities import DIGITS, NUMBER, in_sentence, number, shown
 from debate.backends.checklist.rule import Hit, Rule
 
 _TERM = rf"[$€£]?{DIGITS}%?(?: (?!x )[A-Za-z]+){{0,2}}"
 _SUM = re.compile(
     rf"(?<![\w.,)$€£])(?<![-+×x*/−÷] )({_TERM}(?: [-+×x*−] {_TERM}){{1,8}}) = ([$€£]?({DIGITS}))(?![\d%]| [-+×x*/] )"
 )
-_MONEY = re.compile(rf"[$€£]({DIGITS})")
-_EACH = re.compile(
-    rf"\b(?P<working>(?P<count>{NUMBER}) (?P<unit>[a-z]+)s at [$€£](?P<price>{DIGITS}) (?:each|(?:per|an?) (?P=unit)))"
-    rf"\b[^$€£]{{1,40}}(?P<stated>[$€£](?P<total>{DIGITS}))"
+_FROM, _TO = (re.compile(rf"\b{word} (?:about |under )?[$€£]?({DIGITS})(%| \w+)?") for word in ("from", "to"))
+_FACTOR = re.compile(rf"(?i)\b(?:(halve|in half|by half)|(double)|by ({DIGITS})%|({DIGITS})% (?:\w+ion|increase|drop))")
+_FIGURE = re.compile(rf"(?i)(?<![\w.,:/-])[$€£]?({NUMBER})(?: ?(%)|(?![\w:/]))")
+_SIGNS = {
+    "−": phrases(r"less|minus|spends?|uses?"),
+    "+": phrases(r"and|plus|adds?|^[\w ]*,(?= (?:an? )?$)"),
+    "×": phrases(r"at|of|times|x|each|per|for"),
+}
+# A result may be given in another unit than its parts.
+_SCALES = (1, 60, 1 / 60, 100, 0.01, 1000, 0.001, 7, 12, 24, 1 / 24)
+_RESULT = re.compile(
+    r"(?:\b(?:total\w*(?: (?:is|of))?|comes? to|adds? up to|mak(?:es|ing)|takes?|needs?|uses?|giv(?:es|ing)"
+    r"|leav(?:es|ing)"
+    r"|pays?|costs?|saves?|gets?|earns?|receives?|charged|billed|refunded|becomes?|so(?: \w+){0,4}"
+    r"|balance (?:is|of))|=):? $"
 )
-_ADJUSTED = phrases(r"up to|cap\w*|m(?:ax|in)imum|least|over|plus|including|less|free")
+_IN_ALL = re.compile(r"(?: \w+)? (?:in (?:total|all)|altogether|overall)\b")
+_ADJUSTED = phrases(r"up to|cap\w*|m(?:ax|in)imum|least|over|under|than|including|free|within|round\w*|about|limit")
 _PERCENT = re.compile(rf"(?<![\d.])({DIGITS}) ?%")
 _SHARES = phrases(r"split|shares?|divided|allocat\w+|weight\w*|breakdown")
 
@@ -44,38 +58,59 @@ def _table_total(rows: list[Sentence]) -> Iterator[Hit]:
             yield Hit(last, thing=shown(stated), working=" + ".join(map(shown, values[:12])), right=shown(sum(values)))
 
 
-def _percentage(sentence: Sentence) -> Iterator[Hit]:
-    """One rate and two prices, where the second price should follow from the first."""
-    rates, prices = _PERCENT.findall(sentence.text), list(_MONEY.finditer(sentence.text))
-    if len(rates) != 1 or len(prices) != 2 or _ADJUSTED.search(sentence.text):
+def _change(document: Document, sentence: Sentence) -> Iterator[Hit]:
+    """A change given twice: as a factor, and as its two ends. The start may stand in an earlier passage."""
+    factor = _FACTOR.search(sentence.text)
+    end = _TO.search(sentence.text) if factor else None
+    if not factor or not end:
         return
-    if not re.search(
-        r"\b(?:pays?|costs?|is|becomes?|saves?|comes to|gets?|of|=) (?:\w+ ){0,2}$",
-        sentence.text[: prices[1].start()][-40:],
-    ):
-        return
-    base, result = (number(price[1]) for price in prices)
-    rate = number(rates[0]) / 100
-    fits = any(
-        abs(a * share - b) < 0.51 for share in (rate, 1 - rate, 1 + rate) for a, b in ((base, result), (result, base))
-    )
-    if (
-        not fits
-        and len(re.findall(DIGITS, sentence.text)) == 3
-        and re.search(r"% (?:off|of|discount|tax|fee|tip)", sentence.text)
-    ):
-        share = min((rate, 1 - rate, 1 + rate), key=lambda share: abs(base * share - result))
-        yield Hit(
-            sentence, thing=prices[1][0], working=f"{rates[0]}% applied to {prices[0][0]}", right=shown(base * share)
-        )
+    start = _FROM.search(sentence.text)
+    counted = (each for line in document.sentences[:10] if line is not sentence for each in in_sentence(line))
+    starts = [number(start[1])] if start else [each.value for each in counted if each.dimension in sentence.stems]
+    figures = [each.text for each in in_sentence(sentence)]
+    if len(starts) == 1 and not (start and start[2] != end[2] and end[1] + (end[2] or "") in figures):
+        first, last, rate = starts[0], number(end[1]), number(factor[3] or factor[4] or "0") / 100
+        right = first * (0.5 if factor[1] else 2 if factor[2] else 1 + rate if last > first else 1 - rate)
+        in_points = end[2] == "%" and abs(abs(last - first) - rate * 100) < 0.01
+        if abs(right - last) > 0.07 * right + 0.5 and not in_points:
+            yield Hit(sentence, thing=end[1], working=f"“{factor[0]}” from {shown(first)}", right=shown(right))
 
 
-def _unit_price(sentence: Sentence) -> Iterator[Hit]:
-    found = _EACH.search(sentence.text)
-    if found and len(re.findall(DIGITS, sentence.text)) <= 3 and not _ADJUSTED.search(sentence.text):
-        right = number(found["count"]) * number(found["price"])
-        if abs(right - number(found["total"])) > 0.01:
-            yield Hit(sentence, thing=found["stated"], working=found["working"], right=shown(right))
+def _results(values: list[float]) -> set[float]:
+    """All that adding, subtracting, multiplying, dividing or leaving out these figures can give, in their order."""
+    if len(values) == 1:
+        return {values[0]}
+    results: set[float] = set()
+    for at in range(1, len(values)):
+        for a, b in product(_results(values[:at]), _results(values[at:])):
+            results |= {a, b, a + b, abs(a - b), a * b, a / (b or 1), b / (a or 1)}
+    return results
+
+
+def _prose_sum(sentence: Sentence) -> Iterator[Hit]:
+    """A sum told in words, whose last figure no use of the others gives."""
+    figures = list(_FIGURE.finditer(sentence.text))
+    if not 3 <= len(figures) <= 5 or "=" in sentence.text or _ADJUSTED.search(sentence.text):
+        return
+    *links, last = (sentence.text[one.end() : other.start()] for one, other in pairwise(figures))
+    *values, stated = (number(each[1]) for each in figures)
+    if not _RESULT.search(last) and not _IN_ALL.match(sentence.text, figures[-1].end()):
+        return
+    rates = [each for each in figures if each[2]]
+    if not rates:
+        signs = [next((sign for sign, words in _SIGNS.items() if words.search(link)), "?") for link in links]
+        working = " ".join(f"{sign} {shown(value)}" for sign, value in zip(["+", *signs], values, strict=True))[2:]
+        right, possible = None if "?" in signs else _worked(working), _results(values)
+    elif len(values) == 2 and len(rates) == 1 and not figures[-1][2]:
+        rate, base = values if figures[0][2] else values[::-1]
+        shares = (rate / 100, 1 - rate / 100, 1 + rate / 100)
+        right = min((base * share for share in shares), key=lambda each: abs(each - stated))
+        working, possible = f"{shown(rate)}% applied to {shown(base)}", {base / (share or 1) for share in shares}
+    else:
+        return
+    near = (abs(each * scale - stated) <= 0.011 * stated for each in (right or 0, *possible) for scale in _SCALES)
+    if right and not any(near):
+        yield Hit(sentence, thing=figures[-1][0], working=working, right=shown(right))
 
 
 def _wrong_sums(document: Document) -> Iterator[Hit]:
@@ -85,8 +120,8 @@ def _wrong_sums(document: Document) -> Iterator[Hit]:
             converted = re.search(r"min|hour|day|sec|[KMG]B|cent", found[1])
             if right is not None and not converted and abs(right - number(found[3])) >= 10**-places:
                 yield Hit(sentence, thing=found[2], working=found[1], right=shown(right))
-        yield from _percentage(sentence)
-        yield from _unit_price(sentence)
+        yield from _change(document, sentence)
+        yield from _prose_sum(sentence)
     for rows in document.lists():
         yield from _table_total(rows)
 
@@ -100,7 +135,7 @@ def _wrong_shares(document: Document) -> Iterator[Hit]:
         named = _SHARES.search(group[0].lead if len(group) > 1 else group[0].text)
         if named and one_each and 2 <= len(shares) <= 10 and 100 not in shares and 1 < abs(sum(shares) - 100) <= 20:
             working = " + ".join(f"{shown(share)}%" for share in shares)
-            yield Hit(group[0], group[-1], thing=f"{shown(sum(shares))}%", working=working)
+            yield Hit(group[0], group[-1], thing="100%", working=working, right=f"{shown(sum(shares))}%")
 
 
 RULES = (
@@ -109,27 +144,14 @@ RULES = (
         role="qa",
         tag="CONCERN",
         severity="major",
-        summary="A worked sum, a percentage or a table's total is wrong",
+        summary="A worked sum, a percentage, a split or a table's total is wrong",
         title="The sum comes to {right}, not {thing}",
-        message="{working} gives {right}, but the spec says {thing}. Either the arithmetic in the example is wrong, "
+        message="{working} gives {right}, not {thing}. Either the arithmetic here is wrong, "
         "or there is a rule that it does not state.",
         question="Is {thing} a slip, or does something else go into it?",
-        find=_wrong_sums,
+        find=any_of(_wrong_sums, _wrong_shares),
         fires_on="The invoice shows 3 seats × $12 + $5 = $46.",
         quiet_on="The invoice shows 3 seats × $12 + $5 = $41.",
         most=2,
-    ),
-    Rule(
-        id="wrong-shares",
-        role="qa",
-        tag="CONCERN",
-        severity="major",
-        summary="The shares of a split do not add up to 100%",
-        title="The shares add up to {thing}",
-        message="{working} makes a total of {thing}, not 100%, so the split cannot be built as written.",
-        question="Which share should change?",
-        find=_wrong_shares,
-        fires_on="Each tip is split 70% to the courier, 25% to the kitchen and 10% to the host.",
-        quiet_on="Each tip is split 70% to the courier, 20% to the kitchen and 10% to the host.",
     ),
 )

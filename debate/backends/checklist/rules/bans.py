@@ -1,7 +1,7 @@
 """Something is forbidden or reserved, and another passage does it all the same."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import lru_cache
 from itertools import islice
 
@@ -15,19 +15,21 @@ _MOST_CLAIMS = 60
 _MOST_RIVALS = 100
 _BAN = re.compile(
     r"\b(?:cannot|can't|can no longer|(?:must|(?<!or )may|shall) not|(?:(?:can|must|will|is|are) )?never"
-    r"|(?:do|does|will|is|are) not(?= (?:be )?(?:stor|keep|kept|shar|send|sent|collect|charg|editable|refundable)))"
+    r"|(?:do|does|will) not|(?:is|are) not(?= \w+(?:ed|able|ent|ept|own)\b))"
     r"(?: ever)?(?: be)? (?P<verb>[a-z]+)(?: or (?P<second>[a-z]+))?(?P<rest>[^,;.:(]*)"
 )
 _NONE = re.compile(
     r"^No (?P<rest>[\w -]{3,40}) (?:is|are|can be|will be)(?: ever)? (?P<verb>[a-z]+)(?: or (?P<second>[a-z]+))?"
 )
-_FROZEN = re.compile(r"\b(?:is|are) (?P<verb>immutable|locked(?=\.?$)|frozen(?=\.?$))(?P<second>)(?P<rest>[^,;.:(]*)")
+_FROZEN = re.compile(
+    r"\b(?:is|are) (?P<verb>immutable|append-only|locked(?=\.?$)|frozen(?=\.?$))(?P<second>)(?P<rest>[^,;.:(]*)"
+)
 _EXCEPTION = phrases(
     r"unless|except|until|without|than|others?|own|another|twice|exceed|if|but|only|outside|same|\d+|before|again|so"
 )
 _EMPHASIS = phrases(
     r"(?:under|in|for) any \w+|at any (?:time|point)|(?:by|to|with) (?:anyone(?: else)?|other (?:people|users))"
-    r"|(?:on|in) our \w+"
+    r"|(?:on|in) our \w+|only once|afterwards|later|under no \w+"
 )
 _CONDITION = phrases(r"after|once|when|while|during")
 _ONLY = phrases(
@@ -38,22 +40,26 @@ _ONLY_TO = re.compile(
     r"^(?:The |An? )?(?P<rest>(?:[\w'-]+ ){1,3})(?:is|are|can be) (?:only )?(?P<verb>[a-z]+)(?P<second>)"
     r"(?:(?<=only visible)| only) (?:to|by) (?P<who>[\w ,'-]{3,50})"
 )
-_ANY_TIME = phrases(
-    r"(?:can|may) (?:be )?(?P<verb>\w+)(?: or (?P<second>\w+))?(?P<rest>(?: [\w']+){0,4}) "
-    r"(?:at any (?:time|point)|whenever)"
-)
+_OPENING = re.compile(r"^(?:For|In|To|By) [\w ]{1,30}, ")
 _PRONOUN = phrases(r"they|it|this|these")
+_PADDING = topic("details information individual")
+_EXISTS = topic("created saved written")
 _NOT_A_RIVAL = stems("user person")
 
 
 def _verbs(claim: re.Match[str]) -> set[str]:
     if claim.re is _FROZEN:
-        return {sense("edit")}
-    return {sense(verb) for verb in (claim["verb"], claim["second"]) if verb}
+        return {sense("edit"), *([sense("delete")] if claim["verb"] == "append-only" else [])}
+    return {sense(re.sub("(?<=...)able$", "", verb)) for verb in (claim["verb"], claim["second"]) if verb}
+
+
+def _most_of(things: frozenset[str], words: Set[str]) -> bool:
+    """A long description may lose one word when it is repeated."""
+    return len(things - words) <= (len(things) > 2)
 
 
 def _about(document: Document, things: frozenset[str]) -> Iterator[Sentence]:
-    return islice((each for each, words in _topics(document) if things <= words), _MOST_RIVALS)
+    return islice((each for each, words in _topics(document) if _most_of(things, words)), _MOST_RIVALS)
 
 
 @lru_cache(maxsize=2)
@@ -66,13 +72,13 @@ def _does(sentence: Sentence, verbs: set[str], things: frozenset[str]) -> bool:
     if NEGATION.search(sentence.text):
         return False
     words = [sense(word) for word in key_words(sentence.demand)]
-    return any(word in verbs and things <= set(words[max(at - 5, 0) : at + 6]) for at, word in enumerate(words))
+    return any(word in verbs and _most_of(things, set(words[max(at - 5, 0) : at + 6])) for at, word in enumerate(words))
 
 
 def _bans(document: Document) -> Iterator[tuple[Sentence, re.Match[str]]]:
     for sentence in (*document.requirements, *document.within("goals", "excluded")):
         ban = _NONE.search(sentence.said) or _BAN.search(sentence.said) or _FROZEN.search(sentence.said)
-        if ban and not _EXCEPTION.search(_EMPHASIS.sub("", sentence.said.split(":")[-1])):
+        if ban and not _EXCEPTION.search(_EMPHASIS.sub("", sentence.demand.split(":")[-1])):
             yield sentence, ban
 
 
@@ -81,12 +87,15 @@ def _broken_bans(document: Document) -> Iterator[Hit]:
         clauses = re.split(r"[:,;] | and ", sentence.said[: ban.start()])
         opening = [clause for clause in clauses[:-1] if _CONDITION.match(clause)]
         # In "A price is set once and never changes", the subject stands at the start.
-        subject = clauses[-1].strip() or re.split(r" (?:is|are) ", clauses[0])[0]
+        subject = clauses[-1].strip() or re.split(r" (?:is|are) ", _OPENING.sub("", sentence.said))[0]
         rest, *closing = _CONDITION.split(_EMPHASIS.sub("", ban["rest"]))
-        condition = topic(" ".join([*opening, *closing]))
-        things = topic(f"{subject} {rest}") - _verbs(ban)
+        # "Once saved" and "once it has been written" hold of everything that exists.
+        condition = topic(" ".join([*opening, *closing])) - _EXISTS
+        things = topic(f"{subject} {rest}") - _verbs(ban) - topic(ban["verb"]) - _PADDING
         things = things or condition
-        emphatic = len(things | condition) > 1 or re.search("ever|^No", ban[0])
+        emphatic = len(topic(f"{subject} {rest}") | condition) > 1 or re.search(
+            "ever|^No|afterwards|later|able|-only", ban[0]
+        )
         if not things or not emphatic or sense(ban["verb"]) in GENERIC or (not opening and _PRONOUN.match(subject)):
             continue
         for other in _about(document, things):
@@ -98,20 +107,6 @@ def _broken_bans(document: Document) -> Iterator[Hit]:
                 and not different_cases(sentence.text, other.text, things)
             ):
                 yield Hit(other, sentence, thing=shortened(f"{' '.join(subject.split()[-4:])} {ban[0]}", 70))
-                break
-
-
-def _broken_freedoms(document: Document) -> Iterator[Hit]:
-    claims = ((each, free) for each in document.requirements if (free := _ANY_TIME.search(each.said)))
-    bans = [(each, ban) for each in document.requirements if (ban := _BAN.search(each.said))][:_MOST_RIVALS]
-    for sentence, free in islice(claims, _MOST_CLAIMS):
-        for other, ban in bans:
-            same = _verbs(free) & _verbs(ban) and topic(free["rest"] or sentence.text[: free.start()]) & topic(
-                other.text
-            )
-            restated = topic(sentence.text.partition(free[0])[2]) & topic(other.text)
-            if same and not restated and not side_by_side(sentence, other):
-                yield Hit(sentence, other, thing=free[0], ban=shortened(ban[0], 50))
                 break
 
 
@@ -141,7 +136,7 @@ def _broken_onlys(document: Document) -> Iterator[Hit]:
     for sentence, only in islice(claims, _MOST_CLAIMS):
         things = topic(only["rest"])
         allowed = stems(only["who"]) | _NOT_A_RIVAL
-        for other in _about(document, things) if things else ():
+        for other in _about(document, things or frozenset(_verbs(only))):
             if _does(other, _verbs(only), things) and not side_by_side(sentence, other):
                 who = _doer(other, _verbs(only))
                 if who and not stems(who) & allowed and " own " not in other.text:
@@ -163,20 +158,6 @@ RULES = (
         find=_broken_bans,
         fires_on="# Rules\nA signed contract cannot be edited.\n# Sales\nManagers can change a signed contract.",
         quiet_on="# Rules\nA signed contract cannot be edited.\n# Sales\nManagers can change a draft contract.",
-        most=2,
-    ),
-    Rule(
-        id="any-time-broken",
-        role="pm",
-        tag="REQUIREMENT",
-        severity="blocker",
-        summary="Something is allowed “at any time”, and another passage rules it out at some time",
-        title="“{thing}” conflicts with “{ban}”",
-        message="One passage says “{thing}”, and another contradicts it with “{ban}”. As written, both cannot hold.",
-        question="Until exactly when is it allowed?",
-        find=_broken_freedoms,
-        fires_on="# Rules\nA buyer can cancel an order at any time.\n# Packing\nA packed order cannot be cancelled.",
-        quiet_on="# Rules\nA buyer can cancel an order at any time.\n# Packing\nA packed order cannot be edited.",
         most=2,
     ),
     Rule(

@@ -6,7 +6,7 @@ from itertools import islice
 
 from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import phrases
-from debate.backends.checklist.finders import asked_for
+from debate.backends.checklist.finders import along_with, any_of, asked_for, gap
 from debate.backends.checklist.quantities import MEASURES, NUMBER, Quantity, quantities
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import topic
@@ -27,12 +27,48 @@ _BATCH = phrases(
     rf"|upload)\w* (?:[\w']+ ){{0,6}}"
     rf"(?:{_SCHEDULE})"
 )
-_PERFECT = phrases(
-    r"100 ?% (?:uptime|availab\w+|accura\w+|reliab\w+|secure|deliver\w+|of the time)"
-    r"|never (?:fails?|goes down|go down|be down)"
-    r"|(?:zero|no) false \w+|zero (?:latency|errors|bugs)|(?:must|will|shall) always be (?:available|correct|accurate)"
-    r"|guarantee[ds]? (?:delivery|to (?:arrive|be delivered))|(?:complete|perfect|total) accuracy"
-    r"|(?:prevents?|blocks?|cannot take) screenshots|(?:recall|unsend)\w* (?:the|an?|any) (?:email|SMS)"
+_PERFECT = (
+    r"100 ?% (?:uptime|availab\w+|accura\w+|reliab\w+|secure|deliver\w+|of the time)|(?:zero|no) false \w+"
+    r"|zero (?:latency|errors|bugs|downtime|delay|risk)|(?:complete|perfect|total) accuracy|without ever \w+"
+    r"|(?:prevents?|stops?) \w+ from \w+ing (?:\w+ )?any(?: other)? \w+|ensures? (?:that )?(?:no|nobody) \w+"
+    r"|(?:will|must|can|shall) never (?:be (?:down|wrong|late|lost)|fail|go down|lose|miss|cause|trigger|harm)"
+    r"(?: \w+){0,2}"
+    r"|never (?:fails|goes down|loses|misses)|always (?:be )?(?:available|correct|accurate|arrives?|succeeds?)"
+    r"|guarantee[ds]? (?:that |to )?\w+(?: \w+){0,3}|impossible (?:to|for) \w+|(?:recall|unsend)\w* \w+ (?:email|SMS)"
+    r"|(?:detect|catch|prevent|stop|eliminate|identif[yi]|recogni[sz]e|predict)e?s? (?:all|every|any) \w+(?: of \w+)?"
+    r"|(?:no|without(?: any)?) (?:mistakes|loss of quality)|(?:perfectly|completely|fully) (?:accurate|correct|secure)"
+    r"|(?:exact|correct|accurate) (?:\w+ ){0,3}(?:every time|in (?:all|every) cases?)|error-free"
+    r"|(?:prevents?|blocks?|cannot take) screenshots|(?:cannot|never) be (?:copied|photographed|forwarded|bypassed)"
+)
+_AT_ONCE = (
+    r"immediate\w*|instant\w*|real[- ]time|at once|straight away|(?:that|the|same) (?:moment|instant)"
+    rf"|(?:within|under|in|than|every) (?:{NUMBER}|a) ?(?:ms|(?:milli)?seconds?|minutes?)"
+)
+_PROMISES = (
+    gap(
+        along_with(
+            r"offline|disconnected|airplane mode|(?:switched|turned|powered) off|out of (?:range|coverage)"
+            r"|(?:no|without(?: an?| any)?) (?:\w+ )?(?:signal|connection|connectivity|network|coverage)",
+            r"even|including|whether|regardless",
+        ),
+        beside=_AT_ONCE,
+        why="With no connection, a device cannot receive or send a change, so “{beside}” is impossible.",
+        promise="“{beside}” with no connection",
+    ),
+    gap(
+        r"(?:of|for|on|over) any \w+|regardless of (?:the |its |their )?\w+|however (?:large|long|many|big)"
+        r"|no matter (?:how|the) \w+|whatever (?:the|its|their) \w+|anywhere in the world|worldwide"
+        r"|all [\d.,]+ (?:million|billion) \w+|every (?:email|SMS|message|notification) is delivered",
+        beside=_AT_ONCE,
+        why="The time taken grows with size and distance and depends on the connection, so “{beside}” cannot hold for "
+        "the largest or slowest case.",
+        promise="“{beside}” in every case",
+    ),
+    gap(
+        _PERFECT,
+        why="It depends on things that the product cannot know or control, so no real system achieves it.",
+        promise="“{thing}”",
+    ),
 )
 _SECONDS = {"second": 1, "sec": 1, "minut": 60, "min": 60, "hour": 3600, "day": 86_400}
 _CALLS = topic("requests calls messages emails lookups records rows texts")
@@ -76,10 +112,6 @@ def _too_slow(document: Document) -> Iterator[Hit]:
                 yield Hit(volume.sentence, rate.sentence, thing=volume.text, rate=limit, took=took, window=window.text)
 
 
-def _perfection(document: Document) -> Iterator[Hit]:
-    return (Hit(sentence, thing=promise) for sentence, promise in asked_for(document, _PERFECT))
-
-
 RULES = (
     Rule(
         id="too-slow",
@@ -116,12 +148,12 @@ RULES = (
         tag="CONSTRAINT",
         severity="major",
         summary="A promise that no system can keep, such as “100% uptime”",
-        title="“{thing}” cannot be guaranteed",
-        message="No real system achieves “{thing}”. An unrealistic target hides the real one, and leaves failures "
-        "without a plan.",
+        title="Nobody can guarantee {promise}",
+        message="This promise is not feasible. {why}",
         question="What level is good enough, and what happens when it is missed?",
-        find=_perfection,
+        find=any_of(*_PROMISES),
         fires_on="The gate scanner must have 100% uptime.",
         quiet_on="The gate scanner must have 99.9% uptime.",
+        most=2,
     ),
 )

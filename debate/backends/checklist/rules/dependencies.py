@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import FILLER, phrases, stems
-from debate.backends.checklist.finders import asked_for, gap, speaks_of
+from debate.backends.checklist.finders import any_of, asked_for, gap, speaks_of
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.rules.failures import FAILURE
 
@@ -18,11 +18,12 @@ _VENDORS = (
 _SYSTEM = (
     r"(?:[\w'-]+ ){1,2}(?:API|gateway|provider|processor|service|server|vendor(?:'s \w+)?)|CRM|ERP|LMS|HRIS"
     r"|(?:external|third-party|partner|payroll|billing|accounting|HR|warehouse|legacy) (?:\w+ )?system"
+    r"|(?:[\w'-]+ )?(?:carrier|printer|model|authority|registry|insurer|bureau|ledger|warehouse|bank(?=[.,]))"
     rf"|(?-i:{_VENDORS}|(?<!the )[A-Z][a-z]+[A-Z][a-z]+)"
 )
 _CALL = phrases(
     r"(?:calls?|calling|quer(?:y|ies)|asks?|via|through|from|against|using|by"
-    r"|(?:sen[dt]|push|post|submit|sync|pass|export|verif|check|validat|creat|writ|forward)\w*(?: [\w']+){0,5}"
+    r"|(?:sen[dt]|push|post|submit|sync|pass|export|verif|check|validat|creat|writ|forward|look)\w*(?: [\w']+){0,5}"
     rf" (?:to|with|in)|creates? an?) (?:the |an? |our |their )?(?P<thing>{_SYSTEM})"
 )
 _ANSWER = phrases(
@@ -35,7 +36,7 @@ _CALL_BY_NAME = re.compile(
     r"(?P<thing>[A-Z]\w+(?: [A-Z]\w+)?)\b(?! (?:tab|page|screen|menu|file|list))"
 )
 _NOT_A_SYSTEM = phrases(
-    r"customer|self|standard|stable|same|terms|CSV|Excel|Settings|GitHub|JavaScript|WhatsApp|LinkedIn|YouTube"
+    r"no|customer|cloud|self|standard|stable|same|terms|CSV|Excel|Settings|GitHub|JavaScript|WhatsApp|LinkedIn|YouTube"
 )
 _ANY_SYSTEM = stems("API gateway provider processor service server vendor system")
 _FAILURE = phrases(FAILURE)
@@ -44,15 +45,24 @@ _OUTAGE = phrases(
 )
 _MOST_CALLS = 30
 _UNNAMED = phrases(
-    r"(?:an?|some) (?P<thing>(?:third[- ]party|external|outside) (?:[\w-]+ ){0,2}?"
-    r"(?:service|provider|vendor|API|system|tool|partner|library)|(?:another|other) team)"
+    r"(?:an?|some|the|our) (?P<thing>(?:third[- ]party|external|outside|upcoming|planned) (?:[\w-]+ ){0,2}?"
+    r"(?:service|provider|vendor|API|system|tool|partner|library))|(?:another|a different) team"
+    r"|(?:rel(?:y|ies)|depends?) on (?:the|an?) (?:new|future) (?-i:[a-z]+ )?(?:platform|service|system|API|feed)"
+    r"|(?:pull|fetch|import|obtain|sourc|sync|retriev|suppli|provid|com|flow|arriv|check|verifi|tak)(?:e|e?s|e[dn])?"
+    r" (?:[\w-]+ ){0,3}(?:from|by|through|against|with) (?:the |an? |our |their |each )?(?-i:[a-z'-]+ ){0,2}"
+    r"(?-i:system|records|feed|database|source|regist(?:ry|er)|partner|provider|supplier|vendor|bureau)s?"
+    r"|(?:\w+ ){1,2}(?:once|when) (?:it|that) is (?:built|launched|live)|(?:\w+ ){2}(?:being built|in development)"
 )
-_NOT_READY = phrases(
-    r"(?:upcoming|planned|forthcoming) (?:[\w-]+ ){0,2}(?:API|service|platform|system)"
-    r"|(?:API|service|platform|system|endpoint),? \(?(?:which |that )?(?:is )?(?:still |currently )?"
-    r"(?:being (?:built|developed)|in development|under development|does not exist yet"
-    r"|not yet (?:built|available|live))"
+_BOUGHT_IN = (
+    r"SMS|text messages?|we text|phone calls?|(?:exchange|tax|live|market) rates?"
+    r"|address(?:es)? (?:is|are) (?:validated|verified)|address (?:lookup|validation)"
+    r"|(?:credit|identity|background) checks?|(?:machine|automatically) translat\w+|(?:translated"
+    r"|transcribed) (?:automatically|into)"
+    r"|weather|live traffic|geocod\w+|e-?signatures?|(?:virus|malware) scan\w*|scanned for \w+|payroll|(?:by"
+    r"|in the) post"
+    r"|OCR|fac(?:e|ial) (?:recognition|match\w*)|market (?:prices?|data)|shipping labels?"
 )
+_SUPPLIER = rf"providers?|vendors?|gateway|supplier|API|integration|existing \w+ (?:service|system)|(?-i:{_VENDORS})"
 
 
 def _unguarded_calls(document: Document) -> Iterator[Hit]:
@@ -62,7 +72,7 @@ def _unguarded_calls(document: Document) -> Iterator[Hit]:
     for sentence, words in islice(calls, _MOST_CALLS):
         system = " ".join(word for word in words.split() if word.lower() not in FILLER)
         names = stems(system) - _ANY_SYSTEM
-        if not names or names & seen or _NOT_A_SYSTEM.match(system) or system in subject:
+        if not names or names & seen or _NOT_A_SYSTEM.search(words) or system in subject:
             continue
         seen |= names
         # "If the provider is down" can only mean this one where the spec has no other.
@@ -76,13 +86,9 @@ def _unguarded_calls(document: Document) -> Iterator[Hit]:
 
 def _unnamed(document: Document) -> Iterator[Hit]:
     for sentence, thing in asked_for(document, _UNNAMED):
-        if not re.search(r"[(:,] ?[A-Z]|(?<=[a-z] )[A-Z][a-z]", document.near(sentence, 0, 1).partition(thing)[2]):
-            yield Hit(sentence, thing=thing)
-
-
-def _not_ready(document: Document) -> Iterator[Hit]:
-    for sentence, thing in asked_for(document, _NOT_READY):
-        if not re.search(r"(?i)\b(?:until|if it|fall ?back|meanwhile|slips?|due)\b", document.near(sentence)):
+        if "existing" not in thing and not re.search(
+            r"[(:,] ?[A-Z]|(?<=[a-z] )[A-Z][a-z]", sentence.text.partition(thing)[2]
+        ):
             yield Hit(sentence, thing=thing)
 
 
@@ -108,46 +114,12 @@ RULES = (
         tag="DEPENDENCY",
         severity="major",
         summary="An outside service or team is needed but not named",
-        title="Which “{thing}”?",
-        message="The feature depends on an unnamed “{thing}”. Its cost, limits and lead time cannot be checked until "
-        "it is chosen.",
+        title="Unnamed dependency: “{thing}”",
+        message="“{thing}” relies on an outside service, system or team that the spec never identifies. The cost, "
+        "coverage, limits and lead time of that dependency cannot be checked until it is named.",
         question="Which one is it, who owns the relationship, and is it already agreed?",
-        find=_unnamed,
+        find=any_of(_unnamed, gap(_BOUGHT_IN, unless=_SUPPLIER)),
         fires_on="Passports are checked by a third-party provider.",
         quiet_on="Passports are checked by a third-party provider (Veriff).",
-    ),
-    Rule(
-        id="dependency-not-ready",
-        role="engineer",
-        tag="DEPENDENCY",
-        severity="major",
-        summary="The feature needs something that is not built yet, with no date or fallback",
-        title="It depends on something unfinished: “{thing}”",
-        message="This dependency does not exist yet, and the spec gives no date or fallback. If it slips, so does "
-        "the launch.",
-        question="When is it due, who has committed to that, and what ships if it is late?",
-        find=_not_ready,
-        fires_on="Prices come from the upcoming catalogue API.",
-        quiet_on="Prices come from the upcoming catalogue API. Until it ships, we read the old price table.",
-    ),
-    Rule(
-        id="existing-data",
-        role="engineer",
-        tag="APPROACH",
-        severity="major",
-        summary="Something is replaced or newly required, with nothing on what exists already",
-        title="“{thing}”: what happens to what is already there?",
-        message="The spec says “{thing}”, but has no migration for existing users and records. That is often more "
-        "work than the feature itself.",
-        question="Are existing records converted, left as they are or removed, and when?",
-        find=gap(
-            r"replaces? the (?:current|existing|old|legacy)(?: [\w-]+){1,2}|(?:is|are) now (?:required|mandatory)"
-            r"|new (?:required|mandatory) field",
-            unless=r"migrat\w+|backfill\w*|grandfather\w*|converted|carr(?:y|ied) over"
-            r"|existing \w+ (?:are|keep|will|stay|remain)",
-        ),
-        fires_on="Labels replace the current folder system.",
-        quiet_on="Labels replace the current folder system. Each folder is migrated to a label.",
-        whole_spec=True,
     ),
 )

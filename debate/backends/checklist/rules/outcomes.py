@@ -8,33 +8,37 @@ from itertools import islice
 from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import phrases
 from debate.backends.checklist.parts import Part, part_named
+from debate.backends.checklist.quantities import NUMBER
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import topic
 from debate.core.text import shortened
 
-_TARGET = re.compile(
-    r"(?<![A-Za-z\d])\d|\b(?:half|halve|double|zero|third|quarter|two|three|five|ten)\b", re.IGNORECASE
-)
+_TARGET = re.compile(rf"(?<![A-Za-z\d])\d|\b(?:half|halve|double|zero|third|quarter|(?!one){NUMBER})\b", re.IGNORECASE)
 _CHANGE = phrases(
-    r"(?:increas|reduc|improv|boost|decreas|rais|driv)(?:e|es|ing)?|grow|lower|cut|fewer|more|higher|faster|happier"
-    r"|better|less|sooner|growth|feels?|happy|satisf\w+|love|trust|delight\w*|engag\w+"
+    r"(?:increas|reduc|improv|boost|decreas|rais|driv|encourag|strengthen|promot|enhanc)(?:e|es|ing)?|grow|lower|cut"
+    r"|make (?:\w+ ){1,3}(?!order|other|user|customer)\w+er"
+    r"|fewer|more|higher|faster|\w{3,}ier|better|less|sooner|growth|feels?|happy|satisf\w+|love|trust\w*|delight\w*"
+    r"|engag\w+|confiden\w+|loyal\w*|easily|easy|great|intuitive|seamless\w*|effortless\w*"
+)
+_HOPE = phrases(
+    r"we (?:also |\w+ly )?(?:want|hope|aim|expect|intend|would like)|(?:goal|aim|objective|ambition|hope|target) is"
+    r"|(?:this|it|feature) (?:should|will) (?:also )?(?:make|help|improve|increase|reduce)"
 )
 _HOLDS_STEADY = phrases(r"no (?:increase|rise|drop|decrease|change)|not (?:rise|fall|drop|increase)|^measured|^source")
-_RELATIVE = phrases(
-    r"by (?:at least )?\d+ ?%|halve|double|\d+ ?% (?:more|fewer|less|faster|higher|lower|increase|reduction)"
-)
-_BASELINE = phrases(r"baseline|from|today|current\w*|now|compared|versus|vs|control|than|against")
 _MEASURING = phrases(r"metrics?|measur\w+|KPIs?|success|targets?|goals?")
 _MOST_TARGETS = 100
-_SUBJECTIVE = phrases(r"easily|easy|intuitive|seamless(?:ly)?|delight\w*|effortless(?:ly)?|great|best-in-class")
-_JUDGED = phrases(r"survey|satisf\w+|CSAT|NPS|usability|rating|complet\w+|time to|seconds|minutes|tickets")
 _STORY = re.compile(r"\bAs (?:an?|the) .{2,100}?\bI (?:want|need|can|would like)\b(?: to)?(?: be able to)? (.+)")
 _BENEFIT = phrases(r"so|because|in order|to (?:avoid|save|keep|make sure)")
 _CRITERIA = phrases(r"acceptance|given\b.{1,200}\bthen|done when|definition of done|test (?:plan|cases?)")
 
 
 def _short(sentence: Sentence) -> str:
-    return shortened(sentence.text, 60).rstrip(".")
+    return shortened(sentence.text, 80).rstrip(".")
+
+
+def _is_hope(sentence: Sentence) -> bool:
+    """A goal outside any list of goals. A long sentence with such words is explaining something."""
+    return len(sentence.text.split()) <= 25 and bool(_HOPE.search(sentence.said))
 
 
 def _aims(document: Document, part: Part) -> list[Sentence]:
@@ -46,15 +50,14 @@ def _aims(document: Document, part: Part) -> list[Sentence]:
 
 
 def _has_target(document: Document, aim: Sentence) -> bool:
-    """Whether a figure stands in it, in the rest of its list item or under it, or in another aim on the same "
-    "subject."""
+    """Whether a figure stands in it, in the rest of its list item or under it, or in an aim on the same subject."""
+    if _TARGET.search(aim.text):
+        return True
     for other in islice(_targets(document), _MOST_TARGETS):
         shared = topic(aim.text) & topic(other.text)
-        same_item = other.block == aim.block and (
-            aim.kind != "prose" or other is aim or bool(shared and other.index > aim.index)
-        )
+        same_item = other.block == aim.block and (aim.kind != "prose" or bool(shared and other.index > aim.index))
         under = other.block == aim.block + 1 and other.indent > aim.indent
-        if same_item or under or (len(shared) >= 2 and other.block != aim.block):
+        if same_item or under or (len(shared) >= max(2, len(topic(aim.text)) / 3) and other.block != aim.block):
             return True
     return False
 
@@ -66,10 +69,16 @@ def _targets(document: Document) -> list[Sentence]:
 
 def _unmeasured_goals(document: Document) -> Iterator[Hit]:
     goals, metrics = _aims(document, "goals"), _aims(document, "metrics")
+    goals += [each for each in document.within("background", "body") if _is_hope(each)][:_MOST_TARGETS]
     measured = topic(" ".join(each.text for each in metrics))
-    changes = [each for each in goals if _CHANGE.search(each.demand) and not topic(each.text) & measured]
-    for goal in changes or ([] if metrics or _targets(document) else goals[:1]):
-        if not _has_target(document, goal):
+    # Among goals with figures, one without stands out whatever its words.
+    figures = any(each.part == "goals" for each in _targets(document))
+    numbered = {each.block for each in goals if _TARGET.search(each.text)}
+    for goal in sorted(goals, key=lambda each: (each.part != "goals", not _CHANGE.search(each.demand))):
+        stands_out = goal.part == "goals" and (figures or (goal is goals[0] and not metrics))
+        stands_out = stands_out or (goal.block in numbered and _is_hope(goal))
+        covered = len(topic(goal.text) & measured) >= len(topic(goal.text)) / 2 or _has_target(document, goal)
+        if (stands_out or _CHANGE.search(goal.demand)) and not covered:
             yield Hit(goal, thing=_short(goal))
 
 
@@ -81,15 +90,6 @@ def _metrics_without_target(document: Document) -> Iterator[Hit]:
             yield Hit(metric, thing=_short(metric))
 
 
-def _no_baseline(document: Document) -> Iterator[Hit]:
-    known = [each for each in document.within("background", "goals", "metrics") if _TARGET.search(each.text)]
-    for aim in _targets(document)[:_MOST_TARGETS]:
-        if _RELATIVE.search(aim.text) and not _BASELINE.search(f"{aim.lead} {document.near(aim, 0, 1)}"):
-            others = (each for each in known[:_MOST_TARGETS] if each is not aim)
-            if not any(topic(each.text) & topic(aim.text) for each in others):
-                yield Hit(aim, thing=_short(aim))
-
-
 def _no_measure_at_all(document: Document) -> Iterator[Hit]:
     problems = [each for each in document.within("background") if re.search(r"(?i)problem|\bwhy\b", each.heading)]
     if problems and not document.within("goals", "metrics") and not document.mentions(_MEASURING):
@@ -97,27 +97,19 @@ def _no_measure_at_all(document: Document) -> Iterator[Hit]:
         yield Hit(hope, thing=_short(hope))
 
 
-def _subjective_goals(document: Document) -> Iterator[Hit]:
-    judged = any(_JUDGED.search(each.text) for each in document.within("metrics"))
-    for goal in document.within("goals") if document.within("metrics") and not judged else ():
-        if (word := _SUBJECTIVE.search(goal.said)) and not _TARGET.search(goal.text):
-            yield Hit(goal, thing=word[0])
-
-
-def _stories(document: Document) -> list[tuple[Sentence, str]]:
-    return [(each, story[1]) for each in document.requirements if (story := _STORY.search(each.said))]
+def _bare_stories(document: Document) -> list[tuple[Sentence, str]]:
+    """A spec whose other passages outweigh its stories gives their criteria and reasons in other words."""
+    stories = [(each, story[1]) for each in document.requirements if (story := _STORY.search(each.said))]
+    return stories if len(stories) * 2 >= len(document.requirements) and not document.mentions(_CRITERIA) else []
 
 
 def _no_criteria(document: Document) -> Iterator[Hit]:
-    stories = _stories(document)
-    # A spec whose other passages outweigh its stories gives their criteria in other words.
-    if stories and len(stories) * 2 >= len(document.requirements) and not document.mentions(_CRITERIA):
+    if stories := _bare_stories(document):
         yield Hit(stories[0][0], thing=shortened(re.split(",| so ", stories[0][1])[0], 50).rstrip("."))
 
 
 def _no_benefit(document: Document) -> Iterator[Hit]:
-    # Where stories come with criteria, the team knows what to build and a missing reason costs little.
-    for sentence, wish in [] if document.mentions(_CRITERIA) else _stories(document):
+    for sentence, wish in _bare_stories(document):
         if not _BENEFIT.search(wish) and not re.search(r"\n[Ss]o\b", document.near(sentence, 0, 1)):
             yield Hit(sentence, thing=shortened(wish, 50).rstrip("."))
 
@@ -167,20 +159,6 @@ RULES = (
         whole_spec=True,
     ),
     Rule(
-        id="no-baseline",
-        role="pm",
-        tag="SUGGESTION",
-        severity="minor",
-        summary="A target is a change, such as “by 20%”, from a starting point that is not given",
-        title="No starting point for “{thing}”",
-        message="This success metric is a change from a baseline that the spec does not give. Unless it is measured "
-        "before launch, the result cannot be checked.",
-        question="What is the figure today, and over what period is it measured?",
-        find=_no_baseline,
-        fires_on="## Goals\n- Cut missed appointments by 20%",
-        quiet_on="## Goals\n- Cut missed appointments by 20%, from 150 a month",
-    ),
-    Rule(
         id="no-acceptance-criteria",
         role="pm",
         tag="REQUIREMENT",
@@ -195,20 +173,6 @@ RULES = (
         quiet_on="As a cook, I want to save a recipe, so that I can find it again.\n\n"
         "Acceptance criteria:\n- A saved recipe is listed under Saved.",
         whole_spec=True,
-    ),
-    Rule(
-        id="subjective-goal",
-        role="pm",
-        tag="SUGGESTION",
-        severity="minor",
-        summary="A goal about ease or quality that none of the metrics measures",
-        title="The goals say “{thing}”, and no metric measures that",
-        message="“{thing}” is subjective, and none of the metrics looks at effort or satisfaction. The numbers could "
-        "rise while this goal is missed.",
-        question="What would show it: a number of steps, a completion rate, a rating?",
-        find=_subjective_goals,
-        fires_on="## Goals\n- Guests can easily rebook\n## Metrics\n- 500 rebookings a month",
-        quiet_on="## Goals\n- Guests can easily rebook\n## Metrics\n- 90% complete a rebooking once started",
     ),
     Rule(
         id="story-without-benefit",

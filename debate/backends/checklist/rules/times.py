@@ -5,14 +5,22 @@ from collections.abc import Iterator
 
 from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import phrases
-from debate.backends.checklist.finders import asked_for, gap
+from debate.backends.checklist.finders import along_with, any_of, asked_for, gap
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import topic
 
+_HOUR = r"\d\d?(?::\d\d)? ?[ap]\.?m|\d\d?:\d\d|midnight|noon"
 _CLOCK = phrases(
-    r"(?:at|by|before|after|until|from|between|of|is|\w+,) (?P<thing>\d\d?(?::\d\d)? ?[ap]\.?m|\d\d?:\d\d|midnight"
-    r"|noon)"
-    r"|(?:the )?end of (?:the |each |that )?(?:business )?day"
+    rf"(?:at|by|before|after|until|from|between|of|is|as|to|\w+,) (?P<thing>{_HOUR})"
+    r"|(?:the )?(?:end|start|close) of (?:the |each |that )?(?:business |calendar )?(?:day|business)"
+    r"|resets? (?:daily|(?:each|every) (?:day|night|morning|week))|(?:per|each|same) calendar day"
+)
+_DAY = phrases(
+    r"(?:start|end|opening|closing|due|expiry|send|delivery) (?:time|date)|(?:each|every) (?:morning|evening|night)"
+    r"|(?:on|each|every) (?:Mon|Fri|Sun)day|(?:first|last) (?:day )?of (?:the|each|every) month|quiet hours"
+)
+_MANY_PLACES = phrases(
+    r"countries|continents|regions|markets|worldwide|international\w*|abroad|overseas|global(?=ly)\w+"
 )
 _ZONE = re.compile(
     r"\b(?:UTC|GMT|[ECMP][SD]?T|CES?T|BST|IST|JST|AE[SD]T|(?:Europe|America|Asia)/\w+|[A-Z]\w+(?<!The) [Tt]ime)\b"
@@ -21,6 +29,7 @@ _ZONE = re.compile(
 _FOR_ALL = phrases(
     r"all (?:\w+ ){0,2}(?:times|dates|deadlines)|(?:times|dates|deadlines) (?:\w+ ){0,3}(?:are|use|follow)"
 )
+_DEVICE = "(?:device|phone|browser|computer|laptop|client|server)"
 _MOST_ZONES = 100
 
 
@@ -31,6 +40,8 @@ def _zoneless(document: Document) -> Iterator[Hit]:
     for sentence, time in asked_for(document, _CLOCK):
         if not any(each.block == sentence.block or len(topic(each.text) & topic(sentence.text)) > 1 for each in zoned):
             yield Hit(sentence, thing=time)
+    if not zoned and document.mentions(_MANY_PLACES):
+        yield from (Hit(sentence, thing=time) for sentence, time in asked_for(document, _DAY))
 
 
 RULES = (
@@ -49,39 +60,49 @@ RULES = (
         quiet_on="Voting closes at midnight. All times are in the club's time zone.",
     ),
     Rule(
-        id="short-month",
+        id="whose-calendar",
         role="qa",
         tag="EDGE_CASE",
         severity="major",
-        summary="Something recurs on a day that not every month has",
-        title="“{thing}” does not exist in every month",
-        message="A date on the 29th, 30th or 31st is missing from shorter months such as February, and the spec does "
-        "not say what happens then.",
-        question="In a month without that day, does it happen on the last day, on the next, or not at all?",
-        find=gap(
-            r"(?:same (?:day|date)|(?:29|30)th|31st) (?:of )?(?:each|every|the) month|monthly anniversary",
-            unless=r"last day|shorter months?|February|28(?:th)?|month[- ]end|end of the month",
-        ),
-        fires_on="Rent is collected on the same day each month.",
-        quiet_on="Rent is collected on the same day each month, or on the last day of a shorter month.",
-        whole_spec=True,
-    ),
-    Rule(
-        id="working-days",
-        role="qa",
-        tag="EDGE_CASE",
-        severity="minor",
-        summary="A deadline in business days or hours, with no calendar",
-        title="Whose calendar counts “{thing}”?",
-        message="Weekends, public holidays and opening hours differ by place, and the spec does not define which "
-        "apply.",
-        question="Which days and hours count as working time, and where?",
-        find=gap(
-            r"(?:\w+ )?(?:business|working) (?:days?|hours)",
-            unless=r"holidays?|Mon(?:day)? ?(?:to|through|-|–) ?(?:Fri|Sat)(?:day|urday)?|weekdays?|weekends?",
+        summary="A clock, a calendar or a date format that differs from place to place",
+        title="“{thing}” is not the same everywhere",
+        message="The spec relies on “{thing}”. {why}",
+        question="Which clock, calendar or format applies, and what about people elsewhere?",
+        find=any_of(
+            gap(
+                rf"{_DEVICE}(?:'s)? (?:own |local |system )?(?:clock|time(?: zone)?|date)(?! out)"
+                rf"|(?:clock|time|zone|date) (?:\w+ ){{0,2}}(?:on|of|from|by) (?:the|their|each) (?:\w+'s )?{_DEVICE}",
+                excuse=r"travel\w*|tamper\w*|differ\w*|display\w*|shown",
+                why="That clock can be wrong, be changed to cheat, or be set to another time zone, and things then "
+                "happen at the wrong hour.",
+            ),
+            gap(
+                r"(?:business|working) (?:days?|hours)|(?-i:[A-Z]\w+) (?:bank|public|federal) holidays",
+                unless=r"(?:local|their|own|each \w+'s) (?:\w+ )?(?:holidays|calendar)|Monday (?:to|through) \w+day",
+                why="Weekends, public holidays and opening hours differ by country, and nothing says which apply to "
+                "people in each place.",
+            ),
+            gap(
+                along_with(r"UTC|GMT|(?:Pacific|Eastern|Central|UK|London|head office|server) time", _HOUR),
+                beside=r"all|every|regardless|wherever|worldwide",
+                excuse=r"local\w*|convert\w*|stored|logs?",
+                why="One fixed clock falls at a very different local hour, or on another day, in other time zones.",
+            ),
+            gap(
+                r"(?:DD|MM)[/.-](?:DD|MM)(?:[/.-]YY(?:YY)?)?|(?:0?\d|1[0-2])/(?:0?\d|1[0-2])/(?:\d\d){1,2}",
+                unless=r"locales?|locali[sz]\w+",
+                why="Countries put day and month in different orders, so some people will read the wrong date.",
+            ),
+            gap(
+                r"(?:recurring|repeating) (?:meeting|event|booking|schedule|shift|reminder|appointment)s?"
+                r"|(?:UTC|GMT) ?[-+] ?\d+|fixed (?:UTC )?offset",
+                unless=r"daylight|DST|summer time|clocks? (?:change|go)\w*",
+                why="Daylight saving moves local time by an hour twice a year, and nothing says what happens then.",
+            ),
         ),
         fires_on="Claims are answered within 3 business days.",
         quiet_on="Claims are answered within 3 business days (Monday to Friday, less Irish public holidays).",
+        most=2,
         whole_spec=True,
     ),
 )

@@ -15,16 +15,18 @@ _STAND_IN = re.compile(
 )
 _COMPUTED = phrases(r"to be (?:determined|confirmed) (?:automatically|from|before)")
 _UNDECIDED = phrases(
-    r"(?:not|n't) (?:yet )?(?:been )?(?:decided|agreed|settled)|undecided|we(?:'re| are) (?:not |un)sure"
+    r"(?:(?:we|is|are|has)(?: have)?(?: not|n't)|^not) (?:yet )?(?:been )?(?:decided|agreed|settled)"
+    r"|undecided|we(?:'re| are) (?:not |un)sure"
     r"|(?:needs?|yet|still|ha(?:s|ve)) to (?:be )?(?:decided?|determined?|figured? out|agreed?(?! to))"
     r"|(?:must|should|to) be (?:checked|clarified|investigated) (?:whether|if)|(?:is|are|still) under discussion"
     r"|(?:decided?|defined?|figured? (?:\w+ )?out|worked? out) later|will (?:either (?!be )|probably )\w+"
+    r"|(?:would|will) be some \w+ (?:value|default|number)|we(?:'ll| will)? (?:may|might|probably) (?:need|want) to"
 )
 _ANSWERED = phrases(r"answer\w*|resolved|decided|decision|A:|yes|no|owner|due|none|does not block|non-blocking")
 _REFERENCE = re.compile(
     r"\b(?:[Ss]ee|in|per|under) ((?:[Aa]ppendix|[Aa]nnex) [A-Z\d]\b|[Ss]ection \d+(?:\.\d+)*)(?! of)"
 )
-_ID = re.compile(r"\b([A-Z]{1,4}-?)\d{1,3}\b(?![.-]\d)")
+_ELSEWHERE = re.compile(r"\b[Ss]ee ((?:[\w-]+ ){1,3}(?:slide|deck|spreadsheet|thread))\b(?! above| below| at)")
 
 
 def _placeholders(document: Document) -> Iterator[Hit]:
@@ -62,18 +64,14 @@ def _empty_sections(document: Document) -> Iterator[Hit]:
 def _dangling_references(document: Document) -> Iterator[Hit]:
     starts = {word.rstrip(".:)") for each in document.everything for word in each.text.split()[:2]}
     titles = "\n".join(each.text for each in document.headings).lower() + "\n"
-    labels = [found for each in document.everything if (found := _ID.match(each.text))]
-    defined, families = {found[0] for found in labels}, [found[1] for found in labels]
-    numbered = {family for family in set(families) if families.count(family) >= 3}
     for sentence in document.statements:
         for found in _REFERENCE.finditer(sentence.said):
             kind, label = found[1].lower().split()
             checkable = kind != "section" or re.search(r"(?m)^\d", titles)
             if checkable and label.upper() not in starts and "](" not in sentence.source:
                 yield Hit(sentence, thing=found[1])
-        for found in _ID.finditer(sentence.said):
-            if found[1] in numbered and found[0] not in defined:
-                yield Hit(sentence, thing=found[0])
+        if (outside := _ELSEWHERE.search(sentence.said)) and "](" not in sentence.source:
+            yield Hit(sentence, thing=outside[1])
 
 
 RULES = (
@@ -111,10 +109,10 @@ RULES = (
         role="pm",
         tag="REQUIREMENT",
         severity="major",
-        summary="A reference to a section, appendix or numbered requirement that is not there",
-        title="{thing} is referred to but is not in the spec",
-        message="This passage relies on {thing}, which is missing, so its reader cannot learn the rule.",
-        question="Where is {thing}, or what did it say?",
+        summary="A reference to a section, appendix or slide that is not there",
+        title="“{thing}” is referred to but is not in the spec",
+        message="This passage relies on “{thing}”, which is missing, so its reader cannot learn the rule.",
+        question="Where is “{thing}”, or what did it say?",
         find=_dangling_references,
         fires_on="Fees follow the table in Appendix B.",
         quiet_on="Fees follow the table in Appendix B.\n## Appendix B: fees\nEach transfer costs $1.",

@@ -4,6 +4,26 @@ from debate.backends.checklist.looseness import judgements, unexplained, unquant
 from debate.backends.checklist.rule import Rule
 
 _SPAN = r"(?:seconds|minutes|hours|days|weeks|months)"
+_TASTE = (
+    r"intuitive|(?:user[- ])?friendly|easy|simple|seamless|delightful|modern|robust|polished|professional|effortless"
+    r"|frictionless|smooth|clean|clear|pleasant|natural|comfortable|convenient|attractive|appealing|engaging|elegant"
+    r"|beautiful|fun|enjoyable|calm|reassuring|welcoming|helpful|useful|obvious|understandable|legible|readable|crisp"
+    r"|unobtrusive|intrusive|subtle|discreet|prominent|lightweight|efficient|reliable|secure"
+    r"|(?<!completely )accurate|fair|gentle"
+    r"|acceptable|satisfactory|reasonable|appropriate|adequate|good|great|excellent|minimal|negligible|noticeable"
+    r"|straightforward|painless|trustworthy|respectful|sensible|concise|usable|tasteful|relevant|high[- ]quality"
+    r"|(?:seamless|smooth|natural|noticeab|undu|unnecessari|excessive|reasonab|significant|reliab|efficient|comfortab"
+    r"|sensib|adequate|sufficient|effortless|intuitive|accurate)ly|annoy\w*|overwhelm\w*|distract\w*|confus\w+"
+    r"|frustrat\w+|clutter\w*|disrupti\w+|alarming|too \w+|at a glance|plain (?:language|English)|messy|cope with"
+)
+# After "must be", any other word is taken for a matter of taste.
+_CHECKABLE = (
+    r"(?:\w+(?:ed|en|wn|[ai]ble)|set|sent|kept|paid|made|built|held|met|read|run|\w*done|deterministic|unique"
+    r"|present|empty|blank|open"
+    r"|on|off|true|false|zero|equal|identical|optional|mandatory|public|private|active|online|offline|valid|positive"
+    r"|negative|numeric|free|complete|anonymous|read-only|atomic|idempotent|fast|quick|instant|responsive|there)\b"
+)
+_RUNS_ON = r"(?: enough)?(?: to \w+| (?!and|or|in|on|at|for|the|an?|to|with|when|while|by|as|of|even|so|that)\w+)?"
 
 RULES = (
     Rule(
@@ -17,7 +37,7 @@ RULES = (
         "test, and the engineer will pick the limit.",
         question="What exact figure does “{thing}” stand for?",
         find=unquantified(
-            r"too (?:many|few) \w+(?: attempts)?|(?!(?:is|are|has|have|not|be|with|fast"
+            r"too (?:many|few) \w+(?: attempts)?|(?!(?:is|are|has|have|not|be|or|and|with|fast|good"
             r"|quickly) )[a-z]+(?<!s) enough|an? (?:substantial|significant|large|high) \w+(?<!number)"
             r"|too (?:large|big|long|old|often|far|high|low|great|late|close|short)"
             r"|(?:after|for) (?:several|multiple|repeated|a few|many|a number of) (?:\w+ )?"
@@ -26,7 +46,7 @@ RULES = (
             r"|(?:an?|some) (?:certain|set|reasonable|small|limited|sufficient|minimum|maximum) "
             r"(?:number(?: of \w+)?|amount|size|limit"
             r"|threshold|fee|percentage|value|distance|level)|a (?:percentage|portion|fraction) of(?: \w+){1,2}"
-            r"|(?:very |unusually )?(?:large|big|oversized|excessive|small(?= bal| amo| ord)) "
+            r"|(?:very |unusually )?(?:large|big|excessive|small(?= bal| ord)) "
             r"(?!screens|windows|numbers|volumes|fonts|as\b|is\b)[a-z]{3,}s"
             r"|(?:is|are|runs?|gets?) low|(?:is|are) rate[- ]limited|a few times"
             r"|(?:(?<=after )|(?<=with ))repeated (?:\w+ )?\w+s|(?<=who )repeatedly \w+"
@@ -77,7 +97,8 @@ RULES = (
             r"|(?:after|for) (?:a while|some time)"
             r"|an? (?:short|long|certain|set|reasonable|limited|brief|extended|suitable) (?:amount of )?(?:period|time"
             r"|while|delay|window|timeframe)|a period of (?:time|inactivity)|periodically|(?:at )?regular intervals"
-            r"|regularly|promptly|in a timely \w+|as soon as possible|shortly(?: before| after)?|in good time"
+            r"|regularly|occasional(?:ly)?|frequently|from time to time|promptly"
+            r"|in a timely \w+|as soon as possible|shortly(?: before| after)?|in good time"
             r"|in time (?:for|to)"
             r"|(?:well )?(?:(?<!\w\ws )in advance|ahead of time)|soon(?<!as soon)|as long as (?:needed|necessary)"
             r"|eventually|in due course"
@@ -93,9 +114,9 @@ RULES = (
         role="engineer",
         tag="CONSTRAINT",
         severity="major",
-        summary="A promise of speed or freshness with no figure",
+        summary="A promise of speed, capacity or availability with no figure",
         title="“{thing}” has no figure to build to",
-        message="“{thing}” is vague: it sets no measurable target, such as a response time in seconds. Different "
+        message="“{thing}” is vague: it sets no measurable target, such as a response time or a load. Different "
         "readings mean different designs, and no test can pass or fail it.",
         question="How many seconds is acceptable, for what share of requests, and under what load?",
         find=unquantified(
@@ -106,29 +127,13 @@ RULES = (
             r"(?:quickly|fast|instantly)"
             r"|(?:in |near[- ])real[- ]time|(?:quickly|fast) enough"
             r"|(?:low|minimal|acceptable|good|high) (?:latency|performance|delay)"
-            r"|(?:no|without) noticeable (?:delay|lag)|performs? well|feels? responsive",
+            r"|(?:no|without) noticeable (?:delay|lag)|performs? well|(?:feels?|be|stays?|remains?) responsive(?! to)"
+            r"|(?:be|is) (?:highly )?scalable|(?:must|should|will) scale|highly available|high availability"
+            r"|(?:handle|support|cope with)s? (?:an? )?(?:large|high|heavy|peak)(?: numbers? of| volumes? of)? \w+",
             "time",
         ),
         fires_on="Search must be fast.",
         quiet_on="Search must be fast: under 300 ms for 95% of queries.",
-    ),
-    Rule(
-        id="scale-without-number",
-        role="engineer",
-        tag="CONSTRAINT",
-        severity="major",
-        summary="A promise of capacity or availability with no figure",
-        title="“{thing}” does not say how much",
-        message="“{thing}” is vague: with no number for the load or limit, engineers cannot size the system or test "
-        "it.",
-        question="What is the most it must cope with, at launch and a year on?",
-        find=unquantified(
-            r"(?:be|is) (?:highly )?scalable|(?:must|should|will) scale|highly available|high availability"
-            r"|(?:handle|support|cope with)s? (?:an? )?(?:large|high|heavy|peak)(?: numbers? of| volumes? of)? \w+"
-            r"|(?:unlimited|any number of) (?!times)\w+|of any (?:size|length)"
-        ),
-        fires_on="The service must handle high traffic.",
-        quiet_on="The service must handle high traffic: 400 requests a second.",
     ),
     Rule(
         id="untestable",
@@ -141,10 +146,14 @@ RULES = (
         "requirement is met.",
         question="What would someone see or measure that shows it is met?",
         find=unexplained(
-            r"(?:(?:must|should|shall|will|needs? to|has to) (?:be|feel|look)|is|are|feels?|looks?) (?:\w+ and |very )?"
-            r"(?P<thing>intuitive|user[- ]friendly|easy to \w+|seamless|delightful|modern|robust|polished"
-            r"|professional|effortless|frictionless)"
-            r"|(?:must|should|shall) (?:be|feel|look) (?:easy|simple|secure|reliable|clean|smooth|relevant|accurate)"
+            r"(?:(?:must|should|shall|needs? to|ha(?:s|ve) to)(?! (?:not )?(?:clear|clean|secure|work (?:well|great)))"
+            r"(?: [\w',-]+){0,10}?|(?:is|are|be|feels?|looks?|sounds?|remains?|stays?)(?: very| \w+ly| \w+ and)?)"
+            rf" (?P<thing>(?:{_TASTE}){_RUNS_ON})|(?:suitab|appropriate|sufficient|reasonab|adequate|acceptab)ly \w+"
+            rf"|an? (?:{_TASTE})(?:,| and)? (?:\w+ )?(?:tone|way|manner|experience|design|style|quality|pace|level)"
+            r"|(?:must|should|shall) (?:not |never )?(?:\w+ )?(?:feel|seem|sound|look(?! up| for| at| like))"
+            r" (?:like )?(?:an? )?\w+"
+            rf"|(?:must|should|shall) (?:not |never )?(?:be|remain|stay) (?!{_CHECKABLE})[a-z-]+(?=[.,]| and "
+            rf"| without )"
             r"|works? (?:well|great|correctly|properly|smoothly|seamlessly|as expected)"
             r"|users (?:are (?:happy|satisfied)|love|like it)|(?:good|great) (?:user )?experience"
         ),
@@ -166,42 +175,16 @@ RULES = (
             r"|(?:fails?|degrades?) gracefully|(?:as|where|when|if) "
             r"(?:appropriate|necessary|warranted|permitted|applicable)"
             r"|when the situation \w+|at (?:their|our) discretion|goes well"
-            r"|(?:where|wherever) (?:possible|feasible)"
-            r"|(?:appropriate|suitable) (?:action|error|message|measures|steps|handling)s?|the usual \w+"
+            r"|(?:where|wherever|when|whenever) (?:possible|feasible|practical)|best[- ]effort"
+            r"|(?:appropriate|suitable) (?:action|error|message|measures|steps|handling)s?"
+            r"|the usual (?!format)\w+s?(?<!way)"
             r"|(?:in line with|subject to) technical feasibility|industry[- ]standard \w+"
             r"|follows? (?:\w+ )?best practices?"
-            r"|all (?:relevant|applicable|major|common) \w+"
+            r"|all (?:relevant|applicable|major|common) \w+|bi-?(?:weekly|monthly)"
+            r"|(?:support|accept|export|import)s?\b[^.]{0,80}?"
+            r"(?P<thing>[\w-]+, [\w -]{1,25},? (?:etc|and so on))"
         ),
         fires_on="Sync conflicts are handled gracefully.",
         quiet_on="Sync conflicts are handled gracefully: the newer edit wins and the older is kept in History.",
-    ),
-    Rule(
-        id="two-readings",
-        role="pm",
-        tag="QUESTION",
-        severity="minor",
-        summary="Wording with two common meanings, such as “biweekly” or “and/or”",
-        title="“{thing}” can be read in two ways",
-        message="“{thing}” is ambiguous, and each reading is a different product.",
-        question="Which meaning of “{thing}” is intended?",
-        find=unexplained(r"bi-?(?:weekly|monthly|annually)|\w+ and/or \w+"),
-        fires_on="The digest is sent biweekly.",
-        quiet_on="The digest is sent biweekly (every other Monday).",
-    ),
-    Rule(
-        id="open-list",
-        role="engineer",
-        tag="CONSTRAINT",
-        severity="minor",
-        summary="A list of things to build that ends in “etc.”",
-        title="The list “{thing}” has no end",
-        message="The list trails off, so its scope is open-ended: the work cannot be estimated or called complete.",
-        question="What is the full list for this release?",
-        find=unexplained(
-            r"(?:supports?|accepts?|includes?|exports?|imports?|filter\w*|integrates?|formats?)\b[^.]{0,80}?"
-            r"(?P<thing>[\w-]+, [\w -]{1,25},? (?:etc|and so on|and more))"
-        ),
-        fires_on="The importer supports CSV, Excel, etc.",
-        quiet_on="The importer supports CSV and Excel.",
     ),
 )
