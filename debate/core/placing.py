@@ -10,7 +10,7 @@ from debate.core.observations import Observation
 from debate.core.quotes import places
 from debate.core.revision import Edit, basis_of
 from debate.core.spec import BLANK
-from debate.core.text import NUMBER, UNSPACED
+from debate.core.text import NUMBER, UNSPACED, words
 
 _ITEM = re.compile(r"[ \t]*(?:[-*+] |\d+[.)] |\|)")
 _BLOCK_START = re.compile(rf"\s*$|[ \t]*(?:#|```)|{_ITEM.pattern}")
@@ -56,15 +56,21 @@ def own_wording(observation: Observation) -> Proposal | None:
     if not decision or not decision.text:
         return None
     passage, text = next(iter(observation.quotes), ""), decision.text
+    blanks = list(_PLACEHOLDER.finditer(passage))
     action: Literal["replace", "continue", "add_below"] = "continue"
     if not passage:
         action = "add_below"
-    elif decision.kind == "accept":
-        action = "replace"
-    elif len(blanks := list(_PLACEHOLDER.finditer(passage))) == 1 and _ends_clause(passage[blanks[0].end() :]):
-        rest = passage[blanks[0].end() :]
+    elif text.count("|") == passage.count("|") and (decision.kind == "accept" or _restates(text, passage)):
+        action = "replace"  # Never with fewer cells than the table row had.
+    elif len(blanks) == 1 and _ends_clause(rest := passage[blanks[0].end() :]):
         action, text = "replace", passage[: blanks[0].start()] + (text.rstrip(".") if rest else text) + rest
     return Proposal(observations=[observation.id], action=action, passage=passage, text=text)
+
+
+def _restates(answer: str, passage: str) -> bool:
+    """An answer that begins as the passage does is the whole sentence again, not its missing part."""
+    opening = words(_PLACEHOLDER.split(passage)[0])[:3]
+    return len(opening) > 1 and words(answer)[: len(opening)] == opening
 
 
 def _ends_clause(rest: str) -> bool:

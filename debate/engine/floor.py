@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar
 
@@ -19,13 +18,12 @@ from debate.core.rounds import Round
 from debate.engine import budget, turns
 from debate.engine.leases import holding
 from debate.engine.plans import Step, most_usd
+from debate.engine.scribe import Scribe
 from debate.store import queries, runs
-from debate.store.database import Database
 from debate.store.log import Log
 from debate.store.runs import Run
 
 Result = TypeVar("Result")
-_BATCH_SECONDS = 0.05
 _OUTAGE_SECONDS = 30
 
 
@@ -43,12 +41,12 @@ def variant(key: str, heard: Iterable[Turn]) -> str:
 
 
 class Floor:
-    def __init__(self, database: Database, backend: Backend, run: Run, round_: Round, month_cap_usd: float) -> None:
+    def __init__(self, scribe: Scribe, backend: Backend, run: Run, round_: Round, month_cap_usd: float) -> None:
         self.round = round_
         """As of the floor's last act."""
         self.run = run
         self.spoken: dict[str, Turn] = {}
-        self._database, self._backend, self._month_cap_usd = database, backend, month_cap_usd
+        self._scribe, self._backend, self._month_cap_usd = scribe, backend, month_cap_usd
         self._halted = False
 
     @property
@@ -113,7 +111,7 @@ class Floor:
         """One transaction under the lease. It outlasts a short outage, so that a paid-for reply is not lost."""
 
         def attempt() -> tuple[Result, Round]:
-            with holding(self._database, self.run) as (log, run):
+            with holding(self._scribe.database, self.run) as (log, run):
                 result, round_ = act(log, run), log.round
             return result, round_
 
@@ -179,40 +177,22 @@ class Floor:
             log.append(ev.TurnStarted(seat=seat, aside=bool(run.aside), notes=len(steered.notes), estimate=estimate))
             return steered
 
-        reply = await self._listen(key, await self.write(start), begun)
+        def hear(text: str) -> None:
+            begun.set()
+            self._scribe.add(self.run, key, text)
+
+        reply = await self._backend.answer(await self.write(start), hear)
         self._halted |= reply.lasting
         fault = turns.fault_in(reply, brief, validate)
         reading = await asyncio.to_thread(turns.reading_of, reply, brief)
 
+        last_words = await self._scribe.take_back(self.run, key)
+
         def end(log: Log, run: Run) -> None:
             if any(turn.key == key for turn in log.round.speaking):  # A commit may succeed and its receipt be lost.
+                if last_words:
+                    log.append(ev.TextAdded(key=key, text=last_words))
                 budget.settle(log, run, turns.ending(log.round, key, brief, reply, reading, fault))
 
         await self.write(end)
         return reply, fault
-
-    async def _listen(self, key: str, brief: Brief, begun: asyncio.Event) -> Reply:
-        """Have the back end answer, and log its text in batches."""
-        pending: list[str] = []
-
-        def hear(text: str) -> None:
-            begun.set()
-            pending.append(text)
-
-        def add(text: str) -> None:
-            with holding(self._database, self.run) as (log, _):
-                log.append(ev.TextAdded(key=key, text=text))
-
-        answer = asyncio.create_task(self._backend.answer(brief, hear))
-        try:
-            finished = False
-            while not finished:
-                finished = bool((await asyncio.wait([answer], timeout=_BATCH_SECONDS))[0])
-                count = len(pending)
-                if text := "".join(pending):
-                    with suppress(Unavailable):  # The text goes with the next batch.
-                        await asyncio.to_thread(add, text)
-                        del pending[:count]
-            return answer.result()
-        finally:
-            answer.cancel()

@@ -12,6 +12,7 @@ from debate.core.errors import Refused, Unavailable
 from debate.core.events import RoundStatus
 from debate.engine.floor import Floor, Halted, Waiting
 from debate.engine.leases import LeaseLost, cut_short
+from debate.engine.scribe import Scribe
 from debate.store import runs
 from debate.store.database import Database
 
@@ -24,6 +25,7 @@ _OUR_FAULT = "Spec Debate itself ran into a fault. What was said is saved, and y
 class Runner:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.scribe = Scribe(database)
         self._running: dict[str, Future[None]] = {}
         self._renewer = ThreadPoolExecutor(1, "debate-leases")  # Its own, so that a busy pool cannot cost a lease.
         self._loop = asyncio.new_event_loop()

@@ -109,7 +109,7 @@ def _play(viewer: Viewer, setup: Setup, backend: Backend, steps: list[Step]) -> 
         opened = log.create(connection, viewer.owner, setup, {})
         assert opened is not None
         run = leases.take(opened, app.settings, setup.own_key)
-        floor = Floor(app.database, backend, run, opened.round, app.settings.month_cap_usd)
+        floor = Floor(app.runner.scribe, backend, run, opened.round, app.settings.month_cap_usd)
         floor.reserve(opened, run, steps)
     try:
         app.runner.start(floor, script)

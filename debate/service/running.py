@@ -105,7 +105,7 @@ def open_floor(viewer: Viewer, opened: log.Log, steps: Sequence[plans.Step], asi
     app, round_ = viewer.app, opened.round
     backend = backend_for(viewer, round_)
     run = leases.take(opened, app.settings, round_.own_key, aside)
-    floor = Floor(app.database, backend, run, round_, app.settings.month_cap_usd)
+    floor = Floor(app.runner.scribe, backend, run, round_, app.settings.month_cap_usd)
     floor.reserve(opened, run, steps)
     return floor
 

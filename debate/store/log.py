@@ -5,8 +5,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
+from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, insert, select, update
+from sqlalchemy import Connection, Result, bindparam, insert, select, update
 
 from debate.core.errors import NotFound
 from debate.core.events import Entry, Event, RoundStarted, Setup, TextAdded, read_event
@@ -14,15 +15,30 @@ from debate.core.rounds import Round
 from debate.core.summary import summarise
 from debate.core.transcript import apply, fold
 from debate.store.database import Database, upsert
-from debate.store.tables import events, files, rounds
+from debate.store.tables import events, files, rounds, runs
+
+# Built once, since these run many times a second for every live round.
+_LOCK_MANY = (
+    update(rounds)
+    .where(rounds.c.id.in_(bindparam("ids", expanding=True)))
+    .returning(rounds.c.id, rounds.c.owner, rounds.c.last_sequence)
+)
+_ADVANCE = update(rounds).where(rounds.c.id == bindparam("round_id"))
+_TOKENS = select(runs.c.token)
+_ENTRIES = (
+    select(events.c.sequence, events.c.at, events.c.body)
+    .where(events.c.round_id == bindparam("round_id"))
+    .order_by(events.c.sequence)
+)
+_SINCE = _ENTRIES.where(events.c.sequence > bindparam("after"))
+_WITHOUT_TEXT = _ENTRIES.where(events.c.type != "text")
 
 
 class Log:
     """A round that is locked for one transaction. Its row hands out sequence numbers and changes with each append."""
 
     def __init__(self, connection: Connection, round_id: str) -> None:
-        lock = update(rounds).where(rounds.c.id == round_id).values(touched=time.time())
-        row = connection.execute(lock.returning(rounds.c.owner, rounds.c.last_sequence)).first()
+        row = connection.execute(_LOCK_MANY, {"ids": [round_id], "touched": time.time()}).first()
         if row is None:
             raise NotFound
         self.connection, self.round_id = connection, round_id
@@ -34,26 +50,46 @@ class Log:
         return load(self.connection, self.round_id)
 
     def append(self, *new: Event) -> None:
+        round_ = None if isinstance(new[0], RoundStarted) else self.round
+        rows = []
         for event in new:
-            changes: dict[str, object] = {}
-            if isinstance(event, TextAdded):
-                self._insert(event)
-            else:
-                self.round = (
-                    fold([self._insert(event)])
-                    if isinstance(event, RoundStarted)
-                    else apply(self.round, self._insert(event))
-                )
-                changes = {"last_change": self._sequence, "summary": summarise(self.round).model_dump_json()}
-            row = update(rounds).where(rounds.c.id == self.round_id)
-            self.connection.execute(row.values(last_sequence=self._sequence, **changes))
+            self._sequence += 1
+            rows.append(_row(self.round_id, self._sequence, event))
+            entry = Entry(self._sequence, datetime.fromtimestamp(rows[-1]["at"], UTC), event)
+            round_ = self.round = apply(round_, entry) if round_ else fold([entry])
+        self.connection.execute(insert(events), rows)
+        changes = {"last_change": self.round.sequence, "summary": summarise(self.round).model_dump_json()}
+        self.connection.execute(_ADVANCE, {"round_id": self.round_id, "last_sequence": self._sequence, **changes})
 
-    def _insert(self, event: Event) -> Entry:
-        self._sequence += 1
-        now = round(time.time(), 3)
-        row = {"round_id": self.round_id, "sequence": self._sequence, "at": now, "type": event.type}
-        self.connection.execute(insert(events), {**row, "body": event.model_dump_json()})
-        return Entry(self._sequence, datetime.fromtimestamp(now, UTC), event)
+
+class Speaker(NamedTuple):
+    round_id: str
+    token: str
+    """Of the run that it speaks under."""
+    key: str
+
+
+def add_text(database: Database, texts: Mapping[Speaker, str]) -> None:
+    """Append to many logs at once. Text from a run that has lost its lease is dropped."""
+    if not texts:
+        return
+    with database.writing() as connection:
+        locks = connection.execute(_LOCK_MANY, {"ids": [each.round_id for each in texts], "touched": time.time()})
+        last = {row.id: row.last_sequence for row in locks}
+        held = set(connection.scalars(_TOKENS))
+        rows = []
+        for speaker, text in texts.items():
+            if speaker.token in held and speaker.round_id in last:
+                last[speaker.round_id] += 1
+                rows.append(_row(speaker.round_id, last[speaker.round_id], TextAdded(key=speaker.key, text=text)))
+        if rows:
+            connection.execute(insert(events), rows)
+            connection.execute(_ADVANCE, [{"round_id": name, "last_sequence": at} for name, at in last.items()])
+
+
+def _row(round_id: str, sequence: int, event: Event) -> dict[str, Any]:
+    at = round(time.time(), 3)
+    return {"round_id": round_id, "sequence": sequence, "at": at, "type": event.type, "body": event.model_dump_json()}
 
 
 @contextmanager
@@ -75,19 +111,17 @@ def create(connection: Connection, owner: str, setup: Setup, attached: Mapping[s
     return log
 
 
-def entries(connection: Connection, round_id: str, *conditions: ColumnElement[bool]) -> list[Entry]:
-    query = select(events.c.sequence, events.c.at, events.c.body).where(events.c.round_id == round_id, *conditions)
-    rows = connection.execute(query.order_by(events.c.sequence))
-    return [Entry(sequence, datetime.fromtimestamp(at, UTC), read_event(body)) for sequence, at, body in rows]
+def _entries(rows: Result[Any]) -> list[Entry]:
+    return [Entry(sequence, datetime.fromtimestamp(at, UTC), read_event(body)) for sequence, at, body in rows.all()]
 
 
 def since(connection: Connection, round_id: str, sequence: int) -> list[Entry]:
-    return entries(connection, round_id, events.c.sequence > sequence)
+    return _entries(connection.execute(_SINCE, {"round_id": round_id, "after": sequence}))
 
 
 def load(connection: Connection, round_id: str) -> Round:
     """The round without the text of turns that are still speaking."""
-    found = entries(connection, round_id, events.c.type != "text")
+    found = _entries(connection.execute(_WITHOUT_TEXT, {"round_id": round_id}))
     if not found:
         raise NotFound
     return fold(found)

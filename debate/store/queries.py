@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, bindparam, delete, select
 
 from debate.core.summary import Digest, Summary
 from debate.store.tables import events, files, rounds, secrets
+
+_HEAD = select(rounds.c.owner, rounds.c.last_change).where(rounds.c.id == bindparam("round_id"))  # Polled.
 
 
 class Head(NamedTuple):
@@ -14,7 +16,7 @@ class Head(NamedTuple):
 
 
 def head(connection: Connection, round_id: str) -> Head | None:
-    row = connection.execute(select(rounds.c.owner, rounds.c.last_change).where(rounds.c.id == round_id)).first()
+    row = connection.execute(_HEAD, {"round_id": round_id}).first()
     return Head(*row) if row else None
 
 

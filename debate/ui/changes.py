@@ -14,6 +14,7 @@ from debate.service.wiring import Viewer
 from debate.ui import look
 from debate.ui.next_round import show_new_round_button
 from debate.ui.spec_pane import show_spec
+from debate.ui.starting import show_destination
 from debate.ui.text import file_name, html, plain
 from debate.ui.widgets import action, bound
 
@@ -35,7 +36,7 @@ def show_changes(viewer: Viewer, round_: Round, writing: bool) -> None:
     edits, spec = st.columns([6, 5], gap="medium")
     with edits:
         with st.container(horizontal=True, vertical_alignment="center"):
-            show_new_round_button(viewer, round_, round_.revised_spec, "changes")
+            request = show_new_round_button(viewer, round_, round_.revised_spec, "changes")
             name = file_name(round_.title, ".md")
             st.download_button(
                 "Download spec", round_.revised_spec, name, on_click="ignore", icon=":material/download:"
@@ -43,6 +44,8 @@ def show_changes(viewer: Viewer, round_: Round, writing: bool) -> None:
             with st.popover("Copy spec", icon=":material/content_copy:"):
                 st.code(round_.revised_spec, language=None, wrap_lines=True, height=320)
         look.note(f"{counted(len(round_.applied_edits), 'change')}. Everything else is exactly as you wrote it.")
+        if round_.own_key and not viewer.api_key:  # A new round would not go the way that this one did.
+            show_destination(viewer, request)
         for conflict in round_.conflicts:
             names = " and ".join(conflict.observations)
             st.warning(plain(f"Your decisions on {names} conflict. {conflict.reason}"), icon=":material/warning:")

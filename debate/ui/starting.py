@@ -25,7 +25,7 @@ def start_button(
     last_look: Callable[[Request], Request] | None = None,
     place: DeltaGenerator | None = None,
 ) -> None:
-    """The round's id is chosen before the click, so a double click starts one round. A refusal shows here, not in `place`."""
+    """The id is chosen before the click, so a double click starts one round. A refusal shows here, not in `place`."""
     round_id = st.session_state.setdefault(f"starts-{name}", running.new_round_id())
     pressed = f"pressed-{name}"
     (place or st).button(

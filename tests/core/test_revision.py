@@ -107,6 +107,8 @@ def test_an_addition_below_keeps_the_structure_and_line_endings(spec, passage, t
         ("accept", "It is fast.", "It opens in 2 s.", "It opens in 2 s."),
         ("answer", "It is fast.", "That means 2 s.", "It is fast. That means 2 s."),
         ("answer", "The limit is TBD.", "5 tries.", "The limit is 5 tries."),
+        ("answer", "The limit is TBD.", "The limit is 5 tries.", "The limit is 5 tries."),
+        ("accept", "Tries | TBD", "5", "Tries | 5"),
         ("answer", "上限很高。", "上限是五次。", "上限很高。上限是五次。"),
     ],
 )
