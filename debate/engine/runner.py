@@ -29,7 +29,8 @@ class Runner:
         self._running: dict[str, Future[None]] = {}
         self._renewer = ThreadPoolExecutor(1, "debate-leases")  # Its own, so that a busy pool cannot cost a lease.
         self._loop = asyncio.new_event_loop()
-        threading.Thread(target=self._loop.run_forever, name="debate-runner", daemon=True).start()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="debate-runner", daemon=True)
+        self._thread.start()
         self._heartbeat = asyncio.run_coroutine_threadsafe(self._keep_leases(), self._loop)
 
     def start(self, floor: Floor, script: Script) -> None:
@@ -44,17 +45,22 @@ class Runner:
 
     def close(self) -> None:
         """Drop everything, as the end of the process would."""
+        if self._loop.is_closed():
+            return
 
         async def drain() -> None:
             others = asyncio.all_tasks() - {asyncio.current_task()}
             for task in others:
                 task.cancel()
             await asyncio.gather(*others, return_exceptions=True)
+            await self._loop.shutdown_asyncgens()
             await self._loop.shutdown_default_executor()
 
         asyncio.run_coroutine_threadsafe(drain(), self._loop).result()
         self._renewer.shutdown()
         self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
 
     async def _keep_leases(self) -> None:
         while True:
