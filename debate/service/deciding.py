@@ -21,7 +21,13 @@ accept_listeners: list[Callable[[str, str], object]] = []
 
 
 def decide(
-    viewer: Viewer, round_id: str, observation_id: str, kind: DecisionKind, text: str = "", who: str = ""
+    viewer: Viewer,
+    round_id: str,
+    observation_id: str,
+    kind: DecisionKind,
+    text: str = "",
+    who: str = "",
+    only_if_open: bool = False,
 ) -> Observation:
     """Also reaches later rounds that carry the observation, so an answer can be given on any of them."""
     with changing(viewer, round_id) as opened:
@@ -34,7 +40,7 @@ def decide(
         elif kind == "answer" and before.decision:
             who = who or before.decision.who
         decided = Decided(observation=before.id, kind=kind, text=text, who=who)
-        if _changes_nothing(decided, before):
+        if _changes_nothing(decided, before) or (only_if_open and before.status != "open"):
             return before
         opened.append(decided)
         _pass_on(opened, decided)
