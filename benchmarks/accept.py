@@ -12,7 +12,7 @@ CLICK = """(at) => new Promise((done) => {
   const cards = () => document.querySelectorAll('[class*="st-key-card-hex"]');
   const accepted = () => cards()[at].querySelector('[data-point]').textContent.includes('Accepted');
   const before = accepted(), began = performance.now();
-  [...cards()[at].querySelectorAll('button')].find((each) => each.textContent === 'Accept').click();
+  [...cards()[at].querySelectorAll('button')].find((each) => each.textContent.includes('Accept')).click();
   const look = () => accepted() === before ? requestAnimationFrame(look) : done(performance.now() - began);
   requestAnimationFrame(look);
 })"""
@@ -20,6 +20,7 @@ CLICK = """(at) => new Promise((done) => {
 
 def clicks(page, cards):
     page.locator("[data-point]").nth(cards - 1).wait_for()
+    page.get_by_text("Accept", exact=True).nth(cards - 1).wait_for()
     page.wait_for_timeout(2000)
     times = []
     for count in range(CLICKS):

@@ -35,8 +35,9 @@ def stamped():
 def tokens(request):
     who = next((name for words, name in WHO.items() if words in request), None)
     if "CROWDED" in request and who:
-        why = 'Why: The organiser loses the room with no warning.\nQuote: "the room is released"\nFix: Warn her first.'
-        return ["\n\n".join(f"[QUESTION] blocker: Point {who} {at}\n{why} {who}{at}" for at in range(8))]
+        body = 'Quote: "the room is released"\nRecommended: Warn her first. — Kinder.\nOption: Say nothing. — Simpler.'
+        whys = (" ".join(f"{who[0]}{word}" for word in ("abcdefgh"[at] * size for size in range(1, 12))) for at in range(8))
+        return ["\n\n".join(f"[QUESTION] blocker: {why[:40]}\nWhy: {why}\n{body}" for why in whys)]
     if "STAMPED" in request or "CROWDED" in request:
         return stamped()
     text = (REPLIES / f"{who}.txt").read_text("utf-8")

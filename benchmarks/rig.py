@@ -45,6 +45,7 @@ def hosted(**more):
             "ANTHROPIC_API_KEY": "dummy",
             "ANTHROPIC_BASE_URL": f"http://127.0.0.1:{port}",
             "DEBATE_DATABASE_URL": f"sqlite:///{folder}/rounds.db",
+            "DEBATE_ROUND_CAP_USD": "10",
             "DEBATE_MONTH_CAP_USD": "10000",
             "DEBATE_ROUNDS_PER_PROCESS": "500",
             "PYTHONPATH": str(ROOT),
