@@ -19,6 +19,9 @@ _PIECE = re.compile(r"\S{1,300}(?:\s{1,80}\S{1,300}){0,99}")
 _QUOTED = re.compile(r'"[^"]*"|https?://\S+')
 _CODE = re.compile(r"`[^`]*`|~~[^~]*~~")
 _REASON = re.compile(r",? so (?:that|I|they|we)\b| in order to | because ")
+_FRAMING = re.compile(
+    r"(?i)(?:^[\d. ]*|and |& )(?:(?:executive )?summary|overview|roll-?out|launch|release)(?: plan)?$"
+)
 _WORDLIKE = re.compile(r"\w|\?\?\?")
 
 
@@ -63,6 +66,9 @@ class Document:
         self.english = is_english(self.text)
         self.statements = tuple(filter(_binds, self.within("body", "criteria", "examples", "glossary")))
         self.requirements = tuple(each for each in self.statements if each.part in ("body", "criteria"))
+        # A summary or a rollout plan sets no rules, unless it is much of the spec.
+        framing = {each for each in self.statements if _FRAMING.search(each.heading) and " must " not in each.text}
+        self.framing = framing if len(framing) * 2 < len(self.statements) else set()
 
     def within(self, *parts: Part) -> list[Sentence]:
         return [each for each in self.sentences if each.part in parts and each.kind != "quotation"]

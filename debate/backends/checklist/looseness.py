@@ -20,14 +20,15 @@ _LIMIT = phrases(
     r"|(?:\w+(?:tion|al)|return|refund|booking|edit) window)"
 )
 _JUDGEMENT = phrases(
-    r"(?:nearby|similar|(?:most )?relevant|suitable|comparable|popular|noteworthy|meaningful|significant|excessive"
+    r"(?:nearby|similar|(?<!the )relevant|suitable|comparable|popular|noteworthy|meaningful|significant|excessive"
     r"|unreasonable|adequate|sufficient|serious|important|substantial|equivalent|notable"
-    r"|(?:nearest|closest|most) (?:\w+(?:ble|ing|ant|ate|ly))|recent(?= (?!days|weeks|months)"
+    r"|most (?:\w+(?:ble|ing|ant|ate))|recent(?= (?!days|weeks|months)"
     r"(?:\w+s|activity|history)\b))(?<!most recent)"
     r" (?!to\b|when|that|and|or\b|in\b|for\b|the\b|number|amount|time\b|period)[a-z]{3,}"
-    r"|the (?:best|closest) (?!practice|way|effort)[a-z]{3,}"
+    r"|the best (?!practice|way|effort)[a-z]{3,}"
     r"|(?:is|are) (?:similar|overloaded|busy|close enough|underused|idle)"
 )
+_PICKS = phrases(r"(?:offer|suggest|recommend|show|list|display|see|find|search|match|assign|pick|rank|notif|alert)\w*")
 _SETS_A_FIGURE = phrases(r"limit|threshold|means?|that|this|defined|default")
 _A_SETTING = phrases(r"sets?|chooses?|configur\w+|settings?")
 
@@ -72,7 +73,9 @@ def judgements(document: Document) -> Iterator[Hit]:
     for sentence, words in islice(asked_for(document, _JUDGEMENT), MOST_PLACES):
         word = next(each for each in words.split() if each.lower() not in ("is", "are", "the", "most"))
         spelled_out = re.match(r"[^,;]{0,30}[:(\d]|, (?:meaning|that is|which)", sentence.text.partition(words)[2])
-        if not spelled_out and not sentence.text.startswith("As a") and not explained(document, word):
+        # Where the product picks nothing, "nearby" only means within reach.
+        in_reach = word.lower() == "nearby" and not _PICKS.search(sentence.demand)
+        if not (spelled_out or in_reach or sentence.text.startswith("As a") or explained(document, word)):
             yield Hit(sentence, thing=words)
 
 

@@ -21,7 +21,7 @@ _PRIVATE = (
     rf"{_PERSONAL}|medical|address(?:es)?|history|recordings?|notes?|location"
     r"|passwords?|secrets?|credentials|PINs?|balances?|transactions?|tokens?|API keys?"
     r"|(?:\w+'s?|their) (?:\w+ )?"
-    r"(?:name|email|record|document|photo|message|result|score|code|answer|school|age)s?"
+    r"(?:email|record|document|message|result|code|answer|school|age|name(?!.*\b(?:rank|points|score|avatar)))s?"
 )
 _SEE = (
     r"(?:see|view|read|open|access|download|export|brows|search|watch|listen|look|show|display|list|includ|contain"
@@ -43,7 +43,7 @@ _EXPOSURES = (
         r"(?:any|every)(?:one|body)(?! (?:with|who has) the link)|public(?:ly)?"
         r"|(?:whole|entire) (?:company|team|\w+ion)"
         r"|(?:all|any|every|other) (?:[\w-]+ )?"
-        rf"(?:{ROLE}|colleague|participant|attendee|player|resident|follower|passenger)s?|leaderboard"
+        rf"(?:{ROLE}|colleague|participant|attendee|player|resident|follower|passenger)s?"
         r"|without (?:(?:sign|logg)ing in|(?:a )?(?:log|sign)-?in|authentication)"
         r"|no (?:log-?in|sign-in|authentication|password) (?:is )?(?:needed|required)",
         _PRIVATE,
@@ -78,7 +78,7 @@ _EXPOSURES = (
         "Nothing limits that access to those who need it, while they need it",
     ),
     _exposed(
-        r"(?:shows?|displays?|lists?)(?!.*\b(?:only|own)\b)|can (?:also )?(?:see|view)(?!.*\b(?:only|own)\b)",
+        r"can also (?:see|view)(?!.*\b(?:only|own)\b)",
         _SENSITIVE,
         "“{beside}” is shown to everyone who can open that view",
         "Nothing hides it from the viewers who have no need of it",

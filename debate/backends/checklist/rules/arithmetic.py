@@ -34,6 +34,7 @@ _RESULT = re.compile(
 _IN_ALL = re.compile(r"(?: \w+)? (?:in (?:total|all)|altogether|overall)\b")
 _ADJUSTED = phrases(r"up to|cap\w*|m(?:ax|in)imum|least|over|under|than|including|free|within|round\w*|about|limit")
 _PERCENT = re.compile(rf"(?<![\d.])({DIGITS}) ?%")
+_PART = re.compile(rf"(?i)\bof (?:the |our )?({DIGITS}) [a-z ]{{1,40}}, ({DIGITS})(?: [a-z]+)? \(({DIGITS})%\)")
 _SHARES = phrases(r"split|shares?|divided|allocat\w+|weight\w*|breakdown")
 
 
@@ -120,6 +121,11 @@ def _wrong_sums(document: Document) -> Iterator[Hit]:
             converted = re.search(r"min|hour|day|sec|[KMG]B|cent", found[1])
             if right is not None and not converted and abs(right - number(found[3])) >= 10**-places:
                 yield Hit(sentence, thing=found[2], working=found[1], right=shown(right))
+        for found in _PART.finditer(sentence.text):
+            whole, part, percent = map(number, found.groups())
+            if whole and abs(part / whole * 100 - percent) > 1:
+                working = f"{found[2]} out of {found[1]}"
+                yield Hit(sentence, thing=f"{found[3]}%", working=working, right=f"{shown(part / whole * 100)}%")
         yield from _change(document, sentence)
         yield from _prose_sum(sentence)
     for rows in document.lists():

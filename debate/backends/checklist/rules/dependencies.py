@@ -23,8 +23,8 @@ _SYSTEM = (
 )
 _CALL = phrases(
     r"(?:calls?|calling|quer(?:y|ies)|asks?|via|through|from|against|using|by"
-    r"|(?:sen[dt]|push|post|submit|sync|pass|export|verif|check|validat|creat|writ|forward|look)\w*(?: [\w']+){0,5}"
-    rf" (?:to|with|in)|creates? an?) (?:the |an? |our |their )?(?P<thing>{_SYSTEM})"
+    r"|(?:sen[dt]|push|post|submit|sync|pass|export|verif|check|validat|creat|writ|forward|look|request|call)\w*"
+    rf"(?: [\w']+){{0,5}} (?:to|with|in)|creates? an?) (?:the |an? |our |their )?(?P<thing>{_SYSTEM})"
 )
 _ANSWER = phrases(
     rf"(?:the|our|an?) (?P<thing>{_SYSTEM}) (?:then )?(?:returns|provides|supplies|sends|checks|calculates|confirms"

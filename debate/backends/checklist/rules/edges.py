@@ -17,7 +17,7 @@ _SETTLED = (
 _WRITE = (
     r"(?:edit|update|change|modify|approve|accept|answer|respond|claim|assign|reassign|write|upload|save|move|adjust"
     r"|redeem|spend|withdraw|mark|grade|resolve|reorder|overwrite|pick up|add|remove|set|cancel|book|take"
-    r"|confirm|reply)s?"
+    r"|confirm|reply|acknowledge)s?"
 )
 _MANY = (
     r"anyone|everyone|either|both|several|multiple|parallel|two"
@@ -55,6 +55,7 @@ _CLASHES = (
         rf"|\w+ (?:can|may) (?:each|all|independently) (?!see|view|read|have|be)\w+|can both {_WRITE}"
         r"|(?:each|every|any) (?:\w+ ){1,7}(?:replaces|overwrites) the (?:\w+ ){0,2}\w+"
         r"|(?:sav|writ|overwrit|replac)(?:es|ing) (?:back )?the (?:whole|entire|full) \w+"
+        r"|copy (?:[\w,]+ ){0,8}(?:saved as|becomes|replaces) the (?:current|latest|master) \w+"
         r"|(?:edit|change)\w* (?:\w+ ){0,3}offline|two-way sync|shares? (?:a single|one|the same) \w+"
         r"|shared (?:balance|allowance|pool|queue|inbox|budget|wallet|cart|basket|draft|board|list|credit)s?",
         "two people or devices make conflicting changes at the same time",
@@ -63,14 +64,15 @@ _CLASHES = (
         r"(?:book|reserve|claim|pick|select|choose|accept)s? (?:an?|the|any|one) (?:[\w-]+ ){0,2}"
         r"(?:slot|seat|room|desk|shift|spot|table|place|bay|appointment|locker|court|space|(?<=available )\w+)"
         r"|(?:goes|offered|sent|shown) to (?:all|every|several) [\w ]+(?=.*\b(?:[Aa]ccept|[Cc]laim|take))"
-        r"|(?:highest|last|previous) (?:\w+ ){1,2}plus one",
+        r"|(?:highest|last|previous) (?:\w+ ){1,2}plus one|\w+ (?:was|were) (?:free|available) when the \w+ \w+",
         "two people take the same one at the same time",
         excuse=r"(?:is|are) held",
     ),
     _clash(
         r"(?:can|may) (?:still )?(?:edit|change|update|cancel|withdraw) (?:[\w'-]+ ){0,5}while (?:[\w'-]+ ){0,4}"
-        r"(?:pending|(?:in|under) review|being \w+|in progress|running|awaiting \w+)",
-        "it is changed while someone else is acting on the old version",
+        r"(?:pending|(?:in|under) review|being \w+|in progress|running|awaiting \w+)"
+        rf"|can be \w+ed while (?:the|an?|another) (?:{ROLE}) is \w+ing",
+        "it is changed while someone else is acting on it",
     ),
     _clash(
         along_with(
@@ -107,7 +109,7 @@ _EDGES = (
     ),
     _edge(
         r"(?:only (?:by )?(?:the|its)|(?:belongs? to|owned by|runs? as|on behalf of) (?:the|its|their))"
-        r" (?:\w+(?:'s)? )?(?P<thing>owner|creator|author|organi[sz]er)",
+        r" (?:\w+(?:'s)? )?(?P<thing>owner|creator|author|organi[sz]er|sender)",
         r"leaves?|left|deactivat\w+|offboard\w*|transfer\w*|reassign\w*|los(?:es|t) access|(?:is|are) removed",
         "the {thing} leaves",
         "Nobody is named to take over when that account is deactivated or deleted.",
@@ -119,17 +121,10 @@ _EDGES = (
         "Shorter months, such as February, have no 29th, 30th or 31st.",
     ),
     _edge(
-        r"(?:on|to|for|with|requires?) (?:the |an? )?(?:\w+ (?:and|or) )?"
-        r"(?P<thing>(?:paid|pro|premium|business|enterprise|plus|team) (?:plan|tier)s?)",
+        along_with(r"(?:paid|pro|premium|business|enterprise|plus|team) (?:plan|tier)s?", r"only|requires?|up to"),
         r"downgrad\w+|(?:plan|subscription) (?:ends|lapses|expires|changes|is cancell?ed)|chang\w+ (?:of )?plans?",
         "a customer downgrades or cancels",
         "What they set up, and anything over the lower limit, could be kept, frozen or deleted.",
-    ),
-    _edge(
-        r"replaces? the (?:current|existing|old|legacy)(?: [\w-]+){1,2}|(?:is|are) now (?:required|mandatory)",
-        r"migrat\w+|backfill\w*|grandfather\w*|converted|carr(?:y|ied) over|existing \w+ (?:are|keep|will|stay|remain)",
-        "a record dates from before this change",
-        "There is no migration for existing users and data.",
     ),
     _edge(
         r"(?:is|are|be) (?:automatically )?retried|(?:we|system|app|job|it) (?:will )?retr(?:y|ies)"
@@ -144,12 +139,6 @@ _EDGES = (
         r"tie[ds]?|tie-?break\w*|equal|draw|same (?:number|score)",
         "there is a tie",
         "Two equal results have no tie-break.",
-    ),
-    _edge(
-        r"pro-?rat(?:ed|a|ion)|(?:bill|cost|amount|total|payment|fee|tip)s? (?:is|are) (?:split|divided)",
-        r"round(?:s|ed|ing)?|remainder|nearest|leftover",
-        "the amount does not divide evenly",
-        "Without a rule for rounding and the remainder, totals will not match.",
     ),
 )
 

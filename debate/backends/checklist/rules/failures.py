@@ -30,7 +30,9 @@ def _done(verbs: str) -> str:
 
 
 def _step(name: str, trigger: str, about: str, how: str, beside: str = "") -> Finder:
-    return gap(trigger, beside=beside, unless=f"{FAILURE}|{_REFUSAL}", about=rf"(?:{about})\w*", step=name, how=how)
+    # A person who declines an invitation did receive it.
+    unless = FAILURE if name == "message" else f"{FAILURE}|{_REFUSAL}"
+    return gap(trigger, beside=beside, unless=unless, about=rf"(?:{about})\w*", step=name, how=how)
 
 
 _STEPS = (
@@ -50,7 +52,7 @@ _STEPS = (
     ),
     _step(
         "refund",
-        r"refund(?:s|ed)? (?:[\w']+ ){0,5}to (?:the|their) (?:[\w']+ ){0,2}" + _MONEY,
+        r"refund(?:s|ed)? (?:(?:[\w']+ ){0,5}to (?:the|their)|the original) (?:[\w']+ ){0,2}" + _MONEY,
         "refund",
         "be rejected, because the card has expired or the account is closed",
     ),
@@ -73,7 +75,6 @@ _STEPS = (
         "import|migrat|row",
         "meet invalid rows and stop halfway, with some records saved and others not",
     ),
-    _step("bulk action", r"bulk[- ]\w+|\w+ in bulk", "bulk|batch|item", "succeed for some items and not for others"),
     _step(
         "export",
         _done("generat|export|render|convert"),
@@ -81,6 +82,7 @@ _STEPS = (
         "time out or produce a broken file",
         beside=r"PDFs?|CSV|files?|reports?|archive|invoices?|statements?|videos?",
     ),
+    _step("command", r"sends? (?:an?|the) (?:\w+ )?command", "command", "be lost or go unanswered"),
     _step("sync", _done("sync|synchroni[sz]"), "sync", "lose its connection and leave the two sides different"),
     _step(
         "submission",
@@ -92,18 +94,17 @@ _STEPS = (
     _step(
         "background job",
         r"(?:background|nightly|scheduled|daily|hourly|batch|cron|overnight) (?:\w+ )?(?:job|task|run|sync|export)"
-        r"|\w+ed (?:in the background|asynchronously|overnight)|"
-        + _done("transcod|transcrib|translat|print|install|provision"),
+        r"|\w+ed (?:in the background|asynchronously)|" + _done("transcod|transcrib|translat|print|install|provision"),
         "job|task|run|sync|export|generat|process|batch|trans|print|install|provision",
         "crash or stop halfway with nobody watching",
     ),
     _step(
         "message",
         r"(?:sends?|sent|receives?|gets?) (?:[\w'-]+ ){0,4}(?:email|SMS|text message|code|link)"
-        r"|we (?:text|email) (?:[\w'-]+ ){0,3}(?:code|link)",
+        r"|we (?:text|email) (?:[\w'-]+ ){0,3}(?:code|link)|(?:is|are) (?:emailed|texted)",
         "e-?mail|SMS|text|message|deliver|invit|notif|send|code|link",
         "bounce or never be delivered, and the next step depends on it",
-        beside=r"link|code|invit\w+|offer|confirm|accept|claim|urgent\w*",
+        beside=r"link|code|invit\w+|offer|confirm|accept|claim|waits?|urgent\w*",
     ),
     gap(
         rf"(?<!to ){_ACT} (?:[\w',-]+ ){{1,10}}(?:and|then) {_ACT}(?: (?!and|to|in|on|of|with|for)[\w'-]+){{1,3}}",

@@ -4,9 +4,11 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import combinations
 
 from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import key_words, phrases, quoted
+from debate.backends.checklist.finders import any_of
 from debate.backends.checklist.quantities import MEASURES, MOST_QUANTITIES, Quantity, quantities
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import GENERIC, ROLE, different_cases, is_example, sense, side_by_side, topic
@@ -21,6 +23,7 @@ _REFUSAL = phrases(
 _WINDOWS = {"allowance", "lifetime", "deadline", "retention", ""}
 _NO_NAME = phrases(rf"(?:{ROLE})s?|first|second|last|number")
 _ANY_FILE = phrases(r"files?|uploads?|attachments?")
+_COUNTED_FROM = re.compile(r" (?:from|of|after) (?:the )?([a-z]+)(?=[.,\"]| to )")
 _COMPARED = re.compile(r"\b(?:than|over|under|above|below|between|from|\d+ (?:to|and|or)) $", re.IGNORECASE)
 
 
@@ -152,6 +155,17 @@ def _two_values(document: Document) -> Iterator[Hit]:
         yield Hit(other.sentence, one.sentence, thing=name, first=_named(one), second=_named(other))
 
 
+def _two_starts(document: Document) -> Iterator[Hit]:
+    """One period for one act, counted from two different events."""
+    periods = [(each, start) for each in quantities(document) if (start := _COUNTED_FROM.match(each.after))]
+    for (one, first), (other, second) in combinations(periods[:_REACH], 2):
+        acts = _topic(one) - topic(first[1]), _topic(other) - topic(second[1])
+        same = one.dimension == "time" and one.equals(other) and len(acts[0] & acts[1]) >= max(2, min(map(len, acts)))
+        if same and sense(first[1]) != sense(second[1]):
+            ends = {"first": one.text + first[0], "second": other.text + second[0]}
+            yield Hit(other.sentence, one.sentence, thing="one period", **ends)
+
+
 def _broken_limits(document: Document) -> Iterator[Hit]:
     seen = set()
     for pair in _pairs(document):
@@ -186,7 +200,7 @@ RULES = (
         message="Both passages seem to set the same figure, and they contradict each other. "
         "One person will build {first} and another will test for {second}.",
         question="Which is right, {first} or {second}? If both are, when does each apply?",
-        find=_two_values,
+        find=any_of(_two_values, _two_starts),
         fires_on="# Invites\nAn invite link expires after 7 days.\n# Email\nThe link is valid for 48 hours.",
         quiet_on="# Invites\nAn invite link expires after 7 days.\n# Email\nThe reset link is valid for 48 hours.",
         most=3,

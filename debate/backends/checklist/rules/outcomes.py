@@ -18,14 +18,13 @@ _CHANGE = phrases(
     r"(?:increas|reduc|improv|boost|decreas|rais|driv|encourag|strengthen|promot|enhanc)(?:e|es|ing)?|grow|lower|cut"
     r"|make (?:\w+ ){1,3}(?!order|other|user|customer)\w+er"
     r"|fewer|more|higher|faster|\w{3,}ier|better|less|sooner|growth|feels?|happy|satisf\w+|love|trust\w*|delight\w*"
-    r"|engag\w+|confiden\w+|loyal\w*|easily|easy|great|intuitive|seamless\w*|effortless\w*"
+    r"|engag\w+|confiden\w+|loyal\w*|great|intuitive|seamless\w*|effortless\w*"
 )
 _HOPE = phrases(
     r"we (?:also |\w+ly )?(?:want|hope|aim|expect|intend|would like)|(?:goal|aim|objective|ambition|hope|target) is"
     r"|(?:this|it|feature) (?:should|will) (?:also )?(?:make|help|improve|increase|reduce)"
 )
 _HOLDS_STEADY = phrases(r"no (?:increase|rise|drop|decrease|change)|not (?:rise|fall|drop|increase)|^measured|^source")
-_MEASURING = phrases(r"metrics?|measur\w+|KPIs?|success|targets?|goals?")
 _MOST_TARGETS = 100
 _STORY = re.compile(r"\bAs (?:an?|the) .{2,100}?\bI (?:want|need|can|would like)\b(?: to)?(?: be able to)? (.+)")
 _BENEFIT = phrases(r"so|because|in order|to (?:avoid|save|keep|make sure)")
@@ -69,6 +68,9 @@ def _targets(document: Document) -> list[Sentence]:
 
 def _unmeasured_goals(document: Document) -> Iterator[Hit]:
     goals, metrics = _aims(document, "goals"), _aims(document, "metrics")
+    if metrics and not _targets(document):
+        return  # The metrics are asked for their targets, which is the same request.
+    goals = [each for each in goals if not re.match(r"(?:\w+ ){1,2}can ", each.text)]
     goals += [each for each in document.within("background", "body") if _is_hope(each)][:_MOST_TARGETS]
     measured = topic(" ".join(each.text for each in metrics))
     # Among goals with figures, one without stands out whatever its words.
@@ -88,13 +90,6 @@ def _metrics_without_target(document: Document) -> Iterator[Hit]:
     for metric in listed or ([] if _targets(document) else metrics[:1]):
         if not _has_target(document, metric) and not _HOLDS_STEADY.search(metric.text):
             yield Hit(metric, thing=_short(metric))
-
-
-def _no_measure_at_all(document: Document) -> Iterator[Hit]:
-    problems = [each for each in document.within("background") if re.search(r"(?i)problem|\bwhy\b", each.heading)]
-    if problems and not document.within("goals", "metrics") and not document.mentions(_MEASURING):
-        hope = next((each for each in problems if _CHANGE.search(each.text)), problems[0])
-        yield Hit(hope, thing=_short(hope))
 
 
 def _bare_stories(document: Document) -> list[tuple[Sentence, str]]:
@@ -144,25 +139,10 @@ RULES = (
         quiet_on="## Success metrics\n- Share of orders placed again: 30% within a quarter",
     ),
     Rule(
-        id="no-success-measure",
-        role="pm",
-        tag="REQUIREMENT",
-        severity="major",
-        summary="The spec states a problem, and has no goal or measure of success",
-        title="Nothing says how you will know that the problem is solved",
-        message="The spec sets out a problem and a solution, but has no goal, success metric or target. After launch, "
-        "nobody can measure whether it worked.",
-        question="Which number shows this problem today, and what should it be after launch?",
-        find=_no_measure_at_all,
-        fires_on="## Problem\nPeople lose their receipts.\n## Solution\nWe email each receipt.",
-        quiet_on="## Problem\nPeople lose their receipts.\n## Goal\nCut requests for copies from 90 a week to 20.",
-        whole_spec=True,
-    ),
-    Rule(
         id="no-acceptance-criteria",
         role="pm",
         tag="REQUIREMENT",
-        severity="major",
+        severity="minor",
         summary="User stories with no acceptance criteria or supporting rules",
         title="The stories have no acceptance criteria",
         message="Stories such as “{thing}” say what someone wants, but not how to tell that it is done. Engineers "

@@ -18,7 +18,7 @@ _LOADED = (
     r"|(?:high|low)[- ](?:value|risk|priority|volume|quality|demand|usage|stakes|impact|confidence)|at-risk|VIP|urgent"
     r"|long-standing|engaged|frequent|unusual|abnormal|anomalous|irregular|exceptional|genuine|legitimate|vulnerable"
     r"|critical|sensitive|restricted|protected|privileged|authori[sz]ed|accredited|designated|recogni[sz]ed|stale"
-    r"|lapsed|strategic|established|severe|routine|complex|problematic|offensive|harmful|reputable|borderline"
+    r"|lapsed|strategic|established|severe|complex|problematic|offensive|harmful|reputable|borderline"
     r"|implausible|unsafe|unhealthy|hazardous|fraudulent|unreliable"
 )
 _CLASS = phrases(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import phrases
-from debate.backends.checklist.finders import along_with, any_of, asked_for, gap
+from debate.backends.checklist.finders import any_of, asked_for, gap
 from debate.backends.checklist.rule import Hit, Rule
-from debate.backends.checklist.topics import topic
+from debate.backends.checklist.topics import is_example, topic
 
 _HOUR = r"\d\d?(?::\d\d)? ?[ap]\.?m|\d\d?:\d\d|midnight|noon"
 _CLOCK = phrases(
@@ -16,7 +16,7 @@ _CLOCK = phrases(
     r"|resets? (?:daily|(?:each|every) (?:day|night|morning|week))|(?:per|each|same) calendar day"
 )
 _DAY = phrases(
-    r"(?:start|end|opening|closing|due|expiry|send|delivery) (?:time|date)|(?:each|every) (?:morning|evening|night)"
+    r"(?:opening|closing|due|expiry|send|delivery) (?:time|date)|(?:each|every) (?:morning|evening|night)"
     r"|(?:on|each|every) (?:Mon|Fri|Sun)day|(?:first|last) (?:day )?of (?:the|each|every) month|quiet hours"
 )
 _MANY_PLACES = phrases(
@@ -24,6 +24,7 @@ _MANY_PLACES = phrases(
 )
 _ZONE = re.compile(
     r"\b(?:UTC|GMT|[ECMP][SD]?T|CES?T|BST|IST|JST|AE[SD]T|(?:Europe|America|Asia)/\w+|[A-Z]\w+(?<!The) [Tt]ime)\b"
+    r"|(?i:(?:\d|[ap]\.?m\.?|midnight|noon) (?!a |the |each |every |any )\w+ time\b)"
     r"|(?i:time[- ]?zones?|local(?:ly)? (?:time|midnight)|\blocal\b[.,)]|'s (?:own )?(?:time|clock))"
 )
 _FOR_ALL = phrases(
@@ -38,6 +39,8 @@ def _zoneless(document: Document) -> Iterator[Hit]:
     if any(_FOR_ALL.search(each.text) for each in zoned):
         return
     for sentence, time in asked_for(document, _CLOCK):
+        if is_example(sentence) or sentence.part == "criteria" or len(re.findall(_HOUR, sentence.text)) > 2:
+            continue  # These times show how long things take, which is the same on any clock.
         if not any(each.block == sentence.block or len(topic(each.text) & topic(sentence.text)) > 1 for each in zoned):
             yield Hit(sentence, thing=time)
     if not zoned and document.mentions(_MANY_PLACES):
@@ -79,14 +82,9 @@ RULES = (
             gap(
                 r"(?:business|working) (?:days?|hours)|(?-i:[A-Z]\w+) (?:bank|public|federal) holidays",
                 unless=r"(?:local|their|own|each \w+'s) (?:\w+ )?(?:holidays|calendar)|Monday (?:to|through) \w+day",
+                excuse=r"teams?|staff|agents?|support|managers?|reviewers?|we",
                 why="Weekends, public holidays and opening hours differ by country, and nothing says which apply to "
                 "people in each place.",
-            ),
-            gap(
-                along_with(r"UTC|GMT|(?:Pacific|Eastern|Central|UK|London|head office|server) time", _HOUR),
-                beside=r"all|every|regardless|wherever|worldwide",
-                excuse=r"local\w*|convert\w*|stored|logs?",
-                why="One fixed clock falls at a very different local hour, or on another day, in other time zones.",
             ),
             gap(
                 r"(?:DD|MM)[/.-](?:DD|MM)(?:[/.-]YY(?:YY)?)?|(?:0?\d|1[0-2])/(?:0?\d|1[0-2])/(?:\d\d){1,2}",

@@ -154,8 +154,8 @@ RULES = (
             r" (?:like )?(?:an? )?\w+"
             rf"|(?:must|should|shall) (?:not |never )?(?:be|remain|stay) (?!{_CHECKABLE})[a-z-]+(?=[.,]| and "
             rf"| without )"
-            r"|works? (?:well|great|correctly|properly|smoothly|seamlessly|as expected)"
-            r"|users (?:are (?:happy|satisfied)|love|like it)|(?:good|great) (?:user )?experience"
+            r"|works? (?:correctly|properly|smoothly|seamlessly|as expected)"
+            r"|users (?:are (?:happy|satisfied)|love|like it)"
         ),
         fires_on="The editor must be intuitive.",
         quiet_on="The editor must be intuitive: 8 of 10 new users publish a page without help.",
@@ -174,11 +174,10 @@ RULES = (
             r"handle[ds]? (?:\w+ ){0,3}(?:gracefully|appropriately|properly|accordingly|sensibly)|gracefully handles?"
             r"|(?:fails?|degrades?) gracefully|(?:as|where|when|if) "
             r"(?:appropriate|necessary|warranted|permitted|applicable)"
-            r"|when the situation \w+|at (?:their|our) discretion|goes well"
-            r"|(?:where|wherever|when|whenever) (?:possible|feasible|practical)|best[- ]effort"
+            r"|whe(?:n|re|never|rever) (?:possible|feasible|practical)(?=,? (?:\w+ ){1,4}(?:must|shall|should|will) )"
+            r"|(?:must|shall|should|will) (?:[\w,'-]+ ){1,12}whe(?:n|re|never|rever) (?:possible|feasible|practical)"
+            r"|at (?:their|our) discretion|best[- ]effort|industry[- ]standard \w+"
             r"|(?:appropriate|suitable) (?:action|error|message|measures|steps|handling)s?"
-            r"|the usual (?!format)\w+s?(?<!way)"
-            r"|(?:in line with|subject to) technical feasibility|industry[- ]standard \w+"
             r"|follows? (?:\w+ )?best practices?"
             r"|all (?:relevant|applicable|major|common) \w+|bi-?(?:weekly|monthly)"
             r"|(?:support|accept|export|import)s?\b[^.]{0,80}?"
