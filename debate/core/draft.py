@@ -166,10 +166,10 @@ def reworked(sections: Sequence[Section], changes: Sequence[Change[Written]]) ->
 
 def fix_from(answer: str, proposed: str) -> str:
     """The fix that her answer calls for, which is none if she declined."""
-    word = answer.strip(" .!\n").casefold()
+    word = answer.strip(" .!\n").casefold().removesuffix(" it")
     if word in (APPROVE, "approved", "accept", "yes", "ok"):
         return proposed
-    return "" if word in (DECLINE, "declined", "no") else answer
+    return "" if word in (DECLINE, "declined", "reject", "no", "no thanks") else answer
 
 
 def new_figures(text: str, hers: str) -> list[str]:

@@ -12,8 +12,8 @@ from debate.core.value import Value
 CRITERIA = ("feasibility", "risk", "speed", "quality")
 EQUAL_WEIGHTS: Mapping[str, int] = dict.fromkeys(CRITERIA, 1)
 HEAVIEST = 5
-WEIGHTS, DECISION = "weights", "final decision"
-"""The names of her marks on the round."""
+DECISION = "final decision"
+"""The name of her mark on the round."""
 
 
 class Origin(Value):

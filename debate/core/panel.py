@@ -80,14 +80,15 @@ class Meeting(Value):
         return self.but(asked=self.choice, answer=answer)
 
     def _judged(self, dispute: Dispute, called_settled: bool) -> Dispute:
-        by_her = called_settled and self.asked is not None and self.asked.point in dispute.points
+        answered = self.group(self.summary, self.asked.point) if self.summary and self.asked else []
+        by_her = called_settled and any(each.id in dispute.points for each in answered)
         return dispute.but(settled=True) if dispute.settled or by_her else dispute.judged(called_settled)
 
     def group(self, summary: Summary, point: str) -> list[Observation]:
-        """A point, then the duplicates that a summary merges into it."""
+        """A point, if this round raised it, then the duplicates that a summary merges into it."""
         merged = [each.point for each in summary.rulings if each.outcome == "duplicate" and each.same_as == point]
         points = self.points
-        return [points[name] for name in (point, *merged)]
+        return [points[name] for name in (point, *merged) if name in points]
 
     def severity(self, summary: Summary, point: str) -> Severity:
         return min((each.severity for each in self.group(summary, point)), key=SEVERITIES.index)
@@ -100,8 +101,9 @@ class Meeting(Value):
         if not summary.decision.strip():
             faults.append("Give a decision.")
         hers = [each.point for each in summary.rulings if each.outcome in ("for_author", "unresolved")]
-        if (choice := summary.ask_author) and not self.asked and not (choice.point in hers and choice.question.strip()):
-            faults.append("ask_author needs a question, and a point that is ruled for_author.")
+        choice = None if self.asked else summary.ask_author
+        if choice and not (choice.point in hers and all(map(str.strip, [choice.question, *choice.choices]))):
+            faults.append("ask_author needs a question, no empty choice, and a point that is ruled for_author.")
         if faults:
             raise ValueError(" ".join(faults))
         if isinstance(summary, FirstSummary):

@@ -38,6 +38,13 @@ class Dispute(Value):
         return self.opened | {each.agent_id: each.side for each in self.said if each.stance != "abstains"}
 
     @property
+    def agreed(self) -> str:
+        """The position that all now back as it was first put, if there is one."""
+        sides = set(self.sides.values())
+        revised = any(each.stance == "revises" for each in self.said)
+        return self.positions.get(sides.pop(), "") if len(sides) == 1 and not revised else ""
+
+    @property
     def changed_minds(self) -> list[Said]:
         return [each for each in self.said if each.stance in ("revises", "concedes")]
 
@@ -83,6 +90,8 @@ def disputes_of(conflicts: Sequence[Conflict], points: Mapping[str, Observation]
                 f"Conflict {number} needs two or more sides, each taken by a different reviewer's point. "
                 "A point that nobody opposed is not a conflict."
             )
+        if not all(side.position.strip() for side in conflict.sides):
+            raise ValueError(f"Conflict {number}: give each side's position.")
         disputes.append(
             Dispute(
                 number=number,

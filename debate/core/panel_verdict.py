@@ -77,6 +77,7 @@ def conclusion(key: str, round_: Round, meeting: Meeting, summary: Summary) -> C
         for place, (ruling, point) in enumerate(zip(summary.rulings, points, strict=True), 1)
         if not round_.observation(ruling.point).decisions
     )
+    amendments += _made_worse(round_, meeting, summary, {each.observation for each in amendments})
     blockers = _blockers_after(round_, amendments)
     unsettled = _unsettled(meeting, blockers)
     minutes = Minutes(
@@ -99,6 +100,18 @@ def conclusion(key: str, round_: Round, meeting: Meeting, summary: Summary) -> C
         details=minutes.model_dump(mode="json"),
     )
     return Concluded(key=key, amendments=amendments, verdict=verdict)
+
+
+def _made_worse(round_: Round, meeting: Meeting, summary: Summary, amended: set[str]) -> tuple[Amendment, ...]:
+    """A blocker must not vanish by repeating a lesser card that is from an earlier round, or waits on somebody."""
+    repeated = dict.fromkeys(each.same_as for each in summary.rulings if each.outcome == "duplicate")
+    cards = [round_.observation(name) for name in repeated if name not in amended]
+    return tuple(
+        Amendment(observation=card.id, finding=_as_finding(card).but(severity=severity))
+        for card in cards
+        if card.unresolved
+        and SEVERITIES.index(severity := meeting.severity(summary, card.id)) < SEVERITIES.index(card.severity)
+    )
 
 
 def _unsettled(meeting: Meeting, blockers: Sequence[str]) -> tuple[str, ...]:
@@ -132,12 +145,14 @@ def _sorted(meeting: Meeting, summary: Summary, ruling: Ruling) -> Sorted:
     group = meeting.group(summary, ruling.point)
     dispute = _dispute_over(meeting, group)
     outcome, reason = ruling.outcome, ruling.reason
-    if outcome == "accepted" and not _evidence(meeting, summary, ruling):
+    if outcome in ("accepted", "for_author") and not _evidence(meeting, summary, ruling):
         outcome, reason = "lacking_evidence", "No passage of the spec was shown to bear it out."
     elif outcome == "duplicate":
         reason = f"Same point as {ruling.same_as}."
     elif outcome == "postponed" and (put_off := ruling.postponement):
         reason = f"{reason} Who has it: {put_off.owner.rstrip('.')}. What could go wrong: {put_off.risk}"
+        if passage := find_quote(meeting.spec, put_off.scope_quote):
+            reason += f" It is said to be out of scope by: “{passage}”"
     raised_by = tuple(dict.fromkeys(each.agent_name for each in group))
     return Sorted(point=ruling.point, outcome=outcome, reason=reason, raised_by=raised_by, opposed=dispute is not None)
 
@@ -157,11 +172,13 @@ def _amendment(meeting: Meeting, summary: Summary, card: Observation, ruling: Ru
     )
     group = meeting.group(summary, card.id)
     dispute = _dispute_over(meeting, group)
-    if dispute and not dispute.settled and set(dispute.points) <= {each.id for each in group}:
+    if dispute and not set(dispute.points) <= {each.id for each in group}:
+        dispute = None  # Its sides have cards of their own.
+    if dispute and not dispute.settled:
         # Merging must not hide the dissent, so each side becomes an option on the card that stays.
         finding = finding.but(fix="", options=tuple(Option(text=each) for each in dispute.positions.values()))
-    elif ruling.fix.strip():
-        finding = finding.but(fix=ruling.fix, options=(), question="", who_knows="")
+    elif fix := ruling.fix.strip() or (dispute.agreed if dispute else ""):
+        finding = finding.but(fix=fix, options=(), question="", who_knows="")
     return amendment.but(finding=finding)
 
 

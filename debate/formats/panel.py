@@ -56,7 +56,7 @@ async def _open(floor: Floor) -> Meeting:
 
 
 async def _moderate(floor: Floor, seat: str, meeting: Meeting) -> Meeting:
-    turn = await floor.speak(variant(seat, meeting.turns), _moderator_brief(floor.round, meeting), meeting.check)
+    turn = await floor.speak(_key(seat, meeting), _moderator_brief(floor.round, meeting), meeting.check)
     meeting = meeting.moderated(turn)
     if meeting.summary:
         await floor.conclude(conclusion(_verdict_key(meeting), floor.round, meeting, meeting.summary))
@@ -66,7 +66,7 @@ async def _moderate(floor: Floor, seat: str, meeting: Meeting) -> Meeting:
 async def _rebut(floor: Floor, meeting: Meeting, summary: str) -> Meeting:
     """A rebuttal starts only if the summary after it can be paid for too."""
     round_ = floor.round
-    agents = {variant(f"rebuttal-{meeting.rebuttals + 1}/{each.id}", meeting.turns): each for each in round_.agents}
+    agents = {_key(f"rebuttal-{meeting.rebuttals + 1}/{each.id}", meeting): each for each in round_.agents}
     briefs = {key: _rebuttal_brief(round_, agent, meeting) for key, agent in agents.items()}
     if not all((turn := round_.turn(key)) and turn.done for key in briefs):
         after = Step(summary, _moderator_brief(round_, meeting), tuple(briefs))
@@ -74,6 +74,12 @@ async def _rebut(floor: Floor, meeting: Meeting, summary: str) -> Meeting:
         await floor.plan([*(Step(key, brief, summed_up) for key, brief in briefs.items()), after])
     checks = {key: partial(check_rebuttal, meeting.open_disputes, agent.id) for key, agent in agents.items()}
     return meeting.rebutted(await floor.together(briefs, checks))
+
+
+def _key(seat: str, meeting: Meeting) -> str:
+    """Of a failed turn only its points are heard, so failing again in other words redoes nothing."""
+    heard = (each if each.done else each.but(text=str(len(each.observations))) for each in meeting.turns)
+    return variant(seat, heard)
 
 
 def _verdict_key(meeting: Meeting) -> str:

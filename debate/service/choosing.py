@@ -66,7 +66,6 @@ def weigh(viewer: Viewer, round_id: str, changes: Mapping[str, int]) -> None:
             raise Refused("At least one criterion has to count. Raise another before you set this one to 0.")
         if weights != table.weights:
             verdict = options.verdict_of(table.but(weights=weights))
-            opened.append(Marked(name=options.WEIGHTS, value={**weights}))
             opened.append(Concluded(key=f"verdict-{round_.sequence}", verdict=verdict))
 
 

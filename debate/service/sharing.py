@@ -15,7 +15,7 @@ from debate.service.access import SHARE, changing, check
 from debate.service.wiring import Viewer
 from debate.store import copies, queries, secrets
 
-_SHOWN_MARKS = (options.WEIGHTS, options.DECISION)
+_SHOWN_MARKS = (options.DECISION,)
 """The others hold what she has typed and not yet sent, such as her next draft."""
 _GONE = "This link does not work. It may have been revoked, or its round deleted. Ask the sender for a new one."
 

@@ -103,8 +103,9 @@ def test_a_figure_is_marked_as_an_assumption_unless_she_gave_it(viewer, model):
     assert re.search(r"<the-approved-fix-\w+>\nThe borrower owes 20 euros.\n", model.asked(REVISE)[0].task)
 
 
-def test_declining_keeps_version_1_and_costs_nothing(viewer, model):
-    round_ = answer(viewer, start(viewer), "decline")
+@pytest.mark.parametrize("words", ["decline", "Decline it."])
+def test_declining_keeps_version_1_and_costs_nothing(viewer, model, words):
+    round_ = answer(viewer, start(viewer), words)
     assert (round_.status, len(draft.outcome_of(round_).versions), model.asked(REVISE)) == ("complete", 1, [])
 
 

@@ -105,12 +105,20 @@ def test_the_moderator_merges_rejects_and_orders_the_list(viewer, model):
 
 
 @pytest.mark.parametrize(
-    ("evidence", "outcome"), [("Doors are red", "lacking_evidence"), ("Books per locker", "accepted")]
+    ("ruled", "evidence", "outcome"),
+    [
+        ("accepted", "Doors are red", "lacking_evidence"),
+        ("for_author", "", "lacking_evidence"),
+        ("accepted", "Books per locker", "accepted"),
+    ],
 )
-def test_agreement_without_evidence_is_not_promoted(viewer, model, evidence, outcome):
+def test_agreement_without_evidence_is_not_promoted(viewer, model, ruled, evidence, outcome):
     for agent in (QA, ENGINEER):
         model.answer(agent, '[CONCERN] major: Lockers are too small\nQuote: "Lockers are tiny"\nFix: Enlarge them.')
-    rulings = {"QA-1": {"evidence": evidence}, "ENGINEER-1": {"outcome": "duplicate", "same_as": "QA-1"}}
+    rulings = {
+        "QA-1": {"outcome": ruled, "evidence": evidence},
+        "ENGINEER-1": {"outcome": "duplicate", "same_as": "QA-1"},
+    }
     model.answer(MODERATOR, summary(rulings, ("QA-1", "ENGINEER-1", "PM-1", "PM-2")))
     round_ = panel(viewer)
     assert minutes_of(round_).points[0].outcome == outcome
@@ -133,6 +141,12 @@ HOSTILE = {
     ),
     "must say who has it": summary({"PM-2": {"outcome": "postponed"}}),
     "nobody opposed is not a conflict": summary(conflicts=[conflict("PM-1", "PM-2")]),
+    "give each side's position": summary(
+        conflicts=[{"topic": "Days", "sides": [side | {"position": " "} for side in conflict()["sides"]]}]
+    ),
+    "no empty choice": summary(
+        {"PM-1": {"outcome": "for_author"}}, ask_author={"point": "PM-1", "question": "How long?", "choices": [""]}
+    ),
 }
 
 
@@ -154,6 +168,12 @@ def test_a_repaired_summary_stands_and_a_postponement_is_on_record(viewer, model
     assert all(each in round_.observation("PM-2").closed_reason for each in ("It can follow", "Support", "complain"))
 
 
+def test_she_sees_the_passage_on_which_a_serious_point_is_postponed(viewer, model):
+    put_off = POSTPONED["postponement"] | {"scope_quote": "at any hour"}
+    model.answer(MODERATOR, summary({"PM-1": POSTPONED | {"postponement": put_off}}))
+    assert panel(viewer).observation("PM-1").closed_reason.endswith("out of scope by: “at any hour”")
+
+
 def test_agreement_claimed_over_an_open_blocker_is_overruled(viewer, model):
     model.answer(MODERATOR, summary(converged=True, decision="All agree: ship it.", next_action="Ship it."))
     verdict = panel(viewer).verdict
@@ -173,6 +193,22 @@ def test_a_missing_agent_is_not_agreement_and_a_retry_pays_only_for_what_changed
     round_ = go_on(viewer, round_)
     assert (round_.status, round_.verdict.converged, problems(round_)) == ("complete", True, [])
     assert (len(model.asked(PM)), len(model.asked(MODERATOR))) == (1, 2)
+
+
+def test_an_agent_that_fails_again_in_other_words_costs_no_second_summary(viewer, model):
+    model.answer(ENGINEER, DOWN)
+    model.answer(MODERATOR, summary(points=POINTS[:4]))
+    round_ = panel(viewer)
+    model.answer(ENGINEER, Say("As I was saying,", ending="early"))
+    assert (go_on(viewer, round_).status, len(model.asked(MODERATOR))) == ("partial", 1)
+
+
+def test_a_merged_card_takes_the_side_that_its_reviewer_conceded_to(viewer, model):
+    contest(model, rulings={"QA-1": {"outcome": "duplicate", "same_as": "PM-1"}})
+    rebut(model, PM, "concedes", "B")
+    rebut(model, ENGINEER, "abstains")
+    card = panel(viewer).observation("PM-1")
+    assert (card.resolution, card.options) == ("Three days.", ())
 
 
 def test_a_serious_conflict_goes_to_everyone_and_shows_who_changed_their_mind(viewer, model):
@@ -248,6 +284,14 @@ def test_her_choice_waits_across_a_restart(visit, model):
     assert round_.observation("PM-1").resolution == "Books wait four days."
 
 
+def test_her_answer_settles_a_conflict_between_the_duplicates_of_its_point(visit, model):
+    rulings = {name: {"outcome": "duplicate", "same_as": "PM-1"} for name in ("QA-1", "ENGINEER-1")}
+    rulings["PM-1"] = {"outcome": "for_author"}
+    contest(model, [conflict("QA-1", "ENGINEER-1")], rulings=rulings, ask_author=CHOICE, settled=[1])
+    viewer = visit(rebuttals=0)
+    assert minutes_of(go_on(viewer, panel(viewer), "Five days")).disputes[0].settled
+
+
 def test_the_moderator_leaves_alone_what_she_has_decided(viewer, model):
     held = model.answer(MODERATOR, Say("{}", hold_at=1))
     model.answer("what-to-put-right", summary({name: {"outcome": "rejected"} for name in POINTS}))
@@ -270,6 +314,17 @@ def test_a_later_panel_remembers_dismissals_and_old_blockers(viewer, model):
     round_ = panel(viewer, after=first.id)
     assert round_.observation("QA-3").closed == "repeated"
     assert (round_.verdict.converged, len(round_.verdict.blockers)) == (False, 1)
+
+
+def test_a_blocker_does_not_vanish_by_repeating_an_old_minor_point(viewer, model):
+    without_blockers(model)
+    first = play(viewer)
+    for agent in (PM, ENGINEER):
+        model.answer(agent, "[NOTHING_FOUND] Checked the changes.")
+    model.answer(QA, "[CONCERN] blocker: The council will withdraw its grant\nFix: Report usage.")
+    model.answer(MODERATOR, summary({"QA-3": {"outcome": "duplicate", "same_as": "PM-2"}}, ["QA-3"], converged=True))
+    verdict = panel(viewer, after=first.id).verdict
+    assert (verdict.converged, verdict.blockers) == (False, ("PM-2: Nothing measures the goal",))
 
 
 def test_the_moderator_knows_what_the_opening_found_fixed(viewer, model):
@@ -310,7 +365,7 @@ def test_a_rebuttal_over_the_cap_leaves_the_first_verdict(visit, model):
 
 def test_without_ai_the_panel_merges_duplicates_in_code(offline, model):
     twin = get_agent("qa").but(id="twin", name="Second QA")
-    round_ = panel(offline, agents=(get_agent("qa"), twin))
+    round_ = panel(offline, SPEC + "\nErrors must be handled gracefully.\n", agents=(get_agent("qa"), twin))
     twins = [each for each in round_.observations if each.agent_id == "twin"]
     assert twins and all(round_.observation(each.same_as).agent_id == "qa" for each in twins)
     assert {each.closed for each in twins} == {"merged"}
