@@ -1,0 +1,132 @@
+"""Every later version must open what an earlier one stored. A failure here calls for a migration, not a new file."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from debate.core.events import read_event
+from debate.exports.csv import csv_bytes
+from debate.exports.options import as_zip
+from debate.exports.word import tracked_word_file
+from debate.formats import all_formats
+from debate.service import entering, history, reading, reporting, reviewers, sharing
+from debate.service.wiring import Viewer
+from debate.store.database import Database
+from tests.documents.files import unzipped
+from tests.formats.test_panel import go_on, leave_it_to_her
+from tests.samples import PM
+from tests.stored.write import FOLDER, shown
+
+STORED = sorted(FOLDER.glob("*.sqlite"))
+
+
+@pytest.fixture(params=STORED, ids=lambda path: path.stem)
+def stored(request):
+    return request.param
+
+
+@pytest.fixture
+def copy(stored, tmp_path):
+    return Path(shutil.copy(stored, tmp_path))
+
+
+@pytest.fixture
+def database_url(copy):
+    return f"sqlite:///{copy}"
+
+
+@pytest.fixture
+def visitor(stored):
+    return json.loads((stored.with_suffix("") / "visitor.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def rounds(stored):
+    files = stored.with_suffix("").glob("round-*.json")
+    return {path.stem.removeprefix("round-"): json.loads(path.read_text("utf-8")) for path in files}
+
+
+@pytest.fixture
+def viewer(visit, visitor):
+    app = visit().app
+    return Viewer(app, entering.browser_owner(app, visitor["browser"]))
+
+
+def cut_to(old, new):
+    """`new` without the fields that have been added since `old`."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return {name: cut_to(old[name], value) for name, value in new.items() if name in old}
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return list(map(cut_to, old, new))
+    return new
+
+
+def rows(path, query):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(query).fetchall()
+
+
+def schema(path):
+    """Whatever order or wording the statements had that built it."""
+    tables = "FROM sqlite_master AS t, pragma_{}(t.name) AS x"
+    columns = f'SELECT t.name, x.name, x.type, x."notnull", x.pk {tables.format("table_info")}'
+    indexes = f'SELECT t.name, x.name, x."unique", i.seqno, i.name {tables.format("index_list")}'
+    return {*rows(path, columns), *rows(path, f"{indexes}, pragma_index_info(x.name) AS i")}
+
+
+def test_some_stored_database_has_a_round_of_each_format():
+    files = FOLDER.glob("*/round-*.json")
+    assert STORED and {json.loads(path.read_text("utf-8"))["format"] for path in files} == set(all_formats())
+
+
+def test_a_migrated_database_has_the_schema_of_a_new_one(copy, tmp_path):
+    for path in (copy, tmp_path / "new.db"):
+        Database(f"sqlite:///{path}").close()
+    assert schema(copy) == schema(tmp_path / "new.db") != set()
+
+
+def test_every_round_opens_whole(viewer, rounds, copy):
+    for then in rounds.values():
+        assert cut_to(then, shown(reading.open_round(viewer, then["id"]))) == then
+    for (body,) in rows(copy, "SELECT body FROM events"):
+        assert cut_to(json.loads(body), read_event(body).model_dump(mode="json")) == json.loads(body)
+
+
+def test_history_lists_every_round(viewer, rounds):
+    expected = {(each["id"], each["format"], each["status"], each["title"]) for each in rounds.values()}
+    for listed in (reading.history(viewer), history.history(viewer).rounds):
+        assert {(each.id, each.format, each.status, each.title) for each in listed} == expected
+
+
+def test_every_round_exports(viewer, rounds):
+    opened = {name: reading.open_round(viewer, each["id"]) for name, each in rounds.items()}
+    for round_ in opened.values():
+        assert round_.title in reporting.as_text(round_)
+        report, table = reporting.as_markdown(round_), csv_bytes(reporting.table(round_)).decode()
+        assert all(each.id in report and each.id in table for each in round_.observations if each.status == "open")
+    assert b"It matches the staff routine." in unzipped(as_zip(opened["options"]))["decision.md"]
+    review = opened["review-1"]
+    file = tracked_word_file(review.spec, review.applied_edits, [], reading.files(viewer, review.id)["original"])
+    assert b"<w:delText" in unzipped(file.data)["word/document.xml"]
+
+
+def test_unfinished_rounds_go_on_without_paying_again(viewer, rounds, model):
+    assert go_on(viewer, reading.open_round(viewer, rounds["stopped"]["id"])).status == "complete"
+    assert (len(model.requests), model.asked(PM)) == (2, [])
+    leave_it_to_her(model)
+    round_ = go_on(viewer, reading.open_round(viewer, rounds["waiting"]["id"]), "Four days")
+    assert (round_.status, round_.verdict.decision, len(model.requests)) == ("complete", "Four days it is.", 3)
+
+
+def test_her_reviewer_link_and_recovery_code_and_the_months_spend_remain(viewer, visitor, rounds, copy):
+    assert reviewers.panel(viewer)[-1].prompt == "Follow each charge."
+    shared = sharing.shared_log(Viewer(viewer.app, "colleague"), visitor["share_link"])
+    assert shared[0].event.setup.id == rounds["review-2"]["id"]
+    entering.recover(viewer.app, "her phone", visitor["recovery_code"])
+    assert entering.browser_owner(viewer.app, "her phone") == viewer.owner
+    ((spent,),) = rows(copy, "SELECT sum(spent_usd) FROM months")
+    assert 0 < spent == pytest.approx(sum(each["cost_usd"] for each in rounds.values()), abs=1e-4)

@@ -1,0 +1,137 @@
+"""Write a database with a round of every format, through the real service, and what it must show when opened.
+
+Usage: python -m tests.stored.write NAME
+
+Once a release has shipped with such a database, it is never written again. A later format gets a new name.
+"""
+
+import json
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from debate.core.agents import Agent
+from debate.exports.json import round_json
+from debate.exports.word import tracked_word_file
+from debate.service import choosing, deciding, entering, reading, reviewers, revising, running, sharing
+from debate.service.wiring import App, Viewer
+from debate.settings import Settings
+from tests import samples
+from tests.conftest import play
+from tests.formats import test_draft, test_options, test_panel, test_prune
+from tests.formats.test_panel import go_on
+from tests.model import Model, Say
+from tests.samples import EDITOR, ENGINEER, PM, QA, SPEC
+
+FOLDER = Path(__file__).parent
+
+
+def shown(round_):
+    """The public JSON, and the work of hers that it leaves out."""
+    replies = {each.id: [[one.message, one.answer] for one in each.exchanges] for each in round_.observations}
+    hers = {"revised_spec": round_.revised_spec, "notes": list(round_.notes), "marks": round_.marks, "replies": replies}
+    return round_json(round_) | hers
+
+
+def script_reviews(model):
+    for agent, reply in ((PM, samples.PM_REPLY), (QA, samples.QA_REPLY), (ENGINEER, samples.ENGINEER_REPLY)):
+        model.answer(agent, reply)
+
+
+def held_review(viewer, model, **request):
+    """A review that is under way, with QA held in the middle of its reply."""
+    script_reviews(model)
+    held = model.answer(QA, Say(samples.QA_REPLY, hold_at=30))
+    round_id = running.start(viewer, running.Request(SPEC, **request))
+    samples.until(
+        lambda: any(each.agent_id == "qa" and each.text for each in reading.open_round(viewer, round_id).turns)
+    )
+    return round_id, held
+
+
+def first_review(viewer, model):
+    files = {"original": tracked_word_file(SPEC, [], [], None).data}
+    round_id, held = held_review(viewer, model, files=files, background="Twelve branches.")
+    running.steer(viewer, round_id, "Think of the cost of texts.")
+    held.release.set()
+    reading.finished(viewer, round_id)
+    model.answer("The author has replied", {"stance": "holds", "answer": "Reports still need a provider."})
+    deciding.reply(viewer, round_id, "ENGINEER-1", "Does this matter yet?")
+    reading.finished(viewer, round_id)
+    deciding.decide(viewer, round_id, "PM-1", "accept")
+    deciding.decide(viewer, round_id, "PM-2", "dismiss", "Measured elsewhere.")
+    deciding.decide(viewer, round_id, "QA-1", "ask", who="Front desk")
+    deciding.decide(viewer, round_id, "QA-2", "answer", "Five wrong codes.")
+    deciding.decide(viewer, round_id, "ENGINEER-1", "dismiss")
+    deciding.decide(viewer, round_id, "ENGINEER-1", "open")
+    edits = [
+        {"observations": [name], "action": "replace", "passage": passage, "text": text}
+        for name, passage, text in (("PM-1", "has 3 days", "has 5 days"), ("QA-2", "TBD", "Five"))
+    ]
+    model.answer(EDITOR, {"edits": edits})
+    revising.update_spec(viewer, round_id)
+    revising.change_edit(viewer, round_id, reading.finished(viewer, round_id).edits[-1].id, wording="5")
+    return reading.open_round(viewer, round_id)
+
+
+def write_rounds(viewer, model):
+    """Their ids, by the names of their files."""
+    first = first_review(viewer, model)
+    model.answer(PM, '[FIXED] PM-1: Both say 5 days.\nQuote: "The reader has 5 days"')
+    model.answer(QA, '[STILL_OPEN] QA-1: No way to get a code again.\n\n[FIXED] QA-2: Five.\nQuote: "Wrong codes | 5"')
+    model.answer(ENGINEER, test_panel.MINOR.format("Quickly has no figure", "The door should open quickly"))
+    ids = {"review-1": first.id, "review-2": play(viewer, first.revised_spec, after=first.id).id}
+    ids["checklist"] = play(viewer, checklist=True).id
+    ids["stopped"], _ = held_review(viewer, model)
+    running.stop(viewer, ids["stopped"])
+
+    script_reviews(model)
+    test_panel.leave_it_to_her(model)
+    ids["waiting"] = test_panel.panel(viewer).id
+    test_panel.rebut(model, QA, "concedes", "A")
+    ids["panel"] = go_on(viewer, test_panel.panel(viewer, inputs={"question": "Too heavy?"}), "Four days").id
+
+    test_options.script(model)
+    ids["options"] = choosing.debate_card(viewer, first.id, "PM-1", running.new_round_id())
+    reading.finished(viewer, ids["options"])
+    choosing.weigh(viewer, ids["options"], {"speed": 3})
+    choosing.settle(viewer, ids["options"], first.observation("PM-1").resolution, "It matches the staff routine.")
+
+    test_prune.script(model)
+    ids["prune"] = go_on(viewer, play(viewer, format="prune"), "confirm 2").id
+    deciding.decide(viewer, ids["prune"], "SCOPE-4", "accept")
+
+    for kind in ("spec", "page"):
+        test_draft.script(model, kind)
+        ids[f"draft-{kind}"] = go_on(
+            viewer, test_draft.start(viewer, kind=kind, sketch=test_draft.picture()), "approve"
+        ).id
+    return ids
+
+
+def write(name):
+    database, folder = FOLDER / f"{name}.sqlite", FOLDER / name
+    folder.mkdir(exist_ok=True)
+    with TemporaryDirectory() as scratch, closing(Model()) as model:
+        path = Path(scratch) / "rounds.db"
+        with closing(App(Settings(database_url=f"sqlite:///{path}", api_key="dummy", base_url=model.url))) as app:
+            viewer = Viewer(app, entering.browser_owner(app, "her browser"))
+            ids = write_rounds(viewer, model)
+            reviewers.add(viewer, Agent(id="finance", name="Finance", role="finance", prompt="Follow each charge."))
+            expected = {f"round-{label}": shown(reading.open_round(viewer, each)) for label, each in ids.items()}
+            expected["visitor"] = {
+                "browser": "her browser",
+                "recovery_code": entering.new_recovery_code(viewer, "her browser"),
+                "share_link": sharing.create_link(viewer, ids["review-2"]),
+            }
+        database.unlink(missing_ok=True)
+        with closing(sqlite3.connect(path)) as connection:
+            connection.execute("VACUUM INTO ?", (str(database),))
+    for label, content in expected.items():
+        (folder / f"{label}.json").write_text(json.dumps(content, indent=1, ensure_ascii=False) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    write(sys.argv[1]) if len(sys.argv) == 2 else sys.exit(__doc__)
