@@ -21,16 +21,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _serve(words[1:])
     arguments = parser().parse_args(words)
 
-    from debate.cli import commands  # Late, so that --help is quick.
+    from debate.cli import commands, printing  # Late, so that --help is quick.
 
     try:
         return commands.run(arguments)
     except Refused as refusal:
-        print(refusal, file=sys.stderr)
+        printing.tell(str(refusal))
         return REFUSED
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
 
 
 def _serve(flags: list[str]) -> int:

@@ -1,8 +1,10 @@
 """Writing to the terminal."""
 
 import json
+import os
 import re
 import sys
+from typing import TextIO
 
 from debate.core.rounds import Round
 from debate.exports.csv import csv_bytes, observations_frame
@@ -16,12 +18,19 @@ _LISTED = ("id", "created", "title", "format", "status", "number", "observations
 
 
 def tell(message: str) -> None:
-    print(_CONTROL.sub("", message), file=sys.stderr)
+    _send(sys.stderr, _CONTROL.sub("", message) + "\n")
 
 
 def write(text: str, exactly: bool = False) -> None:
-    sys.stdout.buffer.write((text if exactly and not sys.stdout.isatty() else _CONTROL.sub("", text)).encode())
-    sys.stdout.buffer.flush()
+    _send(sys.stdout, text if exactly and not sys.stdout.isatty() else _CONTROL.sub("", text))
+
+
+def _send(stream: TextIO, text: str) -> None:
+    try:
+        stream.buffer.write(text.encode(errors="replace"))
+        stream.buffer.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough. The exit code still has to be true.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _write_json(value: object) -> None:

@@ -3,11 +3,8 @@
 import hashlib
 from collections.abc import Sequence
 
-from debate.core.diffs import word_diff
 from debate.core.observations import Observation
 from debate.core.value import Value
-
-__all__ = ["Conflict", "Edit", "Revision", "apply_edits", "basis_of", "word_diff"]
 
 
 class Edit(Value):
@@ -26,6 +23,8 @@ class Edit(Value):
     """Numbers that are in neither the spec nor a decision."""
     problem: str = ""
     """Why it cannot be applied."""
+    blocked: bool = False
+    """Its only problem is another edit, so it applies once that one is gone."""
     rejected: bool = False
 
     @property
@@ -58,7 +57,24 @@ class Revision(Value):
 
     def changed(self, edit_id: str, rejected: bool, wording: str | None) -> "Revision":
         edits = (edit.reworded(wording).but(rejected=rejected) if edit.id == edit_id else edit for edit in self.edits)
-        return self.but(edits=tuple(edits))
+        return self.but(edits=tuple(untangled(list(edits))))
+
+
+def untangled(edits: Sequence[Edit]) -> list[Edit]:
+    """The same edits, of which no two that apply overlap. One that was blocked never displaces one that was not."""
+    result = list(edits)
+    applied: list[Edit] = []
+    for at, edit in sorted(enumerate(edits), key=lambda each: each[1].blocked):
+        if edit.blocked:
+            result[at] = edit = edit.but(problem="", blocked=False)
+        if not edit.applies:
+            continue
+        if clash := next(filter(edit.overlaps, applied), None):
+            problem = f"It changes the same passage as the edit for {', '.join(clash.observations)}."
+            result[at] = edit.but(problem=problem, blocked=True)
+        else:
+            applied.append(edit)
+    return result
 
 
 def basis_of(observations: Sequence[Observation]) -> str:

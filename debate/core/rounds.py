@@ -8,7 +8,7 @@ from debate.core.briefs import Seat, Turn, Usage, seat_of
 from debate.core.errors import NotFound
 from debate.core.events import Question, RoundStatus, Setup, Verdict
 from debate.core.observations import Observation
-from debate.core.revision import Conflict, Edit, Revision, apply_edits, basis_of
+from debate.core.revision import Conflict, Edit, Revision, apply_edits, basis_of, untangled
 
 
 class Round(Setup):
@@ -67,15 +67,25 @@ class Round(Setup):
         return [each for each in self.observations if each.status == "accepted"]
 
     @property
+    def to_carry_out(self) -> list[Observation]:
+        """Accepted, leaving out decisions that an earlier round wrote into this spec."""
+        return [
+            each
+            for each in self.accepted
+            if not (each.written and each.decision and each.decision.round_number < self.number)
+        ]
+
+    @property
     def edits(self) -> list[Edit]:
         """The revision's edits whose decisions still stand as they did when it was written."""
         accepted = {each.id: each for each in self.accepted}
-        return [
+        standing = [
             edit
             for edit in self.revision.edits
             if all(name in accepted for name in edit.observations)
             and edit.basis == basis_of([accepted[name] for name in edit.observations])
         ]
+        return untangled(standing)
 
     @property
     def applied_edits(self) -> list[Edit]:
@@ -96,7 +106,7 @@ class Round(Setup):
     def unwritten(self) -> list[Observation]:
         """Accepted since the spec was last updated."""
         covered = {name for edit in self.edits for name in edit.observations}
-        return [each for each in self.accepted if each.id not in covered]
+        return [each for each in self.to_carry_out if each.id not in covered]
 
     @property
     def revised_spec(self) -> str:

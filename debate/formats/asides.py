@@ -9,11 +9,12 @@ from debate.core.briefs import Brief
 from debate.core.events import Amendment, Concluded, Exchanged
 from debate.core.lines import as_reply
 from debate.core.observations import Exchange, Observation
-from debate.core.placing import Proposal, own_wording, place
+from debate.core.placing import Proposal, place
 from debate.core.replies import read_reply
 from debate.core.revision import Conflict, Edit, Revision
 from debate.core.rounds import Round
 from debate.core.text import without_markdown
+from debate.core.wording import own_wording
 from debate.engine.floor import Floor
 
 EDITOR = Agent(id="editor", name="Editor", role="editor", prompt="You are the panel's editor.")
@@ -48,19 +49,20 @@ def kept_edits(round_: Round) -> list[Edit]:
 
 def to_write(round_: Round) -> list[Observation]:
     kept = {name for edit in kept_edits(round_) for name in edit.observations}
-    return [each for each in round_.accepted if each.id not in kept]
+    return [each for each in round_.to_carry_out if each.id not in kept]
 
 
 def revision_by_hand(round_: Round, prefix: str) -> Revision:
     decided = to_write(round_)
-    proposals = [proposal for each in decided if (proposal := own_wording(each))]
+    asked_to_reword = round_.backend == "checklist"  # Only there does a card offer the passage itself to edit.
+    proposals = [proposal for each in decided if (proposal := own_wording(round_.spec, each, asked_to_reword))]
     return Revision(edits=tuple(place(round_.spec, proposals, decided, kept_edits(round_), prefix)))
 
 
 def revise_brief(round_: Round) -> Brief:
     decisions = "\n\n".join(map(_decision, to_write(round_)))
     dismissed = [each for each in round_.observations if each.status == "dismissed"]
-    settled = "\n\n".join(edit.before for edit in kept_edits(round_) if edit.before and not edit.problem)
+    settled = "\n\n".join(edit.before for edit in kept_edits(round_) if edit.before and edit.applies)
     material = {
         "background from the author": round_.background,
         "decisions": decisions,

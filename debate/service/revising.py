@@ -2,7 +2,7 @@
 
 from debate.core.errors import NotFound, Refused
 from debate.core.events import Concluded, EditChanged
-from debate.core.placing import in_line_endings_of
+from debate.core.fitting import for_its_cell, in_line_endings_of
 from debate.core.text import storable
 from debate.engine.plans import Step
 from debate.formats import asides
@@ -44,7 +44,13 @@ def change_edit(
         if wording is not None:  # The spacing that sets the edit into its place is not hers to retype.
             proposed = edit.after if edit.proposed is None else edit.proposed
             lead, _, tail = proposed.partition(proposed.strip()) if proposed.strip() else ("", "", "")
-            after = lead + in_line_endings_of(opened.round.spec, storable(wording).strip()) + tail
+            spec, wording = opened.round.spec, storable(wording).strip()
+            if "\n" not in lead:  # After a line break it is a row or a paragraph of its own.
+                wording = for_its_cell(spec, edit.start, edit.end, wording)
+            after = lead + in_line_endings_of(spec, wording) + tail
         rejected = edit.rejected if rejected is None else rejected
+        if edit.rejected and not rejected and (clash := next(filter(edit.overlaps, opened.round.applied_edits), None)):
+            names = ", ".join(clash.observations)
+            raise Refused(f"The change for {names} now has that passage. Switch it off first, then keep this one.")
         if (after, rejected) != (edit.after, edit.rejected):
             opened.append(EditChanged(edit=edit_id, rejected=rejected, wording=after))

@@ -12,7 +12,7 @@ from debate.core.text import counted
 from debate.service import revising
 from debate.service.wiring import Viewer
 from debate.ui import look
-from debate.ui.next_round import show_new_round_button
+from debate.ui.next_round import show_new_round_button, spec_for_new_round
 from debate.ui.spec_pane import show_spec
 from debate.ui.starting import show_destination
 from debate.ui.text import file_name, html, plain
@@ -35,8 +35,10 @@ def show_changes(viewer: Viewer, round_: Round, writing: bool) -> None:
         return
     edits, spec = st.columns([6, 5], gap="medium")
     with edits:
+        with st.container():
+            next_spec = spec_for_new_round(round_)
         with st.container(horizontal=True, vertical_alignment="center"):
-            request = show_new_round_button(viewer, round_, round_.revised_spec, "changes")
+            request = show_new_round_button(viewer, round_, next_spec, "changes")
             name = file_name(round_.title, ".md")
             st.download_button(
                 "Download spec", round_.revised_spec, name, on_click="ignore", icon=":material/download:"

@@ -17,10 +17,30 @@ from debate.ui.widgets import action, bound
 _DRAFT = "next draft"
 
 
+def _base(round_: Round) -> str:
+    return hashlib.sha256(round_.revised_spec.replace("\r\n", "\n").encode()).hexdigest()[:12]
+
+
+def spec_for_new_round(round_: Round) -> str:
+    """For a New round button on another tab, where her edits by hand are out of sight: says what becomes of them."""
+    draft = round_.marks.get(_DRAFT)
+    if not isinstance(draft, dict) or str(draft["text"]).split() == round_.revised_spec.split():
+        return round_.revised_spec
+    if draft["base"] == _base(round_):
+        st.info("You also edited the spec by hand under **Next round**. New round reviews that text.")
+        return str(draft["text"])
+    st.warning(
+        "You edited the spec by hand under **Next round** before these changes were made. "
+        "A new round started here leaves those edits out. To keep them, start it there.",
+        icon=":material/warning:",
+    )
+    return round_.revised_spec
+
+
 def show_next_round(viewer: Viewer, round_: Round) -> None:
     """What she types is saved with the round, so a reload does not lose it."""
     revised = round_.revised_spec.replace("\r\n", "\n")
-    base = hashlib.sha256(revised.encode()).hexdigest()[:12]
+    base = _base(round_)
     draft = round_.marks.get(_DRAFT)
     text = str(draft["text"]) if isinstance(draft, dict) else revised
 

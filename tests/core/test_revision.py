@@ -4,10 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debate.core.diffs import word_diff
+from debate.core.diffs import changed_lines, word_diff
 from debate.core.observations import Decision, Observation
-from debate.core.placing import Proposal, own_wording, place
+from debate.core.placing import Proposal, place
 from debate.core.revision import Revision, apply_edits
+from debate.core.wording import own_wording
+
+HEAD = "| Plan | Limit |\n|---|---|\n"
+TABLE = HEAD + "| Free | small |\n| Pro | large |\n"
 
 
 def decided(kind="accept", text="Use 9 tries.", quotes=(), name="QA-1"):
@@ -23,6 +27,11 @@ def edits_for(spec, *changes):
 
 def revised(spec, *changes):
     return apply_edits(spec, [edit for edit in edits_for(spec, *changes) if edit.applies])
+
+
+def in_her_words(spec, quote, text, kind, asked_to_reword=True):
+    observation = decided(kind, text, (quote,))
+    return apply_edits(spec, place(spec, [own_wording(spec, observation, asked_to_reword)], [observation], [], "r"))
 
 
 @st.composite
@@ -113,8 +122,95 @@ def test_an_addition_below_keeps_the_structure_and_line_endings(spec, passage, t
     ],
 )
 def test_without_a_model_her_own_words_go_in(kind, spec, text, expected):
-    observation = decided(kind, text, (spec,))
-    assert apply_edits(spec, place(spec, [own_wording(observation)], [observation], [], "r")) == expected
+    assert in_her_words(spec, spec, text, kind) == expected
+
+
+@pytest.mark.parametrize(
+    ("spec", "quote", "expected"),
+    [
+        ("It is fast and runs nightly. Go.", "It is fast", "It is fast and runs nightly. Ten files. Go."),
+        ("It is big, e.g. in\nuse. Go.", "It is big", "It is big, e.g. in\nuse. Ten files. Go."),
+        ("- It is big\n- Go.", "It is big", "- It is big. Ten files.\n- Go."),
+        ("# Limits\n\nGo.", "Limits", "# Limits\n\nTen files.\n\nGo."),
+        (
+            HEAD + "| TBD: ask | Al B Wu |",
+            "| TBD: ask | Al B Wu |",
+            HEAD + "| TBD: ask. Ten files. | Al B Wu |",
+        ),
+        (HEAD + "| very big | Ann |", "| very big | Ann |", HEAD + "| very big. Ten files. | Ann |"),
+    ],
+)
+def test_an_answer_goes_at_the_end_of_its_sentence_or_cell(spec, quote, expected):
+    assert in_her_words(spec, quote, "Ten files.", "answer") == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "asked_to_reword"), [("good point", True), ("The team agrees.", True), ("The card is retried.", False)]
+)
+def test_words_that_are_no_rewording_leave_her_sentence_in_place(text, asked_to_reword):
+    spec = "The card is charged at once."
+    assert in_her_words(spec, spec, text, "accept", asked_to_reword) == f"{spec} {text}"
+
+
+@pytest.mark.parametrize(
+    ("spec", "change", "expected"),
+    [
+        (TABLE, ("add_below", "| Plan | Limit |", "| Max | 9 |"), TABLE.replace("| Free", "| Max | 9 |\n| Free")),
+        (TABLE, ("add_below", "Free", "It resets."), TABLE + "\nIt resets.\n"),
+        (TABLE, ("continue", "| Free | small |", "for now"), TABLE.replace("small", "small for now")),
+        (TABLE, ("continue", "small", "or\n\nless"), TABLE.replace("small", "small or less")),
+        (TABLE, ("replace", "small", "CSV | PDF"), TABLE.replace("small", "CSV \\| PDF")),
+        (TABLE, ("replace", "| Free | small |", ""), HEAD + "| Pro | large |\n"),
+        ("- Out\n  - CSV\n- In\n", ("add_below", "Out", "- New"), "- Out\n  - CSV\n- New\n- In\n"),
+        ("- Out\n  - CSV\n  - PDF", ("add_below", "CSV", "- New"), "- Out\n  - CSV\n  - New\n  - PDF"),
+        ("```\nmake\n\nrun\n```\nGo.", ("add_below", "make", "New."), "```\nmake\n\nrun\n```\n\nNew.\n\nGo."),
+        ("See the [guide](http://x/y) now.", ("replace", "See the guide", "Ask"), "Ask now."),
+        ("See the [guide](http://x/y).", ("replace", "See the [guide", "Use a [map"), "Use a [map](http://x/y)."),
+        ("See the [guide](http://x/y).", ("replace", "guide", "map"), "See the [map](http://x/y)."),
+        ("See the [guide](http://x/y).", ("continue", "guide", "first"), "See the [guide](http://x/y) first."),
+        ("It is *really* fast.", ("replace", "It is really", "It is"), "It is fast."),
+        ("It is _really_ fast.", ("replace", "really fast", "quick"), "It is quick."),
+    ],
+)
+def test_an_edit_keeps_tables_lists_code_and_links_whole(spec, change, expected):
+    assert revised(spec, change) == expected
+
+
+@pytest.mark.parametrize(
+    ("spec", "change", "reason"),
+    [
+        ("See the [style guide](http://x/y).", ("replace", "See the style", "Ask"), "only part of a link"),
+        (TABLE, ("replace", "Free | small", "Free is small"), "number of cells"),
+        (TABLE, ("add_below", "Free", "| a | b | c |"), "more cells"),
+    ],
+)
+def test_an_edit_that_would_break_them_says_so(spec, change, reason):
+    assert reason in edits_for(spec, change)[0].problem
+
+
+@pytest.mark.parametrize(
+    ("spec", "text", "flagged"),
+    [
+        ("Keep it.", "For thirty days or 2,000 tries, one by one.", ("thirty", "2,000")),
+        ("Keep it 30 days, for twenty-five users.", "Thirty days, 25 users, nine tries.", ()),
+        ("Keep it: 1,250 or 2 million.", "One thousand two hundred and fifty, or 2,000,000, often.", ()),
+        ("Keep it 20 or 5 days, one time.", "Or twenty-five, 1 time.", ("twenty-five",)),
+    ],
+)
+def test_a_number_is_the_same_in_words_and_in_digits(spec, text, flagged):
+    assert edits_for(spec, ("continue", "Keep it", text))[0].unsourced == flagged
+
+
+def test_changed_lines_are_named_and_spacing_is_no_change():
+    assert changed_lines("- a\n- b\n- c", "- a\n\n- x\n- c\n") == "Removed: - b\nAdded: - x"
+    assert changed_lines("a b\nc", "a\r\nb  c\n") == ""
+
+
+def test_a_diff_finds_small_changes_in_long_repetitive_text():
+    before = "go on " * 5000
+    after = f"Do {before[:9000]}not {before[9000:]}now"
+    changes = [change for change in word_diff(before, after) if change[0] != "same"]
+    assert sum(len(text) for _, text in changes) < 40
 
 
 @given(st.text("ab 1漢\n.", max_size=30), st.text("ab 1漢\n.", max_size=30))

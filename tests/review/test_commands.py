@@ -1,6 +1,7 @@
 """The public contract: commands, exit codes, JSON and the Python API."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -87,6 +88,16 @@ def test_a_refusal_exits_2_and_names_its_cause(run, monkeypatch, model, words, s
     code, out, told = run(*words)
     assert (code, out, model.requests) == (2, "", [])
     assert cause in told
+
+
+def test_the_exit_code_is_true_when_nobody_reads_the_output(environment):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "debate", "review", "-", "--fail-on", "minor"]
+    done = subprocess.run(command, input=SPEC.encode(), env=environment, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert done.returncode == 1
+    assert b"Error" not in done.stderr
 
 
 PROGRAM = f"""

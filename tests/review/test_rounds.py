@@ -1,8 +1,10 @@
 """Deciding, revising, and rounds that remember."""
 
 import pytest
+from streamlit.testing.v1 import AppTest
 
 from debate.core import standings
+from debate.core.errors import Refused
 from debate.exports import report
 from debate.service import deciding, reading, revising
 from tests.conftest import play
@@ -56,6 +58,66 @@ def test_a_failed_update_changes_nothing_and_her_own_words_still_go_in(viewer, m
     assert reading.open_round(viewer, first.id).revised_spec == SPEC.replace("TBD", "5 in a row")
 
 
+def test_her_own_words_follow_the_passage_of_a_reviewers_point(viewer, first):
+    deciding.decide(viewer, first.id, "PM-1", "accept", "The reader has 5 days")
+    revising.update_spec(viewer, first.id, own_words_only=True)
+    (edit,) = reading.open_round(viewer, first.id).applied_edits
+    assert (edit.before, edit.after) == ("", " The reader has 5 days")
+
+
+def test_a_decision_is_written_once_unless_she_changes_it(viewer, model, first):
+    deciding.decide(viewer, first.id, "PM-1", "accept")
+    model.answer(EDITOR, {"edits": [FIVE_DAYS]})
+    second = play(viewer, update(viewer, first).revised_spec, after=first.id)
+    assert (second.observation("PM-1").status, second.unwritten, update(viewer, second).edits) == ("accepted", [], [])
+    deciding.decide(viewer, second.id, "PM-1", "answer", "6 days")
+    assert [each.id for each in reading.open_round(viewer, second.id).unwritten] == ["PM-1"]
+
+
+def test_rejecting_an_edit_frees_the_one_that_it_blocked(viewer, model, first):
+    for name in ("PM-1", "QA-1"):
+        deciding.decide(viewer, first.id, name, "accept")
+    model.answer(EDITOR, {"edits": [FIVE_DAYS, {**FIVE_DAYS, "observations": ["QA-1"], "text": "has a week"}]})
+    days, week = update(viewer, first).edits
+    revising.change_edit(viewer, first.id, days.id, rejected=True)
+    assert reading.open_round(viewer, first.id).revised_spec == SPEC.replace("3 days", "a week")
+    with pytest.raises(Refused, match="change for QA-1"):
+        revising.change_edit(viewer, first.id, days.id, rejected=False)
+    revising.change_edit(viewer, first.id, week.id, rejected=True)
+    revising.change_edit(viewer, first.id, days.id, rejected=False)
+    assert reading.open_round(viewer, first.id).revised_spec == SPEC.replace("3 days", "5 days")
+
+
+def test_her_rewording_of_a_cell_stays_in_the_cell(viewer, model, first):
+    deciding.decide(viewer, first.id, "QA-2", "accept")
+    model.answer(EDITOR, {"edits": [BLANK]})
+    revising.change_edit(viewer, first.id, update(viewer, first).edits[0].id, wording="5 | 6\nat most")
+    assert reading.open_round(viewer, first.id).revised_spec == SPEC.replace("TBD", "5 \\| 6 at most")
+
+
+def tabs(viewer, round_id):
+    from debate.service import reading
+    from debate.ui import changes, next_round, widgets
+
+    widgets.write_through()
+    changes.show_changes(viewer, reading.open_round(viewer, round_id), False)
+    next_round.show_next_round(viewer, reading.open_round(viewer, round_id))
+
+
+def test_a_new_round_from_the_changes_tab_keeps_her_edits_by_hand_or_warns(viewer, model, first, monkeypatch):
+    monkeypatch.setattr("debate.ui.starting.go_to_round", lambda _: None)
+    deciding.decide(viewer, first.id, "PM-1", "accept")
+    model.answer(EDITOR, {"edits": [FIVE_DAYS]})
+    updated = update(viewer, first)
+    page = AppTest.from_function(tabs, args=(viewer, first.id), default_timeout=30).run()
+    page.text_area[0].set_value(updated.revised_spec + "By hand.").run()
+    page.button(key=f"start-changes-{first.id}").click().run()
+    assert reading.finished(viewer, reading.history(viewer)[0].id).spec == updated.revised_spec + "By hand."
+    revising.change_edit(viewer, first.id, updated.edits[0].id, wording="has 6 days")
+    page = AppTest.from_function(tabs, args=(viewer, first.id), default_timeout=30).run()
+    assert "leaves those edits out" in page.warning[0].value
+
+
 def test_a_conflict_is_shown_until_one_side_is_undone(viewer, model, first):
     for name in ("PM-1", "QA-2"):
         deciding.decide(viewer, first.id, name, "accept")
@@ -84,7 +146,7 @@ def test_the_next_round_counts_down_and_a_blank_is_not_a_fix(viewer, model, firs
     }
     assert standings.headline(second) == "No open blockers; 3 major, 2 minor"
     assert all(quote in second.spec for each in second.observations for quote in each.quotes)
-    assert "+ - The reader has 5 days" in model.asked(QA)[-1].task
+    assert "Added: - The reader has 5 days" in model.asked(QA)[-1].task
     assert "A locker has no screen." in model.asked(QA)[-1].task
     third = play(viewer, second.spec + "More.", after=second.id)
     assert third.observation("QA-2").check.reason == "The new wording still has a blank to fill in."

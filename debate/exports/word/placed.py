@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from debate.core.revision import word_diff
+from debate.core.diffs import word_diff
 from debate.exports.word.blocks import Block
 from debate.exports.word.matching import letter_map, paired, solid
 from debate.exports.word.passages import Passage, W
