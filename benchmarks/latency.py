@@ -41,7 +41,7 @@ async def watch(url, number, delay):
                     if sent in delays:
                         break
                     delays[sent] = now - int(sent)
-                if b"sd-headline" in message and b"Running" not in message:
+                if b'class="sd-headline' in message and b"Running" not in message:
                     break
     return list(delays.values())
 

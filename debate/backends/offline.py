@@ -4,7 +4,6 @@ import asyncio
 from typing import Literal
 
 from debate.backends import Hear
-from debate.backends.checklist import RULES, has_rules, run_checklist
 from debate.core import lines
 from debate.core.agents import Agent
 from debate.core.briefs import CHECKLIST, Brief, Estimate, Reading, Reply
@@ -12,20 +11,29 @@ from debate.core.errors import Refused
 
 
 class Checklist:
+    """The rules are imported late: they take a while to compile, and the first screen needs none."""
+
     name: Literal["checklist"] = "checklist"
 
     def __init__(self, rules_off: tuple[str, ...]) -> None:
         self._off = frozenset(rules_off)
-        if unknown := self._off - {rule.id for rule in RULES}:
-            raise Refused(f"The setting DEBATE_RULES_OFF names no such rule: {', '.join(sorted(unknown))}.")
+        if self._off:
+            from debate.backends.checklist import RULES
+
+            if unknown := self._off - {rule.id for rule in RULES}:
+                raise Refused(f"The setting DEBATE_RULES_OFF names no such rule: {', '.join(sorted(unknown))}.")
 
     def has_rules_for(self, agent: Agent) -> bool:
+        from debate.backends.checklist import has_rules
+
         return has_rules(agent.role)
 
     def estimate(self, brief: Brief, unseen_tokens: int = 0) -> Estimate:
         return Estimate()
 
     async def answer(self, brief: Brief, hear: Hear) -> Reply:
+        from debate.backends.checklist import run_checklist
+
         if brief.kind != "observations" or not self.has_rules_for(brief.agent):
             return Reply(model=CHECKLIST, problem="it needs an AI model, because the checklist has no rules for it.")
         heard = [each for turn in brief.heard for each in turn.observations]

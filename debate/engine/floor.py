@@ -9,11 +9,8 @@ from typing import TypeVar
 
 from debate.backends import Backend
 from debate.core import events as ev
-from debate.core.agents import Agent
-from debate.core.briefs import Brief, Reading, Reply, Turn, seat_of
+from debate.core.briefs import Brief, Reply, Turn, seat_of
 from debate.core.errors import Unavailable
-from debate.core.identity import admit
-from debate.core.observations import Finding, Observation
 from debate.core.rounds import Round
 from debate.engine import budget, turns
 from debate.engine.leases import holding
@@ -94,13 +91,6 @@ class Floor:
         if concluded.key not in self.round.concluded:
             await self.record(concluded)
 
-    async def put_forward(self, key: str, agent: Agent, findings: Sequence[Finding], source: str) -> list[Observation]:
-        """Make cards of findings that a format's code drew from structured turns."""
-        if key not in self.round.concluded:
-            raised = admit(self.round, key, agent, Reading(tuple(findings), leading=len(findings)), source)
-            await self.record(ev.Concluded(key=key, raised=raised))
-        return [each for each in self.round.observations if each.turn == key]
-
     async def files(self) -> dict[str, bytes]:
         return await self.write(lambda log, _: queries.files_of(log.connection, log.round_id))
 
@@ -128,7 +118,7 @@ class Floor:
                 return result
 
     def reserve(self, log: Log, run: Run, steps: Sequence[Step]) -> None:
-        done = {turn.key for turn in log.round.turns if turn.done}
+        done = {key for turn in log.round.turns if turn.done for key in (turn.key, seat_of(turn.key))}
         due = [step for step in steps if step.key not in done]
         budget.reserve(log, run, most_usd(self._backend, due), self._month_cap_usd)
         known = {seat.key for seat in log.round.plan}

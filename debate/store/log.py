@@ -111,7 +111,7 @@ def create(connection: Connection, owner: str, setup: Setup, attached: Mapping[s
     return log
 
 
-def _entries(rows: Result[Any]) -> list[Entry]:
+def _entries(rows: Result[int, float, str]) -> list[Entry]:
     return [Entry(sequence, datetime.fromtimestamp(at, UTC), read_event(body)) for sequence, at, body in rows.all()]
 
 

@@ -94,8 +94,9 @@ def _warm_up() -> None:
         except Refused as refusal:
             log.error("%s", refusal)
             return
+    import_module("pandas")  # Any browser component needs it, so it loads while the browser is loading the page.
     screen_drawn.wait(_QUIET_START_SECONDS)  # These take seconds, and would compete with the first screen.
-    import_module("pandas")
+    import_module("debate.backends.checklist")
     if app.settings.has_model:
         import_module("debate.backends.claude.client")
 
