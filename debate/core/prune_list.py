@@ -59,6 +59,10 @@ def check_inventory(spec: str, inventory: Inventory) -> None:
         if not (each.text.strip() and find_quote(spec, each.quote))
     ]:
         raise ValueError(f"These candidates lack text, or a quote that is in the spec: {', '.join(unfounded)}.")
+    texts = [each.text.casefold().split() for each in inventory.candidates]
+    if repeats := [str(at + 1) for at, text in enumerate(texts) if text in texts[:at]]:
+        # She could confirm one of a pair, and the panel cut the other.
+        raise ValueError(f"These candidates repeat an earlier one: {', '.join(repeats)}.")
 
 
 def first_list(spec: str, inventory: Inventory) -> Candidates:

@@ -64,7 +64,7 @@ def branch(viewer: Viewer, token: str) -> str:
         raise Refused("Somebody is still speaking in this round. Branch it when they have finished.")
     round_id = hashlib.sha256(f"{viewer.owner} {round_.id} {round_.sequence}".encode()).hexdigest()[:12]
     with viewer.app.database.writing() as connection:
-        left_behind = queries.files_of(connection, round_.id)
+        left_behind = {*queries.files_of(connection, round_.id), "origin"}  # Its origin is a card of the sender's.
         changes = {
             "id": round_id,
             "chain": round_id,

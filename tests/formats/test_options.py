@@ -7,7 +7,7 @@ import pytest
 from debate.core import options
 from debate.core.errors import NotFound, Refused
 from debate.exports.options import as_zip
-from debate.service import choosing, reading, reporting, running
+from debate.service import choosing, reading, reporting, running, sharing
 from debate.service.wiring import Viewer
 from tests.conftest import play
 from tests.model import Say
@@ -161,6 +161,13 @@ def test_a_card_is_debated_and_her_decision_goes_back_to_it(viewer, model):
     assert choosing.debate_of(viewer, review, card).verdict.decision == f"Best option: {card.options[1].text}"
     choosing.settle(viewer, debate.id, card.options[1].text)
     assert reading.open_round(viewer, review.id).observation("PM-1").resolution == card.options[1].text
+
+
+def test_settling_a_branch_leaves_the_original_card_alone(viewer):
+    review = play(viewer)
+    debate = reading.finished(viewer, choosing.debate_card(viewer, review.id, "PM-1", running.new_round_id()))
+    choosing.settle(viewer, sharing.branch(viewer, sharing.create_link(viewer, debate.id)), "Four days")
+    assert reading.open_round(viewer, review.id).observation("PM-1").status == "open"
 
 
 def test_a_card_is_not_debated_without_a_model_with_the_job_off_or_from_the_checklist(viewer, visit, offline):

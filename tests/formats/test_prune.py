@@ -52,8 +52,9 @@ def test_nobody_argues_until_she_has_seen_the_list(waiting, model):
     assert f"3. A quick door\n   “{QUOTES[2]}”" in reporting.as_text(waiting)
 
 
-def test_a_list_with_an_invented_quote_is_refused(viewer, model):
-    model.answer(LISTING, {"candidates": [{"text": "Heated lockers", "quote": "Lockers are heated"}]})
+@pytest.mark.parametrize("quotes", [[], ["Lockers are heated"], QUOTES[:2]], ids=["empty", "invented", "repeated"])
+def test_a_list_that_is_empty_invented_or_repeats_itself_is_refused(viewer, model, quotes):
+    model.answer(LISTING, {"candidates": [{"text": "Heated lockers", "quote": quote} for quote in quotes]})
     round_ = play(viewer, format="prune")
     assert (round_.status, round_.question, len(model.requests)) == ("failed", None, 2)
 
