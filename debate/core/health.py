@@ -55,7 +55,9 @@ def sitting_of(round_: Round) -> Sitting | None:
     if round_.format != "panel" or round_.backend == "checklist" or not round_.verdict:
         return None
     blind = {
-        turn.key: turn.agent for turn in round_.turns if turn.kind == "observations" and turn.done and not turn.heard
+        turn.key: turn.agent
+        for turn in round_.turns
+        if turn.kind == "observations" and turn.done and set(turn.heard) <= {turn.key}  # A retry hears itself.
     }
     by_id = {each.id: each for each in round_.observations}
     raisers: dict[str, set[str]] = defaultdict(set)

@@ -2,6 +2,7 @@ import pytest
 
 from debate.core.agents import get_agent, get_all_agents
 from debate.core.errors import Refused
+from debate.core.health import sitting_of
 from debate.core.panel_verdict import minutes_of
 from debate.core.standings import current, problems, raised_by, ranked
 from debate.service import deciding, reading, reporting, running
@@ -201,6 +202,17 @@ def test_an_agent_that_fails_again_in_other_words_costs_no_second_summary(viewer
     round_ = panel(viewer)
     model.answer(ENGINEER, Say("As I was saying,", ending="early"))
     assert (go_on(viewer, round_).status, len(model.asked(MODERATOR))) == ("partial", 1)
+
+
+def test_a_reviewer_who_was_cut_off_and_retried_still_counts_as_blind(viewer, model):
+    model.answer(QA, Say(samples.QA_REPLY, ending="early"))
+    model.answer(MODERATOR, DOWN)
+    round_ = panel(viewer)
+    model.answer(QA, "[NOTHING_FOUND] Nothing more.")
+    model.answer(MODERATOR, summary(points=[each.id for each in round_.observations]))
+    round_ = go_on(viewer, round_)
+    assert round_.turn("opening/qa").heard == ("opening/qa",)
+    assert set(sitting_of(round_).names) == {"pm", "qa", "engineer"}
 
 
 def test_a_merged_card_takes_the_side_that_its_reviewer_conceded_to(viewer, model):
