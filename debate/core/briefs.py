@@ -16,6 +16,7 @@ TurnKind = Literal["observations", "data", "prose"]
 TurnStatus = Literal["speaking", "done", "failed", "stopped"]
 
 CHECKLIST = "Checklist (no AI)"
+UNNAMED_MODEL = "AI"
 _UNSEEN_THINKING_TOKENS = 1000
 
 

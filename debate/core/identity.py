@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from debate.core.agents import Agent
 from debate.core.briefs import Reading
+from debate.core.diffs import changed_lines
 from debate.core.observations import Check, Finding, Observation
 from debate.core.quotes import find_quote, locate
 from debate.core.rounds import Round
@@ -12,6 +13,7 @@ from debate.core.spec import BLANK
 from debate.core.text import words
 
 _LABELLED_BLANK = re.compile(r"\[TBD[^\]\n]*\]")
+_FILLER = {"the", "and", "for", "are", "was", "not", "but", "its", "has", "can", "that", "this", "with", "from", "when"}
 
 
 def admit(
@@ -21,12 +23,15 @@ def admit(
     audible = {"", key, *heard}
     known = [each for each in round_.observations if each.turn in audible]
     prefix = f"{agent.id.upper()}-"
-    number = sum(each.id.rpartition("-")[0] + "-" == prefix for each in round_.observations)
+    taken = [each.id.removeprefix(prefix) for each in round_.observations if each.id.startswith(prefix)]
+    number = max(map(int, filter(str.isdigit, taken)), default=0)
     admitted: list[Observation] = []
     for index, finding in enumerate(reading.findings):
-        original = _original(round_.spec, finding, [*known, *admitted])
-        if original and original.turn == key:
+        if finding in reading.findings[:index]:
             continue
+        matches = _matches(round_.spec, finding, [*known, *admitted])
+        if any(match.turn == key and match not in admitted for match, _ in matches):
+            continue  # An earlier attempt at this turn said it.
         number += 1
         names = {each.id for each in (*known, *admitted)}
         observation = Observation(
@@ -42,7 +47,7 @@ def admit(
             raised_in=round_.number,
             lesser=index >= reading.leading and finding.severity != "blocker",
         )
-        admitted.append(_folded(observation, original) if original else observation)
+        admitted.append(_folded(observation, matches[0][1]) if matches else observation)
     return tuple(admitted)
 
 
@@ -53,11 +58,12 @@ def _folded(observation: Observation, original: Observation) -> Observation:
     return observation.but(same_as=original.id, closed="repeated", closed_reason=f"Repeats {original.id}{fate}.")
 
 
-def _original(spec: str, finding: Finding, known: Sequence[Observation]) -> Observation | None:
-    """The standing observation that a finding repeats, by its reviewer's own word or by a close match."""
-    standing = [each for each in known if _stands(each)]
-    named = next((each for each in standing if each.id == finding.same_as), None)
-    return named or next((each for each in standing if same_point(spec, finding, each)), None)
+def _matches(spec: str, finding: Finding, known: Sequence[Observation]) -> list[tuple[Observation, Observation]]:
+    """What a finding repeats, by its reviewer's own word or a close match, each with the point that stands for it."""
+    standing = {each.id: each for each in known if _stands(each)}
+    pairs = [(each, original) for each in known if (original := standing.get(each.repeats or each.id))]
+    named = [pair for pair in pairs if pair[0].id == finding.same_as]
+    return named + [pair for pair in pairs if same_point(spec, finding, pair[0])]
 
 
 def _stands(observation: Observation) -> bool:
@@ -71,14 +77,22 @@ def same_point(spec: str, one: Finding, other: Finding) -> bool:
     if one.rule and other.rule:
         return one.rule == other.rule and one.quotes == other.quotes
     first, second = (set(words(f"{each.title} {each.text}")) for each in (one, other))
+    quoted = set(words(" ".join(one.quotes + other.quotes)))
+    parts = [_stems(each) & _stems(quoted) for each in (first, second)]
+    if parts[0] - parts[1] and parts[1] - parts[0]:
+        return False  # Each is about a part of the passage that the other leaves alone.
     if not (one.quotes and other.quotes):
         return _likeness(first, second) >= 0.95
     if not share_passage(spec, one, other):
         return False
     # Two problems with one passage both use its words, and any two sentences share the short ones.
-    quoted = set(words(" ".join(one.quotes + other.quotes)))
     own = [{word[:6] for word in each - quoted if len(word) > 3 or not word.isascii()} for each in (first, second)]
     return _likeness(first, second) >= 0.95 or (len(own[0] & own[1]) >= 3 and _likeness(*own) >= 0.6)
+
+
+def _stems(said: set[str]) -> set[str]:
+    telling = (word for word in said - _FILLER if len(word) > 2 or word.isdigit() or not word.isascii())
+    return {word.removesuffix("s")[:5] for word in telling}
 
 
 def share_passage(spec: str, one: Finding, other: Finding) -> bool:
@@ -93,10 +107,12 @@ def _likeness(one: set[str], other: set[str]) -> float:
 def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
     """The parent's observations, as a round on `spec` first sees them."""
     carried = []
+    same_text = not changed_lines(parent.spec, spec)
     for each in parent.observations:
-        found = {quote: find_quote(spec, quote) for quote in each.quotes}
+        # A passage that went may come back, unless a check has since shown where the point now lies.
+        former = () if each.check and each.check.quotes else each.former_quotes
+        found = {quote: find_quote(spec, quote) for quote in (*each.quotes, *former)}
         edits = [edit.after.strip() for edit in parent.applied_edits if each.id in edit.observations]
-        gone = tuple(quote for quote, today in found.items() if not today)
         carried.append(
             each.but(
                 turn="",
@@ -104,8 +120,9 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
                 ruling="",
                 place=0,
                 standing="fixed" if each.status == "fixed" else "still open" if each.unresolved else "settled",
-                quotes=tuple(filter(None, found.values())),
-                former_quotes=gone or (() if found else each.former_quotes),
+                unchanged=same_text and bool(each.turn or each.check or each.unchanged),
+                quotes=tuple(dict.fromkeys(filter(None, found.values()))),
+                former_quotes=tuple(quote for quote, today in found.items() if not today),
                 written=tuple(text for text in (*each.written, *edits) if text and find_quote(spec, text)),
             )
         )
@@ -124,7 +141,7 @@ def verified(round_: Round, checks: Iterable[Check], asked: Iterable[str], by_ru
 
 
 def _doubt(round_: Round, observation: Observation, check: Check, by_rule: bool) -> str:
-    if not round_.changes:
+    if observation.unchanged or not round_.changes:
         return "The spec has not changed since the last round."
     # In an edit that several decisions share, a blank may be another's.
     shared = {text for each in round_.carried if each.id != observation.id for text in each.written}

@@ -27,7 +27,10 @@ _TAG = re.compile(
     r"|(?P<bare>[A-Z][A-Z_ ]{2,29})[*`]{0,2}[:：])"
 )
 _SEVERITY = re.compile(
-    rf"[\s*_`:：|—–-]{{0,8}}[(\[]?(?P<word>{'|'.join(SEVERITY_WORDS)})[*_]{{0,2}}(?:[)\]]|\s?[:：|—–]|\s-\s|\s*$)", re.I
+    rf"[\s*_`:：|—–-]{{0,8}}[(\[]?(?P<word>{'|'.join(SEVERITY_WORDS)})"
+    r"(?:[*_`]{0,2}(?:[)\]]|\s?[:：|—–]|\s-\s|\s*$)"
+    r"|[*_`]{1,2}\s(?-i:(?![a-z]))|(?<=blocker)[*_`]{1,2}\s)",  # Not the start of "**Low** batteries lock the door".
+    re.I,
 )
 _FIELD = re.compile(
     rf"{_LEAD}(?P<name>why|quote|builds on|repeats|fix|option|recommended|ask|size|severity|title)"
@@ -50,7 +53,10 @@ def read_line(line: str, known_tags: Collection[str]) -> Line:
     if (match := _TAG.match(line)) and (tag := _tag_of(match, known_tags)):
         severity = None if tag in SIGNALS else _SEVERITY.match(line, match.end())
         value = _after(line, (severity or match).end())
-        return Line("tag", tag, value, SEVERITY_WORDS.get(severity["word"].lower()) if severity else None)
+        stated = SEVERITY_WORDS.get((severity["word"] if severity else tag).lower())
+        if tag.lower() in SEVERITY_WORDS and (after := _TAG.match(value)) and _tag_of(after, known_tags) in known_tags:
+            return Line("tag", _tag_of(after, known_tags), _after(value, after.end()), stated)
+        return Line("tag", tag, value, stated)
     if match := _FIELD.match(line):
         return Line("field", match["name"].lower(), _after(line, match.end()))
     return Line("text", "", line)
@@ -59,7 +65,7 @@ def read_line(line: str, known_tags: Collection[str]) -> Line:
 def _tag_of(match: re.Match[str], known_tags: Collection[str]) -> str:
     written = match["bracketed"] or match["bare"]
     tag = as_tag(written)
-    if tag in known_tags or tag in SIGNALS:
+    if tag in known_tags or tag in SIGNALS or (match["bracketed"] and tag.lower() in SEVERITY_WORDS):
         return tag
     if not match["bracketed"] or not written.isupper() or tag in _NOT_TAGS or OBSERVATION_ID.fullmatch(written):
         return ""

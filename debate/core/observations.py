@@ -115,6 +115,8 @@ class Observation(Finding):
     """In a moderator's list."""
     standing: Standing = "new"
     check: Check | None = None
+    unchanged: bool = False
+    """The spec is as it was when a reviewer raised or last checked this."""
     former_quotes: tuple[str, ...] = ()
     """What it quoted from an earlier draft, and this one no longer says."""
     written: tuple[str, ...] = ()
@@ -141,6 +143,18 @@ class Observation(Finding):
     def unresolved(self) -> bool:
         """Still a gap in the spec, whether or not she has decided how to close it."""
         return self.status in ("open", "waiting", "accepted")
+
+    @property
+    def check_label(self) -> str:
+        """What to call the reason of its check."""
+        if self.status == "fixed":
+            return "Fixed"
+        return "Reopened after the reviewer said" if self.check and self.check.fixed else "Still open"
+
+    @property
+    def repeats(self) -> str:
+        """The id of the observation that it is folded into."""
+        return self.same_as if self.closed in ("merged", "repeated") else ""
 
     @property
     def resolution(self) -> str:

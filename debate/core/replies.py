@@ -17,6 +17,10 @@ from debate.core.text import WORD, count_words, shortened, storable, without_mar
 
 _TITLE_LENGTH = 110
 _DASH = re.compile(r"\s[—–]\s|\s--\s|——")
+_SEVERITY = "|".join(lines.SEVERITY_WORDS)
+_SEVERITY_FIRST = re.compile(rf"\W*({_SEVERITY})\b", re.I)
+_SEVERITY_LAST = re.compile(rf"(?:[(\[（]|\s[—–|-]\s)(?:severity:\s?)?({_SEVERITY})[)\]）]?\.?$", re.I)
+_DENIAL = re.compile(r"\W*(?:none|no|not|nothing|n/a)\b(?!-)", re.I)
 
 
 @dataclass
@@ -85,7 +89,8 @@ def _blocks(text: str, tags: Collection[str]) -> tuple[list[_Block], list[str]]:
 
 
 def _plain(text: str) -> str:
-    return without_markdown(text).strip()
+    """A line that is bold as a whole has lost its opening mark along with its label."""
+    return re.sub(r"(?<![*/\s])\*\*$", "", without_markdown(text).strip())
 
 
 def _quotes(quoted: list[str], spec: str) -> tuple[tuple[str, ...], int]:
@@ -94,7 +99,15 @@ def _quotes(quoted: list[str], spec: str) -> tuple[tuple[str, ...], int]:
 
 
 def _ids(values: list[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(name.upper() for name in lines.OBSERVATION_ID.findall(" ".join(values))))
+    named = " ".join(value for value in values if not _DENIAL.match(value))
+    return tuple(dict.fromkeys(name.upper() for name in lines.OBSERVATION_ID.findall(named)))
+
+
+def _repeated(values: list[str]) -> str:
+    """Folding hides a point, so an id that is only mentioned in passing does not count."""
+    said = re.sub(r"(?i)^\W*(?:(?:yes|same|point|as|of)\b[\s,]*)*", "", " ".join(values))
+    name = lines.OBSERVATION_ID.match(said)
+    return name[0].upper() if name else ""
 
 
 def _checks(block: _Block, spec: str) -> list[Check]:
@@ -109,6 +122,9 @@ def _checks(block: _Block, spec: str) -> list[Check]:
 def _finding(block: _Block, spec: str) -> Finding | None:
     values = block.values()
     title, text = _plain(block.head.value) or " ".join(values["title"]), "\n".join(values["why"])
+    stated = _SEVERITY_FIRST.match(" ".join(values["severity"]))
+    if not block.head.severity and (last := _SEVERITY_LAST.search(title)):
+        title, stated = title[: last.start()].rstrip(), stated or last
     if not text or not title or len(title) > 2 * _TITLE_LENGTH:  # A bare `[TAG]: text` line.
         text = "\n".join(filter(None, [title, text]))
         title = shortened(re.split(r"(?<=[.?!])\s|(?<=[。？！])|\n", text)[0], _TITLE_LENGTH)
@@ -117,20 +133,19 @@ def _finding(block: _Block, spec: str) -> Finding | None:
     quotes, not_found = _quotes(values["quote"], spec)
     if not values["quote"]:
         quotes, _ = _quotes([each for each in re.findall(r'["“]([^"“”\n]+)["”]', text) if count_words(each) > 2], spec)
-    stated = lines.SEVERITY_WORDS.get("".join(values["severity"]).lower().strip(". "))
     who, question = _halves(" ".join(values["ask"]))
     if not question or len(who) > 60:
         who, question = "", " ".join(values["ask"])
     size = re.match(r"(?:XL|S|M|L)\b", "".join(values["size"]))
     return Finding(
         tag=block.head.name,
-        severity=block.head.severity or stated or "major",
+        severity=block.head.severity or lines.SEVERITY_WORDS.get(stated[1].lower() if stated else "", "major"),
         title=title,
         text=text,
         quotes=quotes,
         quotes_not_found=not_found,
         builds_on=_ids(values["builds on"]),
-        same_as=next(iter(_ids(values["repeats"])), ""),
+        same_as=_repeated(values["repeats"]),
         fix="\n".join(values["fix"]),
         options=_options(block),
         question=question,

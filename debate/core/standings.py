@@ -19,12 +19,12 @@ STATUS_WORDS = {
 
 
 def outstanding(round_: Round) -> list[Observation]:
-    """Open, waiting, or accepted in an earlier round and not yet seen fixed."""
-    return [
-        each
-        for each in round_.observations
-        if each.unresolved and not (each.status == "accepted" and each.decisions[-1].round_number == round_.number)
-    ]
+    """Open, waiting, accepted in an earlier round and not yet seen fixed, or left out of the updated spec."""
+    tried = {name for edit in round_.edits for name in edit.observations}
+    written = {name for edit in round_.applied_edits for name in edit.observations}
+    in_hand = {each.id for each in round_.accepted if each.decisions[-1].round_number == round_.number}
+    in_hand -= tried - written
+    return [each for each in round_.observations if each.unresolved and each.id not in in_hand]
 
 
 def headline(round_: Round) -> str:
@@ -37,6 +37,8 @@ def headline(round_: Round) -> str:
         text += f"; {waiting} {'waits' if waiting == 1 else 'wait'} on others"
     if round_.status != "complete":
         return f"{STATUS_WORDS[round_.status]}: {text} so far" if text else STATUS_WORDS[round_.status]
+    if round_.backend == "checklist" and any(turn.remarks for turn in round_.turns):  # It remarks on nothing else.
+        return "; ".join(filter(None, ["Mostly unchecked: the checklist reads only English", text]))
     if count["blocker"]:
         return text
     return f"No open blockers; {text}" if text else "No open blockers"

@@ -13,6 +13,13 @@ WORD = re.compile(
     rf"|{_LETTER}(?:{_LETTER}|[{_MARKS}]|['’](?={_LETTER}))*"
 )
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_PAIRED = re.compile(
+    r"(?<!`)(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)"
+    r"|(?<![A-Za-z0-9*\\])\*\*(?![\s/]|\*\*)(?P<bold>(?:(?!\*\*)[\s\S])+\*?)(?<![\s/])\*\*(?!\*)"
+    r"|(?<![\w*\\])(?P<mark>[*_])(?![\s*_./])(?P<italic>[^*_\n]*[^\s*_\\])(?P=mark)(?![\w*])"
+)
+# Before a number, ">" may well mean "more than".
+_BLOCK_MARK = re.compile(r"(?m)^[ \t]*(?:#{1,6}[ \t]+|>[ \t]+(?![ \t=]|[-+−~.$€£¥]?\d))")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -45,9 +52,19 @@ def estimate_tokens(text: str) -> int:
 def without_markdown(text: str) -> str:
     """The words of a passage or a reply, less the marks that would show as litter."""
     text = re.sub(r"!?\[([^\[\]\n]*)\]\([^()\s]*\)", r"\1", text)
-    text = re.sub(r"(?m)^[ \t]*(?:#{1,6}|>)[ \t]+", "", text)
-    text = re.sub(r"(?<![\w*\\])([*_])(?=[^\s*_])([^*_\n]*[^\s*_\\])\1(?![\w*])", r"\2", text)
-    return re.sub(r"\*\*+|`+|<br\s*/?>", lambda mark: " " if mark[0][0] == "<" else "", text)
+    return re.sub(r"<br\s*/?>", " ", _PAIRED.sub(_unmarked, _BLOCK_MARK.sub("", text)))
+
+
+def _unmarked(pair: re.Match[str]) -> str:
+    if pair["code"]:
+        return pair["code"]
+    inner = pair["bold"] or pair["italic"]
+    return _PAIRED.sub(_unmarked, inner) if WORD.search(inner) else pair[0]
+
+
+def as_shown(passage: str) -> str:
+    """A passage on one line, without its Markdown."""
+    return " ".join(without_markdown(passage).split())
 
 
 def shortened(text: str, length: int) -> str:

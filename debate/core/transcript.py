@@ -84,33 +84,70 @@ def _started(round_: Round, event: ev.TurnStarted, sequence: int, at: datetime) 
 def _ended(round_: Round, turn: Turn, event: ev.TurnEnded, at: datetime) -> Round:
     said = {name: getattr(event, name) for name in ("status", "text", "remarks", "problem", "data", "model")}
     round_ = _with_turn(round_, turn.but(**said, observations=turn.observations + event.observations))
+    round_ = _raised(round_, event.observations)
     for check in event.checks:
         round_ = _change(round_, check.observation, partial(_checked, check, at, round_.number))
-    round_ = round_.but(usage=round_.usage + event.usage, cost_usd=round_.cost_usd + event.cost_usd)
-    return _raised(round_, event.observations)
+        if check.fixed:  # Whoever raised it again read this very draft, and found it wanting.
+            round_ = _unfolded(round_, [each for each in _repeats_of(round_, check.observation) if each.turn])
+    return round_.but(usage=round_.usage + event.usage, cost_usd=round_.cost_usd + event.cost_usd)
 
 
 def _raised(round_: Round, observations: tuple[Observation, ...]) -> Round:
-    round_ = round_.but(observations=round_.observations + observations)
-    for duplicate in observations:
-        if duplicate.closed == "merged":
-            round_ = _change(round_, duplicate.same_as, partial(_as_serious_as, duplicate))
+    return _weighed(round_.but(observations=round_.observations + observations), observations)
+
+
+def _weighed(round_: Round, duplicates: Iterable[Observation]) -> Round:
+    """A point is as serious as the worst that is folded into it."""
+    for duplicate in duplicates:
+        if duplicate.repeats:
+            round_ = _change(round_, duplicate.repeats, partial(_as_serious_as, duplicate))
     return round_
 
 
 def _as_serious_as(duplicate: Observation, observation: Observation) -> Observation:
+    if duplicate.closed == "repeated" and not observation.unresolved:
+        return observation
     return observation.but(severity=min(duplicate.severity, observation.severity, key=SEVERITIES.index))
+
+
+def _repeats_of(round_: Round, observation_id: str) -> list[Observation]:
+    return [each for each in round_.observations if each.repeats == observation_id]
+
+
+def _unfolded(round_: Round, duplicates: list[Observation]) -> Round:
+    """The worst of them takes the place of the point that they were folded into."""
+    if not duplicates:
+        return round_
+    heir = min(duplicates, key=lambda each: each.rank)
+    reason = f"Same point as {heir.id}."
+    changed = {each.id: each.but(closed="merged", same_as=heir.id, closed_reason=reason) for each in duplicates}
+    standing = "new" if heir.turn else "still open"
+    changed[heir.id] = heir.but(closed=None, same_as="", closed_reason="", standing=standing)
+    return round_.but(observations=tuple(changed.get(each.id, each) for each in round_.observations))
 
 
 def _concluded(round_: Round, event: ev.Concluded) -> Round:
     round_ = _raised(round_, event.raised)
     for amendment in event.amendments:
         round_ = _change(round_, amendment.observation, partial(_amended, amendment))
+    amended = {each.observation for each in event.amendments}
+    for observation in [each for each in round_.observations if each.id in amended]:
+        round_ = _after_amending(round_, observation)
     return round_.but(
         concluded=(*round_.concluded, event.key),
         verdict=event.verdict or round_.verdict,
         revision=event.revision or round_.revision,
     )
+
+
+def _after_amending(round_: Round, amended: Observation) -> Round:
+    """A reviewer can take back or soften only its own word. A moderator's ruling holds for all."""
+    others = [each for each in _repeats_of(round_, amended.id) if each.agent_id != amended.agent_id]
+    if amended.closed == "withdrawn":
+        return _unfolded(round_, others)
+    if amended.closed == "repeated":
+        return _weighed(round_, [amended])
+    return round_ if amended.ruling else _weighed(round_, others)
 
 
 def _amended(amendment: ev.Amendment, observation: Observation) -> Observation:

@@ -10,14 +10,10 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from debate.core.briefs import Turn
 from debate.core.errors import NotFound, OverLimit, Refused
-from debate.core.events import RoundEnded, TurnEnded
-from debate.core.identity import admit
-from debate.core.replies import read_reply
-from debate.core.rounds import Round
+from debate.core.events import RoundEnded
 from debate.core.text import counted
-from debate.engine import budget
+from debate.engine import budget, turns
 from debate.settings import Settings
 from debate.store import runs
 from debate.store.database import Database
@@ -87,18 +83,10 @@ def cut_short(log: Log, run: Run, status: Literal["stopped", "interrupted", "fai
     """End a run from outside, keeping what its turns had said and charging an estimate for them."""
     for turn in with_live_text(log.connection, log.round).speaking:
         if turn.key == run.aside or not (run.aside or turn.aside):
-            budget.settle(log, run, _stopped(log.round, turn))
+            budget.settle(log, run, turns.stopped(log.round, turn))
     if not run.aside:
         log.append(RoundEnded(status=status, problem=problem))
     runs.release(log.connection, run.token)
-
-
-def _stopped(round_: Round, turn: Turn) -> TurnEnded:
-    ended = TurnEnded(key=turn.key, status="stopped", text=turn.text, cost_usd=turn.estimate.cut_short_usd(turn.text))
-    if turn.kind != "observations" or round_.backend == "checklist":
-        return ended
-    reading = read_reply(turn.text, round_.spec, turn.agent.tags, whole=False)
-    return ended.but(observations=admit(round_, turn.key, turn.agent, reading, "AI", turn.heard))
 
 
 def interrupt_lapsed(database: Database, **equal: str) -> None:

@@ -1,9 +1,10 @@
 """Makes the record of a turn from a back end's reply."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
-from debate.core.briefs import Brief, Reading, Reply
+from debate.core.briefs import UNNAMED_MODEL, Brief, Reading, Reply, Turn
 from debate.core.events import TurnEnded
 from debate.core.identity import admit, verified
 from debate.core.replies import read_data, read_reply
@@ -30,7 +31,8 @@ def fault_in(reply: Reply, brief: Brief, validate: Validate | None) -> str:
 def reading_of(reply: Reply, brief: Brief) -> Reading:
     if brief.kind != "observations":
         return Reading()
-    return reply.reading or read_reply(reply.text, brief.spec, brief.agent.tags, whole=not reply.problem)
+    reading = reply.reading or read_reply(reply.text, brief.spec, brief.agent.tags, whole=not reply.problem)
+    return replace(reading, checks=tuple(each for each in reading.checks if each.observation in brief.to_check))
 
 
 def ending(round_: Round, key: str, brief: Brief, reply: Reply, reading: Reading, fault: str) -> TurnEnded:
@@ -55,3 +57,12 @@ def ending(round_: Round, key: str, brief: Brief, reply: Reply, reading: Reading
         cost_usd=reply.cost_usd,
         stop_reason=reply.stop_reason,
     )
+
+
+def stopped(round_: Round, turn: Turn) -> TurnEnded:
+    """For a turn that is ended from outside, where there is no reply to give its cost or name its model."""
+    ended = TurnEnded(key=turn.key, status="stopped", text=turn.text, cost_usd=turn.estimate.cut_short_usd(turn.text))
+    if turn.kind != "observations" or round_.backend == "checklist":
+        return ended
+    reading = read_reply(turn.text, round_.spec, turn.agent.tags, whole=False)
+    return ended.but(observations=admit(round_, turn.key, turn.agent, reading, UNNAMED_MODEL, turn.heard))

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from datetime import UTC, tzinfo
 
 from debate.core import standings
-from debate.core.briefs import CHECKLIST
+from debate.core.briefs import CHECKLIST, UNNAMED_MODEL
 from debate.core.events import Verdict
 from debate.core.observations import Observation
 from debate.core.rounds import Round
-from debate.core.text import counted, without_markdown
+from debate.core.text import as_shown, counted
 
 _DECISION_WORDS = {
     "accept": "Accepted",
@@ -35,7 +35,7 @@ def escaped(text: str) -> str:
 
 def source_of(round_: Round) -> str:
     models = dict.fromkeys(turn.model for turn in round_.turns if turn.model)
-    return CHECKLIST if round_.backend == "checklist" else ", ".join(models) or "AI"
+    return CHECKLIST if round_.backend == "checklist" else ", ".join(models) or UNNAMED_MODEL
 
 
 def verdict_parts(verdict: Verdict) -> dict[str, tuple[str, ...]]:
@@ -58,11 +58,11 @@ def cautions(round_: Round) -> list[str]:
 
 def _details(round_: Round, each: Observation) -> list[str]:
     lines = [each.text] if each.text != each.title else []
-    lines += [f"“{' '.join(without_markdown(quote).split())}”" for quote in each.quotes]
+    lines += [f"“{as_shown(quote)}”" for quote in each.quotes]
     if each.quotes_not_found:
         lines.append("The reviewer also quoted words that are not in the spec; they are left out.")
     if each.check:
-        lines.append(f"{'Fixed' if each.check.fixed else 'Still open'}: {each.check.reason}")
+        lines.append(f"{each.check_label}: {each.check.reason}")
     lines += each.way_forward.splitlines() if each.unresolved else []
     if decision := each.decision:
         lines.append(
@@ -139,7 +139,7 @@ def _message(round_: Round, who: str, points: list[Observation]) -> str:
     for number, each in enumerate(points, 1):
         note = each.decision.text if each.decision else ""
         lines = [f"{number}. {each.question or f'{each.title}: how should we handle this?'}"]
-        lines += [f"The spec says: “{' '.join(without_markdown(quote).split())}”" for quote in each.quotes]
+        lines += [f"The spec says: “{as_shown(quote)}”" for quote in each.quotes]
         lines += [f"Why it matters: {each.text}", *each.but(question="").way_forward.splitlines(), note]
         parts.append("\n   ".join(filter(None, lines)))
     return "\n\n".join([*parts, "Thank you!"])

@@ -29,7 +29,7 @@ def decide(
     who: str = "",
     only_if_open: bool = False,
 ) -> Observation:
-    """Also reaches later rounds that carry the observation, so an answer can be given on any of them."""
+    """Also reaches later rounds that carry the observation, unless they have seen it fixed."""
     with changing(viewer, round_id) as opened:
         before = opened.round.observation(observation_id)
         text, who = checked_note(text), " ".join(checked_note(who, longest=200).split())
@@ -63,7 +63,8 @@ def _pass_on(opened: Log, decided: Decided) -> None:
         if summary.parent == opened.round_id:
             later = Log(opened.connection, summary.id)
             if any(each.id == decided.observation for each in later.round.carried):
-                later.append(decided)
+                if later.round.observation(decided.observation).status != "fixed":
+                    later.append(decided)
                 _pass_on(later, decided)
 
 

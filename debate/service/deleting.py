@@ -1,5 +1,6 @@
 """Removing what she has stored."""
 
+from debate.core.options import choice_of
 from debate.engine.erasing import erase
 from debate.service.access import check
 from debate.service.wiring import Viewer
@@ -12,11 +13,18 @@ def delete_round(viewer: Viewer, round_id: str) -> None:
 
 
 def delete_chain(viewer: Viewer, round_id: str) -> None:
-    """Every round of this round's spec, earlier and later."""
+    """Every round of this round's spec, earlier and later, and the debates on their cards, which hold it too."""
     check(viewer, round_id)
     with viewer.app.database.reading() as connection:
-        chain = queries.summaries(connection, viewer.owner, log.load(connection, round_id).chain)
-    erase(viewer.app.database, viewer.app.runner, [each.id for each in chain])
+        chain, hers = log.load(connection, round_id).chain, queries.summaries(connection, viewer.owner)
+        # A parent, or the first round, may have been deleted since a debate was opened from it.
+        sources = {chain} | {name for each in hers if each.chain == chain for name in (each.id, each.parent)}
+        chains = {chain}
+        for debate in (each for each in hers if each.format == "options"):
+            origin = choice_of(log.load(connection, debate.id)).origin
+            if origin and origin.round in sources:
+                chains.add(debate.chain)
+    erase(viewer.app.database, viewer.app.runner, [each.id for each in hers if each.chain in chains])
 
 
 def delete_everything(viewer: Viewer) -> None:

@@ -1,16 +1,16 @@
 """Starting, steering, stopping and resuming rounds."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from debate.core.diffs import changed_lines
-from debate.core.errors import Refused
+from debate.core.errors import NotFound, Refused
 from debate.core.events import Answered, Noted, RoundResumed, Setup
-from debate.core.identity import carry
+from debate.core.rounds import Round
 from debate.core.spec import LONGEST_SPEC, checked, checked_note, title_of
 from debate.core.text import shortened, storable
-from debate.engine import leases, plans
+from debate.engine import following, leases, plans
 from debate.engine.floor import Floor
 from debate.formats import all_formats
 from debate.formats.format import Format, Request, new_round_id
@@ -36,17 +36,19 @@ def jobs(viewer: Viewer) -> dict[str, Format]:
 def start(viewer: Viewer, request: Request) -> str:
     """Returns the round's id at once; it runs in the background. An earlier round that it follows is stopped."""
     request = _prepared(viewer, request)
-    setup = _setup(viewer, request)
-    format_ = all_formats()[setup.format]
-    if request.after and "" in reading.under_way(viewer, request.after):
-        # A request that cannot even be priced must not cost her the running round.
-        plans.estimates(backend_for(viewer, setup), format_.plan(setup))
-        stop(viewer, request.after)
-        setup = _setup(viewer, request)
+    fresh, earlier = _setup(viewer, request), _since_last_check(viewer, request.after)
+    setup, format_ = following.after(earlier, fresh, request.background), all_formats()[fresh.format]
     leases.interrupt_lapsed(viewer.app.database)
-    with viewer.app.database.writing() as connection:
+    stopped = []
+    with viewer.app.database.writing() as connection:  # One transaction, so that a refusal stops nothing.
+        if earlier and earlier[-1].status == "running":
+            parent = log.Log(connection, earlier[-1].id)
+            stopped = _cut_short(parent)
+            setup = following.after([*earlier[:-1], parent.round], fresh, request.background)
         opened = log.create(connection, viewer.owner, setup, request.files)
         floor = opened and open_floor(viewer, opened, format_.plan(setup))
+    for run in stopped:
+        viewer.app.runner.cancel(run.token)
     if floor:
         viewer.app.runner.start(floor, format_.run)
     check(viewer, setup.id)
@@ -55,7 +57,9 @@ def start(viewer: Viewer, request: Request) -> str:
 
 def forecast(viewer: Viewer, request: Request) -> Forecast:
     """What the turns that a request is sure to need would cost."""
-    setup = _setup(viewer, _prepared(viewer, request))
+    request = _prepared(viewer, request)
+    earlier = _since_last_check(viewer, request.after)
+    setup = following.after(earlier, _setup(viewer, request), request.background)
     estimates = plans.estimates(backend_for(viewer, setup), all_formats()[setup.format].plan(setup)).values()
     likely = (each.but(max_tokens=min(each.max_tokens, _TYPICAL_OUTPUT_TOKENS)).most_usd for each in estimates)
     return Forecast(sum(likely), sum(each.most_usd for each in estimates))
@@ -86,11 +90,16 @@ def resume(viewer: Viewer, round_id: str, answer: str | None = None) -> None:
 def stop(viewer: Viewer, round_id: str) -> None:
     """Ends the round and anything running beside it, wherever they run."""
     with changing(viewer, round_id) as opened:
-        running = runs.find(opened.connection, round_id=round_id)
-        for run in running:
-            leases.cut_short(opened, run, "stopped")
-    for run in running:
+        stopped = _cut_short(opened)
+    for run in stopped:
         viewer.app.runner.cancel(run.token)
+
+
+def _cut_short(opened: log.Log) -> list[runs.Run]:
+    running = runs.find(opened.connection, round_id=opened.round_id)
+    for run in running:
+        leases.cut_short(opened, run, "stopped")
+    return running
 
 
 def steer(viewer: Viewer, round_id: str, note: str) -> None:
@@ -134,11 +143,19 @@ def _prepared(viewer: Viewer, request: Request) -> Request:
     return replace(request, spec=spec)
 
 
+def _since_last_check(viewer: Viewer, round_id: str | None) -> list[Round]:
+    """A round and those before it, oldest first, back to the last in which every point was looked at."""
+    rounds = [reading.open_round(viewer, round_id)] if round_id else []
+    with suppress(NotFound):
+        while rounds and (parent := rounds[0].parent) and not following.checked_all(rounds[0]):
+            rounds.insert(0, reading.open_round(viewer, parent))
+    return rounds
+
+
 def _setup(viewer: Viewer, request: Request) -> Setup:
-    parent = reading.open_round(viewer, request.after) if request.after else None
+    """As a first round."""
     format_, spec = all_formats()[request.format], request.spec
-    background = request.background if request.background is not None else parent.background if parent else ""
-    setup = Setup(
+    return Setup(
         id=request.id,
         chain=request.id,
         format=format_.name,
@@ -150,14 +167,5 @@ def _setup(viewer: Viewer, request: Request) -> Setup:
         own_key=not request.checklist and bool(viewer.api_key),
         cap_usd=viewer.app.settings.round_cap_usd,
         inputs=request.inputs,
-        background=checked_note(background),
-    )
-    if not parent:
-        return setup
-    return setup.but(
-        chain=parent.chain,
-        parent=parent.id,
-        number=parent.number + 1,
-        changes=changed_lines(parent.spec, spec),
-        carried=carry(parent, spec),
+        background=checked_note(request.background or ""),
     )

@@ -3,7 +3,7 @@
 from debate.core import standings
 from debate.core.observations import Observation
 from debate.core.rounds import Round
-from debate.core.text import without_markdown
+from debate.core.text import as_shown
 from debate.ui.look import chip
 from debate.ui.text import html
 
@@ -46,7 +46,7 @@ def _chips(round_: Round, each: Observation) -> list[str]:
 
 
 def _quotes(each: Observation) -> list[str]:
-    parts = [f"<blockquote>“{html(' '.join(without_markdown(quote).split()))}”</blockquote>" for quote in each.quotes]
+    parts = [f"<blockquote>“{html(as_shown(quote))}”</blockquote>" for quote in each.quotes]
     if each.quotes_not_found:
         parts.append(
             '<p class="sd-note">The reviewer quoted words that are not in your spec, so they are left out.</p>'
@@ -64,7 +64,7 @@ def _history(round_: Round, each: Observation) -> list[str]:
         elif earlier.closed == "merged" and earlier.same_as == each.id and earlier.text != each.text:
             parts.append(_line(f"{earlier.agent_name} too:", earlier.text, "sd-said"))
     if each.check:
-        parts.append(_line("Still open:", each.check.reason))
+        parts.append(_line(f"{each.check_label}:", each.check.reason))
     elif each.standing == "still open" and round_.status != "running":
         parts.append('<p class="sd-note">From an earlier round. No reviewer has confirmed a fix.</p>')
     if each.decisions and each.decisions[-1].by_panel:

@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from debate.core.agents import get_agent
 from debate.core.replies import read_data, read_reply
+from debate.core.text import as_shown
 from tests.samples import PM_REPLY, QA_REPLY, SPEC
 
 TAGS = get_agent("qa").tags
@@ -58,6 +59,43 @@ def test_a_bare_tagged_line_is_read_through_decoration_and_chatter(line):
 
 def test_a_title_that_starts_with_a_severity_word_keeps_it():
     assert read("[CONCERN] Low batteries lock the door.").findings[0].title == "Low batteries lock the door."
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "[BLOCKER] Doors jam",
+        "[Blocker] [EDGE_CASE] Doors jam",
+        "[EDGE_CASE] **Blocker** Doors jam",
+        "**[EDGE_CASE] blocker: Doors jam**",
+        "[EDGE_CASE] Doors jam (blocker)",
+        "[EDGE_CASE] Doors jam — **critical**",
+        "[EDGE_CASE] Doors jam\nSeverity: blocker (books are lost)",
+    ],
+)
+def test_a_blocker_is_one_wherever_it_says_so(head):
+    (finding,) = read(f"{head}\nWhy: Ice.").findings
+    assert (finding.severity, finding.title) == ("blocker", "Doors jam")
+
+
+@pytest.mark.parametrize(
+    ("said", "named"),
+    [("pm-1", "PM-1"), ("Same as PM-1.", "PM-1"), ("none (PM-1 is about exports)", ""), ("unlike PM-1", "")],
+)
+def test_only_a_point_that_is_named_as_repeated_is_repeated(said, named):
+    assert read(f"[CONCERN] major: T\nRepeats: {said}").findings[0].same_as == named
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["2**10 or 2**20", "Show ****1234", "***-**-1234", "> 500 ms", "> $5", "src/**/*.py, lib/**/*.js", "Skip docs/**"],
+)
+def test_signs_that_only_look_like_markdown_are_kept(text):
+    assert as_shown(text) == read(f"[CONCERN] major: T\nFix: {text}").findings[0].fix == text
+
+
+def test_paired_marks_are_dropped_but_not_inside_code():
+    assert as_shown("> A ***b*** **c *d***\n**`e`**/**f** `*g*` 这是**重点**。") == "A b c d e/f *g* 这是重点。"
 
 
 def test_an_invented_quote_is_counted_and_not_kept():
