@@ -34,7 +34,7 @@ def after(earlier: Sequence[Round], setup: Setup, background: str | None) -> Set
 
 def _without_removals(changes: str) -> str:
     lines = changes.splitlines()
-    added = [line for line in lines if line.startswith("+")]
+    added = [line for line in lines if line.startswith("Added: ")]
     return changes if added == lines else "\n".join([*added, "Some lines were removed. They are not shown."])
 
 

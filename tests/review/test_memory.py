@@ -98,7 +98,7 @@ def test_changes_count_from_the_last_round_that_checked_a_point(model, review):
     broken = review(TIMED, pm="Lovely.", qa="[CONCERN] major: No refunds", after=review(pm=SPEED))
     third = review(TIMED, pm=FIXED, qa='[FIXED] QA-1: Yes.\nQuote: "charges the card"', after=broken)
     assert statuses(third) == {"PM-1": "fixed", "QA-1": "open"}
-    assert "+ Exports take 2 s." in model.asked(PM)[-1].task
+    assert "Added: Exports take 2 s." in model.asked(PM)[-1].task
 
 
 def test_only_reopening_a_fixed_point_on_its_own_round_undoes_the_fix(viewer, review):
@@ -148,6 +148,12 @@ def test_text_kept_to_the_checklist_never_reaches_the_model(viewer, model, revie
     assert "The author's reason: Intentional" in model.requests[-1].task
     assert (round_.observation(kept.id).status, round_.observation(kept.id).title) == ("dismissed", kept.title)
     assert len(statuses(round_)) == len(round_.observations)
+
+
+def test_after_the_checklist_the_model_is_shown_only_what_was_added(viewer, model, review):
+    review(TIMED, after=play(viewer, SPEC, checklist=True))
+    assert "Added: Exports take 2 s.\nSome lines were removed." in model.requests[0].task
+    assert "are fast" not in model.requests[0].text
 
 
 @on_both_databases
