@@ -53,7 +53,6 @@ class Conflict(Value):
 class Revision(Value):
     edits: tuple[Edit, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
-    by_model: bool = False
 
     def changed(self, edit_id: str, rejected: bool, wording: str | None) -> "Revision":
         edits = (edit.reworded(wording).but(rejected=rejected) if edit.id == edit_id else edit for edit in self.edits)

@@ -84,7 +84,7 @@ async def revise(floor: Floor, key: str, asked: Round) -> None:
         draft, decided = turn.parsed(Draft), to_write(asked)
         edits = place(asked.spec, draft.edits, decided, kept_edits(floor.round), key)
         conflicts = (Conflict(observations=tuple(each.observations), reason=each.reason) for each in draft.conflicts)
-        revision = Revision(edits=tuple(edits), conflicts=tuple(conflicts), by_model=True)
+        revision = Revision(edits=tuple(edits), conflicts=tuple(conflicts))
         await floor.conclude(Concluded(key=key, revision=revision))
 
 
