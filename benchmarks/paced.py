@@ -28,8 +28,10 @@ def stamp():
 
 def stamped():
     yield "[QUESTION] minor: Timing\nWhy:"
+    sent = 0
     for index in range(STAMPS):
-        yield f" t{stamp():07}" + (".\n\n[QUESTION] minor: Timing\nWhy:" if index % 150 == 149 else "")
+        sent = max(stamp(), sent + 1)  # No two alike, so that they can be counted.
+        yield f" t{sent:07}" + (".\n\n[QUESTION] minor: Timing\nWhy:" if index % 150 == 149 else "")
 
 
 def tokens(request):

@@ -104,7 +104,9 @@ def _show_filters(
             help=plain(", ".join(each.id for each in fixes)),
             type="tertiary",
             icon=":material/done_all:",
-            on_click=action(lambda: [deciding.decide(viewer, round_.id, each.id, "accept") for each in fixes]),
+            on_click=action(
+                lambda: [deciding.decide(viewer, round_.id, each.id, "accept", only_if_open=True) for each in fixes]
+            ),
         )
     return lambda each: (
         (not reviewers or any(name in reviewers for name in standings.raised_by(round_, each)))
