@@ -113,6 +113,8 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
         former = () if each.check and each.check.quotes else each.former_quotes
         found = {quote: find_quote(spec, quote) for quote in (*each.quotes, *former)}
         edits = [edit.after.strip() for edit in parent.applied_edits if each.id in edit.observations]
+        decided_anew = each.status == "accepted" and each.decisions[-1].round_number == parent.number
+        written = edits if decided_anew else (*each.written, *edits)
         carried.append(
             each.but(
                 turn="",
@@ -123,7 +125,7 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
                 unchanged=same_text and bool(each.turn or each.check or each.unchanged),
                 quotes=tuple(dict.fromkeys(filter(None, found.values()))),
                 former_quotes=tuple(quote for quote, today in found.items() if not today),
-                written=tuple(text for text in (*each.written, *edits) if text and find_quote(spec, text)),
+                written=tuple(text for text in written if text and find_quote(spec, text)),
             )
         )
     return tuple(carried)

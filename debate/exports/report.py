@@ -9,6 +9,7 @@ from debate.core import standings
 from debate.core.briefs import CHECKLIST, UNNAMED_MODEL
 from debate.core.events import Verdict
 from debate.core.observations import Observation
+from debate.core.panel_verdict import blockers_of
 from debate.core.rounds import Round
 from debate.core.text import as_shown, counted
 
@@ -76,8 +77,10 @@ def _sections(round_: Round) -> dict[str, list[tuple[str, list[str]]]]:
     sections: dict[str, list[tuple[str, list[str]]]] = {}
     if round_.question:
         sections["Question for you"] = [(round_.question.text, list(round_.question.choices))]
-    if round_.verdict:
-        sections |= {name: [(line, []) for line in lines] for name, lines in verdict_parts(round_.verdict).items()}
+    if verdict := round_.verdict:
+        if round_.format == "panel":  # She may have settled some since the verdict.
+            verdict = verdict.but(blockers=blockers_of(round_))
+        sections |= {name: [(line, []) for line in lines] for name, lines in verdict_parts(verdict).items()}
     for status, heading in _GROUPS.items():
         sections[heading] = [
             (f"{each.id} · {each.severity} · {each.tag} · {each.title}", _details(round_, each))

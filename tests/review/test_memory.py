@@ -6,6 +6,7 @@ from debate.core import standings
 from debate.core.errors import OverLimit
 from debate.service import choosing, deciding, deleting, reading, reporting, revising, running
 from tests.conftest import on_both_databases, play
+from tests.formats.test_panel import MODERATOR, summary
 from tests.model import Say
 from tests.samples import ENGINEER, PM, QA, until
 from tests.samples import SPEC as LOCKERS
@@ -124,6 +125,23 @@ def test_an_accepted_blocker_counts_if_the_update_left_it_out(viewer, review, wo
     deciding.decide(viewer, round_.id, "PM-1", "accept", wording)
     revising.update_spec(viewer, round_.id, own_words_only=True)
     assert standings.headline(reading.open_round(viewer, round_.id)) == headline
+
+
+def test_a_new_decision_is_not_taken_for_written_because_an_old_one_was(viewer, review):
+    first = review(pm=SPEED)
+    deciding.decide(viewer, first.id, "PM-1", "accept", "Exports take 2 s.")
+    revising.update_spec(viewer, first.id, own_words_only=True)
+    second = review(TIMED, after=first)
+    deciding.decide(viewer, second.id, "PM-1", "accept", "Exports take 1 s.")
+    assert [each.id for each in review(TIMED, after=second).unwritten] == ["PM-1"]
+
+
+def test_a_panels_report_drops_a_blocker_that_she_has_dismissed(viewer, model):
+    model.answer(MODERATOR, summary())
+    round_ = play(viewer, format="panel")
+    assert "REMAINING BLOCKERS" in reporting.as_text(round_)
+    deciding.decide(viewer, round_.id, "PM-1", "dismiss")
+    assert "REMAINING BLOCKERS" not in reporting.as_text(reading.open_round(viewer, round_.id))
 
 
 def test_the_headline_says_when_the_checklist_could_not_read_the_spec(offline):
