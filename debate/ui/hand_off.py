@@ -29,9 +29,10 @@ def show_hand_off(viewer: Viewer, round_: Round) -> None:
         if messages := report.messages_to_owners(round_):
             st.subheader("Waiting on others", anchor=False)
             look.note("Send each of them this message. When the answer comes, paste it on its card under Decide.")
-            for who, message in messages.items():
-                st.markdown(f"**{plain(who)}**")
-                st.code(message, language=None, wrap_lines=True)
+            with st.container(key="messages"):
+                for who, message in messages.items():
+                    st.markdown(f"**{plain(who)}**")
+                    st.code(message, language=None, wrap_lines=True)
         st.subheader("For your team", anchor=False)
         documents = {
             "Report": reporting.as_markdown(round_),

@@ -24,8 +24,14 @@ def _styles() -> str:
     return "\n".join(sheet.read_text("utf-8") for sheet in sheets if sheet.name.endswith(".css"))
 
 
+@cache
+def _keyboard() -> str:
+    return files("debate.ui").joinpath("keyboard.js").read_text("utf-8")
+
+
 def apply() -> None:
     st.html(f"<style>{_styles()}</style>")
+    st.container(key="keyboard").html(f"<script>{_keyboard()}</script>", unsafe_allow_javascript=True)
     st.logo(ICON)
 
 

@@ -64,7 +64,7 @@ def show_upload(box_key: str) -> dict[str, bytes]:
     state = st.session_state
     with st.container(key="upload"):
         st.file_uploader(
-            "Or upload a Word, PDF, HTML, Markdown or text file, or an export from Notion or Confluence",
+            "a Word, PDF, HTML, Markdown or text file, or a Notion or Confluence export",
             key=_uploader_key(),
             on_change=_read_upload,
             args=(box_key,),
