@@ -69,5 +69,5 @@ def _linked(viewer: Viewer, request: Request) -> Request:
     earlier = reading.earlier_draft(viewer, request.spec)
     if earlier is None or earlier.id == request.id:
         return request
-    st.session_state["recognised"] = request.id
+    st.session_state["recognised"] = request
     return replace(request, after=earlier.id)

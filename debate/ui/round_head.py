@@ -20,6 +20,10 @@ _ENDINGS = {
     "stopped": "This round was stopped before it finished.",
     "interrupted": "This round was interrupted, most likely by a restart of the server.",
 }
+_CHECKLIST_LIMIT = (
+    '<p class="sd-limit">The checklist applies fixed rules, and <b>misses most of what an AI model finds</b>. '
+    "A short list does not mean a sound spec.</p>"
+)
 
 
 def spending(round_: Round) -> str:
@@ -41,7 +45,7 @@ def show_headline(round_: Round, facts: str | None = None) -> None:
     st.html(
         f'<h1 class="sd-title">{html(round_.title)}</h1>'
         f'<h2 class="sd-headline {"sd-long" * (len(headline) > 60)}" aria-live="polite">{html(headline)}</h2>'
-        f'<p class="sd-note">{html(facts)}</p>'
+        f'<p class="sd-note">{html(facts)}</p>{_CHECKLIST_LIMIT if round_.backend == "checklist" else ""}'
     )
 
 
@@ -95,17 +99,14 @@ def _show_origin(viewer: Viewer, round_: Round) -> None:
         for each in round_.observations
         for made in each.decisions
     )
-    if st.session_state.get("recognised") != round_.id or decided:
+    request: Request | None = st.session_state.get("recognised")
+    if request is None or request.id != round_.id or decided:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         look.note("This looks like a spec that you reviewed before, so your earlier decisions carry over.")
         if st.button("Start fresh instead", type="tertiary"):
             with refusals():
-                request = Request(round_.spec, round_.format, round_.agents, round_.inputs)
-                request = replace(
-                    request, files=reading.files(viewer, round_.id), checklist=round_.backend == "checklist"
-                )
                 running.stop(viewer, round_.id)
-                fresh = running.start(viewer, request)
+                fresh = running.start(viewer, replace(request, id=running.new_round_id()))
                 deleting.delete_round(viewer, round_.id)
                 go_to_round(fresh)

@@ -13,6 +13,7 @@ from debate.service import running
 from debate.service.running import Request
 from debate.service.wiring import Viewer
 from debate.ui import look
+from debate.ui.jobs import all_jobs
 from debate.ui.text import dollars
 from debate.ui.widgets import go_to_round, refusals
 
@@ -59,5 +60,6 @@ def show_destination(viewer: Viewer, request: Request) -> None:
     with suppress(Refused):  # Starting gives the reason.
         forecast = running.forecast(viewer, request)
         if forecast.most_usd:
-            sentence += f" Estimated cost: {dollars(forecast.likely_usd)}."
+            more = ", more if they need to argue further" * all_jobs()[request.format].may_argue_on(viewer, request)
+            sentence += f" Estimated cost: {dollars(forecast.likely_usd)}{more}."
     look.note(sentence)

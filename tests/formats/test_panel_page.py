@@ -11,6 +11,8 @@ def start(page, url, job, button):
     page.get_by_role("option", name=job).click()
     page.get_by_text("Find the holes in your spec").wait_for(state="hidden")
     type_into(page.get_by_label("Your spec"), samples.SPEC)
+    expect(page.get_by_text("Estimated cost")).to_be_visible()
+    expect(page.get_by_text("more if they need to argue further")).to_have_count(int(job == "Independent panel"))
     page.get_by_role("button", name=button).click()
 
 

@@ -142,8 +142,14 @@ def test_stop_retry_and_pasting_a_spec_back(serve, model, new_page):
     choose(page, "PM-1", "Dismiss")
     expect(headline(page)).to_contain_text("No open blockers")
 
-    start_review(page, server.url, SPEC + "\nLockers are lit at night.\n")
+    page.goto(server.url)
+    type_into(page.get_by_label("Your spec"), SPEC + "\nLockers are lit at night.\n")
+    page.get_by_test_id("stPopoverButton").click()
+    type_into(page.get_by_label("Background"), "We have nine branches.")
+    page.keyboard.press("Escape")
+    press(page, "Start debate")
     expect(page.get_by_text("your earlier decisions carry over")).to_be_visible()
     expect(headline(page)).to_have_text("No open blockers; 3 major, 1 minor")
     press(page, "Start fresh instead")
     expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
+    assert "We have nine branches." in model.asked(PM)[-1].task

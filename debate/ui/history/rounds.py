@@ -61,7 +61,10 @@ def _show_row(viewer: Viewer, round_: Digest, found: History) -> None:
 def _confirm(viewer: Viewer, round_: Digest, rounds: int) -> None:
     told = "Its text, observations and decisions will be erased. This cannot be undone."
     if rounds > 1:
-        told += " Later rounds keep the observations that they carry, so delete all rounds to erase the spec."
+        told += (
+            " Later rounds of this spec keep what they quote from this one, and the points that they carry over."
+            " To erase the spec, delete all its rounds."
+        )
     st.html(f'<div class="sd-card"><h3>{html(round_.title)}, round {round_.number}</h3><p>{told}</p></div>')
     with st.container(horizontal=True):
         keep = st.button("Keep it")

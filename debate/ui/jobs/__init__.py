@@ -24,6 +24,8 @@ class Job:
     compose: Callable[[Viewer], Request]
     """Draws its part of the first screen."""
     button: str = "Start debate"
+    may_argue_on: Callable[[Viewer, Request], bool] = lambda *_: False
+    """Whether it may hold a rebuttal that its estimate leaves out."""
     result: Screen | None = None
     """Draws its conclusion, above any cards. It must change nothing when `viewer.share` is set."""
     question: Screen | None = None

@@ -122,6 +122,7 @@ JOB = Job(
     label="Independent panel",
     pitch="Reviewers read your spec without seeing each other. A moderator weighs what they find.",
     compose=compose,
+    may_argue_on=lambda viewer, _: viewer.app.settings.rebuttals > 0,
     result=show_result,
     question=show_question,
 )

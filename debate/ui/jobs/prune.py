@@ -90,6 +90,7 @@ def _show_candidate(viewer: Viewer, round_: Round, candidate: Candidate) -> Cand
 
 def show_ledger(_: Viewer, round_: Round) -> None:
     if not (round_.verdict and (ledger := ledger_of(round_))):
+        look.note("What to keep, defer and cut appears here once every requirement has been tested.")
         return
     lead = f'<dl><dt>Core problem</dt><dd class="sd-decision" dir="auto">{html(ledger.core_problem)}</dd></dl>'
     show_verdict(round_.verdict.but(decision=""), lead)

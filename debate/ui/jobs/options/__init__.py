@@ -67,6 +67,7 @@ JOB = Job(
     label="Choose between options",
     pitch="Two to four options, or explanations of a problem. Each gets an advocate, and a judge scores them.",
     compose=compose,
+    may_argue_on=lambda _, request: request.inputs["rebuttals"] not in (0, 1),
     result=show_result,
     on_card=on_card,
 )
