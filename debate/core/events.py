@@ -154,6 +154,7 @@ class Decided(Value):
     kind: DecisionKind
     text: str = ""
     who: str = ""
+    rewords: bool = False
 
 
 class Exchanged(Value):

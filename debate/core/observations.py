@@ -78,6 +78,8 @@ class Decision(Value):
     text: str = ""
     who: str = ""
     """Who was asked, or who answered."""
+    rewords: bool = False
+    """Her text is meant to take the quoted passage's place."""
     at: datetime
     round_number: int = 1
     by_panel: bool = False

@@ -42,7 +42,7 @@ def apply(round_: Round, entry: ev.Entry) -> Round:
         case ev.Answered():
             return round_.but(question=None, answers={**round_.answers, event.key: event.text})
         case ev.Decided():
-            decision = Decision(kind=event.kind, text=event.text, who=event.who, at=at, round_number=round_.number)
+            decision = Decision(**event.model_dump(exclude={"type", "observation"}), at=at, round_number=round_.number)
             return _change(round_, event.observation, partial(_decided, decision))
         case ev.Exchanged():
             return _change(round_, event.observation, partial(_exchanged, event))

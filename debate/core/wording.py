@@ -25,7 +25,7 @@ def own_wording(spec: str, observation: Observation, asked_to_reword: bool) -> P
     ((start, end),) = found
     blanks = list(_PLACEHOLDER.finditer(spec, start, end))
     if asked_to_reword and decision.kind == "accept":
-        rewords = _restates(text, passage) or _rewords(text, passage)
+        rewords = decision.rewords or _restates(text, passage) or _rewords(text, passage)
     else:
         rewords = bool(blanks) and _restates(text, passage)
     action: Action

@@ -27,6 +27,7 @@ def decide(
     kind: DecisionKind,
     text: str = "",
     who: str = "",
+    rewords: bool = False,
     only_if_open: bool = False,
 ) -> Observation:
     """Also reaches later rounds that carry the observation, unless they have seen it fixed."""
@@ -39,7 +40,7 @@ def decide(
             who = who or before.who_knows or "Someone"
         elif kind == "answer" and before.decision:
             who = who or before.decision.who
-        decided = Decided(observation=before.id, kind=kind, text=text, who=who)
+        decided = Decided(observation=before.id, kind=kind, text=text, who=who, rewords=rewords)
         if _changes_nothing(decided, before) or (only_if_open and before.status != "open"):
             return before
         opened.append(decided)

@@ -71,7 +71,9 @@ class _Controls:
         earlier = next((each for each in reversed(self.observation.decisions) if each.kind == kind), None)
         text, who = (earlier.text, earlier.who) if earlier else ("", "")
         st.session_state[f"answering-{self.name}"] = kind == "answer"
-        self.decide(kind if kind and (text or kind != "answer") else "open", text, who)
+        self.decide(
+            kind if kind and (text or kind != "answer") else "open", text, who, bool(earlier and earlier.rewords)
+        )
 
     def _show_links(self) -> None:
         if self.kind:
@@ -116,7 +118,7 @@ class _Controls:
         stored = self.text or offered
 
         def save(text: str) -> None:
-            self.decide("accept", "" if text.strip() == offered else text)
+            self.decide("accept", "" if text.strip() == offered else text, rewords=self.round.backend == "checklist")
 
         st.text_area(label, stored, key=bound(f"wording-{self.name}", stored, save), height="content")
 

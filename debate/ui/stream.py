@@ -7,7 +7,7 @@ import re
 from debate.core import lines
 from debate.core.briefs import Seat
 from debate.core.quotes import find_quote
-from debate.core.text import UNSPACED, WORD, without_markdown
+from debate.core.text import UNSPACED, WORD, as_shown
 from debate.ui.text import plain
 
 _LABELS = {"builds on": "Builds on", "repeats": "Same point as", "fix": "Fix:", "option": "Option:", "ask": "Ask:"}
@@ -20,7 +20,7 @@ _SIGNALS = {
 }
 _HUES = {15: "red", 45: "orange", 70: "yellow", 170: "green", 250: "blue", 335: "violet", 360: "red"}
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")
-_LITTER = re.compile(r"\*\*+|`+|~~+|(?<![\w*])[*_]+(?=[^\s*_])|(?<=[^\s*_])[*_]+(?![\w*])")
+_LITTER = re.compile(r"(?<![\d*])\*\*+|\*\*+(?![\d*])|`+|~~+|(?<![\w*])[*_]+(?=[^\s*_])|(?<=[^\s*_])[*_]+(?![\w*])")
 _BLOCK_MARKS = re.compile(r"(?:(?:#{1,6}|>|(?P<bullet>[-*+•]))\s+)*")
 _UP_TO_A_BREAK = re.compile(rf".*[\s{UNSPACED}]", re.DOTALL)
 _JSON_TOKEN = re.compile(r'"(?P<string>(?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)(?P<closed>")?|[{}\[\],:]|[\d.-]+')
@@ -77,8 +77,7 @@ class Stream:
             return self._heading(line, value)
         if line.name == "quote":  # Held back until it is whole, and shown only if the spec bears it out.
             quote = find_quote(self._spec, lines.unquoted(line.value))
-            words = " ".join(without_markdown(quote or "").split())
-            return f"> “{plain(words)}”" if quote else "*Left out: a quote that is not in the spec.*"
+            return f"> “{plain(as_shown(quote))}”" if quote else "*Left out: a quote that is not in the spec.*"
         return f"**{_LABELS[line.name]}** {value}" if line.name in _LABELS else value
 
     def _heading(self, line: lines.Line, value: str) -> str:

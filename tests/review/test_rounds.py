@@ -247,3 +247,10 @@ def test_a_blank_in_a_shared_edit_does_not_reopen_the_point_that_it_fixed(viewer
     model.answer(EDITOR, {"edits": [{**FIVE_DAYS, "observations": ["PM-1", "QA-1"], "text": text}]})
     model.answer(PM, SAYS_FIXED)
     assert play(viewer, update(viewer, first).revised_spec, after=first.id).observation("PM-1").status == "fixed"
+
+
+def test_a_wholly_new_wording_from_the_reword_box_replaces_its_passage(offline):
+    first = play(offline, "# Doors\n\n## Requirements\n\nThe door must open quickly. It locks at night.\n")
+    (vague,) = (each for each in first.observations if each.quotes == ("The door must open quickly.",))
+    deciding.decide(offline, first.id, vague.id, "accept", "Unlocking takes 2 s at most.", rewords=True)
+    assert update(offline, first).revised_spec.endswith("\n\nUnlocking takes 2 s at most. It locks at night.\n")
