@@ -117,7 +117,7 @@ def _show_head(round_: Round, source: _Source, ended: bool) -> None:
     heading, buttons = st.columns([7, 4], vertical_alignment="center")
     with heading:
         show_headline(round_, source.facts)
-    with buttons, st.container(horizontal=True, horizontal_alignment="right"):
+    with buttons, st.container(key="round-buttons", horizontal=True, horizontal_alignment="right"):
         source.show_way_on()
         if ended and round_.observations:
             show_csv_button(round_)

@@ -41,3 +41,9 @@ def test_she_weighs_a_choice_and_debates_a_card(serve, model, new_page):
     page.get_by_role("button", name="Back to your spec").click()
     expect(card(page, "PM-1")).to_contain_text(f"Debated. Best option: {THREE_DAYS}")
     expect(card(page, "PM-1").get_by_role("radio", name=THREE_DAYS)).to_be_checked()
+
+    page.get_by_role("link", name="History").click()
+    expect(page.get_by_text("3 rounds of 3 specs")).to_be_visible()
+    page.get_by_role("button", name="Delete round 1 of Locker pickup").click()
+    page.get_by_role("button", name="Delete this round").click()
+    expect(page.get_by_text("1 round of 1 spec")).to_be_visible()

@@ -63,8 +63,10 @@ def _confirm(viewer: Viewer, round_: Digest, rounds: int) -> None:
     if rounds > 1:
         told += (
             " Later rounds of this spec keep what they quote from this one, and the points that they carry over."
-            " To erase the spec, delete all its rounds."
+            " To erase the spec, with any debates opened from its cards, delete all its rounds."
         )
+    else:
+        told += " Any debates opened from its cards go too."
     st.html(f'<div class="sd-card"><h3>{html(round_.title)}, round {round_.number}</h3><p>{told}</p></div>')
     with st.container(horizontal=True):
         keep = st.button("Keep it")
@@ -72,7 +74,7 @@ def _confirm(viewer: Viewer, round_: Digest, rounds: int) -> None:
         every = rounds > 1 and st.button(f"Delete all {rounds} rounds")
     with refusals():
         if one or every:
-            (deleting.delete_chain if every else deleting.delete_round)(viewer, round_.id)
+            (deleting.delete_chain if every or rounds == 1 else deleting.delete_round)(viewer, round_.id)
         if keep or one or every:
             st.rerun()
 
