@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from debate.core.text import without_markdown
+from debate.core.text import as_shown
 
 _TYPOGRAPHY = str.maketrans("‘’“”„‑", '\'\'"""-', "\u00ad\u200b\ufeff")
 _NOT_PROSE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|(?<=\])\([^()]*\)|</?(?:a|b|i|p|em|strong|img|sup|sub|kbd)\b[^<>]*>")
@@ -46,7 +46,7 @@ def plain(text: str) -> str:
     """One spelling for a passage, whatever its line ends, quote marks, accents and Markdown."""
     text = " ".join(unicodedata.normalize("NFC", html.unescape(text)).translate(_TYPOGRAPHY).split())
     text = _NOT_PROSE.sub(lambda found: "()" if found[0][0] == "(" else "", text)
-    return " ".join(without_markdown(text).split())
+    return as_shown(text)
 
 
 @lru_cache(maxsize=20_000)

@@ -102,6 +102,12 @@ def _measure(match: re.Match[str]) -> tuple[str, float] | None:
     return (stem(unit), value) if match["joint"] and countable and unit not in FILLER and len(unit) > 2 else None
 
 
+def measure_at(text: str, start: int) -> str:
+    """Which of `MEASURES` the figure that starts there is in, or "" for a count."""
+    measure = _measure(match) if (match := _QUANTITY.match(text, start)) else None
+    return measure[0] if measure and measure[0] in MEASURES else ""
+
+
 def _bound(before: str, after: str) -> Bound:
     if re.match(r" (?:\w+ )?(?:limit|cap|maximum|max|at most|or (?:less|fewer))\b", after):
         return "most"

@@ -13,10 +13,10 @@ _SENSITIVE = (
     r"|(?:GPS|precise|live|exact) (?:location|position|coordinates)|location (?:history|data)|(?<=\w's )location"
     r"|(?:call|voice|audio|video|session|screen) recordings?"
 )
-_PERSONAL = (
-    rf"{_SENSITIVE}|(?:phone|mobile|account) numbers?|email address(?:es)?|full names?"
-    r"|(?:personal|contact) (?:data|details|information)"
+_BEYOND_AN_ACCOUNT = (
+    rf"{_SENSITIVE}|(?:phone|mobile|account) numbers?|(?:personal|contact) (?:data|details|information)"
 )
+_PERSONAL = rf"{_BEYOND_AN_ACCOUNT}|email address(?:es)?|full names?"
 _PRIVATE = (
     rf"{_PERSONAL}|medical|address(?:es)?|history|recordings?|notes?|location"
     r"|passwords?|secrets?|credentials|PINs?|balances?|transactions?|tokens?|API keys?"
@@ -25,17 +25,19 @@ _PRIVATE = (
 )
 _SEE = (
     r"(?:see|view|read|open|access|download|export|brows|search|watch|listen|look|show|display|list|includ|contain"
-    r"|shar|receiv|appear|post|publish|attach|logg|writ|pass|forward|carr|reveal|use)\w*|sen[dt]s?|visible|available"
+    r"|shar|receiv|appear|post|publish|attach|logg|writ|pass|forward|carr|reveal)"
+    r"(?:e?[sd]?|ing|n|ten|y|ying|ie[sd]|[ai]ble)|sen[dt]s?|visible|available"
 )
-_TAKEN = r"(?:stor|collect|sav|record|captur|log|keep|enter|upload|provid|ask|track|tak|scan|export|giv|kept)\w*"
+_STORED = r"(?:stor|collect|sav|record|captur|(?<!^to )keep|kept)\w*|log(?:s|ged)?(?![ -](?:in|on|out)\b)"
+_TAKEN = rf"{_STORED}|(?:enter|upload|provid|ask|track|tak|scan|export|giv)\w*"
 _GUARDED = (
     r"^Only|redact\w+|mask\w+|anonymi[sz]\w+|pseudonym\w+|hashed|consent\w*|opts? in|strip\w+|last (?:four|4)"
     r"|(?:never|not) (?:be )?(?:see|show|shar|includ|contain|reveal|visible)\w*"
 )
 
 
-def _exposed(audience: str, data: str, to: str, risk: str) -> Finder:
-    return gap(along_with(audience, _SEE), beside=data, excuse=_GUARDED, to=to, risk=risk)
+def _exposed(audience: str, data: str, to: str, risk: str, verbs: str = _SEE) -> Finder:
+    return gap(along_with(audience, verbs), beside=data, excuse=_GUARDED, to=to, risk=risk)
 
 
 _EXPOSURES = (
@@ -57,6 +59,7 @@ _EXPOSURES = (
         _PRIVATE,
         "“{beside}” is passed on to {thing}",
         "The spec has no consent, redaction or retention rule for that copy",
+        rf"{_SEE}|use[sd]?",
     ),
     gap(
         r"at all times|continuously|around the clock|off[- ](?:duty|shift)|outside (?:\w+ ){1,2}hours",
@@ -86,7 +89,8 @@ _EXPOSURES = (
 )
 _KEPT_FOR_EVER = gap(
     _PERSONAL,
-    beside=_TAKEN,
+    # An account already holds a name and an email address, so to type or show one stores nothing new.
+    beside=rf"{_STORED}|^(?=.*\b(?:{_BEYOND_AN_ACCOUNT})\b).*\b(?:{_TAKEN})",
     unless=r"retention|retain\w*|purg\w+|eras\w+|anonymi[sz]\w+|discard\w*|(?:not|never) (?:be )?(?:stor|ke[ep]|sav)\w+"
     r"|(?:kept|stored|keeps?) (?:\w+ ){0,4}(?:for \w+ (?:hours|days|months|years?)|until)"
     r"|(?:delet|remov)\w+ (?:\w+ ){0,4}(?:after|within|when|once|data|with the)",

@@ -8,7 +8,7 @@ from math import prod
 from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import phrases
 from debate.backends.checklist.finders import any_of
-from debate.backends.checklist.quantities import DIGITS, NUMBER, in_sentence, number, shown
+from debate.backends.checklist.quantities import DIGITS, NUMBER, in_sentence, measure_at, number, shown
 from debate.backends.checklist.rule import Hit, Rule
 
 _TERM = rf"[$€£]?{DIGITS}%?(?: (?!x )[A-Za-z]+){{0,2}}"
@@ -88,6 +88,17 @@ def _results(values: list[float]) -> set[float]:
     return results
 
 
+def _adds_like_to_like(figures: list[re.Match[str]], signs: list[str]) -> bool:
+    """Whether each term of a sum holds a figure in the measure of its result, which is the last figure."""
+    *measures, result = (measure_at(each.string, each.start()) for each in figures)
+    terms: list[set[str]] = []
+    for sign, measure in zip(["+", *signs], measures, strict=True):
+        if sign != "×":
+            terms.append(set())
+        terms[-1].add(measure)
+    return all(result in term for term in terms)
+
+
 def _prose_sum(sentence: Sentence) -> Iterator[Hit]:
     """A sum told in words, whose last figure no use of the others gives."""
     figures = list(_FIGURE.finditer(sentence.text))
@@ -103,6 +114,7 @@ def _prose_sum(sentence: Sentence) -> Iterator[Hit]:
         working = " ".join(f"{sign} {shown(value)}" for sign, value in zip(["+", *signs], values, strict=True))[2:]
         right, possible = None if "?" in signs else _worked(working), _results(values)
     elif len(values) == 2 and len(rates) == 1 and not figures[-1][2]:
+        signs = ["×"]
         rate, base = values if figures[0][2] else values[::-1]
         shares = (rate / 100, 1 - rate / 100, 1 + rate / 100)
         right = min((base * share for share in shares), key=lambda each: abs(each - stated))
@@ -110,7 +122,7 @@ def _prose_sum(sentence: Sentence) -> Iterator[Hit]:
     else:
         return
     near = (abs(each * scale - stated) <= 0.011 * stated for each in (right or 0, *possible) for scale in _SCALES)
-    if right and not any(near):
+    if right and not any(near) and _adds_like_to_like(figures, signs):
         yield Hit(sentence, thing=figures[-1][0], working=working, right=shown(right))
 
 

@@ -11,6 +11,7 @@ FAILURE = (
     r"|available)\w*"
 )
 _REFUSAL = r"declin\w+|reject\w*|refus\w+|invalid|insufficient|past due|unpaid|skipped"
+_RECONNECTS = r"reconnect\w*|back online|(?:connection|signal|network) (?:returns|is (?:back|restored))"
 _MONEY = r"(?:card|wallet|method|bank|account|amount|money|funds|fee|balance|total|deposit|difference)s?"
 _ACT = (
     r"(?:creat|delet|cancel|issu|releas|reserv|send|post|book|activat|deactivat|revok|provision|install|restart|unlock"
@@ -32,6 +33,8 @@ def _done(verbs: str) -> str:
 def _step(name: str, trigger: str, about: str, how: str, beside: str = "") -> Finder:
     # A person who declines an invitation did receive it.
     unless = FAILURE if name == "message" else f"{FAILURE}|{_REFUSAL}"
+    if name in ("upload", "download", "sync", "submission"):
+        unless += f"|{_RECONNECTS}"
     return gap(trigger, beside=beside, unless=unless, about=rf"(?:{about})\w*", step=name, how=how)
 
 
@@ -67,7 +70,7 @@ _STEPS = (
         "upload",
         _done("upload") + r"|(?:upload|attach)(?:es|s)? (?:[\w-]+ ){0,3}(?:file|photo|image|document|video|PDF)s?",
         "upload|attach|file|photo|image|document|video",
-        "lose its connection, or the file may be too large or unreadable",
+        "be cut off or refused",
     ),
     _step(
         "import",
@@ -94,7 +97,7 @@ _STEPS = (
     _step(
         "background job",
         r"(?:background|nightly|scheduled|daily|hourly|batch|cron|overnight) (?:\w+ )?(?:job|task|run|sync|export)"
-        r"|\w+ed (?:in the background|asynchronously)|" + _done("transcod|transcrib|translat|print|install|provision"),
+        r"|\w+ed (?:in the background|asynchronously)|" + _done("transcod|transcrib|provision"),
         "job|task|run|sync|export|generat|process|batch|trans|print|install|provision",
         "crash or stop halfway with nobody watching",
     ),

@@ -24,6 +24,10 @@ _HOPE = phrases(
     r"we (?:also |\w+ly )?(?:want|hope|aim|expect|intend|would like)|(?:goal|aim|objective|ambition|hope|target) is"
     r"|(?:this|it|feature) (?:should|will) (?:also )?(?:make|help|improve|increase|reduce)"
 )
+_DONE_OR_NOT = phrases(
+    r"^(?:remove|retire|replace|decommission|switch off|shut down|close|launch|ship|release|migrate|pass|obtain)"
+    r" (?:the|our|an?|all)"
+)
 _HOLDS_STEADY = phrases(r"no (?:increase|rise|drop|decrease|change)|not (?:rise|fall|drop|increase)|^measured|^source")
 _MOST_TARGETS = 100
 _STORY = re.compile(r"\bAs (?:an?|the) .{2,100}?\bI (?:want|need|can|would like)\b(?: to)?(?: be able to)? (.+)")
@@ -79,6 +83,7 @@ def _unmeasured_goals(document: Document) -> Iterator[Hit]:
     for goal in sorted(goals, key=lambda each: (each.part != "goals", not _CHANGE.search(each.demand))):
         stands_out = goal.part == "goals" and (figures or (goal is goals[0] and not metrics))
         stands_out = stands_out or (goal.block in numbered and _is_hope(goal))
+        stands_out = stands_out and not _DONE_OR_NOT.search(goal.text)
         covered = len(topic(goal.text) & measured) >= len(topic(goal.text)) / 2 or _has_target(document, goal)
         if (stands_out or _CHANGE.search(goal.demand)) and not covered:
             yield Hit(goal, thing=_short(goal))

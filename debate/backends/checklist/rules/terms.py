@@ -56,6 +56,8 @@ _TITLED = re.compile(
     r"\b(?:requires?|needs?|has|have|with|without|only|is|are|to|by) (?:an?|their|its) "
     rf"(?P<thing>[A-Z][a-z]+(?: [A-Z][a-z]+){{1,2}})\b{_NOT_A_LABEL}"
 )
+# "Our Acme account" is held with a firm called Acme, and is no class of account.
+_SUPPLIER = re.compile(rf"\b(?i:our|your|their|via|through|using|\w+'s) (?:[a-z]+ ){{0,2}}({_NAME} account)\b")
 _GATEKEEPER = phrases(
     r"(?:(?:approv|review|verifi|confirm|handl|resolv)ed by|(?:escalated|routed|escalates|goes) to"
     r"|(?:approval|sign-off) (?:from|of|by))"
@@ -75,7 +77,7 @@ def _candidates(document: Document) -> Iterator[tuple[Sentence, str, str]]:
     for pattern in (_SINGLED_OUT, _NAMED, _TITLED, _GATEKEEPER):
         for sentence, term in islice(asked_for(document, pattern), _MOST_TERMS):
             name = term.split()[-1 if pattern is _GATEKEEPER else 0]
-            known = name.lower() in FILLER or stems(name) & _PLAIN_ENOUGH
+            known = name.lower() in FILLER or stems(name) & _PLAIN_ENOUGH or term in _SUPPLIER.findall(sentence.text)
             # A word that the spec keeps using, in any form, is explained by its uses.
             if not known and document.text.lower().count(stem(name)) <= (3 if pattern in (_NAMED, _TITLED) else 1):
                 yield sentence, term, name

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from debate.backends.checklist.document import Document
+from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import phrases
 from debate.backends.checklist.finders import any_of, asked_for, gap
 from debate.backends.checklist.rule import Hit, Rule
@@ -34,6 +34,14 @@ _DEVICE = "(?:device|phone|browser|computer|laptop|client|server)"
 _MOST_ZONES = 100
 
 
+def _shares_zone(sentence: Sentence, zoned: Sentence) -> bool:
+    same_table = sentence.kind == zoned.kind == "row" and (sentence.heading, sentence.lead) == (
+        zoned.heading,
+        zoned.lead,
+    )
+    return same_table or zoned.block == sentence.block or len(topic(zoned.text) & topic(sentence.text)) > 1
+
+
 def _zoneless(document: Document) -> Iterator[Hit]:
     zoned = [each for each in document.everything if _ZONE.search(each.text)][:_MOST_ZONES]
     if any(_FOR_ALL.search(each.text) for each in zoned):
@@ -41,7 +49,7 @@ def _zoneless(document: Document) -> Iterator[Hit]:
     for sentence, time in asked_for(document, _CLOCK):
         if is_example(sentence) or sentence.part == "criteria" or len(re.findall(_HOUR, sentence.text)) > 2:
             continue  # These times show how long things take, which is the same on any clock.
-        if not any(each.block == sentence.block or len(topic(each.text) & topic(sentence.text)) > 1 for each in zoned):
+        if not any(_shares_zone(sentence, each) for each in zoned):
             yield Hit(sentence, thing=time)
     if not zoned and document.mentions(_MANY_PLACES):
         yield from (Hit(sentence, thing=time) for sentence, time in asked_for(document, _DAY))
@@ -55,8 +63,8 @@ RULES = (
         severity="major",
         summary="A time of day, with no time zone for it",
         title="“{thing}” in which time zone?",
-        message="The spec says “{thing}” and names no time zone. The user's local time, the company's and the "
-        "server's (often UTC) can be hours apart, and shift with daylight saving.",
+        message="The spec says “{thing}” and names no time zone for it. The user's local time, the company's and "
+        "the server's (often UTC) can be hours apart, and shift with daylight saving.",
         question="Whose clock does “{thing}” follow?",
         find=_zoneless,
         fires_on="Voting closes at midnight.",

@@ -14,7 +14,8 @@ _TASTE = (
     r"|straightforward|painless|trustworthy|respectful|sensible|concise|usable|tasteful|relevant|high[- ]quality"
     r"|(?:seamless|smooth|natural|noticeab|undu|unnecessari|excessive|reasonab|significant|reliab|efficient|comfortab"
     r"|sensib|adequate|sufficient|effortless|intuitive|accurate)ly|annoy\w*|overwhelm\w*|distract\w*|confus\w+"
-    r"|frustrat\w+|clutter\w*|disrupti\w+|alarming|too \w+|at a glance|plain (?:language|English)|messy|cope with"
+    r"|frustrat\w+|clutter\w*|disrupti\w+|alarming|at a glance|plain (?:language|English)|messy|cope with"
+    r"|too (?!(?:low|high|many|few|large|big|old|late|far|long|short)\b)\w+"
 )
 # After "must be", any other word is taken for a matter of taste.
 _CHECKABLE = (
@@ -39,7 +40,9 @@ RULES = (
         find=unquantified(
             r"too (?:many|few) \w+(?: attempts)?|(?!(?:is|are|has|have|not|be|or|and|with|fast|good"
             r"|quickly) )[a-z]+(?<!s) enough|an? (?:substantial|significant|large|high) \w+(?<!number)"
-            r"|too (?:large|big|long|old|often|far|high|low|great|late|close|short)"
+            r"|too (?:large|big|long|old|often|far|high|great|late|close|short)"
+            # A balance is too low when it is less than the price.
+            r"|(?<!balance is )(?<!credit is )(?<!funds are )too low"
             r"|(?:after|for) (?:several|multiple|repeated|a few|many|a number of) (?:\w+ )?"
             r"(?:attempts|failures|tries|retries"
             r"|reports|violations|times|no-shows|cancellations|reminders)"
