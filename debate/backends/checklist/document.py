@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import groupby
 
@@ -25,7 +25,7 @@ _FRAMING = re.compile(
 _WORDLIKE = re.compile(r"\w|\?\?\?")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Sentence:
     source: str
     """The spec's own characters."""
@@ -40,21 +40,15 @@ class Sentence:
     lead: str = ""
     """The line that introduces its list, or the head of its table."""
     cells: tuple[str, ...] = ()
+    said: str = field(init=False)
+    """The author's own words, less quotations, code and web addresses."""
+    demand: str = field(init=False)
+    """What it asks for, less the reason that it gives."""
 
-    @cached_property
-    def said(self) -> str:
-        """The author's own words, less quotations, code and web addresses."""
+    def __post_init__(self) -> None:
         text = plain(_CODE.sub("…", self.source)) if _CODE.search(self.source) else self.text
-        return _QUOTED.sub("…", text)
-
-    @cached_property
-    def demand(self) -> str:
-        """What it asks for, less the reason that it gives."""
-        return _REASON.split(self.said, maxsplit=1)[0]
-
-    @cached_property
-    def stems(self) -> frozenset[str]:
-        return stems(self.text)
+        object.__setattr__(self, "said", _QUOTED.sub("…", text))
+        object.__setattr__(self, "demand", _REASON.split(self.said, maxsplit=1)[0])
 
 
 class Document:
@@ -69,6 +63,11 @@ class Document:
         # A summary or a rollout plan sets no rules, unless it is much of the spec.
         framing = {each for each in self.statements if _FRAMING.search(each.heading) and " must " not in each.text}
         self.framing = framing if len(framing) * 2 < len(self.statements) else set()
+
+    @cached_property
+    def stems(self) -> dict[str, frozenset[str]]:
+        """Each passage's text, with its stems."""
+        return {each.text: stems(each.text) for each in self.everything}
 
     def within(self, *parts: Part) -> list[Sentence]:
         return [each for each in self.sentences if each.part in parts and each.kind != "quotation"]

@@ -20,7 +20,7 @@ def _today(quote: str, document: Document) -> str:
     if any(each.text == text for each in document.everything):
         return text
     was = stems(text)
-    likeness, closest = max(((_likeness(was, each.stems), each.text) for each in document.everything), default=(0, ""))
+    likeness, closest = max(((_likeness(was, now), each) for each, now in document.stems.items()), default=(0, ""))
     return closest if likeness > _STILL_THE_SAME else ""
 
 

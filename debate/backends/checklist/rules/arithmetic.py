@@ -6,7 +6,7 @@ from itertools import pairwise, product
 from math import prod
 
 from debate.backends.checklist.document import Document, Sentence
-from debate.backends.checklist.english import phrases
+from debate.backends.checklist.english import phrases, stems
 from debate.backends.checklist.finders import any_of
 from debate.backends.checklist.quantities import DIGITS, NUMBER, in_sentence, measure_at, number, shown
 from debate.backends.checklist.rule import Hit, Rule
@@ -67,7 +67,7 @@ def _change(document: Document, sentence: Sentence) -> Iterator[Hit]:
         return
     start = _FROM.search(sentence.text)
     counted = (each for line in document.sentences[:10] if line is not sentence for each in in_sentence(line))
-    starts = [number(start[1])] if start else [each.value for each in counted if each.dimension in sentence.stems]
+    starts = [number(start[1])] if start else [each.value for each in counted if each.dimension in stems(sentence.text)]
     figures = [each.text for each in in_sentence(sentence)]
     if len(starts) == 1 and not (start and start[2] != end[2] and end[1] + (end[2] or "") in figures):
         first, last, rate = starts[0], number(end[1]), number(factor[3] or factor[4] or "0") / 100
