@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -70,10 +71,10 @@ def stems(text: str) -> frozenset[str]:
 
 
 def is_english(text: str) -> bool:
-    words = _WORD.findall(text.lower())
-    if sum(word.isascii() for word in words) < 0.8 * len(words):
+    words = Counter(word for line in text.splitlines() for word in _WORD.findall(line.lower()))
+    if sum(count for word, count in words.items() if word.isascii()) < 0.8 * words.total():
         return False
-    return sum(word in _TELLTALE for word in words) >= 0.03 * (len(words) - 12)
+    return sum(words[word] for word in _TELLTALE) >= 0.03 * (words.total() - 12)
 
 
 def quoted(text: str) -> str:

@@ -66,6 +66,10 @@ _GATEKEEPER = phrases(
 )
 
 
+def _uses(document: Document, word: str) -> int:
+    return sum(each.text.lower().count(word) for each in document.everything)
+
+
 def _candidates(document: Document) -> Iterator[tuple[Sentence, str, str]]:
     """Each term, with the part of it that a definition would have to use."""
     for sentence, term in islice(asked_for(document, _CLASS), _MOST_TERMS):
@@ -79,7 +83,7 @@ def _candidates(document: Document) -> Iterator[tuple[Sentence, str, str]]:
             name = term.split()[-1 if pattern is _GATEKEEPER else 0]
             known = name.lower() in FILLER or stems(name) & _PLAIN_ENOUGH or term in _SUPPLIER.findall(sentence.text)
             # A word that the spec keeps using, in any form, is explained by its uses.
-            if not known and document.text.lower().count(stem(name)) <= (3 if pattern in (_NAMED, _TITLED) else 1):
+            if not known and _uses(document, stem(name)) <= (3 if pattern in (_NAMED, _TITLED) else 1):
                 yield sentence, term, name
 
 
