@@ -3,9 +3,13 @@ import streamlit as st
 from debate.ui.composer import show_composer
 from debate.ui.identity import current_viewer
 from debate.ui.round_page import show_round
+from debate.ui.widgets import go_to_round
 
 viewer = current_viewer()
 if round_id := st.query_params.get("round"):
+    # The menu's link to this page does nothing while she is on it.
+    if st.button("Start another", key="another", type="tertiary", icon=":material/arrow_back:"):
+        go_to_round(None)
     show_round(viewer, round_id)
 else:
     show_composer(viewer)

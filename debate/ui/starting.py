@@ -52,6 +52,9 @@ def arrived(round_id: str) -> None:
 def show_destination(viewer: Viewer, request: Request) -> None:
     settings = viewer.app.settings
     kept = f"for {counted(settings.retention_days, 'day')}" if settings.retention_days else "until you delete it"
+    if not viewer.has_model and (job := running.jobs(viewer).get(request.format)) and job.needs_model:
+        look.note("This job needs an AI model, and none is set up. You can add your own key under Privacy.")
+        return
     if request.checklist or not viewer.has_model:
         look.note(f"Checklist (no AI): your text stays on this server, and is kept {kept}.")
         return

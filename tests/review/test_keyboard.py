@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.formats.test_options_page import pick_job
 from tests.samples import SPEC
 from tests.screen import card
 
@@ -35,3 +36,7 @@ def test_a_checklist_round_by_keyboard_never_loses_her_place(serve, new_page):
     page.keyboard.press("Enter")
     expect(last).not_to_contain_text("Accepted")
     expect(accept).to_be_focused()
+
+    page.get_by_role("button", name="Start another").click()
+    pick_job(page, "Cut scope")
+    expect(page.get_by_text("This job needs an AI model")).to_be_visible()
