@@ -109,4 +109,6 @@ def test_she_builds_a_panel_without_a_model_and_it_lasts(serve, new_page):
     button(dialog, "Use this panel").click()
     expect(names.first).to_have_text("1. Tester")
     start_review(page, url)
-    expect(lane(page, "Tester")).to_be_attached()
+    expect(page.get_by_text("Worst first", exact=True)).to_be_visible()
+    open_tab(page, "The debate")
+    expect(lane(page, "Tester")).to_be_visible()
