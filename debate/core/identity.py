@@ -1,7 +1,8 @@
 """Gives each finding an id or knows it for a repeat, and carries observations into the next round."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
+from functools import lru_cache
 
 from debate.core.agents import Agent
 from debate.core.briefs import Reading
@@ -76,8 +77,8 @@ def same_point(spec: str, one: Finding, other: Finding) -> bool:
     """Close in both passage and wording. A different problem on the same passage is a different point."""
     if one.rule and other.rule:
         return one.rule == other.rule and one.quotes == other.quotes
-    first, second = (set(words(f"{each.title} {each.text}")) for each in (one, other))
-    quoted = set(words(" ".join(one.quotes + other.quotes)))
+    first, second = (_vocabulary(f"{each.title} {each.text}") for each in (one, other))
+    quoted = _vocabulary(" ".join(one.quotes)) | _vocabulary(" ".join(other.quotes))
     parts = [_stems(each) & _stems(quoted) for each in (first, second)]
     if parts[0] - parts[1] and parts[1] - parts[0]:
         return False  # Each is about a part of the passage that the other leaves alone.
@@ -90,7 +91,13 @@ def same_point(spec: str, one: Finding, other: Finding) -> bool:
     return _likeness(first, second) >= 0.95 or (len(own[0] & own[1]) >= 3 and _likeness(*own) >= 0.6)
 
 
-def _stems(said: set[str]) -> set[str]:
+@lru_cache(maxsize=256)
+def _vocabulary(text: str) -> frozenset[str]:
+    """Cached, since each finding meets every other while the round is locked."""
+    return frozenset(words(text))
+
+
+def _stems(said: Set[str]) -> set[str]:
     telling = (word for word in said - _FILLER if len(word) > 2 or word.isdigit() or not word.isascii())
     return {word.removesuffix("s")[:5] for word in telling}
 
@@ -100,7 +107,7 @@ def share_passage(spec: str, one: Finding, other: Finding) -> bool:
     return any(start < stop and begin < end for start, end in first for begin, stop in second)
 
 
-def _likeness(one: set[str], other: set[str]) -> float:
+def _likeness(one: Set[str], other: Set[str]) -> float:
     return 2 * len(one & other) / max(len(one) + len(other), 1)
 
 

@@ -169,9 +169,10 @@ class Floor:
 
         def hear(text: str) -> None:
             begun.set()
-            self._scribe.add(self.run, key, text)
+            add(text)
 
-        reply = await self._backend.answer(await self.write(start), hear)
+        with self._scribe.taking(self.run, key) as add:
+            reply = await self._backend.answer(await self.write(start), hear)
         self._halted |= reply.lasting
         fault = turns.fault_in(reply, brief, validate)
         reading = await asyncio.to_thread(turns.reading_of, reply, brief)

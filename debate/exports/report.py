@@ -138,7 +138,8 @@ def messages_to_owners(round_: Round) -> dict[str, str]:
 
 
 def _message(round_: Round, who: str, points: list[Observation]) -> str:
-    parts = [f"Hi {who}, I have {counted(len(points), 'question')} for you about the spec “{round_.title}”."]
+    greeting = "Hi" if who == "Someone" else f"Hi {who}"
+    parts = [f"{greeting}, I have {counted(len(points), 'question')} for you about the spec “{round_.title}”."]
     for number, each in enumerate(points, 1):
         note = each.decision.text if each.decision else ""
         lines = [f"{number}. {each.question or f'{each.title}: how should we handle this?'}"]

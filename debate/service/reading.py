@@ -44,6 +44,12 @@ def entries_since(viewer: Viewer, round_id: str, sequence: int) -> list[Entry]:
         return log.since(connection, round_id, sequence)
 
 
+def overhear(viewer: Viewer, round_id: str, key: str) -> Iterator[str] | None:
+    """A turn's text with no query at each step, if it is speaking in this process."""
+    check(viewer, round_id)
+    return viewer.app.runner.scribe.overhear(round_id, key)
+
+
 def follow(viewer: Viewer, round_id: str, sequence: int = 0) -> Iterator[Entry]:
     """The log after `sequence` as it grows, until nothing is running."""
     running = True

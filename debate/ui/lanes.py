@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 import streamlit as st
 
@@ -15,8 +16,9 @@ from debate.ui.text import html
 
 Since = Callable[[int], Sequence[Entry]]
 """The log after a sequence number, as far as it has come: live, or in a replay."""
+Words = Callable[[Turn], Iterator[str]]
+"""Each step gives what a turn has said since the last, until it ends."""
 
-POLL_SECONDS = 0.08
 _LIVE_HEIGHT, _CROWDED_HEIGHT = 240, 110
 _STATES = {
     "speaking": '<span class="sd-thinking">Thinking…</span><span class="sd-speaking">Speaking…</span>',
@@ -44,12 +46,12 @@ def mark_of(seat: Seat) -> str:
     return seat.key.encode().hex()
 
 
-def show_live_lanes(round_: Round, since: Since) -> None:
+def show_live_lanes(round_: Round, words: Words) -> None:
     """The phases that are being spoken now or, between two, the one that has just ended."""
     speaking = [turn for turn in round_.turns if turn.status == "speaking"]
     now = {seat.phase for seat in speaking or round_.turns[-1:] or round_.plan[:1]}
     seats = [seat for seats in phases(round_) for seat in seats if seat.phase in now]
-    _show_rows(round_, seats, since)
+    _show_rows(round_, seats, words)
 
 
 def show_all_lanes(round_: Round) -> None:
@@ -67,29 +69,29 @@ def _is_over(seat: Seat) -> bool:
     return isinstance(seat, Turn) and seat.status != "speaking"
 
 
-def _show_rows(round_: Round, seats: Sequence[Seat], since: Since | None) -> None:
-    across = max(len(seats), 1) if len(seats) <= 4 else 4 if since and len(seats) in (7, 8) else 3
+def _show_rows(round_: Round, seats: Sequence[Seat], words: Words | None) -> None:
+    across = max(len(seats), 1) if len(seats) <= 4 else 4 if words and len(seats) in (7, 8) else 3
     height = _LIVE_HEIGHT if len(seats) <= 4 else _CROWDED_HEIGHT
     for first in range(0, len(seats), across):
         for column, seat in zip(st.columns(across), seats[first : first + across], strict=False):
-            name = f"{'live' if since else 'said'}-{seat.key}"
-            with column, look.tinted("lane", name, seat.agent.color, height="stretch" if since else "content"):
-                _show_lane(round_, seat, since, height)
+            name = f"{'live' if words else 'said'}-{seat.key}"
+            with column, look.tinted("lane", name, seat.agent.color, height="stretch" if words else "content"):
+                _show_lane(round_, seat, words, height)
 
 
-def _show_lane(round_: Round, seat: Seat, since: Since | None, height: int) -> None:
+def _show_lane(round_: Round, seat: Seat, words: Words | None, height: int) -> None:
     state = _STATES[seat.status] if isinstance(seat, Turn) else "Up next"
     name = look.chip(seat.agent.name, seat.agent.color, "sd-who")
     st.html(f'<div class="sd-chips">{name}<span class="sd-aside">{state}</span></div>')
     if not isinstance(seat, Turn):
         look.note(seat.agent.description)
         return
-    words = st.container()
-    if since:
-        words = words.container(height=height, border=False, autoscroll=True, key=f"words-{mark_of(seat)}")
-    with words:
-        if since and seat.status == "speaking":
-            _show_stream(round_.spec, seat, since)
+    box = st.container()
+    if words:
+        box = box.container(height=height, border=False, autoscroll=True, key=f"words-{mark_of(seat)}")
+    with box:
+        if words and seat.status == "speaking":
+            _show_stream(round_.spec, seat, words)
         else:
             st.markdown(Stream(seat, round_.spec).feed(seat.text, last=True), anchors=False)
     if seat.problem:
@@ -97,32 +99,36 @@ def _show_lane(round_: Round, seat: Seat, since: Since | None, height: int) -> N
 
 
 @st.fragment(parallel=True)
-def _show_stream(spec: str, turn: Turn, since: Since) -> None:
+def _show_stream(spec: str, turn: Turn, words: Words) -> None:
     # No widget may stand in here: it would not answer until the stream had ended.
-    st.write_stream(_tail(spec, turn, since))
+    st.write_stream(_tail(spec, turn, words))
 
 
-def _tail(spec: str, turn: Turn, since: Since) -> Iterator[str]:
-    stream, sequence, ended = Stream(turn, spec), turn.sequence, False
+def _tail(spec: str, turn: Turn, words: Words) -> Iterator[str]:
+    stream = Stream(turn, spec)
     blank = "\n"  # Until its first words, it must not show those of the turn that had this place before.
+    with suppress(Refused):  # The main script meets the same refusal, and explains it.
+        for text in words(turn):
+            if added := stream.feed(text) or blank:
+                yield added
+            blank = ""
+            pause()
+        yield stream.feed("", last=True)
+
+
+def logged_words(since: Since, turn: Turn) -> Iterator[str]:
+    sequence, ended = turn.sequence, False
     while not ended:
-        try:
-            entries = since(sequence)
-        except Refused:
-            return  # The main script meets the same refusal, and explains it.
         text = ""
-        for entry in entries:
+        for entry in since(sequence):
             sequence = entry.sequence
             if isinstance(entry.event, TextAdded | TurnEnded) and entry.event.key == turn.key and not ended:
                 ended = isinstance(entry.event, TurnEnded)
                 text += "" if ended else entry.event.text
-        if added := stream.feed(text, last=ended) or blank:
-            yield added
-        blank = ""
-        pause()
+        yield text
 
 
-def pause() -> None:
-    time.sleep(POLL_SECONDS)
+def pause(seconds: float = 0.08) -> None:
+    time.sleep(seconds)
     # Reading session state lets Streamlit end this run when a click starts a new one.
     st.session_state.get("owner")

@@ -77,7 +77,7 @@ def _show_threads(viewer: Viewer, round_: Round, threads: Sequence[Sequence[Obse
 
 def _show_nothing(round_: Round) -> Callable[[Observation], bool]:
     if round_.status == "running":
-        look.note("Points appear here as each reviewer finishes. You can decide on them straight away.")
+        look.note("Points appear here as each reviewer finishes.")
     elif round_.status == "complete":
         look.note("Nothing is left to decide. That is no proof that the spec is right.")
     return lambda _: True

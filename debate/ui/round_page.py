@@ -23,7 +23,7 @@ from debate.ui.starting import arrived
 from debate.ui.widgets import action, go_to_round
 
 RESULT, DECIDE, CHANGES, NEXT, HAND_OFF, DEBATE = "Result", "Decide", "Changes", "Next round", "Hand off", "The debate"
-_LEASE_CHECK_SECONDS = 1
+_WATCH_SECONDS, _LEASE_CHECK_SECONDS = 0.2, 2
 
 
 def show_round(viewer: Viewer, round_id: str) -> None:
@@ -127,7 +127,7 @@ def watch(viewer: Viewer, round_: Round, busy: set[str]) -> None:
         hide_leftovers()
     checked = time.monotonic()
     while busy:
-        pause()
+        pause(_WATCH_SECONDS)
         if reading.latest_change(viewer, round_.id) != round_.sequence:
             st.rerun()
         if time.monotonic() - checked > _LEASE_CHECK_SECONDS:

@@ -140,7 +140,7 @@ def _sentences(text: str) -> str:
             if key != "text" and len(WORD.findall(value)) <= _LONGEST_LABEL:
                 labels += [f"{_named(key)} {value}" if len(value) < 3 else _named(value)] if key and value else []
             elif sentence := _sentence(value, whole=bool(token["closed"])):
-                label = _bold(labels) + ("\n\n" if sentence.startswith("#") else " ")
+                label = _bold(labels) + ("\n\n" if sentence.startswith("#") else " — " * bool(_bold(labels)))
                 shown += "\n\n" * bool(shown) + label.lstrip() + sentence
                 labels.clear()
         previous = mark

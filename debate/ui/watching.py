@@ -1,5 +1,6 @@
 """Watching a round: its map, its lanes and her steering notes."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import streamlit as st
@@ -7,7 +8,7 @@ import streamlit as st
 from debate.core.rounds import Round
 from debate.service import reading
 from debate.service.wiring import Viewer
-from debate.ui.lanes import Since, show_all_lanes, show_live_lanes
+from debate.ui.lanes import Since, logged_words, show_all_lanes, show_live_lanes
 from debate.ui.round_map import show_map
 from debate.ui.share import go_to_recording, show_share_button
 from debate.ui.steering import show_note_box, show_notes
@@ -17,17 +18,17 @@ __all__ = ["show_debate", "show_live_view", "show_share_button", "show_stage", "
 
 def show_live_view(viewer: Viewer, round_: Round) -> None:
     """Drawn above the tabs while the round runs."""
-    show_stage(round_, partial(reading.entries_since, viewer, round_.id))
+    show_stage(round_, partial(reading.entries_since, viewer, round_.id), partial(reading.overhear, viewer, round_.id))
     show_note_box(viewer, round_)
 
 
-def show_stage(round_: Round, since: Since) -> None:
+def show_stage(round_: Round, since: Since, overhear: Callable[[str], Iterator[str] | None] = lambda _: None) -> None:
     # Each part has a container, so that the box below keeps its place, and what she is typing in it.
     with st.container():
         with st.container():
             show_map(round_)
         with st.container():
-            show_live_lanes(round_, since)
+            show_live_lanes(round_, lambda turn: overhear(turn.key) or logged_words(since, turn))
         show_notes(round_)
 
 

@@ -62,6 +62,7 @@ ARGUMENTS = {
     "message": "Why?",
     "note": "Look again",
     "sequence": 0,
+    "key": "review/pm",
     "name": "a mark",
     "value": 1,
     "edit_id": "1",
