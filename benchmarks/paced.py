@@ -1,7 +1,7 @@
 """A Messages API server that sends 60 tokens a second, and is light enough to share a machine with what it measures.
 
 python -m benchmarks.paced PORT. A word in the spec chooses the reply:
-- STAMPED: one long observation whose every token is the time at which it was sent;
+- STAMPED: six observations in lines of 30 tokens, where every token is the time at which it was sent;
 - CROWDED: eight observations at once from each default reviewer, and STAMPED from any other;
 - INSTANT: as the default, with no pacing.
 By default each reviewer gives the model-written reply that the parser's tests keep.
@@ -31,7 +31,8 @@ def stamped():
     sent = 0
     for index in range(STAMPS):
         sent = max(stamp(), sent + 1)  # No two alike, so that they can be counted.
-        yield f" t{sent:07}" + (".\n\n[QUESTION] minor: Timing\nWhy:" if index % 150 == 149 else "")
+        ending = "\n\n[QUESTION] minor: Timing\nWhy:" if index % 150 == 149 else "\nOption:" if index % 30 == 29 else ""
+        yield f" t{sent:07}{ending}"
 
 
 def tokens(request):
