@@ -39,7 +39,9 @@ def tokens(request):
     who = next((name for words, name in WHO.items() if words in request), None)
     if "CROWDED" in request and who:
         body = 'Quote: "the room is released"\nRecommended: Warn her first. — Kinder.\nOption: Say nothing. — Simpler.'
-        whys = (" ".join(f"{who[0]}{word}" for word in ("abcdefgh"[at] * size for size in range(1, 12))) for at in range(8))
+        whys = (
+            " ".join(f"{who[0]}{word}" for word in ("abcdefgh"[at] * size for size in range(1, 12))) for at in range(8)
+        )
         return ["\n\n".join(f"[QUESTION] blocker: {why[:40]}\nWhy: {why}\n{body}" for why in whys)]
     if "STAMPED" in request or "CROWDED" in request:
         return stamped()

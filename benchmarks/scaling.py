@@ -54,6 +54,4 @@ print("Targets: 2 s, and 12x")
 for work in (checklist, quotes, diff):
     work(spec_of(1500, "warm"))
     (short, little), (long, much) = measured(work, 1500), measured(work, 15_000)
-    print(
-        f"{work.__name__}: {long:.3f} s, {long / short:.1f}x the time, {much / little:.1f}x the memory"
-    )
+    print(f"{work.__name__}: {long:.3f} s, {long / short:.1f}x the time, {much / little:.1f}x the memory")

@@ -75,7 +75,7 @@ async def lifespan(_: object) -> AsyncIterator[None]:
 def start_up() -> None:
     """The page calls this too, for hosts that run it as a plain script."""
     # Drawing one visitor's page would otherwise hold up every stream for 5 ms at each of its reads and writes.
-    sys.setswitchinterval(float(os.environ.get("SW", 0.005)))
+    sys.setswitchinterval(0.001)
     _keep_errors_words_out_of_logs()
     threading.Thread(target=_warm_up, name="debate-warm-up", daemon=True).start()
 
