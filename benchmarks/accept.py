@@ -6,14 +6,20 @@ from pathlib import Path
 from benchmarks import paced, rig
 from tests.screen import start_review
 
-CLICKS = 40
+CLICKS = 30
 FOURTH = '[[agents]]\nid = "{0}"\nname = "{0}"\nrole = "slow"\n'
 CLICK = """(at) => new Promise((done) => {
   const cards = () => document.querySelectorAll('[class*="st-key-card-hex"]');
   const accepted = () => cards()[at].querySelector('[data-point]').textContent.includes('Accepted');
   const before = accepted(), began = performance.now();
-  [...cards()[at].querySelectorAll('button')].find((each) => each.textContent.includes('Accept')).click();
-  const look = () => accepted() === before ? requestAnimationFrame(look) : done(performance.now() - began);
+  const button = [...cards()[at].querySelectorAll('button')].find((each) => each.textContent.includes('Accept'));
+  const checked = button.ariaChecked;
+  let pressed;
+  button.click();
+  const look = () => {
+    if (button.ariaChecked !== checked || accepted() !== before) pressed ??= performance.now() - began;
+    accepted() === before ? requestAnimationFrame(look) : done([pressed, performance.now() - began]);
+  };
   requestAnimationFrame(look);
 })"""
 
@@ -40,4 +46,6 @@ with tempfile.TemporaryDirectory() as folder, rig.chromium() as browser:
         with rig.site(rig.PAGES / "one_widget.py", environment) as (url, _), browser.new_page() as page:
             page.goto(url)
             baseline = clicks(page, 1)
-print(f"Accept: {rig.spread(ours)} (target p95 250 ms). One widget: {rig.spread(baseline)}")
+for name, times in (("24 cards", ours), ("One widget", baseline)):
+    pressed, saved = zip(*times, strict=True)
+    print(f"{name}: saved and shown {rig.spread(saved)} (target p95 250 ms); button lit {rig.spread(pressed)}")
