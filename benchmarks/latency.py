@@ -6,8 +6,10 @@ protocol, each with a live round of its own; their delay is measured on arrival.
 
 import asyncio
 import re
+import sqlite3
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from websockets.asyncio.client import connect
@@ -69,6 +71,9 @@ def ours(browser, rounds):
         print(f"{rounds} live: on screen {rig.spread(delays)}, peak {rig.megabytes(server.pid, 'VmHWM'):.0f} MB")
         if sockets:
             print(f"  at the sockets {rig.spread([delay for each in sockets for delay in each])}")
+        with closing(sqlite3.connect(environment["DEBATE_DATABASE_URL"].removeprefix("sqlite:///"))) as database:
+            statuses = database.execute("SELECT summary ->> 'status', count(*) FROM rounds GROUP BY 1").fetchall()
+        print(f"  rounds, with one to warm up: {dict(statuses)}")
         seen = len(delays) + sum(map(len, sockets))
         print(f"  {seen:,} of {rounds * 3 * paced.STAMPS:,} tokens seen live", flush=True)
 
@@ -86,6 +91,6 @@ def bare(browser):
 
 with rig.chromium() as browser:
     print("Targets: p95 200 ms alone; 300 ms and 500 MB with 50")
-    for rounds in map(int, sys.argv[1:] or (1, 50)):
+    for rounds in map(int, sys.argv[1:] or (1, 15, 30, 50)):
         ours(browser, rounds)
     bare(browser)

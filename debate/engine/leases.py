@@ -5,7 +5,7 @@ import secrets
 import socket
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -87,12 +87,3 @@ def cut_short(log: Log, run: Run, status: Literal["stopped", "interrupted", "fai
     if not run.aside:
         log.append(RoundEnded(status=status, problem=problem))
     runs.release(log.connection, run.token)
-
-
-def interrupt_lapsed(database: Database, **equal: str) -> None:
-    with database.reading() as connection:
-        found = runs.find(connection, **equal)
-    for run in filter(lapsed, found):
-        with suppress(LeaseLost), holding(database, run) as (log, held):
-            if lapsed(held):
-                cut_short(log, held, "interrupted")

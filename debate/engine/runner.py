@@ -11,7 +11,7 @@ from contextlib import suppress
 from debate.core.errors import Refused, Unavailable
 from debate.core.events import RoundStatus
 from debate.engine.floor import Floor, Halted, Waiting
-from debate.engine.leases import LeaseLost, cut_short
+from debate.engine.leases import LeaseLost, cut_short, holding, lapsed
 from debate.engine.scribe import Scribe
 from debate.store import runs
 from debate.store.database import Database
@@ -42,6 +42,15 @@ class Runner:
         """Close the connections of a run whose lease has been ended. In another process, its heartbeat does this."""
         if future := self._running.get(token):
             future.cancel()
+
+    def interrupt_lapsed(self, **equal: str) -> None:
+        """End the runs whose holder is gone. One that is running here is alive, however late its lease's renewal."""
+        with self._database.reading() as connection:
+            found = [run for run in runs.find(connection, **equal) if run.token not in self._running]
+        for run in filter(lapsed, found):
+            with suppress(LeaseLost), holding(self._database, run) as (opened, held):
+                if lapsed(held):
+                    cut_short(opened, held, "interrupted")
 
     def close(self) -> None:
         """Drop everything, as the end of the process would."""

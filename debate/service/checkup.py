@@ -104,7 +104,7 @@ def _play(viewer: Viewer, setup: Setup, backend: Backend, steps: list[Step]) -> 
                 return
 
     app = viewer.app
-    leases.interrupt_lapsed(app.database)
+    app.runner.interrupt_lapsed()
     with app.database.writing() as connection:
         opened = log.create(connection, viewer.owner, setup, {})
         assert opened is not None

@@ -7,7 +7,6 @@ from itertools import groupby
 from debate.core.errors import NotFound
 from debate.core.history import History, Row
 from debate.core.rounds import Round
-from debate.engine.leases import interrupt_lapsed
 from debate.formats import all_formats
 from debate.service.access import check
 from debate.service.wiring import Viewer
@@ -16,7 +15,7 @@ from debate.store import log, queries
 
 def history(viewer: Viewer, known: History | None = None) -> History:
     """Reads no logs. What is `known` comes back, with all that it has worked out, if nothing has changed."""
-    interrupt_lapsed(viewer.app.database, owner=viewer.owner)
+    viewer.app.runner.interrupt_lapsed(owner=viewer.owner)
     with viewer.app.database.reading() as connection:
         versions = queries.versions(connection, viewer.owner)
         if known and known.versions == versions:

@@ -7,7 +7,6 @@ from debate.core.events import Entry
 from debate.core.rounds import Round
 from debate.core.spec import overlap
 from debate.core.summary import Summary
-from debate.engine.leases import interrupt_lapsed
 from debate.formats import all_formats
 from debate.service.access import check
 from debate.service.wiring import Viewer
@@ -20,7 +19,7 @@ _RECENT_SPECS = 20
 
 def open_round(viewer: Viewer, round_id: str) -> Round:
     check(viewer, round_id, shared=True)
-    interrupt_lapsed(viewer.app.database, round_id=round_id)
+    viewer.app.runner.interrupt_lapsed(round_id=round_id)
     with viewer.app.database.reading() as connection:
         return log.with_live_text(connection, log.load(connection, round_id))
 
@@ -33,7 +32,7 @@ def latest_change(viewer: Viewer, round_id: str) -> int:
 def under_way(viewer: Viewer, round_id: str) -> set[str]:
     """The keys of the asides that are running, and an empty key if the round itself is."""
     check(viewer, round_id, shared=True)
-    interrupt_lapsed(viewer.app.database, round_id=round_id)
+    viewer.app.runner.interrupt_lapsed(round_id=round_id)
     with viewer.app.database.reading() as connection:
         return {run.aside for run in runs.find(connection, round_id=round_id)}
 
@@ -70,7 +69,7 @@ def finished(viewer: Viewer, round_id: str) -> Round:
 
 def history(viewer: Viewer, chain: str | None = None) -> list[Summary]:
     """Her rounds, newest first."""
-    interrupt_lapsed(viewer.app.database, owner=viewer.owner)
+    viewer.app.runner.interrupt_lapsed(owner=viewer.owner)
     with viewer.app.database.reading() as connection:
         return queries.summaries(connection, viewer.owner, chain)
 

@@ -38,7 +38,7 @@ def start(viewer: Viewer, request: Request) -> str:
     request = _prepared(viewer, request)
     fresh, earlier = _setup(viewer, request), _since_last_check(viewer, request.after)
     setup, format_ = following.after(earlier, fresh, request.background), all_formats()[fresh.format]
-    leases.interrupt_lapsed(viewer.app.database)
+    viewer.app.runner.interrupt_lapsed()
     stopped = []
     with viewer.app.database.writing() as connection:  # One transaction, so that a refusal stops nothing.
         if earlier and earlier[-1].status == "running":
@@ -68,7 +68,7 @@ def forecast(viewer: Viewer, request: Request) -> Forecast:
 def resume(viewer: Viewer, round_id: str, answer: str | None = None) -> None:
     """Go on from wherever it ended. Turns that finished are not paid for again."""
     check(viewer, round_id)
-    leases.interrupt_lapsed(viewer.app.database)
+    viewer.app.runner.interrupt_lapsed()
     with changing(viewer, round_id) as opened:
         round_ = opened.round
         if answer is not None and not round_.question:

@@ -100,6 +100,8 @@ def test_a_lease_is_renewed_and_once_it_lapses_its_old_holder_can_add_nothing(vi
     def lapse():
         with there.app.database.writing() as connection:
             connection.execute(update(tables.runs).values(expires=0))
+        if not leases(there) or reading.open_round(here, round_id).status != "running":
+            pytest.fail("The process that runs a round gave it up for dead")
         return reading.open_round(there, round_id).status == "interrupted"
 
     try:
