@@ -45,6 +45,8 @@ async def watch(url, number, delay):
                     delays[sent] = now - int(sent)
                 if b'class="sd-headline' in message and b"Running" not in message:
                     break
+            else:
+                print(f"  a socket was closed by the server: {socket.close_code} {socket.close_reason}")
     return list(delays.values())
 
 

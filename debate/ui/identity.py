@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from collections.abc import Iterable
 
 import streamlit as st
 from streamlit.navigation.page import Page
@@ -14,6 +15,20 @@ from debate.ui.server import hosted_app
 
 API_KEY = "api key"
 """Where session state holds her own key."""
+
+_HOME_STORAGE = """
+export default function ({ data, setStateValue }) {
+  const home = location.pathname.replace(/[^/]+[/]?$/, "")
+  const prefix = `st_extras_${home.replace(/[^a-zA-Z0-9]/g, "_")}_visitor`
+  const names = () => Object.keys(localStorage).filter((name) => name.startsWith(prefix)).sort()
+  try {
+    if (!names().length) localStorage.setItem(`${prefix}-${Date.now()}000000`, JSON.stringify(data))
+    setStateValue("held", names().map((name) => JSON.parse(localStorage.getItem(name))))
+  } catch {
+    setStateValue("held", [])
+  }
+}
+"""
 
 
 def identify(page: Page, home: Page) -> bool:
@@ -41,23 +56,38 @@ def current_viewer() -> Viewer:
 
 
 def _ask_browser(page: Page, home: Page) -> bool:
-    state = st.session_state
-    if page.url_path != home.url_path:  # The storage is kept apart by path, so it is always read from the home page.
-        state["bound for"] = (page, st.query_params.to_dict())
-        st.switch_page(home)
-    storage = local_storage_manager(key="storage")
+    held = _read_at_home() if page.url_path == home.url_path else _read_elsewhere()
+    if held:
+        st.session_state["browser"] = entering.settle_browser(hosted_app(), held)
+    return bool(held)
+
+
+def _secrets_among(values: Iterable[object]) -> list[str]:
+    return [each for each in values if isinstance(each, str) and len(each) >= 32]
+
+
+def _read_at_home() -> list[str]:
+    state, storage = st.session_state, local_storage_manager(key="storage")
     if not storage.ready():
-        return False
-    held = [storage.get(name) for name in sorted(storage) if name.startswith("visitor")]
-    if not (held := [each for each in held if isinstance(each, str) and len(each) >= 32]):
-        if "new visitor" not in state:
-            # Under a name of its own, so that a second tab which is doing the same cannot overwrite it.
-            storage[f"visitor-{time.time_ns()}"] = state["new visitor"] = secrets.token_urlsafe(32)
-            st.rerun()
-        if not state["storage"].get("last_processed_operation_id"):
-            return False
-        held, state["forgetful"] = [state["new visitor"]], True  # The browser would not store it.
-    state["browser"] = entering.settle_browser(hosted_app(), held)
-    if bound_for := state.pop("bound for", None):
-        st.switch_page(bound_for[0], query_params=bound_for[1])
-    return True
+        return []
+    if held := _secrets_among(storage.get(name) for name in sorted(storage) if name.startswith("visitor")):
+        return held
+    if "new visitor" not in state:
+        # Under a name of its own, so that a second tab which is doing the same cannot overwrite it.
+        storage[f"visitor-{time.time_ns()}"] = state["new visitor"] = secrets.token_urlsafe(32)
+        st.rerun()
+    if not state["storage"].get("last_processed_operation_id"):
+        return []
+    state["forgetful"] = True  # The browser would not store it.
+    return [state["new visitor"]]
+
+
+def _read_elsewhere() -> list[str]:
+    """`local_storage_manager` keeps each path's values apart, so other pages read the home page's directly."""
+    fresh = st.session_state.setdefault("new visitor", secrets.token_urlsafe(32))
+    peek = st.components.v2.component("home_storage", js=_HOME_STORAGE)
+    answer = peek(key="home-storage", data=fresh, on_held_change=lambda: None, height=0).get("held")
+    if not isinstance(answer, list):
+        return []
+    st.session_state["forgetful"] = not answer
+    return _secrets_among(answer) or [fresh]

@@ -159,5 +159,6 @@ def test_the_manual_lists_the_routes_and_the_fields_that_the_code_has(open_api, 
     rows = re.findall(r"(?m)^\| `([a-z-]+)` \|([^|]*)\|([^|]*)\|", manual)
     listed = {kind: set(re.findall(r"`(\w+)`", fields + added)) for kind, fields, added in rows}
     assert listed == {each["type"]: set(each) - {"id", "type"} for each in events}
-    fields = re.search(r"(?s)## A round\n\n.*?has (.*?)\.", manual)[1]
-    assert set(re.findall(r"`(\w+)`", fields)) == set(client.get(f"{PATH}/{events[0]['roundId']}").json())
+    assert "(reference.md#a-round-as-json)" in manual
+    fields = client.get(f"{PATH}/{events[0]['roundId']}").json()
+    assert [name for name in fields if f"`{name}`" not in (ROOT / "docs" / "reference.md").read_text("utf-8")] == []

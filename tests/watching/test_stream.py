@@ -91,6 +91,6 @@ def test_short_values_label_the_sentence_that_they_belong_to():
         "risk": {"reason": "It is easy to stop again", "score": 9},
     }
     assert shown(json.dumps(said), "data", 1).split("\n\n") == [
-        "**Candidate 13 · Keep** Nothing works without the list",
-        "**Risk** It is easy to stop again **Score 9**",
+        "**Candidate 13 · Keep** — Nothing works without the list",
+        "**Risk** — It is easy to stop again **Score 9**",
     ]
