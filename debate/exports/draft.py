@@ -12,7 +12,7 @@ from itertools import groupby
 
 from debate.core.draft import Block, Column, PageSection, Section, SpecSection, Theme, Version, new_figures, outcome_of
 from debate.core.rounds import Round
-from debate.core.text import without_markdown
+from debate.core.text import as_shown
 
 ASSUMPTION = "*(Assumption)*"
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'"
@@ -44,9 +44,7 @@ def describe(round_: Round) -> str:
 
 def _line(text: str) -> str:
     """One line that no Markdown viewer turns into an image or a tag."""
-    return re.sub(
-        r"(?<=!)\[|<(?=[A-Za-z/!?])", r"\\\g<0>", " ".join(without_markdown(text).replace("\\", "\\\\").split())
-    )
+    return re.sub(r"(?<=!)\[|<(?=[A-Za-z/!?])", r"\\\g<0>", as_shown(text).replace("\\", "\\\\"))
 
 
 def _spec_section(section: SpecSection, hers: str) -> str:
@@ -74,7 +72,7 @@ def _outline(section: PageSection) -> str:
 
 
 def _block(block: Block) -> str:
-    text = escape(" ".join(without_markdown(block.text).split()))
+    text = escape(as_shown(block.text))
     if block.kind == "field":
         return f'<input class="field" placeholder="{text}" aria-label="{text}">'
     tag = _TAGS.get(block.kind, "p")
