@@ -4,8 +4,8 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from debate import api
-from debate.ui import server
-from debate.ui.site import show_fault, show_site
+from debate.ui.shell import server
+from debate.ui.shell.site import show_fault, show_site
 
 
 def main() -> None:

@@ -10,8 +10,8 @@ import time
 
 from debate.core.agents import Agent
 from debate.core.events import TurnEnded, TurnStarted
-from debate.service import reading, running
-from debate.service.wiring import App, Viewer
+from debate.service import read, run
+from debate.service.app import App, Viewer
 from debate.settings import Settings
 from tests import samples
 from tests.model import Model, Say, Seen
@@ -30,8 +30,8 @@ def paced(_: Seen) -> Say:
 def opening_seconds(viewer: Viewer, size: int) -> float:
     """From the start of the first opening turn to the end of the last, as the round's log has them."""
     agents = tuple(Agent(id=f"r{number}", name=f"Reviewer {number}", role="reviewer") for number in range(size))
-    round_id = running.start(viewer, running.Request(samples.SPEC, "panel", agents))
-    entries = list(reading.follow(viewer, round_id))
+    round_id = run.start(viewer, run.Request(samples.SPEC, "panel", agents))
+    entries = list(read.follow(viewer, round_id))
     began = next(at for _, at, event in entries if isinstance(event, TurnStarted))
     ended = [
         at

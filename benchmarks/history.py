@@ -21,10 +21,10 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 from sqlalchemy import insert, select
 
-from debate.service import deciding
-from debate.service.wiring import App, Viewer
+from debate.service import decide
+from debate.service.app import App, Viewer
 from debate.settings import Settings
-from debate.store.tables import events, rounds
+from debate.store.schema import events, rounds
 from tests import samples
 from tests.conftest import ROOT, Server, play
 from tests.model import Model
@@ -54,7 +54,7 @@ def one_spec(app):
         round_ = play(viewer, after=round_ and round_.id)
         new = [each for each in round_.observations if each.standing == "new"]
         for observation, kind in zip(new, ["accept", "dismiss", "ask", "accept"], strict=False):
-            deciding.decide(viewer, round_.id, observation.id, kind)
+            decide.decide(viewer, round_.id, observation.id, kind)
     with app.database.reading() as connection:
         heads = connection.execute(select(rounds).filter_by(owner="template").order_by("created")).mappings().all()
         logs = select(events).where(events.c.round_id.in_([head["id"] for head in heads]), events.c.type != "text")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from debate.service.wiring import App, Viewer
+from debate.service.app import App, Viewer
 from debate.settings import Settings
 from tests.conftest import ROOT, free_port
 from tests.samples import until

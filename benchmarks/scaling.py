@@ -6,8 +6,8 @@ import tracemalloc
 from pathlib import Path
 
 from debate.backends.checklist import run_checklist
-from debate.core.diffs import word_diff
-from debate.core.quotes import find_quote
+from debate.text.diff import word_diff
+from debate.text.quotes import find_quote
 
 SOURCES = sorted((Path(__file__).parents[1] / "tests" / "checklist" / "specs").glob("*.md"))
 LINES = [line for path in SOURCES for line in path.read_text("utf-8").splitlines() if line]

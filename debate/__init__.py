@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from debate.core.agents import Agent, get_agent, get_all_agents, register_agent
-from debate.core.errors import Refused
+from debate.errors import Refused
 
 if TYPE_CHECKING:
-    from debate.core.rounds import Round
+    from debate.core.round import Round
 
 __all__ = ["Agent", "Refused", "get_agent", "get_all_agents", "on_accept", "register_agent", "review"]
 
@@ -17,16 +17,16 @@ _Callback = TypeVar("_Callback", bound=Callable[[str, str], object])
 
 def review(text: str) -> "Round":
     """Review a spec with the settings in the environment, and return the finished round. Raises `Refused`."""
-    from debate.service import reading, running, wiring
+    from debate.service import app, read, run
     from debate.settings import Settings
 
-    viewer = wiring.Viewer(wiring.app_for(Settings.read(os.environ)), wiring.LOCAL_OWNER)
-    return reading.finished(viewer, running.start(viewer, running.Request(text)))
+    viewer = app.Viewer(app.app_for(Settings.read(os.environ)), app.LOCAL_OWNER)
+    return read.finished(viewer, run.start(viewer, run.Request(text)))
 
 
 def on_accept(callback: _Callback) -> _Callback:
     """Have `callback(text, role)` called once for each observation that is accepted in this process."""
-    from debate.service.deciding import accept_listeners
+    from debate.service.decide import accept_listeners
 
     if callback not in accept_listeners:
         accept_listeners.append(callback)

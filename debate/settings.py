@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from platformdirs import user_data_path
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, field_validator
 
-from debate.core.errors import Refused
+from debate.errors import Refused
 
 
 def _split(value: object) -> object:

@@ -1,12 +1,12 @@
 import streamlit as st
 
 from debate.service.history import history
-from debate.ui import look
 from debate.ui.history.filters import show_filters
 from debate.ui.history.tabs import show_tabs
 from debate.ui.history.waiting import show_waiting
-from debate.ui.identity import current_viewer
-from debate.ui.widgets import go_to_round
+from debate.ui.kit import look
+from debate.ui.kit.widgets import go_to_round
+from debate.ui.shell.visitor import current_viewer
 
 viewer = current_viewer()
 whole = st.session_state["known history"] = history(viewer, st.session_state.get("known history"))

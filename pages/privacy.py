@@ -1,7 +1,7 @@
 import streamlit as st
 
-from debate.ui import gate, privacy
-from debate.ui.identity import current_viewer
+from debate.ui.shell import gate, privacy
+from debate.ui.shell.visitor import current_viewer
 
 viewer = current_viewer()
 with st.container(key="narrow"):

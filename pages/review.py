@@ -1,9 +1,9 @@
 import streamlit as st
 
-from debate.ui.composer import show_composer
-from debate.ui.identity import current_viewer
-from debate.ui.round_page import show_round
-from debate.ui.widgets import go_to_round
+from debate.ui.kit.widgets import go_to_round
+from debate.ui.round.page import show_round
+from debate.ui.shell.visitor import current_viewer
+from debate.ui.start.page import show_composer
 
 viewer = current_viewer()
 if round_id := st.query_params.get("round"):

@@ -1,11 +1,11 @@
 import streamlit as st
 
 from debate.service import reviewers
-from debate.ui import look
-from debate.ui.identity import current_viewer
+from debate.ui.kit import look
 from debate.ui.reviewers.cards import show_bench, show_panel
 from debate.ui.reviewers.editor import show_writer
 from debate.ui.reviewers.files import show_panel_actions
+from debate.ui.shell.visitor import current_viewer
 
 viewer = current_viewer()
 roster = reviewers.roster(viewer)

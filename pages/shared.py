@@ -1,7 +1,7 @@
 import streamlit as st
 
-from debate.ui.identity import current_viewer
-from debate.ui.recording import show_example, show_replay, show_shared
+from debate.ui.round.recording import show_example, show_replay, show_shared
+from debate.ui.shell.visitor import current_viewer
 
 viewer = current_viewer()
 if job := st.query_params.get("example"):

@@ -12,8 +12,8 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 from sqlalchemy import create_engine, make_url
 
-from debate.service import reading, running
-from debate.service.wiring import App, Viewer
+from debate.service import read, run
+from debate.service.app import App, Viewer
 from debate.settings import Settings
 from tests import samples
 from tests.model import Model
@@ -91,7 +91,7 @@ def offline(visit):
 
 def play(viewer, spec=samples.SPEC, **request):
     """Run a round to its end."""
-    return reading.finished(viewer, running.start(viewer, running.Request(spec, **request)))
+    return read.finished(viewer, run.start(viewer, run.Request(spec, **request)))
 
 
 @pytest.fixture

@@ -5,16 +5,16 @@ from pathlib import Path
 import streamlit as st
 
 from benchmarks.paced import SPEC
-from debate.service import running
-from debate.ui.identity import current_viewer, identify
-from debate.ui.site import show_site
+from debate.service import run
+from debate.ui.shell.site import show_site
+from debate.ui.shell.visitor import current_viewer, identify
 
 
 def main():
     if "visitor" in st.query_params and "browser" not in st.session_state:
         st.session_state["browser"] = st.query_params["visitor"]
         identify(None, None)
-        st.query_params["round"] = running.start(current_viewer(), running.Request(f"{SPEC}\nSTAMPED"))
+        st.query_params["round"] = run.start(current_viewer(), run.Request(f"{SPEC}\nSTAMPED"))
     show_site(Path(__file__).parents[2] / "pages")
 
 

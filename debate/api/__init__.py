@@ -9,12 +9,13 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Match, Route
 
 from debate.api.stream import event_stream, in_thread
-from debate.core.errors import NotFound, OverLimit, Refused, TooLarge
 from debate.core.spec import LONGEST_SPEC, checked
 from debate.engine.runner import log_fault
+from debate.errors import NotFound, OverLimit, Refused, TooLarge
 from debate.exports.json import round_json
-from debate.service import deleting, entering, reading, running
-from debate.service.wiring import Viewer, app_for
+from debate.service import delete as deleting
+from debate.service import identity, read, run
+from debate.service.app import Viewer, app_for
 from debate.settings import Settings
 
 Handler = Callable[[Viewer, Request], Awaitable[Response]]
@@ -25,13 +26,13 @@ _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 
 
 async def start(viewer: Viewer, request: Request) -> Response:
-    round_id = await in_thread(running.start, viewer, running.Request(await _context(request)))
+    round_id = await in_thread(run.start, viewer, run.Request(await _context(request)))
     return await event_stream(viewer, round_id, after=0)
 
 
 async def fetch(viewer: Viewer, request: Request) -> Response:
     round_id = request.path_params["id"]
-    return await in_thread(lambda: JSONResponse(round_json(reading.open_round(viewer, round_id))))
+    return await in_thread(lambda: JSONResponse(round_json(read.open_round(viewer, round_id))))
 
 
 async def follow(viewer: Viewer, request: Request) -> Response:
@@ -42,7 +43,7 @@ async def follow(viewer: Viewer, request: Request) -> Response:
 
 
 async def stop(viewer: Viewer, request: Request) -> Response:
-    await in_thread(running.stop, viewer, request.path_params["id"])
+    await in_thread(run.stop, viewer, request.path_params["id"])
     return await fetch(viewer, request)
 
 
@@ -76,7 +77,7 @@ def routes(settings: Callable[[], Settings]) -> list[Route]:
 def _guarded(handler: Handler, settings: Callable[[], Settings]) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         try:
-            owner = entering.token_owner(settings(), _tokens(request))
+            owner = identity.token_owner(settings(), _tokens(request))
             if not owner:
                 raise HTTPException(401, "A valid API token is required", {"WWW-Authenticate": "Bearer"})
             response = await handler(Viewer(await in_thread(app_for, settings()), owner), request)

@@ -10,13 +10,13 @@ from typing import Any, TypeVar
 from starlette.responses import Response, StreamingResponse
 
 from debate.core import events as ev
-from debate.core.errors import Refused, Unavailable
-from debate.core.rounds import Round
+from debate.core.round import Round
 from debate.engine.runner import log_fault
+from debate.errors import Refused, Unavailable
 from debate.exports.json import observation_json
 from debate.exports.report import cautions
-from debate.service import reading
-from debate.service.wiring import Viewer
+from debate.service import read
+from debate.service.app import Viewer
 
 Result = TypeVar("Result")
 Message = dict[str, Any]
@@ -34,7 +34,7 @@ async def in_thread(call: Callable[..., Result], *arguments: object) -> Result:
 
 
 async def event_stream(viewer: Viewer, round_id: str, after: int) -> Response:
-    round_ = await in_thread(reading.open_round, viewer, round_id)
+    round_ = await in_thread(read.open_round, viewer, round_id)
     if round_.status != "running" and after >= round_.sequence:
         return Response(status_code=204)  # The standard's way to say that there is no more to come.
     headers = {"X-Round-Id": round_id, "Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
@@ -53,8 +53,8 @@ class _Follower:
     def news(self) -> str:
         running = True
         if time.monotonic() - self._checked > _LEASE_CHECK_SECONDS:
-            running, self._checked = bool(reading.under_way(self._viewer, self.round_id)), time.monotonic()
-        entries = reading.entries_since(self._viewer, self.round_id, self._sequence)
+            running, self._checked = bool(read.under_way(self._viewer, self.round_id)), time.monotonic()
+        entries = read.entries_since(self._viewer, self.round_id, self._sequence)
         messages = [(entry.sequence, self._message(entry.event)) for entry in entries]
         if entries:
             self._sequence = entries[-1].sequence
@@ -77,7 +77,7 @@ class _Follower:
             case ev.RoundEnded(status="complete"):
                 return {"type": "debate-done", "roundId": self.round_id, "status": "complete"}
             case ev.RoundEnded():
-                reasons = cautions(reading.open_round(self._viewer, self.round_id))
+                reasons = cautions(read.open_round(self._viewer, self.round_id))
                 said = " ".join([f"The round did not finish ({event.status}).", *reasons])
                 return _error(self.round_id, event.status, said)
         return None

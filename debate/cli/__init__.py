@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from debate.cli.arguments import parser
-from debate.core.errors import Refused
+from debate.errors import Refused
 
 REFUSED = 2
 

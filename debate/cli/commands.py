@@ -7,14 +7,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 from debate.cli.printing import print_history, print_round, tell, write
-from debate.core import standings
-from debate.core.errors import Refused
+from debate.core import progress
 from debate.core.events import TurnEnded, TurnStarted
-from debate.core.rounds import Round
+from debate.core.round import Round
 from debate.documents import LARGEST_FILE, read_document
-from debate.service import deciding, reading, reviewers, revising, running
-from debate.service.running import Request
-from debate.service.wiring import LOCAL_OWNER, Viewer, app_for
+from debate.errors import Refused
+from debate.service import decide as deciding
+from debate.service import edit as revising
+from debate.service import read, reviewers
+from debate.service import run as running
+from debate.service.app import LOCAL_OWNER, Viewer, app_for
+from debate.service.run import Request
 from debate.settings import Settings
 
 OK, FAIL_ON_MET, INCOMPLETE = 0, 1, 3
@@ -40,7 +43,7 @@ def review(viewer: Viewer, arguments: Namespace) -> int:
     )
     round_ = _play(viewer, request)
     code = _shown(round_, arguments)
-    return FAIL_ON_MET if code == OK and arguments.fail_on and standings.fails(round_, arguments.fail_on) else code
+    return FAIL_ON_MET if code == OK and arguments.fail_on and progress.fails(round_, arguments.fail_on) else code
 
 
 def options(viewer: Viewer, arguments: Namespace) -> int:
@@ -65,12 +68,12 @@ def decide(viewer: Viewer, arguments: Namespace) -> int:
     if arguments.format == "text":
         write(f"{observation.id} is {observation.status}.\n")
     else:
-        print_round(reading.open_round(viewer, arguments.round), arguments.format)
+        print_round(read.open_round(viewer, arguments.round), arguments.format)
     return OK
 
 
 def revise(viewer: Viewer, arguments: Namespace) -> int:
-    round_ = reading.open_round(viewer, arguments.round)
+    round_ = read.open_round(viewer, arguments.round)
     if round_.unwritten:
         revising.update_spec(viewer, round_.id)
         round_ = _watch(viewer, round_.id, round_.sequence)
@@ -92,11 +95,11 @@ def revise(viewer: Viewer, arguments: Namespace) -> int:
 
 
 def show(viewer: Viewer, arguments: Namespace) -> int:
-    return _shown(reading.open_round(viewer, arguments.round), arguments)
+    return _shown(read.open_round(viewer, arguments.round), arguments)
 
 
 def resume(viewer: Viewer, arguments: Namespace) -> int:
-    round_ = reading.open_round(viewer, arguments.round)
+    round_ = read.open_round(viewer, arguments.round)
     if not round_.question or arguments.answer is not None:
         running.resume(viewer, round_.id, arguments.answer)
     return _shown(_watch(viewer, round_.id, round_.sequence), arguments)
@@ -108,7 +111,7 @@ def history(viewer: Viewer, arguments: Namespace) -> int:
 
 
 def check(viewer: Viewer, _: Namespace) -> int:
-    from debate.service.checkup import check_up
+    from debate.service.check import check_up
 
     results = check_up(viewer)
     write("".join(f"{'ok' if each.worked else 'FAILED':<8}{each.name}: {each.detail}\n" for each in results))
@@ -146,7 +149,7 @@ def _play(viewer: Viewer, request: Request) -> Round:
 def _watch(viewer: Viewer, round_id: str, sequence: int) -> Round:
     names = {}
     try:
-        for _, _, event in reading.follow(viewer, round_id, sequence):
+        for _, _, event in read.follow(viewer, round_id, sequence):
             if isinstance(event, TurnStarted):
                 names[event.seat.key] = event.seat.agent.name
                 tell(f"{event.seat.agent.name} is reading…")
@@ -154,7 +157,7 @@ def _watch(viewer: Viewer, round_id: str, sequence: int) -> Round:
                 tell(f"{names.get(event.key, 'A reviewer')} could not finish: {event.problem}")
     except KeyboardInterrupt:
         running.stop(viewer, round_id)
-    return reading.open_round(viewer, round_id)
+    return read.open_round(viewer, round_id)
 
 
 def _shown(round_: Round, arguments: Namespace) -> int:

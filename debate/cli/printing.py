@@ -6,12 +6,12 @@ import re
 import sys
 from typing import TextIO
 
-from debate.core.rounds import Round
+from debate.core.round import Round
 from debate.exports.csv import csv_bytes, observations_frame
 from debate.exports.json import round_json
 from debate.exports.report import escaped
-from debate.service import reading, reporting
-from debate.service.wiring import Viewer
+from debate.service import read, report
+from debate.service.app import Viewer
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # In a spec or a reply, these could drive the terminal.
 _LISTED = ("id", "created", "title", "format", "status", "number", "observations", "accepted", "dismissed", "cost_usd")
@@ -41,17 +41,17 @@ def print_round(round_: Round, form: str) -> None:
     if form == "json":
         _write_json(round_json(round_))
     elif form == "csv":
-        write(csv_bytes(reporting.table(round_)).decode(), exactly=True)
+        write(csv_bytes(report.table(round_)).decode(), exactly=True)
     else:
-        write(reporting.as_markdown(round_) if form == "markdown" else reporting.as_text(round_))
+        write(report.as_markdown(round_) if form == "markdown" else report.as_text(round_))
 
 
 def print_history(viewer: Viewer, form: str) -> None:
-    summaries = reading.history(viewer)
+    summaries = read.history(viewer)
     if form == "json":
         _write_json([{name: each.model_dump(mode="json")[name] for name in _LISTED} for each in summaries])
     elif form == "csv":
-        rounds = (reading.open_round(viewer, each.id) for each in summaries)
+        rounds = (read.open_round(viewer, each.id) for each in summaries)
         write(csv_bytes(observations_frame(rounds)).decode(), exactly=True)
     elif not summaries:
         tell("No rounds yet. Start one with: spec-debate review FILE")

@@ -6,8 +6,8 @@ from importlib.resources import files
 
 from pydantic import Field, ValidationError, field_validator
 
-from debate.core.errors import Refused
 from debate.core.value import Value
+from debate.errors import Refused
 
 
 class Agent(Value):

@@ -8,8 +8,8 @@ from pydantic import BaseModel, JsonValue
 
 from debate.core.agents import Agent
 from debate.core.observations import Check, Finding, Observation
-from debate.core.text import estimate_tokens
 from debate.core.value import Value
+from debate.text.words import estimate_tokens
 
 Shape = TypeVar("Shape", bound=BaseModel)
 TurnKind = Literal["observations", "data", "prose"]

@@ -11,8 +11,8 @@ from pydantic import Field, JsonValue, TypeAdapter
 
 from debate.core.agents import Agent
 from debate.core.briefs import Estimate, Seat, Usage
+from debate.core.edits import Revision
 from debate.core.observations import Check, Closure, DecisionKind, Exchange, Finding, Observation
-from debate.core.revision import Revision
 from debate.core.value import Value
 
 RoundStatus = Literal["running", "waiting", "complete", "partial", "failed", "stopped", "interrupted"]

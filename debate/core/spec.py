@@ -2,8 +2,8 @@
 
 import re
 
-from debate.core.errors import Refused, TooLarge
-from debate.core.text import shortened, storable, without_markdown, words
+from debate.errors import Refused, TooLarge
+from debate.text.words import shortened, storable, without_markdown, words
 
 LONGEST_SPEC = 500_000
 BLANK = re.compile(r"\b(?:TBD|TBC|TBA|TODO|FIXME)\b|(?i:\bto be (?:decided|determined|confirmed)\b)|\?\?\?|_{4,}")

@@ -4,11 +4,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from debate.core.events import RoundStatus
-from debate.core.health import Sitting, sitting_of
 from debate.core.observations import Observation, Severity, Status
-from debate.core.rounds import Round
-from debate.core.standings import current, outstanding
+from debate.core.progress import current, outstanding
+from debate.core.round import Round
 from debate.core.value import Value
+from debate.history.agreement import Sitting, sitting_of
 
 
 class Summary(Value):

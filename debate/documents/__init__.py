@@ -1,11 +1,11 @@
 """Files in: whatever a spec was saved as, read as Markdown."""
 
-from debate.core.errors import Refused, TooLarge
 from debate.core.spec import checked
-from debate.documents.child import read_in_child
 from debate.documents.document import LARGEST_FILE, MEGABYTE, Document
 from debate.documents.kinds import kind_of
-from debate.documents.plain import read_text
+from debate.documents.sandbox import read_in_child
+from debate.documents.text import read_text
+from debate.errors import Refused, TooLarge
 
 __all__ = ["LARGEST_FILE", "Document", "read_document"]
 

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from zipfile import ZipFile
 
-from debate.core.errors import Refused, TooLarge
-from debate.core.text import counted, shortened
 from debate.documents.document import (
     DEEPEST_ZIP,
     LARGEST_UNPACKED,
@@ -18,8 +16,10 @@ from debate.documents.document import (
     omitted,
 )
 from debate.documents.kinds import read_here
-from debate.documents.plain import read_text
 from debate.documents.tables import markdown_table
+from debate.documents.text import read_text
+from debate.errors import Refused, TooLarge
+from debate.text.words import counted, shortened
 
 _PAGES = {".md", ".markdown", ".txt", ".html", ".htm", ".docx", ".doc", ".pdf", ".csv"}
 _OTHER_PROGRAMS = {

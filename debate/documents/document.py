@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from debate.core.errors import TooLarge
-from debate.core.text import counted
+from debate.errors import TooLarge
+from debate.text.words import counted
 
 MEGABYTE = 1024 * 1024
 LARGEST_FILE = 20 * MEGABYTE

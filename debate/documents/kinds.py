@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
-from debate.core.errors import Refused
 from debate.documents.document import Document
-from debate.documents.plain import opening, read_text
+from debate.documents.text import opening, read_text
+from debate.errors import Refused
 
 _USE = "Use a Word, PDF, HTML, Markdown or text file, or paste the text."
 _OFFICE_97 = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
@@ -39,8 +39,8 @@ def _is_web_archive(data: bytes) -> bool:
 KINDS = (
     Kind(lambda data: re.match(rb"\s*%PDF-", data[:1024]), "debate.documents.pdf:read_pdf"),
     Kind(lambda data: data.startswith((b"PK\x03\x04", b"PK\x05\x06")), "debate.documents.archive:read_zip"),
-    Kind(_is_web_archive, "debate.documents.web:read_web_archive"),
-    Kind(_is_html, "debate.documents.web:read_html"),
+    Kind(_is_web_archive, "debate.documents.html:read_web_archive"),
+    Kind(_is_html, "debate.documents.html:read_html"),
 )
 
 _UNREADABLE: tuple[tuple[Callable[[bytes], object], str], ...] = (

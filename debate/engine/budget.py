@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from debate.core.briefs import seat_of
-from debate.core.errors import OverLimit
 from debate.core.events import TurnEnded
-from debate.store import runs
+from debate.errors import OverLimit
+from debate.store import leases
+from debate.store.leases import Run
 from debate.store.log import Log
-from debate.store.runs import Run
 
 
 def reserve(log: Log, run: Run, wanted: Mapping[str, float], month_cap_usd: float) -> None:
@@ -16,8 +16,8 @@ def reserve(log: Log, run: Run, wanted: Mapping[str, float], month_cap_usd: floa
     more = sum(holds.values()) - run.held_usd
     if more <= 0:
         return
-    spent = runs.charge(log.connection, 0)
-    running = runs.find(log.connection)
+    spent = leases.charge(log.connection, 0)
+    running = leases.find(log.connection)
     round_usd = log.round.cost_usd + sum(each.held_usd for each in running if each.round_id == run.round_id) + more
     if round_usd > log.round.cap_usd:
         raise OverLimit(
@@ -31,11 +31,11 @@ def reserve(log: Log, run: Run, wanted: Mapping[str, float], month_cap_usd: floa
             f"${month_cap_usd:.2f}. Start a round with your own key (under Privacy) or the checklist, or ask the host "
             "to raise DEBATE_MONTH_CAP_USD."
         )
-    runs.hold(log.connection, run.token, holds)
+    leases.hold(log.connection, run.token, holds)
 
 
 def settle(log: Log, run: Run, ended: TurnEnded) -> None:
     """Record the end of a turn, charge what it cost, and free what was held for it."""
     log.append(ended)
-    runs.charge(log.connection, 0 if run.own_key else ended.cost_usd)
-    runs.hold(log.connection, run.token, {seat: usd for seat, usd in run.holds.items() if seat != seat_of(ended.key)})
+    leases.charge(log.connection, 0 if run.own_key else ended.cost_usd)
+    leases.hold(log.connection, run.token, {seat: usd for seat, usd in run.holds.items() if seat != seat_of(ended.key)})

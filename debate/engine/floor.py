@@ -10,15 +10,16 @@ from typing import TypeVar
 from debate.backends import Backend
 from debate.core import events as ev
 from debate.core.briefs import Brief, Reply, Turn, seat_of
-from debate.core.errors import Unavailable
-from debate.core.rounds import Round
-from debate.engine import budget, turns
+from debate.core.round import Round
+from debate.engine import budget
 from debate.engine.leases import holding
+from debate.engine.live import Scribe
 from debate.engine.plans import Step, most_usd
-from debate.engine.scribe import Scribe
-from debate.store import queries, runs
+from debate.engine.record import Validate, ending, fault_in, reading_of
+from debate.errors import Unavailable
+from debate.store import leases, rounds
+from debate.store.leases import Run
 from debate.store.log import Log
-from debate.store.runs import Run
 
 Result = TypeVar("Result")
 _OUTAGE_SECONDS = 30
@@ -50,16 +51,14 @@ class Floor:
     def has_model(self) -> bool:
         return self._backend.name != "checklist"
 
-    async def speak(self, key: str, brief: Brief, validate: turns.Validate | None = None) -> Turn:
+    async def speak(self, key: str, brief: Brief, validate: Validate | None = None) -> Turn:
         """A finished key returns its recorded turn. Check `done`: a failed turn is returned too.
 
         A structured reply that cannot be read, or that `validate` rejects, gets one more try.
         """
         return await self._speak(key, brief, validate, asyncio.Event())
 
-    async def together(
-        self, briefs: Mapping[str, Brief], validate: Mapping[str, turns.Validate] | None = None
-    ) -> list[Turn]:
+    async def together(self, briefs: Mapping[str, Brief], validate: Mapping[str, Validate] | None = None) -> list[Turn]:
         """All speak at once, paid for as a whole, and none hears another."""
         await self.plan([Step(key, brief) for key, brief in briefs.items()])
         tasks = []
@@ -92,7 +91,7 @@ class Floor:
             await self.record(concluded)
 
     async def files(self) -> dict[str, bytes]:
-        return await self.write(lambda log, _: queries.files_of(log.connection, log.round_id))
+        return await self.write(lambda log, _: rounds.files_of(log.connection, log.round_id))
 
     async def record(self, *events: ev.Event) -> None:
         await self.write(lambda log, _: log.append(*events))
@@ -135,13 +134,13 @@ class Floor:
             status = "partial" if any(turn.done or turn.observations for turn in spoken) else "failed"
         if not self.run.aside:
             log.append(ev.RoundEnded(status=status, problem=problem))
-        runs.release(log.connection, self.run.token)
+        leases.release(log.connection, self.run.token)
 
     def _finished(self, key: str) -> Turn | None:
         turn = self.round.turn(key)
         return turn if turn and turn.done else None
 
-    async def _speak(self, key: str, brief: Brief, validate: turns.Validate | None, begun: asyncio.Event) -> Turn:
+    async def _speak(self, key: str, brief: Brief, validate: Validate | None, begun: asyncio.Event) -> Turn:
         if not self._finished(key):
             if self._halted:
                 raise Halted
@@ -157,7 +156,7 @@ class Floor:
         return turn
 
     async def _attempt(
-        self, key: str, brief: Brief, validate: turns.Validate | None, begun: asyncio.Event
+        self, key: str, brief: Brief, validate: Validate | None, begun: asyncio.Event
     ) -> tuple[Reply, str]:
         def start(log: Log, run: Run) -> Brief:
             steered = replace(brief, notes=log.round.notes if self.has_model and not run.aside else ())
@@ -174,8 +173,8 @@ class Floor:
         with self._scribe.taking(self.run, key) as add:
             reply = await self._backend.answer(await self.write(start), hear)
         self._halted |= reply.lasting
-        fault = turns.fault_in(reply, brief, validate)
-        reading = await asyncio.to_thread(turns.reading_of, reply, brief)
+        fault = fault_in(reply, brief, validate)
+        reading = await asyncio.to_thread(reading_of, reply, brief)
 
         last_words = await self._scribe.take_back(self.run, key)
 
@@ -183,7 +182,7 @@ class Floor:
             if any(turn.key == key for turn in log.round.speaking):  # A commit may succeed and its receipt be lost.
                 if last_words:
                     log.append(ev.TextAdded(key=key, text=last_words))
-                budget.settle(log, run, turns.ending(log.round, key, brief, reply, reading, fault))
+                budget.settle(log, run, ending(log.round, key, brief, reply, reading, fault))
 
         await self.write(end)
         return reply, fault

@@ -10,15 +10,15 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from debate.core.errors import NotFound, OverLimit, Refused
 from debate.core.events import RoundEnded
-from debate.core.text import counted
-from debate.engine import budget, turns
+from debate.engine import budget, record
+from debate.errors import NotFound, OverLimit, Refused
 from debate.settings import Settings
-from debate.store import runs
+from debate.store import leases
 from debate.store.database import Database
+from debate.store.leases import Run
 from debate.store.log import Log, locked, with_live_text
-from debate.store.runs import Run
+from debate.text.words import counted
 
 
 class LeaseLost(Exception):
@@ -52,8 +52,8 @@ def lapsed(run: Run) -> bool:
 
 
 def take(log: Log, settings: Settings, own_key: bool, aside: str = "") -> Run:
-    runs.charge(log.connection, 0)  # Under the month's lock, the counts below hold across processes.
-    running = runs.find(log.connection)
+    leases.charge(log.connection, 0)  # Under the month's lock, the counts below hold across processes.
+    running = leases.find(log.connection)
     if any(run.round_id == log.round_id and run.aside == aside for run in running):
         raise Refused("That is already under way.")
     if sum(run.owner == log.owner and bool(run.aside) == bool(aside) for run in running) >= settings.rounds_per_visitor:
@@ -61,9 +61,9 @@ def take(log: Log, settings: Settings, own_key: bool, aside: str = "") -> Run:
         raise OverLimit(f"You already have {busy} running. Wait for one to finish, or stop it.")
     if sum(run.holder == _holder() for run in running) >= settings.rounds_per_process:
         raise OverLimit("This server is running as many rounds as it can. Try again in a minute.")
-    expires = time.time() + runs.LEASE_SECONDS
+    expires = time.time() + leases.LEASE_SECONDS
     run = Run(secrets.token_hex(12), log.round_id, aside, log.owner, _holder(), expires, own_key, {})
-    runs.add(log.connection, run)
+    leases.add(log.connection, run)
     return run
 
 
@@ -72,7 +72,7 @@ def holding(database: Database, run: Run) -> Iterator[tuple[Log, Run]]:
     """The round's log and the run as it now stands, for its rightful holder only."""
     try:
         with locked(database, run.round_id) as log:
-            if not (found := runs.find(log.connection, token=run.token)):
+            if not (found := leases.find(log.connection, token=run.token)):
                 raise LeaseLost
             yield log, found[0]
     except NotFound:
@@ -83,7 +83,7 @@ def cut_short(log: Log, run: Run, status: Literal["stopped", "interrupted", "fai
     """End a run from outside, keeping what its turns had said and charging an estimate for them."""
     for turn in with_live_text(log.connection, log.round).speaking:
         if turn.key == run.aside or not (run.aside or turn.aside):
-            budget.settle(log, run, turns.stopped(log.round, turn))
+            budget.settle(log, run, record.stopped(log.round, turn))
     if not run.aside:
         log.append(RoundEnded(status=status, problem=problem))
-    runs.release(log.connection, run.token)
+    leases.release(log.connection, run.token)

@@ -8,12 +8,12 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
-from debate.core.errors import Refused, Unavailable
 from debate.core.events import RoundStatus
 from debate.engine.floor import Floor, Halted, Waiting
 from debate.engine.leases import LeaseLost, cut_short, holding, lapsed
-from debate.engine.scribe import Scribe
-from debate.store import runs
+from debate.engine.live import Scribe
+from debate.errors import Refused, Unavailable
+from debate.store import leases
 from debate.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -46,7 +46,7 @@ class Runner:
     def interrupt_lapsed(self, **equal: str) -> None:
         """End the runs whose holder is gone. One that is running here is alive, however late its lease's renewal."""
         with self._database.reading() as connection:
-            found = [run for run in runs.find(connection, **equal) if run.token not in self._running]
+            found = [run for run in leases.find(connection, **equal) if run.token not in self._running]
         for run in filter(lapsed, found):
             with suppress(LeaseLost), holding(self._database, run) as (opened, held):
                 if lapsed(held):
@@ -81,7 +81,7 @@ class Runner:
 
     def _renew(self, tokens: set[str]) -> set[str]:
         with self._database.writing() as connection:
-            return runs.renew(connection, tokens)
+            return leases.renew(connection, tokens)
 
 
 async def _play(floor: Floor, script: Script) -> None:

@@ -9,10 +9,10 @@ from itertools import pairwise
 
 from markdown_it import MarkdownIt
 
-from debate.core.markup import to_html
-from debate.core.revision import Edit, apply_edits
+from debate.core.edits import Edit, apply_edits
 from debate.core.spec import title_of
-from debate.core.text import without_markdown
+from debate.text.markdown import to_html
+from debate.text.words import without_markdown
 
 _PAGE = """<!doctype html>
 <meta charset="utf-8">

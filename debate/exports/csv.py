@@ -7,7 +7,7 @@ from datetime import UTC, tzinfo
 from typing import TYPE_CHECKING
 
 from debate.core.observations import Observation
-from debate.core.rounds import Round
+from debate.core.round import Round
 
 if TYPE_CHECKING:
     import pandas as pd

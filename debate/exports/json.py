@@ -3,7 +3,7 @@
 from typing import Any
 
 from debate.core.observations import Observation
-from debate.core.rounds import Round
+from debate.core.round import Round
 
 _OBSERVATION = (
     *("id", "agent_id", "tag", "severity", "title", "text", "quotes", "quotes_not_found", "builds_on", "same_as"),

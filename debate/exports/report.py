@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, tzinfo
 
-from debate.core import standings
+from debate.core import progress
 from debate.core.briefs import CHECKLIST, UNNAMED_MODEL
 from debate.core.events import Verdict
 from debate.core.observations import Observation
-from debate.core.panel_verdict import blockers_of
-from debate.core.rounds import Round
-from debate.core.text import as_shown, counted
+from debate.core.round import Round
+from debate.jobs.panel.verdict import blockers_of
+from debate.text.words import as_shown, counted
 
 _DECISION_WORDS = {
     "accept": "Accepted",
@@ -54,7 +54,7 @@ def verdict_parts(verdict: Verdict) -> dict[str, tuple[str, ...]]:
 def cautions(round_: Round) -> list[str]:
     """All that a reader must know before trusting the list."""
     limits = [turn.remarks for turn in round_.turns if turn.remarks and round_.backend == "checklist"]
-    return [*standings.problems(round_), *dict.fromkeys(limits)]
+    return [*progress.problems(round_), *dict.fromkeys(limits)]
 
 
 def _details(round_: Round, each: Observation) -> list[str]:
@@ -69,7 +69,7 @@ def _details(round_: Round, each: Observation) -> list[str]:
         lines.append(
             ": ".join(filter(None, [f"{_DECISION_WORDS[decision.kind]} {decision.who}".strip(), decision.text]))
         )
-    return [*lines, f"Raised by {', '.join(standings.raised_by(round_, each))}"]
+    return [*lines, f"Raised by {', '.join(progress.raised_by(round_, each))}"]
 
 
 def _sections(round_: Round) -> dict[str, list[tuple[str, list[str]]]]:
@@ -84,7 +84,7 @@ def _sections(round_: Round) -> dict[str, list[tuple[str, list[str]]]]:
     for status, heading in _GROUPS.items():
         sections[heading] = [
             (f"{each.id} · {each.severity} · {each.tag} · {each.title}", _details(round_, each))
-            for each in standings.ranked(standings.current(round_))
+            for each in progress.ranked(progress.current(round_))
             if each.status == status
         ]
     return {heading: items for heading, items in sections.items() if items}
@@ -131,7 +131,7 @@ def messages_to_owners(round_: Round) -> dict[str, str]:
     """One message, ready to paste, for each person or team that is waited on."""
     waiting: defaultdict[str, list[Observation]] = defaultdict(list)
     names: dict[str, str] = {}
-    for each in standings.ranked(round_.observations):
+    for each in progress.ranked(round_.observations):
         if each.status == "waiting" and each.decision:
             waiting[names.setdefault(each.decision.who.casefold(), each.decision.who)].append(each)
     return {who: _message(round_, who, points) for who, points in waiting.items()}

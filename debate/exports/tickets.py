@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from html import escape
 
 from debate.core.observations import Observation
-from debate.core.text import shortened, without_markdown
 from debate.exports.csv import csv_bytes
+from debate.text.words import shortened, without_markdown
 
 _LONGEST_TITLE = 250
 _LONGEST_DESCRIPTION = 30_000

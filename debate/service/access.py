@@ -3,23 +3,23 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from debate.core.errors import NotFound
-from debate.service.wiring import Viewer
-from debate.store import queries, secrets
+from debate.errors import NotFound
+from debate.service.app import Viewer
+from debate.store import rounds, tokens
 from debate.store.log import Log, locked
 
 SHARE = "share"
 
 
-def check(viewer: Viewer, round_id: str, shared: bool = False) -> queries.Head:
+def check(viewer: Viewer, round_id: str, shared: bool = False) -> rounds.Head:
     """Refuse all but the owner and, if `shared`, whoever holds a live link to this round."""
     if not (round_id.isascii() and round_id.isalnum()):
         raise NotFound
     with viewer.app.database.reading() as connection:
-        head = queries.head(connection, round_id)
+        head = rounds.head(connection, round_id)
         if head and head.owner == viewer.owner:
             return head
-        grant = secrets.find(connection, SHARE, viewer.share) if shared and viewer.share else None
+        grant = tokens.find(connection, SHARE, viewer.share) if shared and viewer.share else None
     if head and grant and grant.round_id == round_id:
         return head
     raise NotFound

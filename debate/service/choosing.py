@@ -3,21 +3,21 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from debate.core import options
-from debate.core.errors import NotFound, Refused
 from debate.core.events import Concluded, Marked
 from debate.core.observations import Observation
-from debate.core.options import Choice, FinalDecision, Origin
-from debate.core.rounds import Round
+from debate.core.round import Round
 from debate.core.spec import checked_note
-from debate.service import deciding, reading, running
+from debate.errors import NotFound, Refused
+from debate.jobs.options import scores
+from debate.jobs.options.scores import Choice, FinalDecision, Origin
+from debate.service import decide, read, run
 from debate.service.access import changing, check
-from debate.service.wiring import Viewer
+from debate.service.app import Viewer
 
 
 def can_debate(viewer: Viewer, round_: Round, observation: Observation) -> bool:
     """A spec that she kept to the checklist stays away from any model."""
-    allowed = viewer.has_model and round_.backend != "checklist" and "options" in running.jobs(viewer)
+    allowed = viewer.has_model and round_.backend != "checklist" and "options" in run.jobs(viewer)
     return allowed and len(_options(observation)) > 1
 
 
@@ -28,7 +28,7 @@ def _options(observation: Observation) -> tuple[str, ...]:
 def debate_card(viewer: Viewer, round_id: str, observation_id: str, new_id: str) -> str:
     """Start a round on a card's options, with the card's spec as background."""
     check(viewer, round_id)
-    round_ = reading.open_round(viewer, round_id)
+    round_ = read.open_round(viewer, round_id)
     observation = round_.observation(observation_id)
     if not can_debate(viewer, round_, observation):
         raise Refused("Only a point with options can be debated, in a round that an AI model reviewed.")
@@ -39,15 +39,15 @@ def debate_card(viewer: Viewer, round_id: str, observation_id: str, new_id: str)
         origin=Origin(round=round_id, observation=observation.id),
     )
     background = "\n\n".join(filter(None, [round_.spec, round_.background]))
-    running.start(viewer, running.Request(background, "options", inputs=choice.model_dump(mode="json"), id=new_id))
-    deciding.mark(viewer, round_id, f"debate of {observation.id}", new_id)
+    run.start(viewer, run.Request(background, "options", inputs=choice.model_dump(mode="json"), id=new_id))
+    decide.mark(viewer, round_id, f"debate of {observation.id}", new_id)
     return new_id
 
 
 def debate_of(viewer: Viewer, round_: Round, observation: Observation) -> Round | None:
     if isinstance(round_id := round_.marks.get(f"debate of {observation.id}"), str):
         with suppress(NotFound):
-            return reading.open_round(viewer, round_id)
+            return read.open_round(viewer, round_id)
     return None
 
 
@@ -55,17 +55,17 @@ def weigh(viewer: Viewer, round_id: str, changes: Mapping[str, int]) -> None:
     """Total the same scores again. The verdict follows, so that the page, the card and every export agree."""
     with changing(viewer, round_id) as opened:
         round_ = opened.round
-        if round_.format != "options" or not (table := options.table_of(round_)):
+        if round_.format != "options" or not (table := scores.table_of(round_)):
             raise Refused("This round has no scores to weigh.")
         weights = table.weights | dict(changes)
-        if set(weights) != set(options.CRITERIA) or any(
-            each not in range(options.HEAVIEST + 1) for each in weights.values()
+        if set(weights) != set(scores.CRITERIA) or any(
+            each not in range(scores.HEAVIEST + 1) for each in weights.values()
         ):
-            raise Refused(f"Weigh {', '.join(options.CRITERIA)} with whole numbers from 0 to {options.HEAVIEST}.")
+            raise Refused(f"Weigh {', '.join(scores.CRITERIA)} with whole numbers from 0 to {scores.HEAVIEST}.")
         if not any(weights.values()):
             raise Refused("At least one criterion has to count. Raise another before you set this one to 0.")
         if weights != table.weights:
-            verdict = options.verdict_of(table.but(weights=weights))
+            verdict = scores.verdict_of(table.but(weights=weights))
             opened.append(Concluded(key=f"verdict-{round_.sequence}", verdict=verdict))
 
 
@@ -77,9 +77,9 @@ def settle(viewer: Viewer, round_id: str, choice: str, reason: str = "") -> None
         decision = FinalDecision(choice=checked_note(choice), reason=checked_note(reason))
         if not decision.choice:
             raise Refused("Choose an option, or write your own.")
-        before, origin = options.final_decision(opened.round), options.choice_of(opened.round).origin
+        before, origin = scores.final_decision(opened.round), scores.choice_of(opened.round).origin
         if decision != before:
-            opened.append(Marked(name=options.DECISION, value=decision.model_dump()))
+            opened.append(Marked(name=scores.DECISION, value=decision.model_dump()))
     if origin and (not before or before.choice != decision.choice):
         with suppress(NotFound):  # She may have deleted that round.
-            deciding.decide(viewer, origin.round, origin.observation, "accept", decision.choice)
+            decide.decide(viewer, origin.round, origin.observation, "accept", decision.choice)

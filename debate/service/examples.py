@@ -6,9 +6,9 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from importlib.resources import files
 
-from debate.core.errors import NotFound
 from debate.core.events import Entry, Event, TextAdded, TurnEnded, TurnStarted, read_event
 from debate.core.spec import title_of
+from debate.errors import NotFound
 
 SOURCE = "Example written by a model in advance"
 _FOLDER = files("debate").joinpath("examples")

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import groupby
 
-from debate.core.errors import NotFound
-from debate.core.history import History, Row
-from debate.core.rounds import Round
-from debate.formats import all_formats
+from debate.core.round import Round
+from debate.errors import NotFound
+from debate.history.search import History, Row
+from debate.jobs import all_formats
 from debate.service.access import check
-from debate.service.wiring import Viewer
-from debate.store import log, queries
+from debate.service.app import Viewer
+from debate.store import log
+from debate.store import rounds as queries
 
 
 def history(viewer: Viewer, known: History | None = None) -> History:

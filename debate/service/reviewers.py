@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from debate.core import casting
 from debate.core.agents import Agent, get_all_agents
-from debate.core.errors import NotFound, Refused, TooLarge
 from debate.core.value import Value
-from debate.service.wiring import Viewer
+from debate.errors import NotFound, Refused, TooLarge
+from debate.reviewers import define
+from debate.service.app import Viewer
 from debate.store import preferences
 
 MOST_SEATED = 12
@@ -52,7 +52,7 @@ def roster(viewer: Viewer) -> Roster:
     stored = preferences.get(viewer.app.database, viewer.owner, _PREFERENCE)
     changes = _Changes.model_validate_json(stored) if stored else _Changes()
     defaults = _defaults(viewer)
-    originals = defaults | {agent.id: agent for agent in casting.ready_made() if agent.id not in defaults}
+    originals = defaults | {agent.id: agent for agent in define.ready_made() if agent.id not in defaults}
     # The host may have withdrawn a model since she chose it.
     hers = (each if each.model in ("", *models(viewer, each.id)) else each.but(model="") for each in changes.agents)
     everyone = originals | {agent.id: agent for agent in hers}
@@ -100,8 +100,8 @@ def move(viewer: Viewer, agent_id: str, places: int) -> None:
 def add(viewer: Viewer, draft: Agent) -> Agent:
     """It gets an id from its name, and is switched on if the panel has room."""
     now = roster(viewer)
-    agent = _checked(viewer, draft.but(id=casting.free_id(draft.name, now.everyone.values())))
-    casting.check_distinct(agent, now.everyone.values())
+    agent = _checked(viewer, draft.but(id=define.free_id(draft.name, now.everyone.values())))
+    define.check_distinct(agent, now.everyone.values())
     seated = (*now.seated, agent.id) if len(now.seated) < MOST_SEATED else now.seated
     _store(viewer, now.but(everyone=now.everyone | {agent.id: agent}, seated=seated))
     return agent
@@ -109,7 +109,7 @@ def add(viewer: Viewer, draft: Agent) -> Agent:
 
 def edit(viewer: Viewer, edited: Agent) -> None:
     now, agent = roster(viewer), _checked(viewer, edited)
-    casting.check_distinct(agent, [each for each in now.everyone.values() if each.id != agent.id], now.agent(agent.id))
+    define.check_distinct(agent, [each for each in now.everyone.values() if each.id != agent.id], now.agent(agent.id))
     _store(viewer, now.but(everyone=now.everyone | {agent.id: agent}))
 
 
@@ -131,7 +131,7 @@ def read_panel(viewer: Viewer, data: bytes) -> list[Agent]:
     if len(data) > LARGEST_FILE:
         raise TooLarge(f"This file is larger than {LARGEST_FILE // 1000} kB, which is too large to be a panel.")
     known = roster(viewer).everyone
-    agents = casting.read_panel(data, known)
+    agents = define.read_panel(data, known)
     if len(agents) > MOST_SEATED:
         raise Refused(f"The file names {len(agents)} reviewers, and a panel seats {MOST_SEATED}. Remove some.")
     for agent in agents:
@@ -152,7 +152,7 @@ def _defaults(viewer: Viewer) -> dict[str, Agent]:
 
 
 def _checked(viewer: Viewer, unchecked: Agent) -> Agent:
-    agent = casting.checked(dict(unchecked))
+    agent = define.checked(dict(unchecked))
     if not (agent.prompt.strip() or agent.description):
         raise Refused("The prompt is empty. Say what this reviewer should look for.")
     _check_model(viewer, agent)

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, insert, update
 from debate.core.events import Entry, RoundStarted
 from debate.core.summary import summarise
 from debate.store import log
-from debate.store.tables import events, rounds
+from debate.store.schema import events, rounds
 
 
 def add(connection: Connection, owner: str, entries: Sequence[Entry]) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 from sqlalchemy import Connection, Engine, Table, create_engine, event, exc, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 
-from debate.core.errors import Refused, Unavailable
+from debate.errors import Refused, Unavailable
 from debate.store.migrations import migrate
 
 log = logging.getLogger(__name__)

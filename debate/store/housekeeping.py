@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection, select, update
 
-from debate.store.tables import preferences, rounds, runs, secrets
+from debate.store.schema import preferences, rounds, runs, secrets
 
 
 def untouched(connection: Connection, since: float) -> list[str]:

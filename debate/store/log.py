@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Result, bindparam, insert, select, update
 
-from debate.core.errors import NotFound
 from debate.core.events import Entry, Event, RoundStarted, Setup, TextAdded, read_event
-from debate.core.rounds import Round
+from debate.core.fold import apply, fold
+from debate.core.round import Round
 from debate.core.summary import summarise
-from debate.core.transcript import apply, fold
+from debate.errors import NotFound
 from debate.store.database import Database, upsert
-from debate.store.tables import events, files, rounds, runs
+from debate.store.schema import events, files, rounds, runs
 
 # Built once, since these run many times a second for every live round.
 _LOCK_MANY = (

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from sqlalchemy import Connection
 
-from debate.core.errors import Refused
-from debate.store.tables import metadata
+from debate.errors import Refused
+from debate.store.schema import metadata
 
 # Append only. The first step builds `tables`: before changing a table there, spell out its present form here.
 MIGRATIONS: list[Callable[[Connection], None]] = [metadata.create_all]

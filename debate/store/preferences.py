@@ -3,7 +3,7 @@
 from sqlalchemy import delete, select
 
 from debate.store.database import Database, upsert
-from debate.store.tables import preferences
+from debate.store.schema import preferences
 
 
 def get(database: Database, owner: str, name: str) -> str | None:

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debate.core.markup import Mark, to_html
-from debate.core.quotes import find_quote, locate
+from debate.text.markdown import Mark, to_html
+from debate.text.quotes import find_quote, locate
 
 
 @pytest.mark.parametrize(

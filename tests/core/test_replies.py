@@ -5,8 +5,8 @@ import pytest
 from pydantic import BaseModel
 
 from debate.core.agents import get_agent
-from debate.core.replies import read_data, read_reply
-from debate.core.text import as_shown
+from debate.replies.parse import read_data, read_reply
+from debate.text.words import as_shown
 from tests.samples import PM_REPLY, QA_REPLY, SPEC
 
 TAGS = get_agent("qa").tags

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from debate.core.diffs import changed_lines, word_diff
+from debate.core.edits import Revision, apply_edits
 from debate.core.observations import Decision, Observation
-from debate.core.placing import Proposal, place
-from debate.core.revision import Revision, apply_edits
-from debate.core.wording import own_wording
+from debate.editing.by_hand import own_wording
+from debate.editing.place import Proposal, place
+from debate.text.diff import changed_lines, word_diff
 
 HEAD = "| Plan | Limit |\n|---|---|\n"
 TABLE = HEAD + "| Free | small |\n| Pro | large |\n"

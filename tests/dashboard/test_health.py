@@ -1,7 +1,7 @@
 import pytest
 
 from debate.core.agents import get_all_agents
-from debate.core.health import Sitting, pairs
+from debate.history.agreement import Sitting, pairs
 from debate.service.history import history
 from tests import samples
 from tests.conftest import play

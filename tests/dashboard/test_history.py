@@ -4,11 +4,11 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import event
 
-from debate.core import trends
-from debate.core.history import Filters, Row
-from debate.service import deciding, deleting
+from debate.history import trends
+from debate.history.search import Filters, Row
+from debate.service import decide, delete
+from debate.service.app import Viewer
 from debate.service.history import history, in_full
-from debate.service.wiring import Viewer
 from tests import samples
 from tests.conftest import on_both_databases, play
 
@@ -30,10 +30,10 @@ def statuses(found):
 @on_both_databases
 def test_an_observation_counts_once_however_many_rounds_carry_it(viewer, model):
     first = play(viewer)
-    deciding.decide(viewer, first.id, "PM-1", "accept")
-    deciding.decide(viewer, first.id, "QA-2", "dismiss")
+    decide.decide(viewer, first.id, "PM-1", "accept")
+    decide.decide(viewer, first.id, "QA-2", "dismiss")
     second = second_round(viewer, model, first)
-    deciding.decide(viewer, second.id, "QA-1", "ask")
+    decide.decide(viewer, second.id, "QA-1", "ask")
     found = history(viewer)
 
     assert dict(statuses(found)) == {
@@ -64,7 +64,7 @@ def test_an_observation_counts_once_however_many_rounds_carry_it(viewer, model):
 def test_an_accepted_point_waits_on_her_once_a_later_round_finds_it_unfixed(viewer, model):
     first = play(viewer)
     for each in first.observations:
-        deciding.decide(viewer, first.id, each.id, "accept" if each.agent_id == "pm" else "dismiss")
+        decide.decide(viewer, first.id, each.id, "accept" if each.agent_id == "pm" else "dismiss")
     assert trends.waiting_on_her(history(viewer)) == []
     second_round(viewer, model, first)
     assert [each.what for each in trends.waiting_on_her(history(viewer))] == ["1 accepted earlier and not yet fixed"]
@@ -79,7 +79,7 @@ def test_counts_survive_a_fork_and_a_deleted_round(viewer, model):
     before = statuses(history(viewer))
     assert [name for name, _ in before] == ["ENGINEER-1", "PM-1", "PM-2", "QA-1", "QA-2", "QA-3", "QA-3"]
     for gone in (left, first):
-        deleting.delete_round(viewer, gone.id)
+        delete.delete_round(viewer, gone.id)
         assert statuses(history(viewer)) == before
 
 
@@ -125,9 +125,9 @@ def test_what_is_known_is_read_again_after_any_change(viewer):
     known = history(viewer)
     assert history(viewer, known) is known
     assert history(Viewer(viewer.app, "ben"), known).rounds == []
-    deciding.decide(viewer, round_.id, "PM-1", "accept")
+    decide.decide(viewer, round_.id, "PM-1", "accept")
     assert history(viewer, known).rounds[0].accepted == 1
-    deleting.delete_round(viewer, round_.id)
+    delete.delete_round(viewer, round_.id)
     assert history(viewer, known).rounds == []
 
 

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from sqlalchemy import select
 
 from debate.core.agents import agents_from_toml, get_all_agents
-from debate.service import deciding
-from debate.store.tables import rounds
+from debate.service import decide
+from debate.store.schema import rounds
 from tests.conftest import play
 from tests.dashboard.test_health import play_panel
 from tests.screen import download, headline, lane, open_tab, start_review
@@ -35,8 +35,8 @@ def test_she_finds_exports_opens_and_deletes_rounds_on_a_phone(serve, new_page, 
         viewer = visit(connection.scalar(select(rounds.c.owner)))
     play(visit("stranger"), title="Not hers")
     odd = play(viewer, title=MARKUP, agents=(get_all_agents()[0].but(name="<img src=//127.0.0.1:1>"),))
-    deciding.decide(viewer, odd.id, "PM-1", "accept")
-    deciding.decide(viewer, odd.id, "PM-2", "ask", who="Front desk")
+    decide.decide(viewer, odd.id, "PM-1", "accept")
+    decide.decide(viewer, odd.id, "PM-2", "ask", who="Front desk")
     play(viewer, title=MARKUP, agents=odd.agents, after=odd.id)
     play_panel(viewer, model, title="Blind")
 

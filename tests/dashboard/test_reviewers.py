@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from debate import get_all_agents
-from debate.core import casting
 from debate.core.agents import Agent, agents_from_toml
-from debate.core.errors import Refused
-from debate.service import reading, reviewers
-from debate.service.wiring import Viewer
+from debate.errors import Refused
+from debate.reviewers import define
+from debate.service import read, reviewers
+from debate.service.app import Viewer
 from tests.conftest import on_both_databases, play
 
 SENTENCE = "A finance controller who checks that every {charge} can be traced"
@@ -19,7 +19,7 @@ def seated(viewer):
 
 
 def write(viewer, sentence=SENTENCE):
-    return reviewers.add(viewer, casting.from_sentence(sentence, reviewers.roster(viewer).everyone.values()))
+    return reviewers.add(viewer, define.from_sentence(sentence, reviewers.roster(viewer).everyone.values()))
 
 
 def test_ready_made_reviewers_can_be_named_but_start_off(viewer):
@@ -29,7 +29,7 @@ def test_ready_made_reviewers_can_be_named_but_start_off(viewer):
     _, security = reviewers.named(viewer, ["pm", "security"])
     assert (security.color, security.tags) == ("#a855f7", ("VULNERABILITY", "RISK", "MITIGATION", "QUESTION"))
     everyone = [*get_all_agents(), *bench]
-    assert casting.read_panel(casting.write_panel(everyone).encode(), {}) == everyone
+    assert define.read_panel(define.write_panel(everyone).encode(), {}) == everyone
 
 
 @on_both_databases
@@ -49,7 +49,7 @@ def test_a_round_uses_her_panel_and_keeps_it_after_she_changes_it(viewer, model)
     reviewers.edit(viewer, finance.but(model=viewer.app.settings.fast_model))
     round_ = play(viewer)
     reviewers.discard(viewer, finance.id)
-    kept = reading.open_round(viewer, round_.id)
+    kept = read.open_round(viewer, round_.id)
     assert (kept.status, kept.observation("FINANCE-1").agent_name) == ("complete", "Finance controller")
     assert model.asked(SENTENCE)[0].body["model"] == viewer.app.settings.fast_model
     assert seated(viewer) == ["pm", "qa", "engineer"]
@@ -80,7 +80,7 @@ def test_her_panel_follows_the_hosts_later_changes(visit, tmp_path):
     after = visit(agents_file=tmp_path / "agents.toml")
     panel = reviewers.panel(after)
     assert [(each.name, each.model) for each in panel] == [("Owner", ""), ("Engineer", ""), ("Operations", "private")]
-    reviewers.import_panel(after, casting.write_panel(panel).encode())
+    reviewers.import_panel(after, define.write_panel(panel).encode())
     with pytest.raises(Refused, match="cannot use the model"):
         reviewers.edit(after, panel[0].but(model="private"))
 
@@ -132,7 +132,7 @@ def test_an_exported_panel_suits_a_colleague_and_the_host(viewer, visit, tmp_pat
     write(viewer)
     reviewers.move(viewer, "finance", -3)
     reviewers.switch(viewer, "pm", False)
-    exported = casting.write_panel(reviewers.panel(viewer))
+    exported = define.write_panel(reviewers.panel(viewer))
     colleague = Viewer(viewer.app, "ben")
     write(colleague, "A translator")
     reviewers.import_panel(colleague, exported.encode("utf-8-sig"))
@@ -145,15 +145,15 @@ def test_an_exported_panel_suits_a_colleague_and_the_host(viewer, visit, tmp_pat
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\r"), min_size=1))
 def test_any_prompt_survives_export(prompt):
     agent = Agent(id="own", name="Own", role="own", prompt=prompt)
-    assert agents_from_toml(casting.write_panel([agent])) == [agent]
+    assert agents_from_toml(define.write_panel([agent])) == [agent]
 
 
 @given(st.text(min_size=1, max_size=300).filter(str.split))
 def test_any_sentence_makes_a_reviewer_that_can_be_saved_twice(sentence):
     others = get_all_agents()
     for _ in range(2):
-        draft = casting.from_sentence(sentence, others)
-        agent = casting.checked(dict(draft.but(id=casting.free_id(draft.name, others))))
-        casting.check_distinct(agent, others)
+        draft = define.from_sentence(sentence, others)
+        agent = define.checked(dict(draft.but(id=define.free_id(draft.name, others))))
+        define.check_distinct(agent, others)
         assert agent.description in agent.prompt
         others.append(agent)

@@ -7,8 +7,8 @@ import docx
 from docx.oxml import parse_xml
 from lxml import etree
 
+from debate.core.edits import Edit
 from debate.core.observations import Observation
-from debate.core.revision import Edit
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 NAMESPACES = (

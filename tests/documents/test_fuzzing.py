@@ -6,15 +6,15 @@ from contextlib import suppress
 
 import pytest
 
-from debate.core.diffs import word_diff
-from debate.core.errors import Refused
-from debate.core.quotes import find_quote
-from debate.core.replies import read_reply
-from debate.core.text import count_words, estimate_tokens
-from debate.documents.child import read_or_refuse
 from debate.documents.kinds import read_here
+from debate.documents.sandbox import read_or_refuse
+from debate.errors import Refused
 from debate.exports.changes import change_list
 from debate.exports.word import tracked_word_file
+from debate.replies.parse import read_reply
+from debate.text.diff import word_diff
+from debate.text.quotes import find_quote
+from debate.text.words import count_words, estimate_tokens
 from tests import samples
 from tests.documents import files
 

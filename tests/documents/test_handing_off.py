@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from debate.core.edits import Edit
 from debate.core.observations import Decision
-from debate.core.revision import Edit
 from debate.exports.changes import change_list, formatted_page
 from debate.exports.tickets import tickets_csv
 from tests.documents.files import edit, point

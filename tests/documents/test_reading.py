@@ -5,9 +5,9 @@ import unicodedata
 
 import pytest
 
-from debate.core.errors import Refused, TooLarge
-from debate.documents import LARGEST_FILE, child, read_document
-from debate.documents.child import read_or_refuse
+from debate.documents import LARGEST_FILE, read_document, sandbox
+from debate.documents.sandbox import read_or_refuse
+from debate.errors import Refused, TooLarge
 from tests.conftest import play
 from tests.documents import files
 
@@ -151,7 +151,7 @@ def test_markdown_is_left_exactly_as_it_is(text):
 def test_plain_text_loads_no_parser_and_starts_no_process():
     script = (
         "import sys; sys.addaudithook(lambda event, _: event == 'subprocess.Popen' and sys.exit('started'));"
-        "from debate.documents import read_document; read_document(b'Cards');"
+        "from debate.documents import sandbox, read_document; read_document(b'Cards');"
         "print(*{'mammoth', 'bs4', 'lxml', 'pypdfium2'} & set(sys.modules), end='')"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout == b""
@@ -235,7 +235,7 @@ def test_a_refusal_names_the_cause(message):
 
 
 def test_a_parser_that_takes_too_long_is_ended(monkeypatch):
-    monkeypatch.setattr(child, "MOST_SECONDS", 0.001)
+    monkeypatch.setattr(sandbox, "MOST_SECONDS", 0.001)
     with pytest.raises(TooLarge, match="too large or complex"):
         read_document(PAGE.encode())
 

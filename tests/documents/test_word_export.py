@@ -4,7 +4,7 @@ import random
 import docx
 import pytest
 
-from debate.core.revision import Edit, apply_edits
+from debate.core.edits import Edit, apply_edits
 from debate.documents.kinds import read_here
 from debate.exports.word import tracked_word_file
 from tests.documents.files import comments, edit, point, settled, unzipped, word_spec

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from lxml import html
 from PIL import Image
 
-from debate.core import draft
-from debate.core.errors import Refused
-from debate.core.markup import to_html
-from debate.exports.draft import version_of
-from debate.service import reading, reporting, running
+from debate.errors import Refused
+from debate.jobs.draft import shapes
+from debate.jobs.draft.exports import version_of
+from debate.service import read, report, run
+from debate.text.markdown import to_html
 from tests.conftest import play
 from tests.model import Say
 
@@ -61,8 +61,8 @@ def start(viewer, idea=IDEA, kind="spec", **files):
 
 
 def answer(viewer, round_, text=None):
-    running.resume(viewer, round_.id, text)
-    return reading.finished(viewer, round_.id)
+    run.resume(viewer, round_.id, text)
+    return read.finished(viewer, round_.id)
 
 
 def picture(size=(40, 30), form="PNG", **options):
@@ -77,12 +77,12 @@ def images(seen):
 
 def test_critics_read_all_of_version_1_and_the_round_waits_across_a_restart(visit, model):
     round_ = start(viewer := visit())
-    (first,) = draft.outcome_of(round_).versions
+    (first,) = shapes.outcome_of(round_).versions
     assert round_.title == IDEA.removesuffix(".")
     assert round_.status == "waiting" and FIX in round_.question.text
     assert "sake of trust" in first.document and "thrift" not in first.document
     assert [first.words in seen.task for seen in model.asked(CRITIC)] == [True, True]
-    assert draft.outcome_of(round_).ruling.quote == "A loan lasts up to 7 days"
+    assert shapes.outcome_of(round_).ruling.quote == "A loan lasts up to 7 days"
     settings = viewer.app.settings
     assert [(seen.body["model"], seen.body["max_tokens"]) for seen in model.asked(WRITE)] == [
         (settings.fast_model, 4000)
@@ -92,12 +92,12 @@ def test_critics_read_all_of_version_1_and_the_round_waits_across_a_restart(visi
     calls = len(model.requests)
     round_ = answer(visit(), round_, "Approve")
     assert (round_.status, len(model.requests)) == ("complete", calls + 1)
-    assert draft.outcome_of(round_).versions[0] == first
-    assert "sake of trust.\n\n## Part\n\n- A loan lasts up to 7 days.\n- The borrower pays" in reporting.as_text(round_)
+    assert shapes.outcome_of(round_).versions[0] == first
+    assert "sake of trust.\n\n## Part\n\n- A loan lasts up to 7 days.\n- The borrower pays" in report.as_text(round_)
 
 
 def test_a_figure_is_marked_as_an_assumption_unless_she_gave_it(viewer, model):
-    first, second = draft.outcome_of(answer(viewer, start(viewer), "The borrower owes 20 euros.")).versions
+    first, second = shapes.outcome_of(answer(viewer, start(viewer), "The borrower owes 20 euros.")).versions
     assert "- A loan lasts up to 7 days.\n- A late tool costs 5 euros. *(Assumption)*" in first.document
     assert second.document.endswith("- The borrower pays 20 euros.\n")
     assert re.search(r"<the-approved-fix-\w+>\nThe borrower owes 20 euros.\n", model.asked(REVISE)[0].task)
@@ -106,12 +106,12 @@ def test_a_figure_is_marked_as_an_assumption_unless_she_gave_it(viewer, model):
 @pytest.mark.parametrize("words", ["decline", "Decline it."])
 def test_declining_keeps_version_1_and_costs_nothing(viewer, model, words):
     round_ = answer(viewer, start(viewer), words)
-    assert (round_.status, len(draft.outcome_of(round_).versions), model.asked(REVISE)) == ("complete", 1, [])
+    assert (round_.status, len(shapes.outcome_of(round_).versions), model.asked(REVISE)) == ("complete", 1, [])
 
 
 def test_an_invented_quote_is_not_kept(viewer, model):
     model.answer(JUDGE, {"problem": "Too lax.", "quote": "Loans last for ever", "fix": FIX, "why": "It matters."})
-    assert draft.outcome_of(start(viewer)).ruling.quote == ""
+    assert shapes.outcome_of(start(viewer)).ruling.quote == ""
 
 
 def test_a_greedy_roster_is_bounded_and_no_part_is_lost(viewer, model):
@@ -148,7 +148,7 @@ def test_an_unusable_reply_gets_one_repair_and_then_fails_truthfully(viewer, mod
     round_ = start(viewer)
     round_ = answer(viewer, round_, "approve") if round_.question else round_
     assert round_.status in ("partial", "failed") and len(model.asked(task)) == 2
-    assert len(draft.outcome_of(round_).versions) == (task == REVISE)
+    assert len(shapes.outcome_of(round_).versions) == (task == REVISE)
 
 
 def test_no_worker_starts_unless_the_whole_wave_and_the_judge_are_paid_for(visit, model):
@@ -175,7 +175,7 @@ def test_the_lead_sees_both_images_upright_scaled_and_without_their_metadata(vie
 
 def test_a_server_that_cannot_see_images_says_so(viewer, model):
     model.answer(images, Say(status=500, error=("server_error", "image input is not supported")))
-    assert "cannot see images" in reporting.as_text(start(viewer, sketch=picture()))
+    assert "cannot see images" in report.as_text(start(viewer, sketch=picture()))
 
 
 def test_bad_input_is_refused_before_anything_is_spent(viewer, offline, model):
@@ -192,7 +192,7 @@ def test_bad_input_is_refused_before_anything_is_spent(viewer, offline, model):
             start(viewer, **request)
     with pytest.raises(Refused, match="needs an AI model"):
         start(offline)
-    assert model.requests == reading.history(viewer) == []
+    assert model.requests == read.history(viewer) == []
 
 
 MARKUP = ["<script>", "</style>", "</title>", "<img src=x>", '"', "'", " onclick=", "![", "](x)", "\\", "\n", "a", "`"]
@@ -200,14 +200,14 @@ MARKUP = ["<script>", "</style>", "</title>", "<img src=x>", '"', "'", " onclick
 
 @given(st.lists(st.sampled_from(MARKUP), min_size=1).map("".join))
 def test_a_models_words_never_become_markup(words):
-    kinds = draft.Block.model_fields["kind"].annotation.__args__
+    kinds = shapes.Block.model_fields["kind"].annotation.__args__
     page = section("page")
     page["rows"][0][0]["blocks"] = [{"kind": kind, "text": words} for kind in kinds]
-    tree = html.fromstring(version_of(words, [draft.PageSection(**page)], draft.Theme(**THEME), "").document)
+    tree = html.fromstring(version_of(words, [shapes.PageSection(**page)], shapes.Theme(**THEME), "").document)
     assert {each.tag for each in tree.body.iterdescendants()} <= {
         *["section", "div", "h1", "h3", "p", "a", "blockquote", "figure", "input"]
     }
     assert {name for each in tree.body.iter() for name in each.attrib} <= {"class", "dir", "placeholder", "aria-label"}
     assert [each.tag for each in tree.head] == ["meta", "meta", "meta", "title", "style"]
-    spec = version_of(words, [draft.SpecSection(**section("spec", words))], None, "").document
+    spec = version_of(words, [shapes.SpecSection(**section("spec", words))], None, "").document
     assert "<em>[Image" not in to_html(spec) and not re.search(r"(?<!\\)<[a-z/]", spec)

@@ -4,11 +4,11 @@ from zipfile import ZipFile
 
 import pytest
 
-from debate.core import options
-from debate.core.errors import NotFound, Refused
-from debate.exports.options import as_zip
-from debate.service import choosing, reading, reporting, running, sharing
-from debate.service.wiring import Viewer
+from debate.errors import NotFound, Refused
+from debate.jobs.options import scores as options
+from debate.jobs.options.exports import as_zip
+from debate.service import choosing, read, report, run, share
+from debate.service.app import Viewer
 from tests.conftest import play
 from tests.model import Say
 
@@ -79,7 +79,7 @@ def test_advocates_open_blind_and_the_judge_reads_both_orders(viewer, model):
         assert seen.text.index(first) < seen.text.index(second)
         assert seen.text.index(f"I speak for {first}") < seen.text.index(f"I speak for {second}")
         assert re.search(r"<quotes-that-are-not-in-the-spec-\w+>\n- The budget is unlimited", seen.task)
-    assert f"| {BUY} | 9 | 7 | 9 | 6 | 7.75 | 7.75 | 7.75 | Winner |" in reporting.as_text(round_)
+    assert f"| {BUY} | 9 | 7 | 9 | 6 | 7.75 | 7.75 | 7.75 | Winner |" in report.as_text(round_)
 
 
 @pytest.mark.parametrize("names", [[BUILD, BUY], [BUILD, "Wait", "Email", BUY]])
@@ -102,8 +102,8 @@ def test_a_missing_advocate_gives_no_winner_and_only_it_is_retried(viewer, model
     assert (round_.status, round_.verdict, model.asked(JUDGE)) == ("partial", None, [])
     assert b"There is no verdict" in ZipFile(BytesIO(as_zip(round_))).read("synthesis.md")
     script(model)
-    running.resume(viewer, round_.id)
-    assert reading.finished(viewer, round_.id).verdict.decision == f"Best option: {BUY}"
+    run.resume(viewer, round_.id)
+    assert read.finished(viewer, round_.id).verdict.decision == f"Best option: {BUY}"
     assert len(model.requests) == 7
 
 
@@ -131,7 +131,7 @@ def test_rebuttals_keep_to_both_limits_and_end_when_nobody_moves(visit, model, h
 def test_her_weights_change_the_winner_without_a_call(viewer, model):
     round_id, calls = choose(viewer).id, len(model.requests)
     choosing.weigh(viewer, round_id, {"quality": 5, "speed": 0})
-    assert reporting.headline(reading.open_round(viewer, round_id)) == f"Best option with your weights: {BUILD}"
+    assert report.headline(read.open_round(viewer, round_id)) == f"Best option with your weights: {BUILD}"
     assert len(model.requests) == calls
     for weights in (dict.fromkeys(options.CRITERIA, 0), {"speed": -1}, {"charm": 1}):
         with pytest.raises(Refused):
@@ -143,7 +143,7 @@ def test_her_weights_change_the_winner_without_a_call(viewer, model):
 def test_the_zip_keeps_her_decision_apart_and_shows_only_real_quotes(viewer):
     round_id = choose(viewer).id
     choosing.settle(viewer, round_id, BUILD, "We want to own it")
-    archive = ZipFile(BytesIO(as_zip(reading.open_round(viewer, round_id))))
+    archive = ZipFile(BytesIO(as_zip(read.open_round(viewer, round_id))))
     papers = {name.removesuffix(".md"): archive.read(name).decode() for name in archive.namelist()}
     assert set(papers) == {"question", "agent-1", "agent-2", "rebuttal-1", "rebuttal-2", "synthesis", "decision"}
     assert f"{BUILD}\n\nWe want to own it" in papers["decision"]
@@ -155,19 +155,19 @@ def test_a_card_is_debated_and_her_decision_goes_back_to_it(viewer, model):
     review = play(viewer)
     card = review.observation("PM-1")
     script(model, {card.options[1].text: (9,) * 4})
-    debate = reading.finished(viewer, choosing.debate_card(viewer, review.id, card.id, running.new_round_id()))
-    review = reading.open_round(viewer, review.id)
+    debate = read.finished(viewer, choosing.debate_card(viewer, review.id, card.id, run.new_round_id()))
+    review = read.open_round(viewer, review.id)
     assert review.spec in debate.spec and review.observation("PM-1").status == "open"
     assert choosing.debate_of(viewer, review, card).verdict.decision == f"Best option: {card.options[1].text}"
     choosing.settle(viewer, debate.id, card.options[1].text)
-    assert reading.open_round(viewer, review.id).observation("PM-1").resolution == card.options[1].text
+    assert read.open_round(viewer, review.id).observation("PM-1").resolution == card.options[1].text
 
 
 def test_settling_a_branch_leaves_the_original_card_alone(viewer):
     review = play(viewer)
-    debate = reading.finished(viewer, choosing.debate_card(viewer, review.id, "PM-1", running.new_round_id()))
-    choosing.settle(viewer, sharing.branch(viewer, sharing.create_link(viewer, debate.id)), "Four days")
-    assert reading.open_round(viewer, review.id).observation("PM-1").status == "open"
+    debate = read.finished(viewer, choosing.debate_card(viewer, review.id, "PM-1", run.new_round_id()))
+    choosing.settle(viewer, share.branch(viewer, share.create_link(viewer, debate.id)), "Four days")
+    assert read.open_round(viewer, review.id).observation("PM-1").status == "open"
 
 
 def test_a_card_is_not_debated_without_a_model_with_the_job_off_or_from_the_checklist(viewer, visit, offline):
@@ -193,7 +193,7 @@ def test_a_card_is_not_debated_without_a_model_with_the_job_off_or_from_the_chec
 def test_bad_input_is_refused_before_anything_is_spent(viewer, model, inputs, words):
     with pytest.raises(Refused, match=words):
         choose(viewer, **inputs)
-    assert model.requests == reading.history(viewer) == []
+    assert model.requests == read.history(viewer) == []
 
 
 def test_it_needs_a_model_but_no_background(viewer, offline):

@@ -1,11 +1,11 @@
 import pytest
 
 from debate.core.agents import get_agent, get_all_agents
-from debate.core.errors import Refused
-from debate.core.health import sitting_of
-from debate.core.panel_verdict import minutes_of
-from debate.core.standings import current, problems, raised_by, ranked
-from debate.service import deciding, reading, reporting, running
+from debate.core.progress import current, problems, raised_by, ranked
+from debate.errors import Refused
+from debate.history.agreement import sitting_of
+from debate.jobs.panel.verdict import minutes_of
+from debate.service import decide, read, report, run
 from tests import samples
 from tests.conftest import play
 from tests.model import Say
@@ -61,8 +61,8 @@ def panel(viewer, spec=SPEC, **request):
 
 
 def go_on(viewer, round_, answer=None):
-    running.resume(viewer, round_.id, answer)
-    return reading.finished(viewer, round_.id)
+    run.resume(viewer, round_.id, answer)
+    return read.finished(viewer, round_.id)
 
 
 def test_agreement_is_blind_and_costs_one_call_per_agent_plus_one(viewer, model):
@@ -74,19 +74,19 @@ def test_agreement_is_blind_and_costs_one_call_per_agent_plus_one(viewer, model)
         assert SPEC in request.text and "Is this too heavy?" in request.task
         assert not any(each.title in request.text for each in round_.observations)
     assert {each.support for each in minutes_of(round_).points} == {"Raised by one"}
-    assert "It is light." in reporting.as_markdown(round_)
+    assert "It is light." in report.as_markdown(round_)
 
 
 def test_all_open_at_once_and_only_as_many_as_there_are_seats(visit, model):
     viewer = visit(panel_size=2)
     held = model.answer(PM, Say(samples.PM_REPLY, hold_at=30))
     model.answer(MODERATOR, summary(points=POINTS[:4]))
-    round_id = running.start(viewer, running.Request(SPEC, "panel"))
-    samples.until(lambda: [each.agent_id for each in reading.open_round(viewer, round_id).turns if each.done] == ["qa"])
+    round_id = run.start(viewer, run.Request(SPEC, "panel"))
+    samples.until(lambda: [each.agent_id for each in read.open_round(viewer, round_id).turns if each.done] == ["qa"])
     held.release.set()
-    round_ = reading.finished(viewer, round_id)
+    round_ = read.finished(viewer, round_id)
     assert not model.asked(ENGINEER)
-    assert "## No seat on this panel\n\n- Engineer" in reporting.as_markdown(round_)
+    assert "## No seat on this panel\n\n- Engineer" in report.as_markdown(round_)
 
 
 def test_the_moderator_merges_rejects_and_orders_the_list(viewer, model):
@@ -102,7 +102,7 @@ def test_the_moderator_merges_rejects_and_orders_the_list(viewer, model):
     assert [each.id for each in ranked(current(round_))] == ["QA-1", "ENGINEER-1", "QA-2"]
     assert round_.verdict.blockers == ("QA-1: The text message may never arrive",)
     assert "Metrics live elsewhere." in round_.observation("PM-2").closed_reason
-    assert "Metrics live elsewhere." in reporting.as_text(round_)
+    assert "Metrics live elsewhere." in report.as_text(round_)
 
 
 @pytest.mark.parametrize(
@@ -232,7 +232,7 @@ def test_a_serious_conflict_goes_to_everyone_and_shows_who_changed_their_mind(vi
     assert (len(model.requests), round_.verdict.converged) == (8, True)
     assert round_.verdict.details["rebuttals"] == 1
     assert round_.verdict.details["sides"] == [{"pm": "A", "qa": "A", "engineer": "A"}]
-    assert "QA Engineer concedes to side A: Lockers are few." in reporting.as_text(round_)
+    assert "QA Engineer concedes to side A: Lockers are few." in report.as_text(round_)
 
 
 @pytest.mark.parametrize("rebuttals", [0, 1, 3])
@@ -307,17 +307,17 @@ def test_her_answer_settles_a_conflict_between_the_duplicates_of_its_point(visit
 def test_the_moderator_leaves_alone_what_she_has_decided(viewer, model):
     held = model.answer(MODERATOR, Say("{}", hold_at=1))
     model.answer("what-to-put-right", summary({name: {"outcome": "rejected"} for name in POINTS}))
-    round_id = running.start(viewer, running.Request(SPEC, "panel"))
+    round_id = run.start(viewer, run.Request(SPEC, "panel"))
     samples.until(lambda: model.asked(MODERATOR))
-    deciding.decide(viewer, round_id, "PM-1", "ask", who="Branch staff")
+    decide.decide(viewer, round_id, "PM-1", "ask", who="Branch staff")
     held.release.set()
-    round_ = reading.finished(viewer, round_id)
+    round_ = read.finished(viewer, round_id)
     assert [(each.id, each.status) for each in current(round_)] == [("PM-1", "waiting")]
 
 
 def test_a_later_panel_remembers_dismissals_and_old_blockers(viewer, model):
     first = play(viewer)
-    deciding.decide(viewer, first.id, "QA-2", "dismiss")
+    decide.decide(viewer, first.id, "QA-2", "dismiss")
     for agent in (PM, ENGINEER):
         model.answer(agent, "[NOTHING_FOUND] Checked the changes.")
     model.answer(QA, "[CONCERN] major: A stranger could force the keypad\nFix: Lock it.")

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from debate.core.errors import Refused
-from debate.core.prune import ledger_of
-from debate.core.prune_list import Candidate, Candidates, as_answer, corrected
+from debate.errors import Refused
 from debate.exports.csv import csv_bytes
-from debate.service import deciding, reading, reporting, revising
+from debate.jobs.prune.candidates import Candidate, Candidates, as_answer, corrected
+from debate.jobs.prune.ledger import ledger_of
+from debate.service import decide, read, report
+from debate.service import edit as revising
 from tests.conftest import play
 from tests.formats.test_panel import DOWN, go_on
 from tests.samples import EDITOR, QA, SPEC
@@ -49,7 +50,7 @@ def waiting(viewer, model):
 def test_nobody_argues_until_she_has_seen_the_list(waiting, model):
     assert (waiting.status, len(model.requests)) == ("waiting", 1)
     assert "confirm 1,3" in waiting.question.text
-    assert f"3. A quick door\n   “{QUOTES[2]}”" in reporting.as_text(waiting)
+    assert f"3. A quick door\n   “{QUOTES[2]}”" in report.as_text(waiting)
 
 
 @pytest.mark.parametrize("quotes", [[], ["Lockers are heated"], QUOTES[:2]], ids=["empty", "invented", "repeated"])
@@ -129,7 +130,7 @@ def test_nothing_is_cut_while_a_reviewer_is_missing(viewer, waiting, model):
 def test_the_ledger_is_advice_until_she_accepts_a_row(viewer, waiting, model):
     round_ = go_on(viewer, waiting, "ok")
     assert round_.revised_spec == SPEC
-    deciding.decide(viewer, round_.id, "SCOPE-4", "accept")
+    decide.decide(viewer, round_.id, "SCOPE-4", "accept")
     edit = {"action": "replace", "text": ""}
     edits = [
         {**edit, "observations": ["SCOPE-4"], "passage": "| Books per locker | 4 |"},
@@ -137,9 +138,9 @@ def test_the_ledger_is_advice_until_she_accepts_a_row(viewer, waiting, model):
     ]
     model.answer(EDITOR, {"edits": edits})
     revising.update_spec(viewer, round_.id)
-    round_ = reading.finished(viewer, round_.id)
+    round_ = read.finished(viewer, round_.id)
     assert "Books per locker" not in round_.revised_spec and QUOTES[2] in round_.revised_spec
-    rows = list(csv.DictReader(io.StringIO(csv_bytes(reporting.table(round_)).decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(csv_bytes(report.table(round_)).decode("utf-8-sig"))))
     assert [row["status"] for row in rows] == ["no change", "advice", "advice", "accepted"]
     assert (rows[3]["requirement"], rows[3]["dissent"]) == ("'=Four books a locker", "")
     assert "QA Engineer: keep" in rows[2]["dissent"]

@@ -6,7 +6,7 @@ import uvicorn
 from starlette.applications import Starlette
 
 from debate import api
-from debate.service import wiring
+from debate.service import app as wiring
 from debate.settings import Settings
 from tests import samples
 from tests.hosting.parts import Cable

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from sqlalchemy import make_url, select
 
-from debate.store import runs
-from debate.store.tables import metadata
+from debate.store import leases as runs
+from debate.store.schema import metadata
 from tests import samples
 from tests.model import Say
 

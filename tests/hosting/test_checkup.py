@@ -1,7 +1,7 @@
 import pytest
 
-from debate.core.errors import OverLimit
-from debate.service.checkup import check_up
+from debate.errors import OverLimit
+from debate.service.check import check_up
 from tests.conftest import on_both_databases
 from tests.hosting.parts import dump, spent
 from tests.model import Say

@@ -6,10 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from debate.core.events import RoundEnded, RoundStarted, TurnEnded
-from debate.core.transcript import fold
-from debate.formats.format import new_round_id
-from debate.service import reading, running
-from debate.store import copies, log, runs
+from debate.core.fold import fold
+from debate.jobs.job import new_round_id
+from debate.service import read, run
+from debate.store import copies, log
+from debate.store import leases as runs
 from tests import samples, screen
 from tests.conftest import play
 from tests.formats.test_panel import contest, rebut, without_blockers
@@ -46,16 +47,16 @@ def test_a_log_cut_after_any_event_resumes_to_the_same_outcome_and_repeats_no_fi
         contest(model, converged=True)
         rebut(model, samples.QA, "concedes", "A")
     whole = play(viewer, format=job)
-    entries, calls = reading.entries_since(viewer, whole.id, 0), len(model.requests)
+    entries, calls = read.entries_since(viewer, whole.id, 0), len(model.requests)
     assert whole.status == "complete" and calls == len(whole.turns) >= 3
     for cut in range(1, len(entries) + 1):
         model.requests.clear()
         round_id = crashed_after(viewer, entries[:cut])
-        assert reading.open_round(viewer, round_id).status == ("interrupted" if entries[cut:] else "complete")
-        running.resume(viewer, round_id)
-        assert outcome(reading.finished(viewer, round_id)) == outcome(whole), cut
+        assert read.open_round(viewer, round_id).status == ("interrupted" if entries[cut:] else "complete")
+        run.resume(viewer, round_id)
+        assert outcome(read.finished(viewer, round_id)) == outcome(whole), cut
         finished = {turn.key for turn in fold(entries[:cut]).turns if turn.done}
-        later = [each.event for each in reading.entries_since(viewer, round_id, cut)]
+        later = [each.event for each in read.entries_since(viewer, round_id, cut)]
         assert not finished & {event.key for event in later if isinstance(event, TurnEnded)}, cut
         assert len(model.requests) == calls - len(finished), cut
     assert leases(viewer) == []

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import update
 
-from debate.core.errors import OverLimit, Refused
-from debate.service import deleting, entering, reading, reviewers, sharing
-from debate.store import tables
+from debate.errors import OverLimit, Refused
+from debate.service import delete, identity, read, reviewers, share
+from debate.store import schema
 from tests.conftest import on_both_databases, play
 from tests.hosting.parts import dump
 
@@ -15,12 +15,12 @@ CODE = "sésame 42"
 
 
 def at(viewer, browser):
-    return replace(viewer, owner=entering.browser_owner(viewer.app, browser))
+    return replace(viewer, owner=identity.browser_owner(viewer.app, browser))
 
 
 def guess(app, code, address="here"):
     try:
-        entering.admit(app, "a new browser", code, address)
+        identity.admit(app, "a new browser", code, address)
     except Refused as refusal:
         return "wait" if isinstance(refusal, OverLimit) else "wrong"
     return "right"
@@ -28,12 +28,12 @@ def guess(app, code, address="here"):
 
 def test_the_code_is_asked_once_for_each_browser_and_again_when_it_changes(visit):
     viewer = visit(access_code=CODE)
-    assert entering.is_admitted(visit().app, "laptop") and not entering.is_admitted(viewer.app, "laptop")
-    entering.admit(viewer.app, "laptop", f" {CODE} ", "here")
-    deleting.delete_everything(at(viewer, "laptop"))
-    assert entering.is_admitted(visit(access_code=CODE).app, "laptop")
-    assert not entering.is_admitted(viewer.app, "phone")
-    assert not entering.is_admitted(visit(access_code="new").app, "laptop")
+    assert identity.is_admitted(visit().app, "laptop") and not identity.is_admitted(viewer.app, "laptop")
+    identity.admit(viewer.app, "laptop", f" {CODE} ", "here")
+    delete.delete_everything(at(viewer, "laptop"))
+    assert identity.is_admitted(visit(access_code=CODE).app, "laptop")
+    assert not identity.is_admitted(viewer.app, "phone")
+    assert not identity.is_admitted(visit(access_code="new").app, "laptop")
     assert CODE not in str(dump(viewer)) and "laptop" not in str(dump(viewer))
 
 
@@ -47,7 +47,7 @@ def test_guesses_are_slowed_across_replicas_by_address_and_in_all(visit):
     assert (guess(apps[0], CODE), guess(apps[0], CODE, "elsewhere")) == ("wait", "right")
     assert [guess(apps[0], "no", str(n)) for n in range(26)] == ["wrong"] * 25 + ["wait"]
     with viewer.app.database.writing() as connection:
-        connection.execute(update(tables.secrets).values(created=time.time() - 61))
+        connection.execute(update(schema.secrets).values(created=time.time() - 61))
     assert guess(apps[1], CODE) == "right"
 
 
@@ -55,29 +55,29 @@ def test_guesses_are_slowed_across_replicas_by_address_and_in_all(visit):
 def test_a_recovery_code_opens_her_history_elsewhere_until_it_is_replaced(offline):
     app, laptop = offline.app, at(offline, "laptop")
     hers, on_the_phone = play(laptop), play(at(offline, "phone"))
-    code = entering.new_recovery_code(laptop, "laptop")
-    for wrong in ("", code[:-1], sharing.create_link(laptop, hers.id), "\ud800"):
+    code = identity.new_recovery_code(laptop, "laptop")
+    for wrong in ("", code[:-1], share.create_link(laptop, hers.id), "\ud800"):
         with pytest.raises(Refused, match="not known"):
-            entering.recover(app, "phone", wrong)
+            identity.recover(app, "phone", wrong)
     for device in ("phone", "tablet"):
-        entering.recover(app, device, f" {code.lower().replace('-', ' ').replace('0', 'o')}\n")
+        identity.recover(app, device, f" {code.lower().replace('-', ' ').replace('0', 'o')}\n")
     phone = at(offline, "phone")
-    assert [each.id for each in reading.history(phone)] == [hers.id] and entering.left_behind(phone, "phone") == 1
+    assert [each.id for each in read.history(phone)] == [hers.id] and identity.left_behind(phone, "phone") == 1
     assert code.replace("-", "") not in str(dump(offline)).replace("-", "")
-    entering.bring_along(phone, "phone")
-    assert [each.id for each in reading.history(laptop)] == [on_the_phone.id, hers.id]
-    entering.new_recovery_code(phone, "phone")
-    assert [len(reading.history(at(offline, each))) for each in ("laptop", "phone", "tablet")] == [2, 2, 0]
+    identity.bring_along(phone, "phone")
+    assert [each.id for each in read.history(laptop)] == [on_the_phone.id, hers.id]
+    identity.new_recovery_code(phone, "phone")
+    assert [len(read.history(at(offline, each))) for each in ("laptop", "phone", "tablet")] == [2, 2, 0]
     with pytest.raises(Refused):
-        entering.recover(app, "tablet", code)
-    entering.forget_device(app, "phone")
-    assert reading.history(at(offline, "phone")) == []
+        identity.recover(app, "tablet", code)
+    identity.forget_device(app, "phone")
+    assert read.history(at(offline, "phone")) == []
 
 
 def test_what_a_second_first_visit_tab_made_is_not_lost(offline):
     second = at(offline, "second")
     reviewers.switch(second, "qa", False)
     round_ = play(second)
-    viewer = at(offline, entering.settle_browser(offline.app, ["first", "second"]))
-    assert reading.open_round(viewer, round_.id) == round_
+    viewer = at(offline, identity.settle_browser(offline.app, ["first", "second"]))
+    assert read.open_round(viewer, round_.id) == round_
     assert [agent.id for agent in reviewers.panel(viewer)] == ["pm", "engineer"]

@@ -10,9 +10,9 @@ from importlib import import_module
 import pytest
 
 from debate import api, service
-from debate.core.errors import NotFound, Refused
-from debate.service import deciding, entering, history, reading, reviewers, running, sharing
-from debate.service.running import Request
+from debate.errors import NotFound, Refused
+from debate.service import decide, history, identity, read, reviewers, run, share
+from debate.service.run import Request
 from tests import samples
 from tests.conftest import on_both_databases, play
 from tests.hosting.parts import PATH, dump
@@ -107,19 +107,19 @@ def test_every_use_case_is_accounted_for():
 def test_only_the_owner_reaches_a_round_by_its_id_and_a_link_only_reads(offline):
     hers, another = play(offline), play(offline)
     stranger = replace(offline, owner="bob")
-    holder, wrong_holder = (replace(stranger, share=sharing.create_link(offline, each.id)) for each in (hers, another))
+    holder, wrong_holder = (replace(stranger, share=share.create_link(offline, each.id)) for each in (hers, another))
     before = dump(offline)
     for viewer, allowed in ((stranger, set()), (wrong_holder, set()), (holder, READ_ONLY)):
         assert {name for name in BY_ID if not is_turned_away(name, viewer, hers.id)} == allowed
     assert dump(offline) == before
     for name in BY_ID:
         assert not is_turned_away(name, offline, hers.id), name
-        hers = hers if reading.history(offline, hers.chain) else play(offline)
+        hers = hers if read.history(offline, hers.chain) else play(offline)
 
 
 def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
     hers, stranger = play(offline), replace(offline, owner="bob")
-    holder = replace(stranger, share=sharing.create_link(offline, hers.id))
+    holder = replace(stranger, share=share.create_link(offline, hers.id))
     before, rows = dump(offline), history.history(offline).observations
     for viewer in (stranger, holder):
         for name, argument in [
@@ -132,7 +132,7 @@ def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
             with pytest.raises(NotFound):
                 FUNCTIONS[name](viewer, argument)
         assert rows and not list(history.in_full(viewer, rows))
-        assert not sharing.is_live(viewer, hers.id) and not reading.history(viewer, hers.chain)
+        assert not share.is_live(viewer, hers.id) and not read.history(viewer, hers.chain)
     pointing = hers.but(marks={"debate of PM-1": hers.id})
     found = [FUNCTIONS["choosing.debate_of"](each, pointing, hers.observation("PM-1")) for each in (offline, stranger)]
     assert found == [hers, None]
@@ -142,15 +142,15 @@ def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
 def test_a_stranger_neither_sees_nor_changes_what_is_hers(offline):
     reviewers.edit(offline, reviewers.panel(offline)[0].but(name="Locker expert"))
     hers = play(offline)
-    deciding.decide(offline, hers.id, hers.observations[0].id, "accept")
-    entering.new_recovery_code(offline, "her browser")
+    decide.decide(offline, hers.id, hers.observations[0].id, "accept")
+    identity.new_recovery_code(offline, "her browser")
     before, stranger = dump(offline), replace(offline, owner="bob")
     for name in sorted(HER_OWN):
         with suppress(Refused):
             result = call(name, stranger)
             assert "Locker" not in repr(getattr(result, "__dict__", result)), name
     assert all(rows <= dump(offline)[table] for table, rows in before.items())
-    assert "Locker" in repr(vars(history.history(offline))) and running.jobs(offline)
+    assert "Locker" in repr(vars(history.history(offline))) and run.jobs(offline)
 
 
 def test_no_route_gives_one_token_the_round_of_another(open_api, viewer):

@@ -9,10 +9,10 @@ from streamlit.runtime.secrets import Secrets
 from streamlit.testing.v1 import AppTest
 from streamlit.testing.v1.util import patch_config_options
 
-from debate.core.errors import Refused
-from debate.service import entering
-from debate.ui import site
-from debate.ui.server import hosts_secrets
+from debate.errors import Refused
+from debate.service import identity
+from debate.ui.shell import site
+from debate.ui.shell.server import hosts_secrets
 from tests import samples, screen
 from tests.conftest import ROOT, Server, on_both_databases, play
 from tests.hosting.parts import dump, go_to
@@ -148,7 +148,7 @@ def plain_server(environment, provider, tmp_path):
 def test_from_a_plain_script_history_follows_the_account_and_a_fault_logs_no_spec(
     plain_server, provider, new_page, offline
 ):
-    hers = play(replace(offline, owner=entering.account_owner(provider.url, "ana")))
+    hers = play(replace(offline, owner=identity.account_owner(provider.url, "ana")))
     page, address = new_page(), f"{plain_server.url}/?round={hers.id}"
     page.goto(address)
     page.get_by_role("button", name="Sign in").click()
@@ -169,7 +169,7 @@ def test_from_a_plain_script_history_follows_the_account_and_a_fault_logs_no_spe
 
 
 def show_site():
-    from debate.ui.site import show_site
+    from debate.ui.shell.site import show_site
     from tests.conftest import ROOT
 
     show_site(ROOT / "pages")

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from debate.core.errors import OverLimit, Refused
-from debate.service import deciding, deleting, reading, running
-from debate.service.running import Request
+from debate.errors import OverLimit, Refused
+from debate.service import decide, delete, read
+from debate.service import run as running
+from debate.service.run import Request
 from tests import samples
 from tests.conftest import on_both_databases, play
 from tests.hosting.parts import dump, hold, leases, spent
@@ -71,7 +72,7 @@ def test_a_review_that_cannot_be_afforded_whole_is_refused_before_it_starts(visi
     most = running.forecast(viewer, REQUEST).most_usd
     with pytest.raises(OverLimit, match=f"DEBATE_{cap.upper()}"):
         play(visit(**{cap: most - 0.001}))
-    assert (model.requests, reading.history(viewer), leases(viewer)) == ([], [], [])
+    assert (model.requests, read.history(viewer), leases(viewer)) == ([], [], [])
     assert play(visit(**{cap: most + 0.001})).status == "complete"
     assert {request.body["max_tokens"] for request in model.requests} == {16_000}
 
@@ -83,8 +84,8 @@ def test_the_month_is_charged_what_was_reported_or_estimated_and_deleting_leaves
     assert play(viewer).cost_usd == spent(viewer) == pytest.approx(3 * (0.002 + 0.001 + 0.001))
     hold(model, samples.PM)
     round_id = running.start(viewer, Request(samples.SPEC))
-    speaking = samples.until(lambda: [turn for turn in reading.open_round(viewer, round_id).speaking if turn.text])[0]
-    deleting.delete_everything(viewer)
+    speaking = samples.until(lambda: [turn for turn in read.open_round(viewer, round_id).speaking if turn.text])[0]
+    delete.delete_everything(viewer)
     assert 0.012 + speaking.estimate.input_usd < spent(viewer) < 0.012 + speaking.estimate.most_usd
     assert leases(viewer) == []
 
@@ -95,8 +96,8 @@ def test_a_retry_or_a_reply_is_refused_once_the_month_is_spent_and_the_round_is_
     with pytest.raises(OverLimit):
         running.resume(poor, round_.id)
     with pytest.raises(OverLimit):
-        deciding.reply(poor, round_.id, "PM-1", "Why?")
-    assert (reading.open_round(viewer, round_.id), len(model.requests)) == (round_, 3)
+        decide.reply(poor, round_.id, "PM-1", "Why?")
+    assert (read.open_round(viewer, round_.id), len(model.requests)) == (round_, 3)
     assert play(poor, checklist=True).status == "complete"
 
 
@@ -131,10 +132,10 @@ def test_her_key_pays_for_her_round_is_kept_nowhere_and_is_never_replaced_by_the
     with pytest.raises(Refused, match="Enter it again"):
         running.resume(keyless, round_.id)
     with pytest.raises(Refused, match="Enter it again"):
-        deciding.reply(keyless, round_.id, "PM-1", "Why?")
+        decide.reply(keyless, round_.id, "PM-1", "Why?")
     model.answer(samples.QA, samples.QA_REPLY)
     running.resume(viewer, round_.id)
-    assert reading.finished(viewer, round_.id).status == "complete"
+    assert read.finished(viewer, round_.id).status == "complete"
     assert all(key in str(each.headers) and "dummy" not in str(each.headers) for each in model.requests)
     assert key not in f"{dump(viewer)} {caplog.text} {viewer}" and "library books" not in caplog.text
     assert spent(viewer) == 0

@@ -9,11 +9,11 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import make_url, update
 
-from debate.core.errors import Refused, Unavailable
-from debate.engine import erasing
-from debate.service import deciding, deleting, entering, reading, reviewers, running, sharing
-from debate.service.running import Request
-from debate.store import database, migrations, tables
+from debate.engine import retention
+from debate.errors import Refused, Unavailable
+from debate.service import decide, delete, identity, read, reviewers, run, share
+from debate.service.run import Request
+from debate.store import database, migrations, schema
 from debate.store.database import Database
 from tests import samples
 from tests.conftest import on_both_databases, play
@@ -68,30 +68,30 @@ def test_the_app_starts_and_goes_on_once_its_database_is_back(visit, cable):
     round_ = play(viewer)
     cable.unplug()
     with pytest.raises(Unavailable):
-        deciding.decide(viewer, round_.id, "PM-1", "dismiss")
+        decide.decide(viewer, round_.id, "PM-1", "dismiss")
     cable.plugged = True
-    assert deciding.decide(viewer, round_.id, "PM-1", "dismiss").status == "dismissed"
+    assert decide.decide(viewer, round_.id, "PM-1", "dismiss").status == "dismissed"
 
 
 @on_both_databases
 def test_any_replica_shows_decides_on_and_stops_a_round_that_another_runs(visit, model):
     here, there, _ = visit(), visit(), hold(model)
-    round_id = running.start(here, Request(samples.SPEC + "\x00 😀 '; --"))
-    samples.until(lambda: (turn := reading.open_round(there, round_id).turn("review/qa")) and turn.text)
+    round_id = run.start(here, Request(samples.SPEC + "\x00 😀 '; --"))
+    samples.until(lambda: (turn := read.open_round(there, round_id).turn("review/qa")) and turn.text)
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda n: deciding.decide((here, there)[n % 2], round_id, "PM-1", "answer", str(n)), range(16)))
-    running.stop(there, round_id)
+        list(pool.map(lambda n: decide.decide((here, there)[n % 2], round_id, "PM-1", "answer", str(n)), range(16)))
+    run.stop(there, round_id)
     assert model.asked(samples.QA)[0].hung_up.wait(10)
-    round_ = reading.open_round(here, round_id)
+    round_ = read.open_round(here, round_id)
     assert (round_.status, len(round_.observation("PM-1").decisions)) == ("stopped", 16)
-    sequences = [entry.sequence for entry in reading.entries_since(here, round_id, 0)]
+    sequences = [entry.sequence for entry in read.entries_since(here, round_id, 0)]
     assert sequences == list(range(1, round_.sequence + 1))
 
 
 @on_both_databases
 def test_a_lease_is_renewed_and_once_it_lapses_its_old_holder_can_add_nothing(visit, model):
     here, there, qa = visit(), visit(), hold(model)
-    round_id = running.start(here, Request(samples.SPEC))
+    round_id = run.start(here, Request(samples.SPEC))
     first = leases(here)[0].expires
     samples.until(lambda: leases(here)[0].expires > first and model.asked(samples.QA))
     frozen = threading.Event()
@@ -99,22 +99,22 @@ def test_a_lease_is_renewed_and_once_it_lapses_its_old_holder_can_add_nothing(vi
 
     def lapse():
         with there.app.database.writing() as connection:
-            connection.execute(update(tables.runs).values(expires=0))
-        if not leases(there) or reading.open_round(here, round_id).status != "running":
+            connection.execute(update(schema.runs).values(expires=0))
+        if not leases(there) or read.open_round(here, round_id).status != "running":
             pytest.fail("The process that runs a round gave it up for dead")
-        return reading.open_round(there, round_id).status == "interrupted"
+        return read.open_round(there, round_id).status == "interrupted"
 
     try:
         samples.until(lapse)
         model.answer(samples.QA, samples.QA_REPLY)
-        running.resume(there, round_id)
-        resumed = reading.finished(there, round_id)
+        run.resume(there, round_id)
+        resumed = read.finished(there, round_id)
     finally:
         qa.release.set()
         frozen.set()
     samples.until(lambda: not here.app.runner._running)
     assert (resumed.status, len(resumed.observations)) == ("complete", 5)
-    assert reading.open_round(here, round_id) == resumed
+    assert read.open_round(here, round_id) == resumed
 
 
 @on_both_databases
@@ -125,14 +125,14 @@ def test_delete_takes_a_round_a_chain_or_everything_and_nothing_else(offline):
     first = play(offline, files={"original": b"bytes"})
     second = play(offline, after=first.id)
     third, apart = play(offline, after=second.id), play(offline, "Another spec")
-    sharing.create_link(offline, apart.id)
-    entering.new_recovery_code(offline, "her browser")
+    share.create_link(offline, apart.id)
+    identity.new_recovery_code(offline, "her browser")
     reviewers.switch(offline, "qa", False)
-    deleting.delete_round(offline, second.id)
-    assert [each.id for each in reading.history(offline)] == [apart.id, third.id, first.id]
-    deleting.delete_chain(offline, third.id)
-    assert [each.id for each in reading.history(offline)] == [apart.id]
-    deleting.delete_everything(offline)
+    delete.delete_round(offline, second.id)
+    assert [each.id for each in read.history(offline)] == [apart.id, third.id, first.id]
+    delete.delete_chain(offline, third.id)
+    assert [each.id for each in read.history(offline)] == [apart.id]
+    delete.delete_everything(offline)
     left = dump(offline)
     assert left.pop("secrets") == set() and all(rows == bobs[table] for table, rows in left.items())
 
@@ -144,7 +144,7 @@ def test_a_deleted_spec_leaves_the_disk_as_soon_as_a_long_reader_lets_go(offline
     play(offline, "Another spec, which stays")
     with closing(sqlite3.connect(path)) as backup:
         backup.executescript("BEGIN; SELECT count(*) FROM events;")
-        deleting.delete_round(offline, round_.id)
+        delete.delete_round(offline, round_.id)
         assert b"library books" in on_disk(database_url)
     samples.until(lambda: b"library books" not in on_disk(database_url))
     assert b"Locker" not in on_disk(database_url) and b"which stays" in on_disk(database_url)
@@ -159,14 +159,14 @@ def test_only_its_owner_may_read_the_sqlite_files(offline, tmp_path):
 def test_retention_deletes_old_rounds_at_the_start_and_later_with_no_visitor(visit, offline, monkeypatch):
     def age(round_, days):
         with offline.app.database.writing() as connection:
-            row = update(tables.rounds).where(tables.rounds.c.id == round_.id)
+            row = update(schema.rounds).where(schema.rounds.c.id == round_.id)
             connection.execute(row.values(touched=time.time() - days * 86_400))
 
-    monkeypatch.setattr(erasing, "SWEEP_SECONDS", 0.05)
+    monkeypatch.setattr(retention, "SWEEP_SECONDS", 0.05)
     old, later, young = (play(offline) for _ in range(3))
     age(old, 30.1)
     age(young, 29.9)
-    assert len(reading.history(visit())) == 3
-    assert len(reading.history(visit(retention_days=30))) == 2
+    assert len(read.history(visit())) == 3
+    assert len(read.history(visit(retention_days=30))) == 2
     age(later, 30.1)
     samples.until(lambda: {row.round_id for row in dump(offline)["events"]} == {young.id})

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from debate.cli import main
-from debate.service import wiring
+from debate.service import app as wiring
 from tests.model import Say
 from tests.samples import EDITOR, ENGINEER, QA, QA_REPLY, SPEC
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from debate.core import standings
+from debate.core import progress
 from debate.core.agents import Agent
-from debate.core.errors import Refused, TooLarge
+from debate.errors import Refused, TooLarge
 from debate.exports.csv import csv_bytes, observations_frame
-from debate.service import deciding, reading, reporting, running
+from debate.service import decide, read, report, run
 from tests.conftest import play
 from tests.model import Say
 from tests.samples import ENGINEER, PM, PM_REPLY, QA, QA_REPLY, SPEC, until
@@ -23,8 +23,8 @@ def test_each_reviewer_hears_all_who_spoke_before(viewer, model):
     assert "QA-2 [" in engineer.task
     assert round_.status == "complete"
     assert round_.observation("ENGINEER-1").builds_on == ("PM-1", "QA-1")
-    assert standings.headline(round_) == "1 blocker, 3 major, 1 minor"
-    assert [[each.id for each in thread] for thread in standings.threads(round_.observations)] == [
+    assert progress.headline(round_) == "1 blocker, 3 major, 1 minor"
+    assert [[each.id for each in thread] for thread in progress.threads(round_.observations)] == [
         ["PM-1", "QA-1", "ENGINEER-1"],
         ["QA-2"],
         ["PM-2"],
@@ -55,7 +55,7 @@ def test_a_duplicate_is_one_card_at_the_worse_severity(viewer, model):
     model.answer(QA, "[CONCERN] blocker: No metric\nWhy: Success is unknowable.\nRepeats: PM-2\nBuilds on: PM-9")
     round_ = play(viewer)
     assert (round_.observation("QA-1").status, round_.observation("QA-1").builds_on) == ("closed", ())
-    assert list(standings.raised_by(round_, round_.observation("PM-2"))) == ["Product Manager", "QA Engineer"]
+    assert list(progress.raised_by(round_, round_.observation("PM-2"))) == ["Product Manager", "QA Engineer"]
     assert round_.observation("PM-2").severity == "blocker"
 
 
@@ -69,18 +69,18 @@ def test_an_unreadable_reply_fails_its_turn_and_keeps_its_text(viewer, model):
     round_ = play(viewer)
     assert [turn.status for turn in round_.turns] == ["done", "failed", "done"]
     assert round_.turns[1].text == "What a lovely spec."
-    assert standings.headline(round_).startswith("Incomplete")
-    assert "QA Engineer could not finish" in reporting.as_markdown(round_)
+    assert progress.headline(round_).startswith("Incomplete")
+    assert "QA Engineer could not finish" in report.as_markdown(round_)
     assert set(observations_frame([round_]).round_status) == {"partial"}
 
 
 def test_retry_redoes_only_the_failed_turn_and_keeps_decisions_on_it(viewer, model):
     model.answer(QA, Say(QA_REPLY[:-30], ending="cut"))
     round_ = play(viewer)
-    deciding.decide(viewer, round_.id, "QA-1", "dismiss")
+    decide.decide(viewer, round_.id, "QA-1", "dismiss")
     model.answer(QA, QA_REPLY)
-    running.resume(viewer, round_.id)
-    round_ = reading.finished(viewer, round_.id)
+    run.resume(viewer, round_.id)
+    round_ = read.finished(viewer, round_.id)
     assert [len(model.asked(who)) for who in (PM, QA, ENGINEER)] == [1, 2, 1]
     assert round_.status == "complete"
     assert [(each.id, each.status) for each in round_.observations if each.agent_id == "qa"] == [
@@ -91,11 +91,11 @@ def test_retry_redoes_only_the_failed_turn_and_keeps_decisions_on_it(viewer, mod
 
 def test_stop_closes_the_connection_and_keeps_the_text(viewer, model):
     model.answer(PM, Say(PM_REPLY, hold_at=len(PM_REPLY) - 30))
-    round_id = running.start(viewer, running.Request(SPEC))
-    until(lambda: any(turn.text == PM_REPLY[:-30] for turn in reading.open_round(viewer, round_id).turns))
-    running.stop(viewer, round_id)
+    round_id = run.start(viewer, run.Request(SPEC))
+    until(lambda: any(turn.text == PM_REPLY[:-30] for turn in read.open_round(viewer, round_id).turns))
+    run.stop(viewer, round_id)
     assert model.requests[0].hung_up.wait(10)
-    round_ = reading.finished(viewer, round_id)
+    round_ = read.finished(viewer, round_id)
     assert (round_.status, round_.turns[0].text, len(model.requests)) == ("stopped", PM_REPLY[:-30], 1)
     assert [each.id for each in round_.observations] == ["PM-1"]
     assert round_.cost_usd > 0
@@ -103,11 +103,11 @@ def test_stop_closes_the_connection_and_keeps_the_text(viewer, model):
 
 def test_one_request_sent_twice_is_one_round_and_a_new_round_stops_it(viewer, model):
     model.answer(PM, Say(PM_REPLY, hold_at=10))
-    request = running.Request(SPEC)
-    assert running.start(viewer, request) == running.start(viewer, request)
+    request = run.Request(SPEC)
+    assert run.start(viewer, request) == run.start(viewer, request)
     until(lambda: model.requests)
-    running.start(viewer, replace(request, id=running.new_round_id(), after=request.id))
-    assert [each.status for each in reading.history(viewer)] == ["running", "stopped"]
+    run.start(viewer, replace(request, id=run.new_round_id(), after=request.id))
+    assert [each.status for each in read.history(viewer)] == ["running", "stopped"]
 
 
 def test_a_blank_or_huge_spec_is_refused_before_anything_is_sent(viewer, model):
@@ -115,7 +115,7 @@ def test_a_blank_or_huge_spec_is_refused_before_anything_is_sent(viewer, model):
         play(viewer, " \n\ufeff")
     with pytest.raises(TooLarge, match="500,000"):
         play(viewer, "x" * 500_001)
-    assert (model.requests, reading.history(viewer)) == ([], [])
+    assert (model.requests, read.history(viewer)) == ([], [])
 
 
 def test_characters_that_no_database_takes_lose_nothing_else(viewer, model):
@@ -134,8 +134,8 @@ def test_with_no_key_the_checklist_serves_under_its_own_name(offline, model):
 def test_the_csv_opens_in_any_script_and_runs_no_formula(viewer, model):
     model.answer(PM, '[QUESTION] major: =SUM(A1)\nWhy: @cmd, "退货"\nsecond line\nFix: +1')
     round_ = play(viewer, "-2+3\n" + SPEC.replace("# ", ""))
-    deciding.decide(viewer, round_.id, "PM-1", "dismiss", "=1+1")
-    data = csv_bytes(observations_frame([reading.open_round(viewer, round_.id)]))
+    decide.decide(viewer, round_.id, "PM-1", "dismiss", "=1+1")
+    data = csv_bytes(observations_frame([read.open_round(viewer, round_.id)]))
     rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline="")))
     assert data.startswith(b"\xef\xbb\xbf")
     assert (rows[0]["text"], rows[0]["note"], rows[0]["status"]) == (

@@ -3,7 +3,7 @@
 import pytest
 
 from debate.core.agents import get_agent
-from debate.core.standings import problems
+from debate.core.progress import problems
 from tests.conftest import free_port, play
 from tests.model import Say
 from tests.samples import PM, PM_REPLY

@@ -2,9 +2,11 @@
 
 import pytest
 
-from debate.core import standings
-from debate.core.errors import OverLimit
-from debate.service import choosing, deciding, deleting, reading, reporting, revising, running
+from debate.core import progress
+from debate.errors import OverLimit
+from debate.service import choosing, decide, delete, edit, read
+from debate.service import report as reporting
+from debate.service import run as running
 from tests.conftest import on_both_databases, play
 from tests.formats.test_panel import MODERATOR, summary
 from tests.model import Say
@@ -57,7 +59,7 @@ def test_like_points_on_different_parts_of_a_passage_both_stand(review, passage,
 
 def test_a_near_repeat_in_one_turn_is_recorded_and_an_exact_one_is_not(review):
     round_ = review(pm=f"{MINOR}\n\n{MINOR}\n\n{SPEED}")
-    assert (statuses(round_), standings.headline(round_)) == ({"PM-1": "open", "PM-2": "merged"}, "1 blocker")
+    assert (statuses(round_), progress.headline(round_)) == ({"PM-1": "open", "PM-2": "merged"}, "1 blocker")
 
 
 def test_a_check_that_nobody_asked_for_is_not_a_review(review):
@@ -65,33 +67,33 @@ def test_a_check_that_nobody_asked_for_is_not_a_review(review):
 
 
 def test_a_blocker_that_repeats_an_open_minor_point_makes_it_a_blocker(review):
-    assert standings.headline(review(qa=f"{ADJECTIVE}\nRepeats: PM-1", after=review(pm=MINOR))) == "1 blocker"
+    assert progress.headline(review(qa=f"{ADJECTIVE}\nRepeats: PM-1", after=review(pm=MINOR))) == "1 blocker"
 
 
 @pytest.mark.parametrize(("stance", "left"), [("withdraws", "QA-1"), ("changes", "PM-1")])
 def test_a_reviewer_cannot_take_back_the_blocker_of_another(viewer, model, review, stance, left):
     round_ = review(pm=MINOR, qa=f"{ADJECTIVE}\nRepeats: PM-1")
     model.answer("It is fine.", {"stance": stance, "answer": "I see.", "observation": MINOR})
-    deciding.reply(viewer, round_.id, "PM-1", "It is fine.")
-    outstanding = standings.outstanding(reading.finished(viewer, round_.id))
+    decide.reply(viewer, round_.id, "PM-1", "It is fine.")
+    outstanding = progress.outstanding(read.finished(viewer, round_.id))
     assert [(each.id, each.severity) for each in outstanding] == [(left, "blocker")]
 
 
 def test_a_repeat_stands_once_its_original_is_called_fixed(review):
     fixed = '[FIXED] QA-1: Explained.\nQuote: "They feel quick."'
     second = review(SPEC + "They feel quick.", f"{ADJECTIVE}\nRepeats: QA-1", fixed, after=review(qa=SPEED))
-    assert (statuses(second), standings.headline(second)) == ({"QA-1": "fixed", "PM-1": "open"}, "1 blocker")
+    assert (statuses(second), progress.headline(second)) == ({"QA-1": "fixed", "PM-1": "open"}, "1 blocker")
 
 
 def test_a_dismissal_covers_the_words_of_a_merged_duplicate(viewer, review):
     first = review(pm=SPEED, qa=f"{ADJECTIVE}\nRepeats: PM-1")
-    deciding.decide(viewer, first.id, "PM-1", "dismiss")
+    decide.decide(viewer, first.id, "PM-1", "dismiss")
     assert review(qa=ADJECTIVE, after=first).observation("QA-2").closed_reason == "Repeats PM-1, which you dismissed."
 
 
 def test_a_dismissal_comes_back_with_its_passage(viewer, review):
     first = review(pm=SPEED)
-    deciding.decide(viewer, first.id, "PM-1", "dismiss")
+    decide.decide(viewer, first.id, "PM-1", "dismiss")
     assert statuses(review(pm=SPEED, after=review(TIMED, after=first))) == {"PM-1": "dismissed", "PM-2": "repeated"}
 
 
@@ -105,34 +107,34 @@ def test_changes_count_from_the_last_round_that_checked_a_point(model, review):
 def test_only_reopening_a_fixed_point_on_its_own_round_undoes_the_fix(viewer, review):
     first = review(pm=SPEED)
     second = review(TIMED, pm=FIXED, after=first)
-    deciding.decide(viewer, first.id, "PM-1", "accept")
-    assert statuses(reading.open_round(viewer, second.id)) == {"PM-1": "fixed"}
-    deciding.decide(viewer, second.id, "PM-1", "open")
-    report = reporting.as_text(reading.open_round(viewer, second.id))
+    decide.decide(viewer, first.id, "PM-1", "accept")
+    assert statuses(read.open_round(viewer, second.id)) == {"PM-1": "fixed"}
+    decide.decide(viewer, second.id, "PM-1", "open")
+    report = reporting.as_text(read.open_round(viewer, second.id))
     assert "Reopened after the reviewer said: It has a limit." in report
     assert "Fixed" not in report
 
 
 def test_a_decision_meant_for_an_open_point_leaves_a_dismissal_alone(viewer, review):
     round_ = review(pm=SPEED)
-    assert deciding.decide(viewer, round_.id, "PM-1", "dismiss", only_if_open=True).status == "dismissed"
-    assert deciding.decide(viewer, round_.id, "PM-1", "accept", only_if_open=True).status == "dismissed"
+    assert decide.decide(viewer, round_.id, "PM-1", "dismiss", only_if_open=True).status == "dismissed"
+    assert decide.decide(viewer, round_.id, "PM-1", "accept", only_if_open=True).status == "dismissed"
 
 
 @pytest.mark.parametrize(("wording", "headline"), [("", "1 blocker"), ("Exports take 2 s.", "No open blockers")])
 def test_an_accepted_blocker_counts_if_the_update_left_it_out(viewer, review, wording, headline):
     round_ = review(pm=SPEED)
-    deciding.decide(viewer, round_.id, "PM-1", "accept", wording)
-    revising.update_spec(viewer, round_.id, own_words_only=True)
-    assert standings.headline(reading.open_round(viewer, round_.id)) == headline
+    decide.decide(viewer, round_.id, "PM-1", "accept", wording)
+    edit.update_spec(viewer, round_.id, own_words_only=True)
+    assert progress.headline(read.open_round(viewer, round_.id)) == headline
 
 
 def test_a_new_decision_is_not_taken_for_written_because_an_old_one_was(viewer, review):
     first = review(pm=SPEED)
-    deciding.decide(viewer, first.id, "PM-1", "accept", "Exports take 2 s.")
-    revising.update_spec(viewer, first.id, own_words_only=True)
+    decide.decide(viewer, first.id, "PM-1", "accept", "Exports take 2 s.")
+    edit.update_spec(viewer, first.id, own_words_only=True)
     second = review(TIMED, after=first)
-    deciding.decide(viewer, second.id, "PM-1", "accept", "Exports take 1 s.")
+    decide.decide(viewer, second.id, "PM-1", "accept", "Exports take 1 s.")
     assert [each.id for each in review(TIMED, after=second).unwritten] == ["PM-1"]
 
 
@@ -140,13 +142,13 @@ def test_a_panels_report_drops_a_blocker_that_she_has_dismissed(viewer, model):
     model.answer(MODERATOR, summary())
     round_ = play(viewer, format="panel")
     assert "REMAINING BLOCKERS" in reporting.as_text(round_)
-    deciding.decide(viewer, round_.id, "PM-1", "dismiss")
-    assert "REMAINING BLOCKERS" not in reporting.as_text(reading.open_round(viewer, round_.id))
+    decide.decide(viewer, round_.id, "PM-1", "dismiss")
+    assert "REMAINING BLOCKERS" not in reporting.as_text(read.open_round(viewer, round_.id))
 
 
 def test_the_headline_says_when_the_checklist_could_not_read_the_spec(offline):
     round_ = play(offline, "# 支付\n\n" + "用户点击按钮后系统扣款。导出要快。\n" * 5)
-    assert standings.headline(round_) == "Mostly unchecked: the checklist reads only English"
+    assert progress.headline(round_) == "Mostly unchecked: the checklist reads only English"
 
 
 @pytest.mark.parametrize("between", ["nothing", "the checklist", "a failed round"])
@@ -155,8 +157,8 @@ def test_text_kept_to_the_checklist_never_reaches_the_model(viewer, model, revie
     last = play(viewer, spec, checklist=True, background="We buy ZEBRACORP in May.")
     secret = [each for each in last.observations if "ZEBRACORP" in each.model_dump_json()]
     kept = next(each for each in last.observations if each not in secret)
-    deciding.decide(viewer, last.id, secret[0].id, "answer", "ZEBRACORP costs a lot.")
-    deciding.decide(viewer, last.id, kept.id, "dismiss", "Intentional")
+    decide.decide(viewer, last.id, secret[0].id, "answer", "ZEBRACORP costs a lot.")
+    decide.decide(viewer, last.id, kept.id, "dismiss", "Intentional")
     if between == "the checklist":
         last = play(viewer, LOCKERS, checklist=True, after=last.id)
     elif between == "a failed round":
@@ -178,18 +180,18 @@ def test_after_the_checklist_the_model_is_shown_only_what_was_added(viewer, mode
 def test_a_new_round_stops_the_running_one_only_if_it_starts(viewer, model):
     model.answer(PM, Say(f"{SPEED}\n\n{ADJECTIVE}", hold_at=len(SPEED) + 2))
     first = running.start(viewer, running.Request(SPEC))
-    until(lambda: any(turn.text.endswith("\n\n") for turn in reading.open_round(viewer, first).turns))
+    until(lambda: any(turn.text.endswith("\n\n") for turn in read.open_round(viewer, first).turns))
     with pytest.raises(OverLimit):
         running.start(viewer, running.Request("漢" * 450_000, after=first))
-    assert [each.status for each in reading.history(viewer)] == ["running"]
+    assert [each.status for each in read.history(viewer)] == ["running"]
     second = running.start(viewer, running.Request(SPEC, after=first))
     assert model.requests[0].hung_up.wait(10)
-    assert [each.id for each in reading.open_round(viewer, second).carried] == ["PM-1"]
+    assert [each.id for each in read.open_round(viewer, second).carried] == ["PM-1"]
 
 
 def test_deleting_a_spec_takes_the_debates_on_its_cards(viewer, review):
     point = f"{SPEED}\nRecommended: Two seconds — Costly.\nOption: A minute — Cheap."
     rounds = [review(pm=point), review(pm=point)]
     debates = [choosing.debate_card(viewer, each.id, "PM-1", running.new_round_id()) for each in rounds]
-    deleting.delete_chain(viewer, rounds[0].id)
-    assert {each.id for each in reading.history(viewer)} == {rounds[1].id, debates[1]}
+    delete.delete_chain(viewer, rounds[0].id)
+    assert {each.id for each in read.history(viewer)} == {rounds[1].id, debates[1]}

@@ -3,10 +3,11 @@
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from debate.core import standings
-from debate.core.errors import Refused
+from debate.core import progress
+from debate.errors import Refused
 from debate.exports import report
-from debate.service import deciding, reading, revising
+from debate.service import decide, read
+from debate.service import edit as revising
 from tests.conftest import play
 from tests.samples import EDITOR, ENGINEER, PM, QA, SPEC
 
@@ -26,93 +27,94 @@ def first(viewer, model):
 
 def update(viewer, round_):
     revising.update_spec(viewer, round_.id)
-    return reading.finished(viewer, round_.id)
+    return read.finished(viewer, round_.id)
 
 
 def test_the_spec_is_updated_from_decisions_and_undoing_one_takes_its_edit_out(viewer, model, first):
-    deciding.decide(viewer, first.id, "PM-1", "accept")
-    deciding.decide(viewer, first.id, "PM-2", "dismiss")
+    decide.decide(viewer, first.id, "PM-1", "accept")
+    decide.decide(viewer, first.id, "PM-2", "dismiss")
     model.answer(EDITOR, {"edits": [FIVE_DAYS]})
     assert update(viewer, first).revised_spec == SPEC.replace("has 3 days", "has 5 days")
     task = model.asked(EDITOR)[0].task
     assert "The author decided: Readers have 5 days to collect a book." in task
     assert "Report the share of reservations" not in task
-    deciding.decide(viewer, first.id, "PM-1", "open")
-    assert reading.open_round(viewer, first.id).revised_spec == SPEC
+    decide.decide(viewer, first.id, "PM-1", "open")
+    assert read.open_round(viewer, first.id).revised_spec == SPEC
 
 
 def test_her_rewording_survives_a_second_update(viewer, model, first):
-    deciding.decide(viewer, first.id, "PM-1", "accept")
+    decide.decide(viewer, first.id, "PM-1", "accept")
     model.answer(EDITOR, {"edits": [FIVE_DAYS, BLANK]})
     revising.change_edit(viewer, first.id, update(viewer, first).edits[0].id, wording="has five days")
-    deciding.decide(viewer, first.id, "QA-2", "accept")
+    decide.decide(viewer, first.id, "QA-2", "accept")
     assert update(viewer, first).revised_spec == SPEC.replace("3 days", "five days").replace("TBD", "[TBD: how many]")
 
 
 def test_a_failed_update_changes_nothing_and_her_own_words_still_go_in(viewer, model, first):
-    deciding.decide(viewer, first.id, "QA-2", "answer", "5 in a row")
+    decide.decide(viewer, first.id, "QA-2", "answer", "5 in a row")
     model.answer(EDITOR, "I would rather not.")
     failed = update(viewer, first)
     assert (failed.status, failed.revised_spec, len(model.asked(EDITOR))) == ("complete", SPEC, 2)
     revising.update_spec(viewer, first.id, own_words_only=True)
-    assert reading.open_round(viewer, first.id).revised_spec == SPEC.replace("TBD", "5 in a row")
+    assert read.open_round(viewer, first.id).revised_spec == SPEC.replace("TBD", "5 in a row")
 
 
 def test_her_own_words_follow_the_passage_of_a_reviewers_point(viewer, first):
-    deciding.decide(viewer, first.id, "PM-1", "accept", "The reader has 5 days")
+    decide.decide(viewer, first.id, "PM-1", "accept", "The reader has 5 days")
     revising.update_spec(viewer, first.id, own_words_only=True)
-    (edit,) = reading.open_round(viewer, first.id).applied_edits
+    (edit,) = read.open_round(viewer, first.id).applied_edits
     assert (edit.before, edit.after) == ("", " The reader has 5 days")
 
 
 def test_a_decision_is_written_once_unless_she_changes_it(viewer, model, first):
-    deciding.decide(viewer, first.id, "PM-1", "accept")
+    decide.decide(viewer, first.id, "PM-1", "accept")
     model.answer(EDITOR, {"edits": [FIVE_DAYS]})
     second = play(viewer, update(viewer, first).revised_spec, after=first.id)
     assert (second.observation("PM-1").status, second.unwritten, update(viewer, second).edits) == ("accepted", [], [])
-    deciding.decide(viewer, second.id, "PM-1", "answer", "6 days")
-    assert [each.id for each in reading.open_round(viewer, second.id).unwritten] == ["PM-1"]
+    decide.decide(viewer, second.id, "PM-1", "answer", "6 days")
+    assert [each.id for each in read.open_round(viewer, second.id).unwritten] == ["PM-1"]
 
 
 def test_rejecting_an_edit_frees_the_one_that_it_blocked(viewer, model, first):
     for name in ("PM-1", "QA-1"):
-        deciding.decide(viewer, first.id, name, "accept")
+        decide.decide(viewer, first.id, name, "accept")
     model.answer(EDITOR, {"edits": [FIVE_DAYS, {**FIVE_DAYS, "observations": ["QA-1"], "text": "has a week"}]})
     days, week = update(viewer, first).edits
     revising.change_edit(viewer, first.id, days.id, rejected=True)
-    assert reading.open_round(viewer, first.id).revised_spec == SPEC.replace("3 days", "a week")
+    assert read.open_round(viewer, first.id).revised_spec == SPEC.replace("3 days", "a week")
     with pytest.raises(Refused, match="change for QA-1"):
         revising.change_edit(viewer, first.id, days.id, rejected=False)
     revising.change_edit(viewer, first.id, week.id, rejected=True)
     revising.change_edit(viewer, first.id, days.id, rejected=False)
-    assert reading.open_round(viewer, first.id).revised_spec == SPEC.replace("3 days", "5 days")
+    assert read.open_round(viewer, first.id).revised_spec == SPEC.replace("3 days", "5 days")
 
 
 def test_her_rewording_of_a_cell_stays_in_the_cell(viewer, model, first):
-    deciding.decide(viewer, first.id, "QA-2", "accept")
+    decide.decide(viewer, first.id, "QA-2", "accept")
     model.answer(EDITOR, {"edits": [BLANK]})
     revising.change_edit(viewer, first.id, update(viewer, first).edits[0].id, wording="5 | 6\nat most")
-    assert reading.open_round(viewer, first.id).revised_spec == SPEC.replace("TBD", "5 \\| 6 at most")
+    assert read.open_round(viewer, first.id).revised_spec == SPEC.replace("TBD", "5 \\| 6 at most")
 
 
 def tabs(viewer, round_id):
-    from debate.service import reading
-    from debate.ui import changes, next_round, widgets
+    from debate.service import read
+    from debate.ui.kit import widgets
+    from debate.ui.round import changes, next_round
 
     widgets.write_through()
-    changes.show_changes(viewer, reading.open_round(viewer, round_id), False)
-    next_round.show_next_round(viewer, reading.open_round(viewer, round_id))
+    changes.show_changes(viewer, read.open_round(viewer, round_id), False)
+    next_round.show_next_round(viewer, read.open_round(viewer, round_id))
 
 
 def test_a_new_round_from_the_changes_tab_keeps_her_edits_by_hand_or_warns(viewer, model, first, monkeypatch):
     monkeypatch.setattr("debate.ui.starting.go_to_round", lambda _: None)
-    deciding.decide(viewer, first.id, "PM-1", "accept")
+    decide.decide(viewer, first.id, "PM-1", "accept")
     model.answer(EDITOR, {"edits": [FIVE_DAYS]})
     updated = update(viewer, first)
     page = AppTest.from_function(tabs, args=(viewer, first.id), default_timeout=30).run()
     page.text_area[0].set_value(updated.revised_spec + "By hand.").run()
     page.button(key=f"start-changes-{first.id}").click().run()
-    assert reading.finished(viewer, reading.history(viewer)[0].id).spec == updated.revised_spec + "By hand."
+    assert read.finished(viewer, read.history(viewer)[0].id).spec == updated.revised_spec + "By hand."
     revising.change_edit(viewer, first.id, updated.edits[0].id, wording="has 6 days")
     page = AppTest.from_function(tabs, args=(viewer, first.id), default_timeout=30).run()
     assert "leaves those edits out" in page.warning[0].value
@@ -120,18 +122,18 @@ def test_a_new_round_from_the_changes_tab_keeps_her_edits_by_hand_or_warns(viewe
 
 def test_a_conflict_is_shown_until_one_side_is_undone(viewer, model, first):
     for name in ("PM-1", "QA-2"):
-        deciding.decide(viewer, first.id, name, "accept")
+        decide.decide(viewer, first.id, name, "accept")
     model.answer(
         EDITOR, {"edits": [FIVE_DAYS, BLANK], "conflicts": [{"observations": ["PM-1", "QA-2"], "reason": "R"}]}
     )
     assert [each.reason for each in update(viewer, first).conflicts] == ["R"]
-    deciding.decide(viewer, first.id, "QA-2", "open")
-    assert reading.open_round(viewer, first.id).conflicts == []
+    decide.decide(viewer, first.id, "QA-2", "open")
+    assert read.open_round(viewer, first.id).conflicts == []
 
 
 def test_the_next_round_counts_down_and_a_blank_is_not_a_fix(viewer, model, first):
     for name in ("PM-1", "QA-2"):
-        deciding.decide(viewer, first.id, name, "accept")
+        decide.decide(viewer, first.id, name, "accept")
     model.answer(EDITOR, {"edits": [FIVE_DAYS, BLANK]})
     model.answer(PM, SAYS_FIXED)
     model.answer(QA, '[FIXED] QA-2: Now limited.\nQuote: "Wrong codes"\n\n[CONCERN] minor: Five days fills the lockers')
@@ -144,7 +146,7 @@ def test_the_next_round_counts_down_and_a_blank_is_not_a_fix(viewer, model, firs
         "ENGINEER-1": ("still open", "open"),
         "QA-3": ("new", "open"),
     }
-    assert standings.headline(second) == "No open blockers; 3 major, 2 minor"
+    assert progress.headline(second) == "No open blockers; 3 major, 2 minor"
     assert all(quote in second.spec for each in second.observations for quote in each.quotes)
     assert "Added: - The reader has 5 days" in model.asked(QA)[-1].task
     assert "A locker has no screen." in model.asked(QA)[-1].task
@@ -157,11 +159,11 @@ def test_the_next_round_counts_down_and_a_blank_is_not_a_fix(viewer, model, firs
     [(SPEC, '[FIXED] PM-1: Yes.\nQuote: "at any hour"'), (SPEC + "More.", SAYS_FIXED), (SPEC + "More.", NOTHING)],
 )
 def test_an_accepted_blocker_counts_until_the_spec_bears_out_its_fix(viewer, model, first, spec, reply):
-    deciding.decide(viewer, first.id, "PM-1", "accept")
+    decide.decide(viewer, first.id, "PM-1", "accept")
     model.answer(PM, reply)
     second = play(viewer, spec, after=first.id)
     assert second.observation("PM-1").status == "accepted"
-    assert standings.headline(second).startswith("1 blocker")
+    assert progress.headline(second).startswith("1 blocker")
 
 
 @pytest.mark.parametrize(
@@ -173,45 +175,45 @@ def test_an_accepted_blocker_counts_until_the_spec_bears_out_its_fix(viewer, mod
     ],
 )
 def test_a_dismissed_point_stays_dismissed_when_reworded(viewer, model, first, again):
-    deciding.decide(viewer, first.id, "QA-1", "dismiss", "Intentional")
+    decide.decide(viewer, first.id, "QA-1", "dismiss", "Intentional")
     model.answer(ENGINEER, again)
     second = play(viewer, after=first.id)
     assert "The author's reason: Intentional" in model.asked(ENGINEER)[-1].task
     assert second.observation("ENGINEER-2").closed_reason == "Repeats QA-1, which you dismissed."
-    assert {"QA-1", "ENGINEER-2"}.isdisjoint(each.id for each in standings.current(second))
-    assert deciding.decide(viewer, second.id, "ENGINEER-2", "open").status == "open"
+    assert {"QA-1", "ENGINEER-2"}.isdisjoint(each.id for each in progress.current(second))
+    assert decide.decide(viewer, second.id, "ENGINEER-2", "open").status == "open"
 
 
 def test_another_problem_on_a_dismissed_passage_is_new(viewer, model, first):
-    deciding.decide(viewer, first.id, "QA-1", "dismiss")
+    decide.decide(viewer, first.id, "QA-1", "dismiss")
     model.answer(QA, '[CONCERN] major: The code never expires\nWhy: A reader can reuse it.\nQuote: "a 6-digit code"')
     assert play(viewer, after=first.id).observation("QA-3").status == "open"
 
 
 def test_a_dismissal_lapses_with_its_passage(viewer, model, first):
-    deciding.decide(viewer, first.id, "QA-1", "dismiss")
+    decide.decide(viewer, first.id, "QA-1", "dismiss")
     model.answer(QA, "[CONCERN] major: Letters get lost\nRepeats: QA-1")
     assert play(viewer, SPEC.replace("we text", "we post"), after=first.id).observation("QA-3").status == "open"
 
 
 def test_an_answer_given_on_an_old_round_reaches_the_later_ones(viewer, first):
-    deciding.decide(viewer, first.id, "QA-1", "ask", who="Front desk")
-    deciding.decide(viewer, first.id, "QA-2", "ask", who="front desk")
+    decide.decide(viewer, first.id, "QA-1", "ask", who="Front desk")
+    decide.decide(viewer, first.id, "QA-2", "ask", who="front desk")
     second = play(viewer, after=first.id)
     (message,) = report.messages_to_owners(second).values()
     assert "2 questions" in message
     assert "we text the reader a 6-digit code" in message
-    deciding.decide(viewer, first.id, "QA-1", "answer", "Staff | resend it.")
-    second = reading.open_round(viewer, second.id)
-    assert standings.headline(second).endswith("1 waits on others")
+    decide.decide(viewer, first.id, "QA-1", "answer", "Staff | resend it.")
+    second = read.open_round(viewer, second.id)
+    assert progress.headline(second).endswith("1 waits on others")
     assert "| Answered | Front desk | Staff \\| resend it. |" in report.decision_log(second)
 
 
 def test_a_spec_edited_elsewhere_is_recognised_and_another_is_not(viewer, visit, first):
     edited = SPEC.replace("3 days", "5 days") + "\nLockers are lit at night.\n"
-    assert reading.earlier_draft(viewer, edited).id == first.id
-    assert reading.earlier_draft(viewer, "# Locker pickup\n\nParcels go to the porter instead.") is None
-    assert reading.earlier_draft(visit("ben"), edited) is None
+    assert read.earlier_draft(viewer, edited).id == first.id
+    assert read.earlier_draft(viewer, "# Locker pickup\n\nParcels go to the porter instead.") is None
+    assert read.earlier_draft(visit("ben"), edited) is None
 
 
 @pytest.mark.parametrize(
@@ -224,8 +226,8 @@ def test_a_spec_edited_elsewhere_is_recognised_and_another_is_not(viewer, visit,
 )
 def test_a_reviewer_answers_a_reply(viewer, model, first, stance, rewritten, status, severity):
     model.answer("The keypad is slow.", {"stance": stance, "answer": "I see.", "observation": rewritten})
-    deciding.reply(viewer, first.id, "QA-2", "The keypad is slow.")
-    observation = reading.finished(viewer, first.id).observation("QA-2")
+    decide.reply(viewer, first.id, "QA-2", "The keypad is slow.")
+    observation = read.finished(viewer, first.id).observation("QA-2")
     assert (observation.status, observation.severity) == (status, severity)
     assert [(each.answer, each.stance) for each in observation.exchanges] == [("I see.", stance)]
 
@@ -234,15 +236,15 @@ def test_the_loop_works_without_a_model(offline):
     first = play(offline)
     blank = next(each for each in first.observations if "TBD" in each.quotes[0])
     for each in first.observations:
-        deciding.decide(offline, first.id, each.id, *(("answer", "5 in a row") if each is blank else ("dismiss",)))
+        decide.decide(offline, first.id, each.id, *(("answer", "5 in a row") if each is blank else ("dismiss",)))
     second = play(offline, update(offline, first).revised_spec, after=first.id)
     assert second.spec == SPEC.replace("TBD", "5 in a row")
-    assert [(each.id, each.status) for each in standings.current(second)] == [(blank.id, "fixed")]
+    assert [(each.id, each.status) for each in progress.current(second)] == [(blank.id, "fixed")]
 
 
 def test_a_blank_in_a_shared_edit_does_not_reopen_the_point_that_it_fixed(viewer, model, first):
     for name in ("PM-1", "QA-1"):
-        deciding.decide(viewer, first.id, name, "accept")
+        decide.decide(viewer, first.id, name, "accept")
     text = "has 5 days, and [TBD: who resends codes] helps them"
     model.answer(EDITOR, {"edits": [{**FIVE_DAYS, "observations": ["PM-1", "QA-1"], "text": text}]})
     model.answer(PM, SAYS_FIXED)
@@ -252,5 +254,5 @@ def test_a_blank_in_a_shared_edit_does_not_reopen_the_point_that_it_fixed(viewer
 def test_a_wholly_new_wording_from_the_reword_box_replaces_its_passage(offline):
     first = play(offline, "# Doors\n\n## Requirements\n\nThe door must open quickly. It locks at night.\n")
     (vague,) = (each for each in first.observations if each.quotes == ("The door must open quickly.",))
-    deciding.decide(offline, first.id, vague.id, "accept", "Unlocking takes 2 s at most.", rewords=True)
+    decide.decide(offline, first.id, vague.id, "accept", "Unlocking takes 2 s at most.", rewords=True)
     assert update(offline, first).revised_spec.endswith("\n\nUnlocking takes 2 s at most. It locks at night.\n")

@@ -10,11 +10,12 @@ import pytest
 
 from debate.core.events import read_event
 from debate.exports.csv import csv_bytes
-from debate.exports.options import as_zip
 from debate.exports.word import tracked_word_file
-from debate.formats import all_formats
-from debate.service import entering, history, reading, reporting, reviewers, sharing
-from debate.service.wiring import Viewer
+from debate.jobs import all_formats
+from debate.jobs.options.exports import as_zip
+from debate.service import history, identity, read, reviewers, share
+from debate.service import report as reporting
+from debate.service.app import Viewer
 from debate.store.database import Database
 from tests.documents.files import unzipped
 from tests.formats.test_panel import go_on, leave_it_to_her
@@ -53,7 +54,7 @@ def rounds(stored):
 @pytest.fixture
 def viewer(visit, visitor):
     app = visit().app
-    return Viewer(app, entering.browser_owner(app, visitor["browser"]))
+    return Viewer(app, identity.browser_owner(app, visitor["browser"]))
 
 
 def cut_to(old, new):
@@ -91,42 +92,42 @@ def test_a_migrated_database_has_the_schema_of_a_new_one(copy, tmp_path):
 
 def test_every_round_opens_whole(viewer, rounds, copy):
     for then in rounds.values():
-        assert cut_to(then, shown(reading.open_round(viewer, then["id"]))) == then
+        assert cut_to(then, shown(read.open_round(viewer, then["id"]))) == then
     for (body,) in rows(copy, "SELECT body FROM events"):
         assert cut_to(json.loads(body), read_event(body).model_dump(mode="json")) == json.loads(body)
 
 
 def test_history_lists_every_round(viewer, rounds):
     expected = {(each["id"], each["format"], each["status"], each["title"]) for each in rounds.values()}
-    for listed in (reading.history(viewer), history.history(viewer).rounds):
+    for listed in (read.history(viewer), history.history(viewer).rounds):
         assert {(each.id, each.format, each.status, each.title) for each in listed} == expected
 
 
 def test_every_round_exports(viewer, rounds):
-    opened = {name: reading.open_round(viewer, each["id"]) for name, each in rounds.items()}
+    opened = {name: read.open_round(viewer, each["id"]) for name, each in rounds.items()}
     for round_ in opened.values():
         assert round_.title in reporting.as_text(round_)
         report, table = reporting.as_markdown(round_), csv_bytes(reporting.table(round_)).decode()
         assert all(each.id in report and each.id in table for each in round_.observations if each.status == "open")
     assert b"It matches the staff routine." in unzipped(as_zip(opened["options"]))["decision.md"]
     review = opened["review-1"]
-    file = tracked_word_file(review.spec, review.applied_edits, [], reading.files(viewer, review.id)["original"])
+    file = tracked_word_file(review.spec, review.applied_edits, [], read.files(viewer, review.id)["original"])
     assert b"<w:delText" in unzipped(file.data)["word/document.xml"]
 
 
 def test_unfinished_rounds_go_on_without_paying_again(viewer, rounds, model):
-    assert go_on(viewer, reading.open_round(viewer, rounds["stopped"]["id"])).status == "complete"
+    assert go_on(viewer, read.open_round(viewer, rounds["stopped"]["id"])).status == "complete"
     assert (len(model.requests), model.asked(PM)) == (2, [])
     leave_it_to_her(model)
-    round_ = go_on(viewer, reading.open_round(viewer, rounds["waiting"]["id"]), "Four days")
+    round_ = go_on(viewer, read.open_round(viewer, rounds["waiting"]["id"]), "Four days")
     assert (round_.status, round_.verdict.decision, len(model.requests)) == ("complete", "Four days it is.", 3)
 
 
 def test_her_reviewer_link_and_recovery_code_and_the_months_spend_remain(viewer, visitor, rounds, copy):
     assert reviewers.panel(viewer)[-1].prompt == "Follow each charge."
-    shared = sharing.shared_log(Viewer(viewer.app, "colleague"), visitor["share_link"])
+    shared = share.shared_log(Viewer(viewer.app, "colleague"), visitor["share_link"])
     assert shared[0].event.setup.id == rounds["review-2"]["id"]
-    entering.recover(viewer.app, "her phone", visitor["recovery_code"])
-    assert entering.browser_owner(viewer.app, "her phone") == viewer.owner
+    identity.recover(viewer.app, "her phone", visitor["recovery_code"])
+    assert identity.browser_owner(viewer.app, "her phone") == viewer.owner
     ((spent,),) = rows(copy, "SELECT sum(spent_usd) FROM months")
     assert 0 < spent == pytest.approx(sum(each["cost_usd"] for each in rounds.values()), abs=1e-4)

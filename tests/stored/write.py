@@ -15,8 +15,8 @@ from tempfile import TemporaryDirectory
 from debate.core.agents import Agent
 from debate.exports.json import round_json
 from debate.exports.word import tracked_word_file
-from debate.service import choosing, deciding, entering, reading, reviewers, revising, running, sharing
-from debate.service.wiring import App, Viewer
+from debate.service import choosing, decide, edit, identity, read, reviewers, run, share
+from debate.service.app import App, Viewer
 from debate.settings import Settings
 from tests import samples
 from tests.conftest import play
@@ -44,36 +44,34 @@ def held_review(viewer, model, **request):
     """A review that is under way, with QA held in the middle of its reply."""
     script_reviews(model)
     held = model.answer(QA, Say(samples.QA_REPLY, hold_at=30))
-    round_id = running.start(viewer, running.Request(SPEC, **request))
-    samples.until(
-        lambda: any(each.agent_id == "qa" and each.text for each in reading.open_round(viewer, round_id).turns)
-    )
+    round_id = run.start(viewer, run.Request(SPEC, **request))
+    samples.until(lambda: any(each.agent_id == "qa" and each.text for each in read.open_round(viewer, round_id).turns))
     return round_id, held
 
 
 def first_review(viewer, model):
     files = {"original": tracked_word_file(SPEC, [], [], None).data}
     round_id, held = held_review(viewer, model, files=files, background="Twelve branches.")
-    running.steer(viewer, round_id, "Think of the cost of texts.")
+    run.steer(viewer, round_id, "Think of the cost of texts.")
     held.release.set()
-    reading.finished(viewer, round_id)
+    read.finished(viewer, round_id)
     model.answer("The author has replied", {"stance": "holds", "answer": "Reports still need a provider."})
-    deciding.reply(viewer, round_id, "ENGINEER-1", "Does this matter yet?")
-    reading.finished(viewer, round_id)
-    deciding.decide(viewer, round_id, "PM-1", "accept")
-    deciding.decide(viewer, round_id, "PM-2", "dismiss", "Measured elsewhere.")
-    deciding.decide(viewer, round_id, "QA-1", "ask", who="Front desk")
-    deciding.decide(viewer, round_id, "QA-2", "answer", "Five wrong codes.")
-    deciding.decide(viewer, round_id, "ENGINEER-1", "dismiss")
-    deciding.decide(viewer, round_id, "ENGINEER-1", "open")
+    decide.reply(viewer, round_id, "ENGINEER-1", "Does this matter yet?")
+    read.finished(viewer, round_id)
+    decide.decide(viewer, round_id, "PM-1", "accept")
+    decide.decide(viewer, round_id, "PM-2", "dismiss", "Measured elsewhere.")
+    decide.decide(viewer, round_id, "QA-1", "ask", who="Front desk")
+    decide.decide(viewer, round_id, "QA-2", "answer", "Five wrong codes.")
+    decide.decide(viewer, round_id, "ENGINEER-1", "dismiss")
+    decide.decide(viewer, round_id, "ENGINEER-1", "open")
     edits = [
         {"observations": [name], "action": "replace", "passage": passage, "text": text}
         for name, passage, text in (("PM-1", "has 3 days", "has 5 days"), ("QA-2", "TBD", "Five"))
     ]
     model.answer(EDITOR, {"edits": edits})
-    revising.update_spec(viewer, round_id)
-    revising.change_edit(viewer, round_id, reading.finished(viewer, round_id).edits[-1].id, wording="5")
-    return reading.open_round(viewer, round_id)
+    edit.update_spec(viewer, round_id)
+    edit.change_edit(viewer, round_id, read.finished(viewer, round_id).edits[-1].id, wording="5")
+    return read.open_round(viewer, round_id)
 
 
 def write_rounds(viewer, model):
@@ -85,7 +83,7 @@ def write_rounds(viewer, model):
     ids = {"review-1": first.id, "review-2": play(viewer, first.revised_spec, after=first.id).id}
     ids["checklist"] = play(viewer, checklist=True).id
     ids["stopped"], _ = held_review(viewer, model)
-    running.stop(viewer, ids["stopped"])
+    run.stop(viewer, ids["stopped"])
 
     script_reviews(model)
     test_panel.leave_it_to_her(model)
@@ -94,14 +92,14 @@ def write_rounds(viewer, model):
     ids["panel"] = go_on(viewer, test_panel.panel(viewer, inputs={"question": "Too heavy?"}), "Four days").id
 
     test_options.script(model)
-    ids["options"] = choosing.debate_card(viewer, first.id, "PM-1", running.new_round_id())
-    reading.finished(viewer, ids["options"])
+    ids["options"] = choosing.debate_card(viewer, first.id, "PM-1", run.new_round_id())
+    read.finished(viewer, ids["options"])
     choosing.weigh(viewer, ids["options"], {"speed": 3})
     choosing.settle(viewer, ids["options"], first.observation("PM-1").resolution, "It matches the staff routine.")
 
     test_prune.script(model)
     ids["prune"] = go_on(viewer, play(viewer, format="prune"), "confirm 2").id
-    deciding.decide(viewer, ids["prune"], "SCOPE-4", "accept")
+    decide.decide(viewer, ids["prune"], "SCOPE-4", "accept")
 
     for kind in ("spec", "page"):
         test_draft.script(model, kind)
@@ -117,14 +115,14 @@ def write(name):
     with TemporaryDirectory() as scratch, closing(Model()) as model:
         path = Path(scratch) / "rounds.db"
         with closing(App(Settings(database_url=f"sqlite:///{path}", api_key="dummy", base_url=model.url))) as app:
-            viewer = Viewer(app, entering.browser_owner(app, "her browser"))
+            viewer = Viewer(app, identity.browser_owner(app, "her browser"))
             ids = write_rounds(viewer, model)
             reviewers.add(viewer, Agent(id="finance", name="Finance", role="finance", prompt="Follow each charge."))
-            expected = {f"round-{label}": shown(reading.open_round(viewer, each)) for label, each in ids.items()}
+            expected = {f"round-{label}": shown(read.open_round(viewer, each)) for label, each in ids.items()}
             expected["visitor"] = {
                 "browser": "her browser",
-                "recovery_code": entering.new_recovery_code(viewer, "her browser"),
-                "share_link": sharing.create_link(viewer, ids["review-2"]),
+                "recovery_code": identity.new_recovery_code(viewer, "her browser"),
+                "share_link": share.create_link(viewer, ids["review-2"]),
             }
         database.unlink(missing_ok=True)
         with closing(sqlite3.connect(path)) as connection:

@@ -2,12 +2,12 @@ import re
 
 import pytest
 
-from debate.core.errors import NotFound, Refused
 from debate.core.events import TextAdded, TurnEnded
-from debate.core.playback import Playback
-from debate.core.transcript import fold
-from debate.formats import all_formats
+from debate.core.fold import fold
+from debate.errors import NotFound, Refused
+from debate.jobs import all_formats
 from debate.service import examples
+from debate.ui.round.playback import Playback
 from scripts.record_example import record
 from tests.conftest import play
 

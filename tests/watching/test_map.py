@@ -1,7 +1,7 @@
 from debate import get_agent
-from debate.core.transcript import fold
+from debate.core.fold import fold
 from debate.service import examples
-from debate.ui.round_map import columns_of, map_html, sources
+from debate.ui.round.map import columns_of, map_html, sources
 from tests import samples
 from tests.conftest import play
 from tests.model import Say

@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 from debate import get_agent
 from debate.core import events as ev
 from debate.core.briefs import Seat
-from debate.core.playback import Playback
+from debate.ui.round.playback import Playback
 
 
 def test_a_replay_keeps_the_pace_of_speech_and_drops_the_time_that_a_person_took():

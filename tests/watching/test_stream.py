@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from debate import get_agent
 from debate.core.briefs import Seat
-from debate.ui.stream import Stream
+from debate.ui.round.stream import Stream
 from tests import samples
 
 STARTS = ["", "[REQUIREMENT] ", "**[QUESTION]** ", "1. [ODD_TAG] ", "SUGGESTION: ", "[MORE]", "[FIXED] PM-1: ", "## "]

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from debate.core.text import as_shown
+from debate.text.words import as_shown
 
 _TYPOGRAPHY = str.maketrans("‘’“”„‑", '\'\'"""-', "\u00ad\u200b\ufeff")
 _NOT_PROSE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|(?<=\])\([^()]*\)|</?(?:a|b|i|p|em|strong|img|sup|sub|kbd)\b[^<>]*>")

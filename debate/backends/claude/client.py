@@ -18,8 +18,8 @@ from debate.backends.claude import failures
 from debate.backends.claude.failures import Failure
 from debate.backends.claude.prices import price_of
 from debate.core.briefs import Brief, Estimate, Reply, Usage
-from debate.core.text import shortened, storable
 from debate.settings import Settings
+from debate.text.words import shortened, storable
 
 log = logging.getLogger(__name__)
 logging.getLogger("anthropic").setLevel(logging.INFO)  # At DEBUG the SDK logs whole requests.

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from debate.core.briefs import Usage
-from debate.core.errors import Refused
+from debate.errors import Refused
 
 
 class Price(NamedTuple):

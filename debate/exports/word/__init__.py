@@ -11,11 +11,9 @@ from docx.document import Document
 from docx.opc.exceptions import OpcError
 from lxml.etree import LxmlError
 
+from debate.core.edits import Edit, apply_edits
 from debate.core.observations import Observation
-from debate.core.quotes import locate
-from debate.core.revision import Edit, apply_edits
 from debate.core.spec import title_of
-from debate.core.text import counted, shortened, without_markdown
 from debate.exports.word.blocks import Block, blocks_of, units_of, xml_safe
 from debate.exports.word.drawing import new_document
 from debate.exports.word.matching import paired
@@ -23,6 +21,8 @@ from debate.exports.word.passages import Passage, passages_of
 from debate.exports.word.placed import Places
 from debate.exports.word.redline import Leftover, Redline
 from debate.exports.word.tracking import Tracker
+from debate.text.quotes import locate
+from debate.text.words import counted, shortened, without_markdown
 
 __all__ = ["WordFile", "tracked_word_file"]
 

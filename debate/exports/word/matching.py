@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from debate.core.text import words
+from debate.text.words import words
 
 _PIECE = re.compile(r"[A-Za-z]+|\d+|[^\s\xad\u200b]")
 _MOST_BITS = 20_000**2

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from debate.core.diffs import word_diff
 from debate.exports.word.blocks import Block
 from debate.exports.word.matching import letter_map, paired, solid
 from debate.exports.word.passages import Passage, W
 from debate.exports.word.tracking import Unplaced
+from debate.text.diff import word_diff
 
 _SAME_PARAGRAPH = 0.7
 

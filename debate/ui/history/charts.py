@@ -5,13 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from debate.core import trends
-from debate.core.history import History
 from debate.core.summary import Digest
-from debate.core.text import counted, shortened
-from debate.ui import look
+from debate.history import trends
+from debate.history.search import History
+from debate.text.words import counted, shortened
 from debate.ui.history.parts import when
-from debate.ui.text import dollars, html, visitor_zone
+from debate.ui.kit import look
+from debate.ui.kit.text import dollars, html, visitor_zone
 
 _BARS = 8
 _INDIGO, _AMBER, _GREY = "#6461ee", "#f59e0b", "#9ca3af"

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import streamlit as st
 
-from debate.core.history import Filters, History
-from debate.core.standings import STATUS_WORDS
+from debate.core.progress import STATUS_WORDS
+from debate.history.search import Filters, History
+from debate.service.app import Viewer
 from debate.service.history import job_labels
-from debate.service.wiring import Viewer
 from debate.ui.history.parts import csv_button
-from debate.ui.text import visitor_zone
+from debate.ui.kit.text import visitor_zone
 
 _EMPTY: dict[str, object] = {"search": "", "dates": (), "jobs": [], "reviewers": [], "statuses": []}
 

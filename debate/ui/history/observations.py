@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from debate.core.history import History
 from debate.core.observations import SEVERITIES
-from debate.core.text import counted
-from debate.service.wiring import Viewer
-from debate.ui import look
+from debate.history.search import History
+from debate.service.app import Viewer
+from debate.text.words import counted
 from debate.ui.history.parts import csv_button, open_button, paged, when
-from debate.ui.text import html
+from debate.ui.kit import look
+from debate.ui.kit.text import html
 
 _PAGE = 15
 _STATUSES = ("open", "waiting", "accepted", "dismissed", "fixed")

@@ -8,13 +8,13 @@ from typing import TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from debate.core.history import Row
 from debate.core.summary import Digest
 from debate.exports.csv import csv_bytes, observations_frame
+from debate.history.search import Row
 from debate.service import history
-from debate.service.wiring import Viewer
-from debate.ui.text import plain, visitor_zone
-from debate.ui.widgets import go_to_round
+from debate.service.app import Viewer
+from debate.ui.kit.text import plain, visitor_zone
+from debate.ui.kit.widgets import go_to_round
 
 Item = TypeVar("Item")
 

@@ -7,17 +7,17 @@ import pandas as pd
 import streamlit as st
 
 from debate.core.briefs import CHECKLIST
-from debate.core.history import History
-from debate.core.standings import STATUS_WORDS
+from debate.core.progress import STATUS_WORDS
 from debate.core.summary import Digest
-from debate.core.text import counted
-from debate.service import deleting
+from debate.history.search import History
+from debate.service import delete
+from debate.service.app import Viewer
 from debate.service.history import job_labels
-from debate.service.wiring import Viewer
-from debate.ui import look
+from debate.text.words import counted
 from debate.ui.history.parts import about, open_button, paged, when
-from debate.ui.text import html, visitor_zone
-from debate.ui.widgets import go_to_round, refusals
+from debate.ui.kit import look
+from debate.ui.kit.text import html, visitor_zone
+from debate.ui.kit.widgets import go_to_round, refusals
 
 _PAGE = 10
 
@@ -74,7 +74,7 @@ def _confirm(viewer: Viewer, round_: Digest, rounds: int) -> None:
         every = rounds > 1 and st.button(f"Delete all {rounds} rounds")
     with refusals():
         if one or every:
-            (deleting.delete_chain if every or rounds == 1 else deleting.delete_round)(viewer, round_.id)
+            (delete.delete_chain if every or rounds == 1 else delete.delete_round)(viewer, round_.id)
         if keep or one or every:
             st.rerun()
 

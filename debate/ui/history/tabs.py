@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from debate.core.history import History
-from debate.service.wiring import Viewer
-from debate.ui import look
+from debate.history.search import History
+from debate.service.app import Viewer
+from debate.ui.history.agreement import show_health
 from debate.ui.history.charts import show_charts
-from debate.ui.history.health import show_health
 from debate.ui.history.observations import show_observations
 from debate.ui.history.rounds import show_rounds
+from debate.ui.kit import look
 
 
 def show_tabs(viewer: Viewer, found: History) -> None:

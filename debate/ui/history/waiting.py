@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from debate.core import trends
-from debate.core.history import History
 from debate.core.summary import Digest
-from debate.core.text import shortened
-from debate.ui import look
+from debate.history import trends
+from debate.history.search import History
+from debate.text.words import shortened
 from debate.ui.history.parts import open_button, paged
-from debate.ui.text import html
+from debate.ui.kit import look
+from debate.ui.kit.text import html
 
 _PAGE = 3
 

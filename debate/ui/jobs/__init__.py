@@ -7,9 +7,9 @@ from functools import cache
 from importlib import import_module
 
 from debate.core.observations import Observation
-from debate.core.rounds import Round
-from debate.service.running import Request
-from debate.service.wiring import Viewer
+from debate.core.round import Round
+from debate.service.app import Viewer
+from debate.service.run import Request
 
 Screen = Callable[[Viewer, Round], None]
 

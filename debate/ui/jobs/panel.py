@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import streamlit as st
 
-from debate.core.panel import Terms
-from debate.core.panel_disputes import Dispute, account_of
-from debate.core.panel_verdict import OUTCOME_WORDS, Minutes, blockers_of, minutes_of
-from debate.core.rounds import Round
-from debate.core.text import counted
-from debate.service import deciding, reviewers, running
-from debate.service.running import Request
-from debate.service.wiring import Viewer
-from debate.ui import look
+from debate.core.round import Round
+from debate.jobs.panel.disputes import Dispute, account_of
+from debate.jobs.panel.meeting import Terms
+from debate.jobs.panel.verdict import OUTCOME_WORDS, Minutes, blockers_of, minutes_of
+from debate.service import decide, reviewers, run
+from debate.service.app import Viewer
+from debate.service.run import Request
+from debate.text.words import counted
 from debate.ui.jobs import Job
-from debate.ui.spec_box import spec_box
-from debate.ui.text import html, plain
-from debate.ui.verdict import show_rulings, show_verdict
-from debate.ui.widgets import refusals
+from debate.ui.kit import look
+from debate.ui.kit.text import html, plain
+from debate.ui.kit.verdict import show_rulings, show_verdict
+from debate.ui.kit.widgets import refusals
+from debate.ui.start.spec_box import spec_box
 
 
 def compose(viewer: Viewer) -> Request:
@@ -111,8 +111,8 @@ def show_question(viewer: Viewer, round_: Round) -> None:
         if st.button("Go on", type="primary"):
             with refusals():
                 if picked and not typed:
-                    deciding.decide(viewer, round_.id, choice.point, "accept", picked)
-                running.resume(viewer, round_.id, "\n".join(filter(None, [picked, typed])))
+                    decide.decide(viewer, round_.id, choice.point, "accept", picked)
+                run.resume(viewer, round_.id, "\n".join(filter(None, [picked, typed])))
                 st.rerun()
 
 

@@ -5,22 +5,22 @@ from itertools import count
 
 import streamlit as st
 
-from debate.core.errors import Refused
-from debate.core.prune import Row, ledger_of, listed_in
-from debate.core.prune_list import Candidate, as_answer, corrected
-from debate.core.rounds import Round
+from debate.core.round import Round
 from debate.core.spec import checked_note
-from debate.core.text import counted, shortened, without_markdown
+from debate.errors import Refused
 from debate.exports.csv import csv_bytes
-from debate.exports.ledger import ledger_frame
-from debate.service import deciding, running
-from debate.service.wiring import Viewer
-from debate.ui import look
+from debate.jobs.prune.candidates import Candidate, as_answer, corrected
+from debate.jobs.prune.exports import ledger_frame
+from debate.jobs.prune.ledger import Row, ledger_of, listed_in
+from debate.service import decide, run
+from debate.service.app import Viewer
+from debate.text.words import counted, shortened, without_markdown
 from debate.ui.jobs import Job
-from debate.ui.spec_box import spec_box
-from debate.ui.text import file_name, html
-from debate.ui.verdict import show_rulings, show_verdict
-from debate.ui.widgets import bound, refusals
+from debate.ui.kit import look
+from debate.ui.kit.text import file_name, html
+from debate.ui.kit.verdict import show_rulings, show_verdict
+from debate.ui.kit.widgets import bound, refusals
+from debate.ui.start.spec_box import spec_box
 
 _COLORS = {"keep": "#22c55e", "simplify": "#3b82f6", "merge": "#3b82f6", "defer": "#f59e0b", "cut": "#ef4444"}
 _LONGEST_REQUIREMENT = 1000
@@ -48,7 +48,7 @@ def show_list(viewer: Viewer, round_: Round) -> None:
                     corrected(listed, answer)
                 except ValueError as error:
                     raise Refused(str(error)) from None
-                running.resume(viewer, round_.id, answer)
+                run.resume(viewer, round_.id, answer)
                 st.rerun()
 
 
@@ -59,11 +59,11 @@ def _show_candidate(viewer: Viewer, round_: Round, candidate: Candidate) -> Cand
     def tick(label: str) -> bool:
         mark = f"{name} {label.lower()}"
         ticked = bool(round_.marks.get(mark))
-        key = bound(f"{round_.id} {mark}", ticked, partial(deciding.mark, viewer, round_.id, mark))
+        key = bound(f"{round_.id} {mark}", ticked, partial(decide.mark, viewer, round_.id, mark))
         return st.checkbox(label, ticked, key=key)
 
     def save(text: str) -> None:
-        deciding.mark(viewer, round_.id, f"{name} text", checked_note(text, _LONGEST_REQUIREMENT))
+        decide.mark(viewer, round_.id, f"{name} text", checked_note(text, _LONGEST_REQUIREMENT))
 
     stored = str(round_.marks.get(f"{name} text", candidate.text))
     with st.container(key=f"candidate-{candidate.number}"):

@@ -1,7 +1,7 @@
 """The review in turn."""
 
 from debate.ui.jobs import Job
-from debate.ui.spec_box import spec_box
+from debate.ui.start.spec_box import spec_box
 
 JOB = Job(
     name="review",

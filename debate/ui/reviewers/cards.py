@@ -5,15 +5,15 @@ from functools import partial
 import streamlit as st
 
 from debate.core.agents import Agent
-from debate.core.casting import set_apart
-from debate.service import reviewers, running
+from debate.reviewers.define import set_apart
+from debate.service import reviewers, run
+from debate.service.app import Viewer
 from debate.service.reviewers import Roster
-from debate.service.wiring import Viewer
-from debate.ui import look
 from debate.ui.history.parts import about
+from debate.ui.kit import look
+from debate.ui.kit.text import html, plain
+from debate.ui.kit.widgets import action, bound
 from debate.ui.reviewers.editor import confirm_discard, show_copy, show_edit
-from debate.ui.text import html, plain
-from debate.ui.widgets import action, bound
 
 
 def show_panel(viewer: Viewer, roster: Roster) -> None:
@@ -26,7 +26,7 @@ def show_panel(viewer: Viewer, roster: Roster) -> None:
         )
     for agent in roster.panel:
         _show_card(viewer, roster, agent)
-    if len(roster.seated) > (seats := viewer.app.settings.panel_size) and "panel" in running.jobs(viewer):
+    if len(roster.seated) > (seats := viewer.app.settings.panel_size) and "panel" in run.jobs(viewer):
         look.note(f"A review hears them all. An independent panel seats only the first {seats}.")
 
 

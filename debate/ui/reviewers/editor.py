@@ -6,12 +6,12 @@ from collections.abc import Callable
 import streamlit as st
 
 from debate.core.agents import Agent
-from debate.core.casting import from_sentence
+from debate.reviewers.define import from_sentence
 from debate.service import reviewers
+from debate.service.app import Viewer
 from debate.service.reviewers import Roster
-from debate.service.wiring import Viewer
-from debate.ui import look
-from debate.ui.widgets import refusals
+from debate.ui.kit import look
+from debate.ui.kit.widgets import refusals
 
 _SENTENCE = "reviewer-sentence"
 

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from debate.core.casting import write_panel
+from debate.reviewers.define import write_panel
 from debate.service import reviewers
+from debate.service.app import Viewer
 from debate.service.reviewers import Roster
-from debate.service.wiring import Viewer
+from debate.ui.kit.text import plain
+from debate.ui.kit.widgets import refusals
 from debate.ui.reviewers.editor import confirm
-from debate.ui.text import plain
-from debate.ui.widgets import refusals
 
 
 def show_panel_actions(viewer: Viewer, roster: Roster) -> None:

@@ -9,7 +9,7 @@ from debate.backends.checklist.english import key_words, phrases, stems
 from debate.backends.checklist.finders import any_of, asked_for
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import NEGATION, different_cases, sense, side_by_side, topic
-from debate.core.text import shortened
+from debate.text.words import shortened
 
 _MOST_CLAIMS = 20
 _SAME_SUBJECT = 0

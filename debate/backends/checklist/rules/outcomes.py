@@ -11,7 +11,7 @@ from debate.backends.checklist.parts import Part, part_named
 from debate.backends.checklist.quantities import NUMBER
 from debate.backends.checklist.rule import Hit, Rule
 from debate.backends.checklist.topics import topic
-from debate.core.text import shortened
+from debate.text.words import shortened
 
 _TARGET = re.compile(rf"(?<![A-Za-z\d])\d|\b(?:half|halve|double|zero|third|quarter|(?!one){NUMBER})\b", re.IGNORECASE)
 _CHANGE = phrases(

@@ -8,7 +8,7 @@ from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import phrases
 from debate.backends.checklist.rule import Hit, Rule
 from debate.core.spec import BLANK
-from debate.core.text import shortened
+from debate.text.words import shortened
 
 _STAND_IN = re.compile(
     r"\b(?:XX+|[XN])(?=%| (?:second|minute|hour|day|week|month)s\b)|\[(?i:insert|placeholder)[^\]]*\]"

@@ -8,9 +8,9 @@ from importlib.resources import files
 from typing import Any
 
 from debate.core.briefs import Brief, Turn
-from debate.core.lines import as_reply
 from debate.core.observations import Observation
-from debate.core.text import estimate_tokens
+from debate.replies.grammar import as_reply
+from debate.text.words import estimate_tokens
 
 _PRIOR_CONTEXT = "{prior_context}"
 _TOKENS_PER_IMAGE = 5000

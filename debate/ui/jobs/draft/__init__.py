@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from debate.core.draft import APPROVE, DECLINE, outcome_of
-from debate.core.errors import Refused
-from debate.core.rounds import Round
+from debate.core.round import Round
 from debate.core.spec import checked_note
-from debate.core.text import without_markdown
-from debate.service import deciding, reading, running
-from debate.service.running import Request
-from debate.service.wiring import Viewer
+from debate.errors import Refused
+from debate.jobs.draft.shapes import APPROVE, DECLINE, outcome_of
+from debate.service import decide, read, run
+from debate.service.app import Viewer
+from debate.service.run import Request
+from debate.text.words import without_markdown
 from debate.ui.jobs import Job
 from debate.ui.jobs.draft.parts import show_canvas
 from debate.ui.jobs.draft.result import show_result
-from debate.ui.text import html
-from debate.ui.widgets import action, bound
+from debate.ui.kit.text import html
+from debate.ui.kit.widgets import action, bound
 
 _KINDS = {"spec": "A feature spec", "page": "A landing page"}
 _EDITED = "edited fix"
@@ -60,10 +60,10 @@ def show_fix(viewer: Viewer, round_: Round) -> None:
         return
 
     def approve() -> None:
-        fix = str(reading.open_round(viewer, round_.id).marks.get(_EDITED, ruling.fix)).strip()
+        fix = str(read.open_round(viewer, round_.id).marks.get(_EDITED, ruling.fix)).strip()
         if not fix:
             raise Refused("The fix is empty. Write one, or decline it.")
-        running.resume(viewer, round_.id, APPROVE if fix == ruling.fix.strip() else fix)
+        run.resume(viewer, round_.id, APPROVE if fix == ruling.fix.strip() else fix)
 
     with st.container(border=True, key="fix"):
         problem, fixing = st.columns(2, gap="medium")
@@ -74,12 +74,12 @@ def show_fix(viewer: Viewer, round_: Round) -> None:
         )
         stored = str(round_.marks.get(_EDITED, ruling.fix))
         key = bound(
-            f"fix-{round_.id}", stored, lambda text: deciding.mark(viewer, round_.id, _EDITED, checked_note(text))
+            f"fix-{round_.id}", stored, lambda text: decide.mark(viewer, round_.id, _EDITED, checked_note(text))
         )
         fixing.text_area("The fix. Change it if you like", stored, key=key, height="content")
         with fixing.container(horizontal=True):
             st.button("Approve the fix", type="primary", on_click=action(approve))
-            st.button("Decline", on_click=action(running.resume, viewer, round_.id, DECLINE))
+            st.button("Decline", on_click=action(run.resume, viewer, round_.id, DECLINE))
 
 
 JOB = Job(

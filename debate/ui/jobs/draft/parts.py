@@ -5,7 +5,7 @@ from importlib.resources import files
 
 import streamlit as st
 
-from debate.core.errors import Refused
+from debate.errors import Refused
 
 _KEPT = "draft-sketch-kept"
 _CANVAS = """

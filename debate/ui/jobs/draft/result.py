@@ -5,26 +5,26 @@ from difflib import SequenceMatcher
 
 import streamlit as st
 
-from debate.core import draft
 from debate.core.briefs import Turn
-from debate.core.draft import Outcome, PageSection, Plan, SpecSection, Version
-from debate.core.markup import to_html
-from debate.core.rounds import Round
-from debate.core.text import counted, without_markdown
-from debate.exports.draft import ASSUMPTION, version_of
-from debate.service.running import Request
-from debate.service.wiring import Viewer
-from debate.ui import look
-from debate.ui.changes import diff_html
+from debate.core.round import Round
+from debate.jobs.draft import shapes
+from debate.jobs.draft.exports import ASSUMPTION, version_of
+from debate.jobs.draft.shapes import Outcome, PageSection, Plan, SpecSection, Version
+from debate.service.app import Viewer
+from debate.service.run import Request
+from debate.text.markdown import to_html
+from debate.text.words import counted, without_markdown
 from debate.ui.jobs.draft.parts import show_page
-from debate.ui.starting import start_button
-from debate.ui.text import file_name, html, plain
+from debate.ui.kit import look
+from debate.ui.kit.text import file_name, html, plain
+from debate.ui.round.changes import diff_html
+from debate.ui.start.button import start_button
 
 _WIDTHS = {"Wide": "100%", "Phone": "390px"}
 
 
 def show_result(viewer: Viewer, round_: Round) -> None:
-    outcome, plan = draft.outcome_of(round_), draft.plan_of(round_)
+    outcome, plan = shapes.outcome_of(round_), shapes.plan_of(round_)
     _show_what_was_seen(viewer, round_, plan)
     if not plan or not outcome.versions:
         look.note("Version 1 appears here once its parts are written and put together.")
@@ -32,11 +32,11 @@ def show_result(viewer: Viewer, round_: Round) -> None:
     with st.container():
         if len(outcome.versions) > 1:
             _show_difference(outcome)
-        elif outcome.ruling and draft.FIX in round_.answers and round_.status == "complete":
+        elif outcome.ruling and shapes.FIX in round_.answers and round_.status == "complete":
             look.note(f"Not fixed, by choice: {outcome.ruling.problem}")
     _show_version(viewer, round_, plan, outcome.versions)
-    parts = draft.bounded(plan.parts)
-    for part, keys in zip(parts, draft.worker_keys(parts), strict=True):
+    parts = shapes.bounded(plan.parts)
+    for part, keys in zip(parts, shapes.worker_keys(parts), strict=True):
         if len(keys) > 1:
             label = f"The {len(keys)} alternatives for “{plain(part.name)}”"
             box = st.expander(label, key=f"alternatives-{round_.id}-{keys[0]}", on_change="rerun")
@@ -46,7 +46,7 @@ def show_result(viewer: Viewer, round_: Round) -> None:
 
 
 def _show_what_was_seen(viewer: Viewer, round_: Round, plan: Plan | None) -> None:
-    lead = round_.turn(draft.LEAD)
+    lead = round_.turn(shapes.LEAD)
     if not lead or not (round_.inputs.get("sketch") or round_.inputs.get("reference")):
         return
     if plan and not plan.saw_images:
@@ -54,7 +54,7 @@ def _show_what_was_seen(viewer: Viewer, round_: Round, plan: Plan | None) -> Non
     elif plan and plan.images_show:
         look.note(f"What the lead saw in your sketch or picture: {plan.images_show}")
     elif lead.status == "failed" and not viewer.share:
-        request = Request(round_.spec, "draft", inputs={"kind": draft.kind_of(round_)})
+        request = Request(round_.spec, "draft", inputs={"kind": shapes.kind_of(round_)})
         start_button(viewer, "Draft from my words alone", request, f"words-{round_.id}")
 
 
@@ -76,7 +76,7 @@ def _show_difference(outcome: Outcome) -> None:
 
 
 def _show_version(viewer: Viewer, round_: Round, plan: Plan, versions: Sequence[Version]) -> None:
-    page, number = draft.kind_of(round_) == "page", len(versions)
+    page, number = shapes.kind_of(round_) == "page", len(versions)
     with st.container(horizontal=True, vertical_alignment="center"):
         number = st.segmented_control(
             "Version",

@@ -3,15 +3,15 @@
 import streamlit as st
 
 from debate.core.observations import Observation
-from debate.core.options import final_decision
-from debate.core.rounds import Round
-from debate.service import choosing, reporting, running
-from debate.service.running import Request
-from debate.service.wiring import Viewer
+from debate.core.round import Round
+from debate.jobs.options.scores import final_decision
+from debate.service import choosing, report, run
+from debate.service.app import Viewer
+from debate.service.run import Request
 from debate.ui.jobs import Job
 from debate.ui.jobs.options.result import show_result
-from debate.ui.text import html
-from debate.ui.widgets import go_to_round, refusals
+from debate.ui.kit.text import html
+from debate.ui.kit.widgets import go_to_round, refusals
 
 _HINTS = ("Text a reminder the day before", "Take a deposit at booking", "Optional", "Optional")
 
@@ -51,10 +51,10 @@ def on_card(viewer: Viewer, round_: Round, observation: Observation) -> None:
             go_to_round(debate.id)
         decision = final_decision(debate)
         hers = f"<br><b>You chose:</b> {html(decision.choice)}" if decision else ""
-        st.html(f'<p class="sd-said sd-debated"><b>Debated.</b> {html(reporting.headline(debate))}{hers}</p>')
+        st.html(f'<p class="sd-said sd-debated"><b>Debated.</b> {html(report.headline(debate))}{hers}</p>')
     elif observation.status in ("open", "waiting") and choosing.can_debate(viewer, round_, observation):
         # The id is chosen before the click, so a double click starts one round.
-        new_id = st.session_state.setdefault(f"debates-{name}", running.new_round_id())
+        new_id = st.session_state.setdefault(f"debates-{name}", run.new_round_id())
         told = "One AI advocate argues for each option, and a judge scores them. The result comes back to this card."
         if st.button("Debate this", key=f"debate-{name}", type="tertiary", help=told):
             with refusals():

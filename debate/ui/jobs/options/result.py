@@ -5,17 +5,26 @@ from functools import partial
 
 import streamlit as st
 
-from debate.core.errors import NotFound
-from debate.core.markup import to_html
-from debate.core.options import CRITERIA, HEAVIEST, FinalDecision, Row, Table, choice_of, final_decision, table_of
-from debate.core.rounds import Round
-from debate.exports.options import HEADINGS, ORDERS, as_zip, reasons, speech, speeches
-from debate.service import choosing, reading
-from debate.service.wiring import Viewer
-from debate.ui import look
-from debate.ui.text import file_name, html, plain
-from debate.ui.verdict import show_verdict
-from debate.ui.widgets import bound, go_to_round
+from debate.core.round import Round
+from debate.errors import NotFound
+from debate.jobs.options.exports import HEADINGS, ORDERS, as_zip, reasons, speech, speeches
+from debate.jobs.options.scores import (
+    CRITERIA,
+    HEAVIEST,
+    FinalDecision,
+    Row,
+    Table,
+    choice_of,
+    final_decision,
+    table_of,
+)
+from debate.service import choosing, read
+from debate.service.app import Viewer
+from debate.text.markdown import to_html
+from debate.ui.kit import look
+from debate.ui.kit.text import file_name, html, plain
+from debate.ui.kit.verdict import show_verdict
+from debate.ui.kit.widgets import bound, go_to_round
 
 
 def show_result(viewer: Viewer, round_: Round) -> None:
@@ -111,7 +120,7 @@ def _ask_decision(viewer: Viewer, round_: Round, decision: FinalDecision | None)
     chosen, reason = (decision.choice, decision.reason) if decision else (None, "")
 
     def save(**change: str) -> None:
-        now = final_decision(reading.open_round(viewer, round_.id)) or FinalDecision(choice="")
+        now = final_decision(read.open_round(viewer, round_.id)) or FinalDecision(choice="")
         choosing.settle(viewer, round_.id, **now.but(**change).model_dump())
 
     def pick(text: str | None) -> None:
@@ -146,7 +155,7 @@ def _ask_decision(viewer: Viewer, round_: Round, decision: FinalDecision | None)
 def _show_way_back(viewer: Viewer, round_: Round) -> None:
     if not viewer.share and (origin := choice_of(round_).origin):
         with suppress(NotFound):
-            reading.latest_change(viewer, origin.round)
+            read.latest_change(viewer, origin.round)
             if st.button("Back to your spec", icon=":material/arrow_back:"):
                 go_to_round(origin.round)
 

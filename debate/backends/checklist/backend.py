@@ -1,0 +1,53 @@
+"""The checklist as a back end."""
+
+import asyncio
+from typing import Literal
+
+from debate.backends import Hear
+from debate.core.agents import Agent
+from debate.core.briefs import CHECKLIST, Brief, Estimate, Reading, Reply
+from debate.errors import Refused
+from debate.replies import grammar
+
+
+class Checklist:
+    """The rules are imported late: they take a while to compile, and the first screen needs none."""
+
+    name: Literal["checklist"] = "checklist"
+
+    def __init__(self, rules_off: tuple[str, ...]) -> None:
+        self._off = frozenset(rules_off)
+        if self._off:
+            from debate.backends.checklist import RULES
+
+            if unknown := self._off - {rule.id for rule in RULES}:
+                raise Refused(f"The setting DEBATE_RULES_OFF names no such rule: {', '.join(sorted(unknown))}.")
+
+    def has_rules_for(self, agent: Agent) -> bool:
+        from debate.backends.checklist import has_rules
+
+        return has_rules(agent.role)
+
+    def estimate(self, brief: Brief, unseen_tokens: int = 0) -> Estimate:
+        return Estimate()
+
+    async def answer(self, brief: Brief, hear: Hear) -> Reply:
+        from debate.backends.checklist import run_checklist
+
+        if brief.kind != "observations" or not self.has_rules_for(brief.agent):
+            return Reply(model=CHECKLIST, problem="it needs an AI model, because the checklist has no rules for it.")
+        heard = [each for turn in brief.heard for each in turn.observations]
+        earlier = [each.but(quotes=each.quotes + each.former_quotes) for each in brief.earlier]
+        hear("")
+        result = await asyncio.to_thread(run_checklist, brief.spec, brief.agent.role, heard, earlier, self._off)
+        parts = [result.note] if result.note else []
+        for check in result.checks:
+            parts.append(
+                f"[{grammar.FIXED if check.fixed else grammar.STILL_OPEN}] {check.observation}: {check.reason}"
+            )
+        parts += map(grammar.as_reply, result.findings)
+        if not result.findings and not result.note:
+            parts.append(f"[{grammar.NOTHING_FOUND}] None of this reviewer's rules found anything new.")
+        hear(text := "\n\n".join(parts))
+        reading = Reading(result.findings, result.checks, result.note, found_nothing=not result.findings)
+        return Reply(text=text, model=CHECKLIST, reading=reading)

@@ -1,0 +1,113 @@
+"""A round as its log tells it."""
+
+from datetime import datetime
+
+from pydantic import Field, JsonValue
+
+from debate.core.briefs import Seat, Turn, Usage, seat_of
+from debate.core.edits import Conflict, Edit, Revision, apply_edits, basis_of, untangled
+from debate.core.events import Question, RoundStatus, Setup, Verdict
+from debate.core.observations import Observation
+from debate.errors import NotFound
+
+
+class Round(Setup):
+    created: datetime
+    sequence: int = 0
+    """Of the latest event, leaving out streamed text."""
+    status: RoundStatus = "running"
+    problem: str = ""
+    plan: tuple[Seat, ...] = ()
+    turns: tuple[Turn, ...] = ()
+    """The turns of its format. Those that the author asked for beside it are in `asides`."""
+    asides: tuple[Turn, ...] = ()
+    observations: tuple[Observation, ...] = ()
+    verdict: Verdict | None = None
+    concluded: tuple[str, ...] = ()
+    question: Question | None = None
+    """What it is waiting for."""
+    answers: dict[str, str] = Field(default_factory=dict)
+    revision: Revision = Revision()
+    notes: tuple[str, ...] = ()
+    marks: dict[str, JsonValue] = Field(default_factory=dict)
+    usage: Usage = Usage()
+    cost_usd: float = 0
+
+    def turn(self, key: str) -> Turn | None:
+        return next((turn for turn in (*self.turns, *self.asides) if turn.key == key), None)
+
+    def observation(self, observation_id: str) -> Observation:
+        for observation in self.observations:
+            if observation.id.casefold() == observation_id.casefold():
+                return observation
+        raise NotFound(f"This round has no observation {observation_id}.")
+
+    @property
+    def speaking(self) -> list[Turn]:
+        return [turn for turn in (*self.turns, *self.asides) if turn.status == "speaking"]
+
+    @property
+    def failed_turns(self) -> list[Turn]:
+        """Leaving out those whose seat a later turn has filled."""
+        latest = {seat_of(turn.key): turn for turn in sorted(self.turns, key=lambda turn: turn.sequence)}
+        return [turn for turn in self.turns if turn.status == "failed" and latest[seat_of(turn.key)] is turn]
+
+    @property
+    def unspoken(self) -> list[Seat]:
+        """Planned seats that no turn has filled."""
+        filled = {seat_of(turn.key) for turn in self.turns}
+        return [seat for seat in self.plan if seat.key not in filled]
+
+    @property
+    def resumable(self) -> bool:
+        return self.status not in ("running", "complete")
+
+    @property
+    def accepted(self) -> list[Observation]:
+        return [each for each in self.observations if each.status == "accepted"]
+
+    @property
+    def to_carry_out(self) -> list[Observation]:
+        """Accepted, leaving out decisions that an earlier round wrote into this spec."""
+        return [
+            each
+            for each in self.accepted
+            if not (each.written and each.decision and each.decision.round_number < self.number)
+        ]
+
+    @property
+    def edits(self) -> list[Edit]:
+        """The revision's edits whose decisions still stand as they did when it was written."""
+        accepted = {each.id: each for each in self.accepted}
+        standing = [
+            edit
+            for edit in self.revision.edits
+            if all(name in accepted for name in edit.observations)
+            and edit.basis == basis_of([accepted[name] for name in edit.observations])
+        ]
+        return untangled(standing)
+
+    @property
+    def applied_edits(self) -> list[Edit]:
+        return [edit for edit in self.edits if edit.applies]
+
+    @property
+    def conflicts(self) -> list[Conflict]:
+        """Warnings about decisions that all still stand."""
+        written = {name for edit in self.edits if not edit.rejected for name in edit.observations}
+        standing = written | {each.id for each in self.observations if each.status == "dismissed"}
+        return [
+            each
+            for each in self.revision.conflicts
+            if standing.issuperset(each.observations) and written.intersection(each.observations)
+        ]
+
+    @property
+    def unwritten(self) -> list[Observation]:
+        """Accepted since the spec was last updated."""
+        covered = {name for edit in self.edits for name in edit.observations}
+        return [each for each in self.to_carry_out if each.id not in covered]
+
+    @property
+    def revised_spec(self) -> str:
+        return apply_edits(self.spec, self.applied_edits)

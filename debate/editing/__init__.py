@@ -1,0 +1,1 @@
+"""From her decisions to edits of the spec."""

@@ -1,0 +1,75 @@
+"""Where the author's own words go, when no model writes them into the spec."""
+
+import re
+
+from debate.core.observations import Observation
+from debate.core.spec import BLANK
+from debate.editing.place import Action, Pinned, Proposal
+from debate.editing.splice import CODE, PIPE, blocks_at
+from debate.text.quotes import Span, places
+from debate.text.words import count_words, words
+
+_PLACEHOLDER = re.compile(rf"\[(?:{BLANK.pattern})[^\]\n]*\]|{BLANK.pattern}")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"'”’)*_]*(?=\s|$)|[。！？][”」）]*")
+_CELL = re.compile(r"(?:\\\||[^|])+")
+
+
+def own_wording(spec: str, observation: Observation, asked_to_reword: bool) -> Proposal | None:
+    """A rewording takes the passage's place, an answer fills its blank, and anything else follows its sentence."""
+    decision = observation.decision
+    if not decision or not decision.text:
+        return None
+    passage, text = next(iter(observation.quotes), ""), decision.text
+    if len(found := places(spec, passage)) != 1:
+        return Proposal(observations=[observation.id], action="add_below", passage=passage, text=text)
+    ((start, end),) = found
+    blanks = list(_PLACEHOLDER.finditer(spec, start, end))
+    if asked_to_reword and decision.kind == "accept":
+        rewords = decision.rewords or _restates(text, passage) or _rewords(text, passage)
+    else:
+        rewords = bool(blanks) and _restates(text, passage)
+    action: Action
+    if rewords and len(PIPE.findall(passage)) in (0, len(PIPE.findall(text))):
+        action = "replace"
+    elif len(blanks) == 1 and _ends_clause(rest := spec[blanks[0].end() : end]):
+        action, (start, end), text = "replace", blanks[0].span(), text.rstrip(".") if rest else text
+    elif blocks_at(spec, end).keys() & {"heading", *CODE}:
+        action = "add_below"
+    else:
+        action, end = "continue", _sentence_end(spec, (start, end))
+        text = f". {text}" if spec[end - 1].isalnum() and text[0].isupper() else text
+    return Pinned(observations=[observation.id], action=action, passage=passage, text=text, span=(start, end))
+
+
+def _restates(answer: str, passage: str) -> bool:
+    """An answer that begins as the passage does is the whole sentence again, not its missing part."""
+    opening = words(_PLACEHOLDER.split(passage)[0])[:3]
+    return len(opening) > 1 and words(answer)[: len(opening)] == opening
+
+
+def _rewords(text: str, passage: str) -> bool:
+    """It has the passage's subject or half of its words, as a remark such as "good point" has not."""
+    old, new = ([word for word in words(each) if word not in ("a", "an", "the")] for each in (passage, text))
+    same_subject = old[:1] == new[:1] and text.endswith(".") == passage.endswith(".")
+    return same_subject or 2 * len({*old} & {*new}) >= len({*old})
+
+
+def _ends_clause(rest: str) -> bool:
+    """A label such as "TODO: ask sales" is no slot that an answer can fill."""
+    return not rest.lstrip().startswith((":", "(", "-", "–"))
+
+
+def _sentence_end(spec: str, passage: Span) -> int:
+    """Of several cells in a row, the passage is taken to be about the one with a blank, or else the wordiest."""
+    start, end = passage
+    blocks = blocks_at(spec, end)
+    limit = blocks["paragraph"].end if "paragraph" in blocks else end
+    if row := blocks.get("tr"):
+        cells = [each for each in _CELL.finditer(spec, row.start, row.end) if each.end() > start and each.start() < end]
+        cell = max(reversed(cells), key=lambda each: (bool(BLANK.search(each[0])), count_words(each[0])))
+        limit = cell.end()
+    # Each line of a pasted list or form stands alone, while a wrapped sentence goes on in lower case.
+    if line_break := re.compile(r"\r?\n(?![ \t>]*[a-z])").search(spec, end, limit):
+        limit = line_break.start()
+    stop = next((each for each in _SENTENCE_END.finditer(spec, start, limit) if each.end() >= end), None)
+    return stop.end() if stop else len(spec[:limit].rstrip())

@@ -1,0 +1,68 @@
+"""Makes the record of a turn from a back end's reply."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from debate.core.briefs import UNNAMED_MODEL, Brief, Reading, Reply, Turn
+from debate.core.events import TurnEnded
+from debate.core.round import Round
+from debate.replies.parse import read_data, read_reply
+from debate.replies.repeats import admit, verified
+
+Validate = Callable[[Any], None]
+"""A format's own test of a structured reply. It raises ValueError to say what must be put right."""
+
+UNREADABLE = "its reply could not be read, so it does not count as a review."
+
+
+def fault_in(reply: Reply, brief: Brief, validate: Validate | None) -> str:
+    """Why a structured reply that arrived whole cannot be used."""
+    if brief.shape and not reply.problem:
+        try:
+            data = read_data(reply.text, brief.shape)
+            if validate:
+                validate(data)
+        except ValueError as error:
+            return str(error)
+    return ""
+
+
+def reading_of(reply: Reply, brief: Brief) -> Reading:
+    if brief.kind != "observations":
+        return Reading()
+    reading = reply.reading or read_reply(reply.text, brief.spec, brief.agent.tags, whole=not reply.problem)
+    return replace(reading, checks=tuple(each for each in reading.checks if each.observation in brief.to_check))
+
+
+def ending(round_: Round, key: str, brief: Brief, reply: Reply, reading: Reading, fault: str) -> TurnEnded:
+    problem = reply.problem
+    if fault:
+        problem = "its reply was not in the form that was asked for, so it was not used."
+    elif not problem and not reply.text.strip():
+        problem = "its reply was empty."
+    elif not problem and brief.kind == "observations" and not reading.readable:
+        problem = UNREADABLE
+    return TurnEnded(
+        key=key,
+        status="failed" if problem else "done",
+        text=reply.text,
+        remarks=fault or reading.remarks,
+        problem=problem,
+        observations=admit(round_, key, brief.agent, reading, reply.model, [turn.key for turn in brief.heard]),
+        checks=verified(round_, reading.checks, brief.to_check, by_rule=reply.reading is not None),
+        data=read_data(reply.text, brief.shape).model_dump(mode="json") if brief.shape and not problem else None,
+        model=reply.model,
+        usage=reply.usage,
+        cost_usd=reply.cost_usd,
+        stop_reason=reply.stop_reason,
+    )
+
+
+def stopped(round_: Round, turn: Turn) -> TurnEnded:
+    """For a turn that is ended from outside, where there is no reply to give its cost or name its model."""
+    ended = TurnEnded(key=turn.key, status="stopped", text=turn.text, cost_usd=turn.estimate.cut_short_usd(turn.text))
+    if turn.kind != "observations" or round_.backend == "checklist":
+        return ended
+    reading = read_reply(turn.text, round_.spec, turn.agent.tags, whole=False)
+    return ended.but(observations=admit(round_, turn.key, turn.agent, reading, UNNAMED_MODEL, turn.heard))

@@ -1,0 +1,1 @@
+"""A visitor's rounds taken together."""

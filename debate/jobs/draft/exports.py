@@ -1,0 +1,130 @@
+"""A draft's sections as a document: Markdown for a spec, one HTML file for a landing page.
+
+A model writes only words and choices from fixed lists. All markup is written here, so a page can name no address,
+script or form.
+"""
+
+import re
+from collections.abc import Sequence
+from html import escape
+from importlib.resources import files
+from itertools import groupby
+
+from debate.core.round import Round
+from debate.jobs.draft.shapes import (
+    Block,
+    Column,
+    PageSection,
+    Section,
+    SpecSection,
+    Theme,
+    Version,
+    new_figures,
+    outcome_of,
+)
+from debate.text.words import as_shown
+
+ASSUMPTION = "*(Assumption)*"
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'"
+_TAGS = {"headline": "h2", "heading": "h3", "quote": "blockquote", "button": "a", "link": "a", "picture": "figure"}
+_BACKGROUNDS = {"plain": "a plain", "tinted": "a tinted", "accent": "the accent", "dark": "a dark"}
+
+
+def version_of(title: str, sections: Sequence[Section], theme: Theme | None, hers: str) -> Version:
+    """A page has a `theme`. `hers` is all that the author has said."""
+    parts = [
+        _spec_section(section, hers) if isinstance(section, SpecSection) else _outline(section) for section in sections
+    ]
+    if theme is None:
+        words = "\n\n".join([f"# {_line(title)}", *parts]) + "\n"
+        return Version(document=words, words=words)
+    look = f"(Look: {'dark' if theme.dark else 'light'}, {theme.font} type, accent {theme.accent})"
+    page = _page(title, [each for each in sections if isinstance(each, PageSection)], theme)
+    return Version(document=page, words="\n\n".join([look, *parts]) + "\n")
+
+
+def describe(round_: Round) -> str:
+    """The latest version. A page's HTML is fenced, so that no viewer of the report runs it."""
+    if not (versions := outcome_of(round_).versions):
+        return ""
+    latest = versions[-1]
+    document = latest.document if latest.document == latest.words else f"```html\n{latest.document}```"
+    return f"## Version {len(versions)}\n\n{document.rstrip()}"
+
+
+def _line(text: str) -> str:
+    """One line that no Markdown viewer turns into an image or a tag."""
+    return re.sub(r"(?<=!)\[|<(?=[A-Za-z/!?])", r"\\\g<0>", as_shown(text).replace("\\", "\\\\"))
+
+
+def _spec_section(section: SpecSection, hers: str) -> str:
+    """A figure that she never gave is an assumption, whatever its writer says."""
+    parts = [f"## {_line(section.heading)}"]
+    for kind, run in groupby((line for line in section.lines if line.text.strip()), key=lambda line: line.kind):
+        lines = []
+        for number, line in enumerate(run, 1):
+            lead = {"paragraph": "", "bullet": "- ", "step": f"{number}. ", "subheading": "### "}[kind]
+            assumed = (line.assumed and kind != "subheading") or new_figures(line.text, hers)
+            lines.append(f"{lead}{_line(line.text)}{f' {ASSUMPTION}' if assumed else ''}")
+        parts.append(("\n" if kind in ("bullet", "step") else "\n\n").join(lines))
+    return "\n\n".join(parts)
+
+
+def _outline(section: PageSection) -> str:
+    shape = "Bar" if section.bar else "Centred section" if section.centred else "Section"
+    lines = [f"({shape} on {_BACKGROUNDS[section.background]} background)"]
+    for row in section.rows:
+        for number, column in enumerate(row, 1):
+            place = f"{number} of {len(row)} across, {column.width}" if len(row) > 1 else "full width"
+            lines.append(f"({'Box' if column.boxed else 'Column'}, {place})")
+            lines += [f"- {block.kind.capitalize()}: {_line(block.text)}" for block in column.blocks]
+    return "\n".join(lines)
+
+
+def _block(block: Block) -> str:
+    text = escape(as_shown(block.text))
+    if block.kind == "field":
+        return f'<input class="field" placeholder="{text}" aria-label="{text}">'
+    tag = _TAGS.get(block.kind, "p")
+    return f'<{tag} class="{block.kind}" dir="auto">{text}</{tag}>'
+
+
+def _column(column: Column) -> str:
+    parts = []
+    for inline, run in groupby(column.blocks, key=lambda block: block.kind in ("field", "button", "link")):
+        blocks = "\n".join(map(_block, run))
+        parts.append(f'<div class="actions">\n{blocks}\n</div>' if inline else blocks)
+    return "\n".join([f'<div class="column {column.width}{" boxed" * column.boxed}">', *parts, "</div>"])
+
+
+def _section(section: PageSection) -> str:
+    rows = ("\n".join(['<div class="row">', *map(_column, row), "</div>"]) for row in section.rows if row)
+    names = f"on-{section.background}{' centred' * section.centred}{' bar' * section.bar}"
+    return "\n".join([f'<section class="{names}">', *rows, "</section>"])
+
+
+def _ink_on(color: str) -> str:
+    """Black or white, whichever is easier to read on it."""
+    red, green, blue = ((int(color[at : at + 2], 16) / 255) ** 2.2 for at in (1, 3, 5))
+    return "#000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#fff"
+
+
+def _page(title: str, sections: Sequence[PageSection], theme: Theme) -> str:
+    body = re.sub(r'<h2( class="headline".*?)</h2>', r"<h1\1</h1>", "\n".join(map(_section, sections)), count=1)
+    styles = files(__package__).joinpath("landing.css").read_text("utf-8")
+    return f"""<!doctype html>
+<html>
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{escape(_line(title))}</title>
+<style>
+:root {{ --accent: {theme.accent}; --on-accent: {_ink_on(theme.accent)}; }}
+{styles}</style>
+</head>
+<body class="{theme.font}{" dark" * theme.dark}">
+{body}
+</body>
+</html>
+"""

@@ -1,0 +1,144 @@
+"""Conflicts between reviewers: who stands where, and when one is over."""
+
+from collections.abc import Mapping, Sequence
+from string import ascii_uppercase
+
+from debate.core.observations import SEVERITIES, Observation, Severity
+from debate.core.value import Value
+from debate.jobs.panel.shapes import Conflict, Move, Rebuttal, Stance
+
+
+class Said(Value):
+    """One reviewer's stance on one conflict, in one rebuttal."""
+
+    rebuttal: int
+    agent_id: str
+    stance: Move
+    side: str
+    reason: str
+    revised: str = ""
+
+
+class Dispute(Value):
+    number: int
+    topic: str
+    severity: Severity
+    """That of its worst point, so that a moderator cannot talk it down."""
+    points: tuple[str, ...]
+    positions: dict[str, str]
+    """By letter."""
+    opened: dict[str, str]
+    """The letter of the side that each party took in the blind opening."""
+    said: tuple[Said, ...] = ()
+    settled: bool = False
+
+    @property
+    def sides(self) -> dict[str, str]:
+        """Where each reviewer stands now. One who said nothing has not moved; one who revised may back no side."""
+        return self.opened | {each.agent_id: each.side for each in self.said if each.stance != "abstains"}
+
+    @property
+    def agreed(self) -> str:
+        """The position that all now back as it was first put, if there is one."""
+        sides = set(self.sides.values())
+        revised = any(each.stance == "revises" for each in self.said)
+        return self.positions.get(sides.pop(), "") if len(sides) == 1 and not revised else ""
+
+    @property
+    def changed_minds(self) -> list[Said]:
+        return [each for each in self.said if each.stance in ("revises", "concedes")]
+
+    def after(self, rebuttal: int, stances: Mapping[str, Stance]) -> "Dispute":
+        said = (
+            Said(
+                rebuttal=rebuttal,
+                agent_id=agent_id,
+                stance=each.stance,
+                side=self._side_of(agent_id, each),
+                reason=each.reason,
+                revised=each.revised,
+            )
+            for agent_id, each in stances.items()
+        )
+        return self.but(said=(*self.said, *said))
+
+    def judged(self, called_settled: bool) -> "Dispute":
+        """It is over when all back one side. A moderator's word counts only for positions that were revised."""
+        sides = set(self.sides.values())
+        return self.but(settled=len(sides - {""}) <= 1 and ("" not in sides or called_settled))
+
+    def _side_of(self, agent_id: str, stance: Stance) -> str:
+        side = _letter(stance) if _letter(stance) in self.positions else ""
+        return self.sides.get(agent_id, side) if stance.stance == "holds" else side
+
+
+def _letter(stance: Stance) -> str:
+    return stance.side.strip().upper()
+
+
+def disputes_of(conflicts: Sequence[Conflict], points: Mapping[str, Observation]) -> tuple[Dispute, ...]:
+    """Who took a side is read from the points themselves. Raises ValueError for a conflict that nobody is having."""
+    disputes = []
+    for number, conflict in enumerate(conflicts, 1):
+        sides = dict(zip(ascii_uppercase, conflict.sides, strict=False))
+        names = tuple(dict.fromkeys(name for side in conflict.sides for name in side.points))
+        if unknown := [name for name in names if name not in points]:
+            raise ValueError(f"Conflict {number} names {', '.join(unknown)}, which is not a point to rule on.")
+        opened = {points[name].agent_id: letter for letter, side in sides.items() for name in side.points}
+        if len(sides) < 2 or set(opened.values()) != set(sides):
+            raise ValueError(
+                f"Conflict {number} needs two or more sides, each taken by a different reviewer's point. "
+                "A point that nobody opposed is not a conflict."
+            )
+        if not all(side.position.strip() for side in conflict.sides):
+            raise ValueError(f"Conflict {number}: give each side's position.")
+        disputes.append(
+            Dispute(
+                number=number,
+                topic=conflict.topic,
+                severity=min((points[name].severity for name in names), key=SEVERITIES.index),
+                points=names,
+                positions={letter: side.position for letter, side in sides.items()},
+                opened=opened,
+            )
+        )
+    return tuple(disputes)
+
+
+def worth_a_rebuttal(disputes: Sequence[Dispute], minor_conflicts: int) -> bool:
+    return any(each.severity != "minor" for each in disputes) or len(disputes) >= minor_conflicts
+
+
+def check_rebuttal(disputes: Sequence[Dispute], agent_id: str, rebuttal: Rebuttal) -> None:
+    due = {each.number: each for each in disputes}
+    if sorted(each.conflict for each in rebuttal.stances) != sorted(due):
+        raise ValueError(f"Give exactly one stance on each of these conflicts: {', '.join(map(str, due))}.")
+    for stance in rebuttal.stances:
+        dispute, about = due[stance.conflict], f"Conflict {stance.conflict}:"
+        own = dispute.sides.get(agent_id)
+        if not stance.reason.strip():
+            raise ValueError(f"{about} give your reason.")
+        if stance.stance == "abstains" and own is not None:
+            raise ValueError(f"{about} you took a side, so hold, revise or concede.")
+        if stance.stance == "concedes" and own is None:
+            raise ValueError(f"{about} you took no side, so hold the side that you back, or abstain.")
+        if stance.stance == "revises" and not stance.revised.strip():
+            raise ValueError(f'{about} put your new position under "revised".')
+        needs_side = stance.stance == "concedes" or (stance.stance == "holds" and own is None)
+        if needs_side and _letter(stance) not in set(dispute.positions) - {own}:
+            raise ValueError(f'{about} put the letter of the side that you now back under "side".')
+
+
+def account_of(dispute: Dispute, names: Mapping[str, str]) -> list[str]:
+    """Its sides as they opened, then all that was said, a line each."""
+    lines = []
+    for letter, position in dispute.positions.items():
+        parties = ", ".join(names[agent_id] for agent_id, side in dispute.opened.items() if side == letter)
+        lines.append(f"Side {letter} ({parties}): {position}")
+    for each in dispute.said:
+        holds = "holds" if each.agent_id in dispute.opened else "backs"
+        move = {"holds": holds, "concedes": "concedes to", "revises": "revises, backing"}.get(each.stance)
+        stance = f"{move} side {each.side}" if move and each.side else each.stance
+        revised = f" Now: {each.revised}" if each.stance == "revises" else ""
+        lines.append(f"{names[each.agent_id]} {stance}: {each.reason}{revised}")
+    return lines

@@ -1,0 +1,178 @@
+"""The independent panel: a blind opening, a moderator, and a rebuttal only when it pays."""
+
+from dataclasses import replace
+from functools import partial
+
+from debate.core.agents import Agent
+from debate.core.briefs import Brief
+from debate.core.events import Setup
+from debate.core.round import Round
+from debate.core.spec import checked_note
+from debate.engine.floor import Floor, variant
+from debate.engine.plans import Step
+from debate.exports.report import escaped
+from debate.jobs.job import Format, Request
+from debate.jobs.panel.disputes import account_of, check_rebuttal
+from debate.jobs.panel.meeting import Meeting, Terms
+from debate.jobs.panel.shapes import FirstSummary, LaterSummary, Rebuttal
+from debate.jobs.panel.verdict import OUTCOME_WORDS, conclusion, conclusion_without_ai, minutes_of
+from debate.jobs.review.job import review_brief
+from debate.replies.grammar import as_reply
+from debate.settings import Settings
+
+MODERATOR = Agent(
+    id="moderator",
+    name="Moderator",
+    role="moderator",
+    color="#8b5cf6",
+    description="Weighs what the reviewers said, and sorts it into one list",
+    prompt="You are the panel's moderator. You have no stake of your own, and you raise no points.",
+)
+_FIRST_SUMMARY = "summary/moderator"
+
+
+async def panel(floor: Floor) -> None:
+    """All open blind, and the moderator sorts. Conflicts worth it are argued out, and her own choice waits for her."""
+    meeting = await _open(floor)
+    if not meeting.points and not any(turn.done for turn in meeting.turns):
+        return
+    if not floor.has_model:
+        await floor.conclude(conclusion_without_ai(_verdict_key(meeting), floor.round, meeting))
+        return
+    meeting = await _moderate(floor, _FIRST_SUMMARY, meeting)
+    while meeting.rebuttal_due:
+        summary = f"summary-{meeting.rebuttals + 2}/moderator"
+        meeting = await _moderate(floor, summary, await _rebut(floor, meeting, summary))
+    if (choice := meeting.choice) and not meeting.missing:
+        answer = await floor.ask("choice", choice.question, choice.choices)
+        await _moderate(floor, "closing/moderator", meeting.answered(answer))
+
+
+async def _open(floor: Floor) -> Meeting:
+    turns = await floor.together(_openings(floor.round))
+    round_ = floor.round
+    checked = tuple(round_.observation(each.id) for each in round_.carried)
+    return Meeting(spec=round_.spec, terms=terms_of(round_), turns=tuple(turns), earlier=checked)
+
+
+async def _moderate(floor: Floor, seat: str, meeting: Meeting) -> Meeting:
+    turn = await floor.speak(_key(seat, meeting), _moderator_brief(floor.round, meeting), meeting.check)
+    meeting = meeting.moderated(turn)
+    if meeting.summary:
+        await floor.conclude(conclusion(_verdict_key(meeting), floor.round, meeting, meeting.summary))
+    return meeting
+
+
+async def _rebut(floor: Floor, meeting: Meeting, summary: str) -> Meeting:
+    """A rebuttal starts only if the summary after it can be paid for too."""
+    round_ = floor.round
+    agents = {_key(f"rebuttal-{meeting.rebuttals + 1}/{each.id}", meeting): each for each in round_.agents}
+    briefs = {key: _rebuttal_brief(round_, agent, meeting) for key, agent in agents.items()}
+    if not all((turn := round_.turn(key)) and turn.done for key in briefs):
+        after = Step(summary, _moderator_brief(round_, meeting), tuple(briefs))
+        summed_up = (meeting.turns[-1].key,)
+        await floor.plan([*(Step(key, brief, summed_up) for key, brief in briefs.items()), after])
+    checks = {key: partial(check_rebuttal, meeting.open_disputes, agent.id) for key, agent in agents.items()}
+    return meeting.rebutted(await floor.together(briefs, checks))
+
+
+def _key(seat: str, meeting: Meeting) -> str:
+    """Of a failed turn only its points are heard, so failing again in other words redoes nothing."""
+    heard = (each if each.done else each.but(text=str(len(each.observations))) for each in meeting.turns)
+    return variant(seat, heard)
+
+
+def _verdict_key(meeting: Meeting) -> str:
+    return variant(f"verdict/{len(meeting.turns)}", [turn for turn in meeting.turns if turn.done])
+
+
+def terms_of(setup: Setup) -> Terms:
+    return Terms.model_validate(setup.inputs)
+
+
+def _from_author(setup: Setup) -> dict[str, str]:
+    return {"background from the author": setup.background, "question from the author": terms_of(setup).question}
+
+
+def _openings(setup: Setup) -> dict[str, Brief]:
+    briefs = {f"opening/{agent.id}": review_brief(setup, agent) for agent in setup.agents}
+    return {
+        key: replace(brief, task="panel_opening", material=brief.material | _from_author(setup))
+        for key, brief in briefs.items()
+    }
+
+
+def _conflicts(setup: Setup, meeting: Meeting, open_only: bool) -> str:
+    names = {agent.id: agent.name for agent in setup.agents}
+    return "\n\n".join(
+        "\n".join([f"Conflict {each.number} ({', '.join(each.points)}): {each.topic}", *account_of(each, names)])
+        for each in (meeting.open_disputes if open_only else meeting.disputes)
+    )
+
+
+def _moderator_brief(setup: Setup, meeting: Meeting) -> Brief:
+    material = _from_author(setup) | {
+        "points to rule on": ", ".join(meeting.points) or "None.",
+        "reviewers who did not answer": ", ".join(meeting.missing),
+        "conflicts": _conflicts(setup, meeting, open_only=False),
+        "answer from the author": f"{meeting.asked.question}\n{meeting.answer}" if meeting.asked else "",
+    }
+    summaries = [turn for turn in meeting.turns if turn.agent == MODERATOR]
+    heard = tuple(turn for turn in meeting.turns if turn not in summaries[:-1])
+    shape = LaterSummary if meeting.summary else FirstSummary
+    return Brief("panel_moderator", MODERATOR, setup.spec, heard, material, earlier=meeting.earlier, shape=shape)
+
+
+def _rebuttal_brief(setup: Setup, agent: Agent, meeting: Meeting) -> Brief:
+    contested = [meeting.points[name] for each in meeting.open_disputes for name in each.points]
+    material = _from_author(setup) | {
+        "contested points": "\n\n".join(f"{each.id} ({each.agent_name}) {as_reply(each)}" for each in contested),
+        "conflicts": _conflicts(setup, meeting, open_only=True),
+    }
+    return Brief("panel_rebuttal", agent, setup.spec, material=material, shape=Rebuttal, max_tokens=8000)
+
+
+def plan(setup: Setup) -> list[Step]:
+    steps = [Step(key, brief) for key, brief in _openings(setup).items()]
+    if setup.backend == "checklist":
+        return steps
+    brief = _moderator_brief(setup, Meeting(spec=setup.spec, terms=terms_of(setup), turns=(), earlier=setup.carried))
+    return [*steps, Step(_FIRST_SUMMARY, brief, tuple(step.key for step in steps))]
+
+
+def prepare(request: Request, settings: Settings) -> Request:
+    terms = Terms(
+        question=checked_note(str(request.inputs.get("question") or "")),
+        rebuttals=settings.rebuttals,
+        minor_conflicts=settings.minor_conflicts,
+        left_out=tuple(agent.name for agent in request.agents[settings.panel_size :]),
+    )
+    return replace(request, agents=request.agents[: settings.panel_size], inputs=terms.model_dump(mode="json"))
+
+
+def describe(round_: Round) -> str:
+    minutes, terms = minutes_of(round_), terms_of(round_)
+    names = {agent.id: agent.name for agent in round_.agents}
+    sections = {
+        "Your question": [terms.question, minutes.answer] if minutes.answer else [],
+        "Why the panel has not converged": list(minutes.unsettled),
+        "The moderator's list": [
+            f"{each.point} · {OUTCOME_WORDS[each.outcome]} · {each.support} · "
+            f"{round_.observation(each.point).title}: {each.reason}"
+            for each in minutes.points
+            if each.outcome != "duplicate"
+        ],
+        **{
+            f"Conflict {each.number}, {'settled' if each.settled else 'open'}: {each.topic}": account_of(each, names)
+            for each in minutes.disputes
+        },
+        "No seat on this panel": list(terms.left_out),
+    }
+    return "\n\n".join(
+        f"## {escaped(heading)}\n\n" + "\n".join(f"- {escaped(line)}" for line in lines)
+        for heading, lines in sections.items()
+        if lines
+    )
+
+
+FORMAT = Format("panel", "Independent panel", panel, plan, prepare, describe, needs_model=False, reviews=True)

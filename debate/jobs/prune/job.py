@@ -1,0 +1,109 @@
+"""Cutting scope: every requirement is tested for necessity."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count
+
+from pydantic import BaseModel
+
+from debate.core.agents import Agent
+from debate.core.briefs import Brief, Turn
+from debate.core.events import Setup
+from debate.core.round import Round
+from debate.engine.floor import Floor
+from debate.engine.plans import Step
+from debate.exports.report import escaped
+from debate.jobs.job import Format, Request
+from debate.jobs.panel.job import MODERATOR
+from debate.jobs.prune.candidates import HOW_TO_ANSWER, Candidates, Inventory, check_inventory, corrected
+from debate.jobs.prune.exports import ledger_frame
+from debate.jobs.prune.ledger import (
+    LISTING,
+    Assessment,
+    Ruling,
+    check_calls,
+    check_ruling,
+    conclusion,
+    ledger_of,
+    listed_in,
+)
+from debate.settings import Settings
+
+_LEDGER = "ledger/moderator"
+
+
+async def prune(floor: Floor) -> None:
+    """She settles the list first. Then each agent tests every candidate, blind, and the moderator writes the ledger."""
+    round_ = floor.round
+    await floor.speak(LISTING, _listing(round_), partial(check_inventory, round_.spec))
+    if not (listed := listed_in(floor.round)):
+        return
+    candidates = await _her_list(floor, listed)
+    tests = _tests(round_, candidates)
+    advice = await floor.together(tests, dict.fromkeys(tests, partial(check_calls, candidates)))
+    if not all(turn.done for turn in advice):
+        return  # Nothing is cut without hearing whoever might have defended it.
+    ruled = await floor.speak(_LEDGER, _ledger(round_, candidates, advice), partial(check_ruling, candidates))
+    if ruled.done:
+        await floor.conclude(conclusion(candidates, advice, ruled))
+
+
+async def _her_list(floor: Floor, listed: Candidates) -> Candidates:
+    """An answer that cannot be read changes nothing, and she is asked again."""
+    problem, attempts = "", count(1)
+    while True:
+        question = f"{problem}Is this list of requirements right, and which are confirmed? {HOW_TO_ANSWER}"
+        answer = await floor.ask(f"list-{next(attempts)}", question)
+        try:
+            return corrected(listed, answer)
+        except ValueError as error:
+            problem = f"{error} Nothing was changed. "
+
+
+def _listing(setup: Setup) -> Brief:
+    return Brief("prune_list", MODERATOR, setup.spec, shape=Inventory)
+
+
+def _brief(task: str, agent: Agent, shape: type[BaseModel], setup: Setup, candidates: Candidates | None) -> Brief:
+    items = candidates.items if candidates else ()
+    lines = (f"{each.line}\n{f'Quote: {each.quote}' if each.quote else 'Added by the author.'}" for each in items)
+    material = {"background from the author": setup.background, "candidates": "\n\n".join(lines)}
+    return Brief(task, agent, setup.spec, material=material, shape=shape)
+
+
+def _tests(setup: Setup, candidates: Candidates | None) -> dict[str, Brief]:
+    return {f"testing/{each.id}": _brief("prune_test", each, Assessment, setup, candidates) for each in setup.agents}
+
+
+def _ledger(setup: Setup, candidates: Candidates | None, advice: Sequence[Turn] = ()) -> Brief:
+    return replace(_brief("prune_ledger", MODERATOR, Ruling, setup, candidates), heard=tuple(advice))
+
+
+def plan(setup: Setup) -> list[Step]:
+    tests = [Step(key, brief, (LISTING,)) for key, brief in _tests(setup, None).items()]
+    ledger = Step(_LEDGER, _ledger(setup, None), (LISTING, *(step.key for step in tests)))
+    return [Step(LISTING, _listing(setup)), *tests, ledger]
+
+
+def prepare(request: Request, settings: Settings) -> Request:
+    return replace(request, agents=request.agents[: settings.panel_size])
+
+
+def describe(round_: Round) -> str:
+    if ledger := ledger_of(round_):
+        rows = [["No.", "Requirement", "Outcome", "Why", "Dissent", "Status"], ["---"] * 6]
+        for row in ledger.rows:
+            text = row.text + " (confirmed)" * row.confirmed
+            rows.append([str(row.number), text, row.outcome_words, row.reason, row.dissent, row.standing(round_)])
+        table = "\n".join(f"| {' | '.join(map(escaped, row))} |" for row in rows)
+        return (
+            f"## Core problem\n\n{escaped(ledger.core_problem)}\n\n## Ledger (list version {ledger.version})\n\n{table}"
+        )
+    if round_.question and (listed := listed_in(round_)):
+        lines = (f"{escaped(each.line)}\n   “{escaped(each.quote)}”" for each in listed.items)
+        return f"## Candidate requirements (version {listed.version})\n\n" + "\n".join(lines)
+    return ""
+
+
+FORMAT = Format("prune", "Cut scope", prune, plan, prepare, describe, table=ledger_frame)

@@ -1,0 +1,161 @@
+"""Gives each finding an id or knows it for a repeat, and carries observations into the next round."""
+
+import re
+from collections.abc import Iterable, Sequence, Set
+from functools import lru_cache
+
+from debate.core.agents import Agent
+from debate.core.briefs import Reading
+from debate.core.observations import Check, Finding, Observation
+from debate.core.round import Round
+from debate.core.spec import BLANK
+from debate.text.diff import changed_lines
+from debate.text.quotes import find_quote, locate
+from debate.text.words import words
+
+_LABELLED_BLANK = re.compile(r"\[TBD[^\]\n]*\]")
+_FILLER = {"the", "and", "for", "are", "was", "not", "but", "its", "has", "can", "that", "this", "with", "from", "when"}
+
+
+def admit(
+    round_: Round, key: str, agent: Agent, reading: Reading, source: str, heard: Iterable[str] = ()
+) -> tuple[Observation, ...]:
+    """The observations that a turn adds. It can only build on or duplicate what it has `heard`, or earlier rounds."""
+    audible = {"", key, *heard}
+    known = [each for each in round_.observations if each.turn in audible]
+    prefix = f"{agent.id.upper()}-"
+    taken = [each.id.removeprefix(prefix) for each in round_.observations if each.id.startswith(prefix)]
+    number = max(map(int, filter(str.isdigit, taken)), default=0)
+    admitted: list[Observation] = []
+    for index, finding in enumerate(reading.findings):
+        if finding in reading.findings[:index]:
+            continue
+        matches = _matches(round_.spec, finding, [*known, *admitted])
+        if any(match.turn == key and match not in admitted for match, _ in matches):
+            continue  # An earlier attempt at this turn said it.
+        number += 1
+        names = {each.id for each in (*known, *admitted)}
+        observation = Observation(
+            **dict(finding.but(same_as="", builds_on=tuple(name for name in finding.builds_on if name in names))),
+            id=f"{prefix}{number}",
+            agent_id=agent.id,
+            agent_name=agent.name,
+            role=agent.role,
+            color=agent.color,
+            known_tag=finding.tag in agent.tags,
+            source=source,
+            turn=key,
+            raised_in=round_.number,
+            lesser=index >= reading.leading and finding.severity != "blocker",
+        )
+        admitted.append(_folded(observation, matches[0][1]) if matches else observation)
+    return tuple(admitted)
+
+
+def _folded(observation: Observation, original: Observation) -> Observation:
+    if original.turn:
+        return observation.but(same_as=original.id, closed="merged", closed_reason=f"Same point as {original.id}.")
+    fate = ", which you dismissed" if original.status == "dismissed" else ""
+    return observation.but(same_as=original.id, closed="repeated", closed_reason=f"Repeats {original.id}{fate}.")
+
+
+def _matches(spec: str, finding: Finding, known: Sequence[Observation]) -> list[tuple[Observation, Observation]]:
+    """What a finding repeats, by its reviewer's own word or a close match, each with the point that stands for it."""
+    standing = {each.id: each for each in known if _stands(each)}
+    pairs = [(each, original) for each in known if (original := standing.get(each.repeats or each.id))]
+    named = [pair for pair in pairs if pair[0].id == finding.same_as]
+    return named + [pair for pair in pairs if same_point(spec, finding, pair[0])]
+
+
+def _stands(observation: Observation) -> bool:
+    if observation.status == "dismissed":
+        return bool(observation.quotes) or not observation.former_quotes
+    return observation.unresolved or observation.closed == "withdrawn"
+
+
+def same_point(spec: str, one: Finding, other: Finding) -> bool:
+    """Close in both passage and wording. A different problem on the same passage is a different point."""
+    if one.rule and other.rule:
+        return one.rule == other.rule and one.quotes == other.quotes
+    first, second = (_vocabulary(f"{each.title} {each.text}") for each in (one, other))
+    quoted = _vocabulary(" ".join(one.quotes)) | _vocabulary(" ".join(other.quotes))
+    parts = [_stems(each) & _stems(quoted) for each in (first, second)]
+    if parts[0] - parts[1] and parts[1] - parts[0]:
+        return False  # Each is about a part of the passage that the other leaves alone.
+    if not (one.quotes and other.quotes):
+        return _likeness(first, second) >= 0.95
+    if not share_passage(spec, one, other):
+        return False
+    # Two problems with one passage both use its words, and any two sentences share the short ones.
+    own = [{word[:6] for word in each - quoted if len(word) > 3 or not word.isascii()} for each in (first, second)]
+    return _likeness(first, second) >= 0.95 or (len(own[0] & own[1]) >= 3 and _likeness(*own) >= 0.6)
+
+
+@lru_cache(maxsize=256)
+def _vocabulary(text: str) -> frozenset[str]:
+    """Cached, since each finding meets every other while the round is locked."""
+    return frozenset(words(text))
+
+
+def _stems(said: Set[str]) -> set[str]:
+    telling = (word for word in said - _FILLER if len(word) > 2 or word.isdigit() or not word.isascii())
+    return {word.removesuffix("s")[:5] for word in telling}
+
+
+def share_passage(spec: str, one: Finding, other: Finding) -> bool:
+    first, second = ([span for quote in each.quotes if (span := locate(spec, quote))] for each in (one, other))
+    return any(start < stop and begin < end for start, end in first for begin, stop in second)
+
+
+def _likeness(one: Set[str], other: Set[str]) -> float:
+    return 2 * len(one & other) / max(len(one) + len(other), 1)
+
+
+def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
+    """The parent's observations, as a round on `spec` first sees them."""
+    carried = []
+    same_text = not changed_lines(parent.spec, spec)
+    for each in parent.observations:
+        # A passage that went may come back, unless a check has since shown where the point now lies.
+        former = () if each.check and each.check.quotes else each.former_quotes
+        found = {quote: find_quote(spec, quote) for quote in (*each.quotes, *former)}
+        edits = [edit.after.strip() for edit in parent.applied_edits if each.id in edit.observations]
+        decided_anew = each.status == "accepted" and each.decisions[-1].round_number == parent.number
+        written = edits if decided_anew else (*each.written, *edits)
+        carried.append(
+            each.but(
+                turn="",
+                check=None,
+                ruling="",
+                place=0,
+                standing="fixed" if each.status == "fixed" else "still open" if each.unresolved else "settled",
+                unchanged=same_text and bool(each.turn or each.check or each.unchanged),
+                quotes=tuple(dict.fromkeys(filter(None, found.values()))),
+                former_quotes=tuple(quote for quote, today in found.items() if not today),
+                written=tuple(text for text in written if text and find_quote(spec, text)),
+            )
+        )
+    return tuple(carried)
+
+
+def verified(round_: Round, checks: Iterable[Check], asked: Iterable[str], by_rule: bool) -> tuple[Check, ...]:
+    """The checks that were asked for. A claim of "fixed" stands only where the spec bears it out."""
+    due = {name: each for name in asked if (each := round_.observation(name)).unresolved}
+    result = {}
+    for check in checks:
+        if observation := due.get(check.observation):
+            doubt = _doubt(round_, observation, check, by_rule) if check.fixed else ""
+            result[check.observation] = check.but(fixed=False, reason=doubt) if doubt else check
+    return tuple(result.values())
+
+
+def _doubt(round_: Round, observation: Observation, check: Check, by_rule: bool) -> str:
+    if observation.unchanged or not round_.changes:
+        return "The spec has not changed since the last round."
+    # In an edit that several decisions share, a blank may be another's.
+    shared = {text for each in round_.carried if each.id != observation.id for text in each.written}
+    if _LABELLED_BLANK.search(" ".join(set(observation.written) - shared)) or BLANK.search(" ".join(check.quotes)):
+        return "The new wording still has a blank to fill in."
+    if not (by_rule or check.quotes or observation.former_quotes):
+        return "The reviewer called it fixed, but showed no passage that fixes it."
+    return ""

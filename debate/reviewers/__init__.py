@@ -1,0 +1,1 @@
+"""Agents of her own."""

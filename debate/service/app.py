@@ -1,0 +1,79 @@
+"""The one place that wires the parts together."""
+
+import threading
+from dataclasses import dataclass, field
+
+from debate.backends import Backend
+from debate.backends.checklist.backend import Checklist
+from debate.backends.claude import Claude
+from debate.core.agents import Agent, agents_from_toml
+from debate.core.events import Setup
+from debate.engine.retention import Retention
+from debate.engine.runner import Runner
+from debate.errors import Refused
+from debate.settings import Settings
+from debate.store.database import Database
+
+LOCAL_OWNER = "local"
+"""Owns the rounds that are run from the terminal or from Python."""
+
+
+class App:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.hosts_agents = _hosts_agents(settings)
+        self.checklist = Checklist(settings.rules_off)
+        self.database = Database(settings.database)
+        self.runner = Runner(self.database)
+        self._retention = Retention(self.database, self.runner, settings.retention_days)
+
+    def close(self) -> None:
+        self._retention.close()
+        self.runner.close()
+        self.database.close()
+
+
+_apps: dict[Settings, App] = {}
+_starting = threading.Lock()
+
+
+def app_for(settings: Settings) -> App:
+    """The page and the API share one."""
+    with _starting:
+        if settings not in _apps:
+            _apps[settings] = App(settings)
+        return _apps[settings]
+
+
+@dataclass(frozen=True)
+class Viewer:
+    app: App
+    owner: str
+    api_key: str = field(default="", repr=False)
+    """Her own, held in memory for her visit."""
+    share: str = field(default="", repr=False)
+    """The token of a read-only link that she followed."""
+
+    @property
+    def has_model(self) -> bool:
+        return bool(self.api_key) or self.app.settings.has_model
+
+
+def backend_for(viewer: Viewer, setup: Setup) -> Backend:
+    """A round keeps the back end and the payer that it started with."""
+    if setup.backend == "checklist":
+        return viewer.app.checklist
+    if setup.own_key and not viewer.api_key:
+        raise Refused("This round runs on your own key, which is never stored. Enter it again to go on.")
+    if not setup.own_key and not viewer.app.settings.has_model:
+        raise Refused("This round needs an AI model, and none is set up now. Set ANTHROPIC_API_KEY to go on.")
+    return Claude(viewer.app.settings, viewer.api_key if setup.own_key else "")
+
+
+def _hosts_agents(settings: Settings) -> list[Agent]:
+    if not settings.agents_file:
+        return []
+    try:
+        return agents_from_toml(settings.agents_file.expanduser().read_text("utf-8"))
+    except (OSError, UnicodeDecodeError, Refused) as error:
+        raise Refused(f"The file named by DEBATE_AGENTS_FILE cannot be used. {error}") from None

@@ -1,0 +1,170 @@
+"""Tries the host's set-up through the path that real rounds take."""
+
+import time
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel
+
+from debate.backends import Backend, Hear
+from debate.core.agents import Agent
+from debate.core.briefs import Brief, Estimate, Reply
+from debate.core.events import Setup
+from debate.core.round import Round
+from debate.engine import leases
+from debate.engine.floor import Floor
+from debate.engine.plans import Step
+from debate.errors import NotFound
+from debate.jobs.job import new_round_id
+from debate.service import delete, read
+from debate.service.app import Viewer, backend_for
+from debate.store import log
+from debate.text.words import counted
+
+_TESTER = Agent(id="check", name="Tester", role="check")
+# Models cache nothing shorter than some thousands of tokens.
+_FILLER = "\n".join(f"Line {number} is here only to make this text long enough to be cached." for number in range(400))
+
+
+class Result(NamedTuple):
+    name: str
+    worked: bool
+    detail: str
+
+
+class Count(BaseModel):
+    words: list[str]
+
+
+class _Heard(NamedTuple):
+    reply: Reply
+    arrivals: list[float]
+    """When each piece of text came."""
+
+
+@dataclass
+class _Witness:
+    """The real back end, with a note of how each reply arrived: the log keeps only batches."""
+
+    backend: Backend
+    heard: dict[str, _Heard] = field(default_factory=dict)
+    name: Literal["claude"] = "claude"
+
+    def estimate(self, brief: Brief, unseen_tokens: int = 0) -> Estimate:
+        return self.backend.estimate(brief, unseen_tokens)
+
+    async def answer(self, brief: Brief, hear: Hear) -> Reply:
+        arrivals = []
+
+        def note(text: str) -> None:
+            if text:
+                arrivals.append(time.monotonic())
+            hear(text)
+
+        reply = await self.backend.answer(brief, note)
+        self.heard[brief.agent.id] = _Heard(reply, arrivals)
+        return reply
+
+
+def check_up(viewer: Viewer) -> list[Result]:
+    """Runs a small round within the caps, and deletes it. Like any round, it is refused if it cannot be afforded."""
+    viewer, settings = replace(viewer, owner="check-up"), viewer.app.settings
+    setup = Setup(
+        id=(round_id := new_round_id()),
+        chain=round_id,
+        format="review",
+        title="Check",
+        spec=_FILLER,
+        agents=(_TESTER,),
+        backend="claude" if viewer.has_model else "checklist",
+        own_key=bool(viewer.api_key),
+        cap_usd=settings.round_cap_usd,
+    )
+    witness = _Witness(backend_for(viewer, setup))
+    round_ = _play(viewer, setup, witness, _steps(viewer) if viewer.has_model else [])
+    database = _database(viewer, round_)
+    if not viewer.has_model:
+        return [Result("Key", False, "None is set, so only the checklist serves. Set ANTHROPIC_API_KEY."), database]
+    return [*_judge(viewer, round_, witness.heard), database]
+
+
+def _steps(viewer: Viewer) -> list[Step]:
+    prose = Brief("checkup", _TESTER, _FILLER, prose=True, max_tokens=2000)
+    short = replace(prose, spec="Filler.")
+    briefs = {"first": prose, "again": prose, "shaped": replace(short, prose=False, shape=Count)}
+    if viewer.app.settings.fast_model != viewer.app.settings.model:
+        briefs["fast"] = replace(short, fast=True)
+    return [Step(key, replace(brief, agent=_TESTER.but(id=key))) for key, brief in briefs.items()]
+
+
+def _play(viewer: Viewer, setup: Setup, backend: Backend, steps: list[Step]) -> Round:
+    async def script(floor: Floor) -> None:
+        for step in steps:
+            if not (await floor.speak(step.key, step.brief)).text and step is steps[0]:
+                return
+
+    app = viewer.app
+    app.runner.interrupt_lapsed()
+    with app.database.writing() as connection:
+        opened = log.create(connection, viewer.owner, setup, {})
+        assert opened is not None
+        run = leases.take(opened, app.settings, setup.own_key)
+        floor = Floor(app.runner.scribe, backend, run, opened.round, app.settings.month_cap_usd)
+        floor.reserve(opened, run, steps)
+    try:
+        app.runner.start(floor, script)
+        return read.finished(viewer, setup.id)
+    finally:
+        delete.delete_round(viewer, setup.id)
+
+
+def _database(viewer: Viewer, round_: Round) -> Result:
+    kind = "SQLite" if viewer.app.database.is_sqlite else "PostgreSQL"
+    try:
+        read.open_round(viewer, round_.id)
+    except NotFound:
+        spent = f" Its ${round_.cost_usd:.4f} counts toward the month." if round_.cost_usd else ""
+        return Result("Database", True, f"{kind} stored a round, read it back and deleted it.{spent}")
+    return Result("Database", False, f"{kind} still holds a round that was deleted.")
+
+
+def _judge(viewer: Viewer, round_: Round, heard: dict[str, _Heard]) -> list[Result]:
+    settings = viewer.app.settings
+
+    def result(name: str, key: str, success: str, shortfall: str = "") -> Result:
+        if not (turn := round_.turn(key)):
+            return Result(name, False, f"Not tried. {round_.problem or 'An earlier step failed.'}")
+        problem = shortfall if turn.done else turn.problem or "the call was interrupted."
+        return Result(name, not problem, problem or success)
+
+    first, again, fast = (heard.get(key, _Heard(Reply(), [])) for key in ("first", "again", "fast"))
+    key = result("Key", "first", "")
+    model = result("Model", "first", f"{settings.model} answered, as {first.reply.model}.")
+    if first.reply.text:
+        key = Result("Key", True, f"Accepted by {settings.destination}." if settings.api_key else "None was needed.")
+    elif settings.model in first.reply.problem:
+        key = Result("Key", False, "Not confirmed, because the model did not answer.")
+    else:
+        model = Result("Model", False, "Not confirmed, because no reply began.")
+    pieces, cached = len(first.arrivals), again.reply.usage.cache_read
+    seconds = first.arrivals[-1] - first.arrivals[0] if pieces else 0
+    results = [
+        key,
+        model,
+        result(
+            "Streaming",
+            "first" if pieces else "",
+            f"A reply came in {counted(pieces, 'piece')} over {seconds:.1f} s.",
+            "" if pieces > 1 else "The reply came in one piece. Rounds work, but cannot be watched.",
+        ),
+        result("Structured output", "shaped", "A reply came as JSON of the form that was asked for."),
+        result(
+            "Caching",
+            "again",
+            f"A repeated prompt read {counted(cached, 'token')} from the cache.",
+            "" if cached else "A repeated prompt read nothing from the cache. Rounds work, but cost more.",
+        ),
+    ]
+    if settings.fast_model != settings.model:
+        results.append(result("Fast model", "fast", f"{settings.fast_model} answered, as {fast.reply.model}."))
+    return results

@@ -1,0 +1,38 @@
+"""Removing what she has stored."""
+
+from debate.engine.retention import erase
+from debate.jobs.options.scores import choice_of
+from debate.service.access import check
+from debate.service.app import Viewer
+from debate.store import log, preferences, rounds, tokens
+
+
+def delete_round(viewer: Viewer, round_id: str) -> None:
+    check(viewer, round_id)
+    erase(viewer.app.database, viewer.app.runner, [round_id])
+
+
+def delete_chain(viewer: Viewer, round_id: str) -> None:
+    """Every round of this round's spec, earlier and later, and the debates on their cards, which hold it too."""
+    check(viewer, round_id)
+    with viewer.app.database.reading() as connection:
+        chain, hers = log.load(connection, round_id).chain, rounds.summaries(connection, viewer.owner)
+        # A parent, or the first round, may have been deleted since a debate was opened from it.
+        sources = {chain} | {name for each in hers if each.chain == chain for name in (each.id, each.parent)}
+        chains = {chain}
+        for debate in (each for each in hers if each.format == "options"):
+            origin = choice_of(log.load(connection, debate.id)).origin
+            if origin and origin.round in sources:
+                chains.add(debate.chain)
+    erase(viewer.app.database, viewer.app.runner, [each.id for each in hers if each.chain in chains])
+
+
+def delete_everything(viewer: Viewer) -> None:
+    """Her rounds, reviewers, share links and recovery code."""
+    preferences.forget(viewer.app.database, viewer.owner)
+    with viewer.app.database.reading() as connection:
+        hers = rounds.summaries(connection, viewer.owner)
+    erase(viewer.app.database, viewer.app.runner, [each.id for each in hers])
+    # Last, so that a recovered device still reaches what is left if the database fails halfway.
+    with viewer.app.database.writing() as connection:
+        tokens.revoke(connection, owner=viewer.owner)

@@ -1,0 +1,1 @@
+"""Words, numbers, quotes, differences and Markdown. Nothing here knows of rounds."""

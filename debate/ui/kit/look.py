@@ -1,0 +1,58 @@
+"""Styles, and the small pieces that every screen shares."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from debate.ui.kit.text import html
+
+ICON = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><circle cx="11" cy="11" r="8" fill="#3b82f6"/>'
+    '<circle cx="22" cy="13" r="8" fill="#ef4444" opacity=".9"/><circle cx="15" cy="22" r="8" fill="#22c55e" '
+    'opacity=".9"/></svg>'
+)
+
+
+@cache
+def _styles() -> str:
+    """Each sheet lies beside its screen. The shared ones go first, so that a screen's own rules win."""
+    sheets = sorted(Path(__file__).parents[1].rglob("*.css"), key=lambda sheet: (sheet.parent.name != "kit", sheet))
+    return "\n".join(sheet.read_text("utf-8") for sheet in sheets)
+
+
+@cache
+def _keyboard() -> str:
+    return files(__package__).joinpath("keyboard.js").read_text("utf-8")
+
+
+def apply() -> None:
+    st.html(f"<style>{_styles()}</style>")
+    st.container(key="keyboard").html(f"<script>{_keyboard()}</script>", unsafe_allow_javascript=True)
+    st.logo(ICON)
+
+
+def palette(colors: Iterable[str]) -> None:
+    """Needed once on a screen, for the colours of its `tinted` boxes."""
+    rules = (f'[class*="-hex{color[1:]}-"] {{ --who: {color}; }}' for color in sorted({*colors, "#64748b"}))
+    st.html(f"<style>{''.join(rules)}</style>")
+
+
+def tinted(kind: str, name: str, color: str, **options: Any) -> DeltaGenerator:
+    """A bordered box in a reviewer's colour."""
+    return st.container(key=f"{kind}-hex{color[1:]}-{re.sub(r'[^A-Za-z0-9_-]', '-', name)}", border=True, **options)
+
+
+def chip(text: str, color: str = "", kind: str = "") -> str:
+    """HTML for a badge. Its text keeps the theme's colour, so that it is readable on any tint."""
+    style = f' style="--who:{html(color)}"' if color else ""
+    return f'<span class="sd-chip {kind}"{style}>{html(text)}</span>'
+
+
+def note(text: str) -> None:
+    st.html(f'<p class="sd-note">{html(text)}</p>')

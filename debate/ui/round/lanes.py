@@ -1,0 +1,134 @@
+"""One colour-coded box for each turn, filled as its reviewer speaks."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+import streamlit as st
+
+from debate.core.briefs import Seat, Turn, seat_of
+from debate.core.events import Entry, TextAdded, TurnEnded
+from debate.core.round import Round
+from debate.errors import Refused
+from debate.ui.kit import look
+from debate.ui.kit.text import html
+from debate.ui.round.stream import Stream
+
+Since = Callable[[int], Sequence[Entry]]
+"""The log after a sequence number, as far as it has come: live, or in a replay."""
+Words = Callable[[Turn], Iterator[str]]
+"""Each step gives what a turn has said since the last, until it ends."""
+
+_LIVE_HEIGHT, _CROWDED_HEIGHT = 240, 110
+_STATES = {
+    "speaking": '<span class="sd-thinking">Thinking…</span><span class="sd-speaking">Speaking…</span>',
+    "done": "Done",
+    "failed": "Could not finish",
+    "stopped": "Stopped",
+}
+
+
+def phases(round_: Round) -> list[list[Seat]]:
+    """Turns in the order of the plan, with seats that are still empty, grouped by phase."""
+    order = {seat.key: index for index, seat in enumerate(round_.plan)}
+    groups: dict[str, list[Seat]] = {}
+    for seat in (*round_.turns, *round_.unspoken):
+        groups.setdefault(seat.phase, []).append(seat)
+    return [sorted(seats, key=lambda seat: order.get(seat_of(seat.key), len(order))) for seats in groups.values()]
+
+
+def phase_name(seat: Seat) -> str:
+    return seat.phase.replace("-", " ").replace("_", " ").capitalize()
+
+
+def mark_of(seat: Seat) -> str:
+    """Ties a lane to its node on the map, in characters that are safe in HTML and CSS."""
+    return seat.key.encode().hex()
+
+
+def show_live_lanes(round_: Round, words: Words) -> None:
+    """The phases that are being spoken now or, between two, the one that has just ended."""
+    speaking = [turn for turn in round_.turns if turn.status == "speaking"]
+    now = {seat.phase for seat in speaking or round_.turns[-1:] or round_.plan[:1]}
+    seats = [seat for seats in phases(round_) for seat in seats if seat.phase in now]
+    _show_rows(round_, seats, words)
+
+
+def show_all_lanes(round_: Round) -> None:
+    """All that has been said to its end."""
+    groups = [[seat for seat in seats if _is_over(seat)] for seats in phases(round_)]
+    for seats in filter(None, groups):
+        if len(groups) > 1:
+            st.subheader(phase_name(seats[0]), anchor=False)
+        _show_rows(round_, seats, None)
+    if not any(groups):
+        look.note("Nobody has finished speaking yet.")
+
+
+def _is_over(seat: Seat) -> bool:
+    return isinstance(seat, Turn) and seat.status != "speaking"
+
+
+def _show_rows(round_: Round, seats: Sequence[Seat], words: Words | None) -> None:
+    across = max(len(seats), 1) if len(seats) <= 4 else 4 if words and len(seats) in (7, 8) else 3
+    height = _LIVE_HEIGHT if len(seats) <= 4 else _CROWDED_HEIGHT
+    for first in range(0, len(seats), across):
+        for column, seat in zip(st.columns(across), seats[first : first + across], strict=False):
+            name = f"{'live' if words else 'said'}-{seat.key}"
+            with column, look.tinted("lane", name, seat.agent.color, height="stretch" if words else "content"):
+                _show_lane(round_, seat, words, height)
+
+
+def _show_lane(round_: Round, seat: Seat, words: Words | None, height: int) -> None:
+    state = _STATES[seat.status] if isinstance(seat, Turn) else "Up next"
+    name = look.chip(seat.agent.name, seat.agent.color, "sd-who")
+    st.html(f'<div class="sd-chips">{name}<span class="sd-aside">{state}</span></div>')
+    if not isinstance(seat, Turn):
+        look.note(seat.agent.description)
+        return
+    box = st.container()
+    if words:
+        box = box.container(height=height, border=False, autoscroll=True, key=f"words-{mark_of(seat)}")
+    with box:
+        if words and seat.status == "speaking":
+            _show_stream(round_.spec, seat, words)
+        else:
+            st.markdown(Stream(seat, round_.spec).feed(seat.text, last=True), anchors=False)
+    if seat.problem:
+        st.html(f'<p class="sd-note"><b>{html(seat.problem[0].upper() + seat.problem[1:])}</b></p>')
+
+
+@st.fragment(parallel=True)
+def _show_stream(spec: str, turn: Turn, words: Words) -> None:
+    # No widget may stand in here: it would not answer until the stream had ended.
+    st.write_stream(_tail(spec, turn, words))
+
+
+def _tail(spec: str, turn: Turn, words: Words) -> Iterator[str]:
+    stream = Stream(turn, spec)
+    blank = "\n"  # Until its first words, it must not show those of the turn that had this place before.
+    with suppress(Refused):  # The main script meets the same refusal, and explains it.
+        for text in words(turn):
+            if added := stream.feed(text) or blank:
+                yield added
+            blank = ""
+            pause()
+        yield stream.feed("", last=True)
+
+
+def logged_words(since: Since, turn: Turn) -> Iterator[str]:
+    sequence, ended = turn.sequence, False
+    while not ended:
+        text = ""
+        for entry in since(sequence):
+            sequence = entry.sequence
+            if isinstance(entry.event, TextAdded | TurnEnded) and entry.event.key == turn.key and not ended:
+                ended = isinstance(entry.event, TurnEnded)
+                text += "" if ended else entry.event.text
+        yield text
+
+
+def pause(seconds: float = 0.08) -> None:
+    time.sleep(seconds)
+    # Reading session state lets Streamlit end this run when a click starts a new one.
+    st.session_state.get("owner")

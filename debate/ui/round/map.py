@@ -1,0 +1,138 @@
+"""The map of a round: a node for each turn, and a line for each turn that it read."""
+
+import base64
+from collections.abc import Sequence
+
+import streamlit as st
+
+from debate.core.briefs import Seat, Turn, seat_of
+from debate.core.round import Round
+from debate.text.words import WORD
+from debate.ui.kit.text import html
+from debate.ui.round.lanes import mark_of, phase_name, phases
+
+_SIGNS = {"waiting": "○", "thinking": "…", "speaking": "▶", "done": "✓", "failed": "✕", "stopped": "■", "skipped": "–"}
+_WORDS = {state: state.capitalize() for state in _SIGNS} | {"skipped": "Not run"}
+_COLUMN, _NODE = 100, 74  # Widths in the drawing's own units, which stretch with the page.
+_RAIL = 8
+
+
+def state_of(round_: Round, seat: Seat) -> str:
+    if not isinstance(seat, Turn):
+        return "waiting" if round_.status in ("running", "waiting") else "skipped"
+    return "thinking" if seat.status == "speaking" and not seat.text else seat.status
+
+
+def sources(round_: Round, seat: Seat) -> list[Seat]:
+    """The turns that it read. One that was given extracts of them, and not their replies, names them in the plan."""
+    seats = (*round_.turns, *round_.unspoken)
+    named = {seat_of(each.key): each for each in seats} | {each.key: each for each in seats}
+    heard = [key for key in seat.heard if key != seat.key]
+    heard = heard or [key for each in round_.plan if each.key == seat_of(seat.key) for key in each.heard]
+    return list({named[key].key: named[key] for key in heard if key in named}.values())
+
+
+def columns_of(round_: Round) -> list[list[Seat]]:
+    """A phase starts a new column, and so does a turn that read one in the column before it."""
+    seats = [seat for phase in phases(round_) for seat in phase]
+    columns: list[list[Seat]] = []
+    for seat in seats:
+        last = columns[-1] if columns else []
+        if last and last[0].phase == seat.phase and not any(each in last for each in sources(round_, seat)):
+            last.append(seat)
+        else:
+            columns.append([seat])
+    return columns
+
+
+def show_map(round_: Round) -> None:
+    if not (columns := columns_of(round_)):
+        return
+    st.html(map_html(round_, columns))
+    # Streamed text does not draw the page again, so a node learns from its lane that thinking is over.
+    rule = 'body:has(.st-key-words-{0} :is(p, h3)) [data-node="{0}"]'
+    begun = ", ".join(rule.format(mark_of(turn)) for turn in round_.speaking) or ".sd-nobody"
+    st.html(f"<style>{begun} {{ --thinking: none; --speaking: contents; }}</style>")
+
+
+def map_html(round_: Round, columns: Sequence[Sequence[Seat]]) -> str:
+    seats = [seat for column in columns for seat in column]
+    rows = max(map(len, columns))
+    pitch = 30 if rows <= 4 else 24
+    places = {
+        seat.key: (across, (down + (rows - len(column) + 1) / 2) * pitch)
+        for across, column in enumerate(columns)
+        for down, seat in enumerate(column)
+    }
+    height = rows * pitch + _RAIL
+    paths = "".join(
+        _line(places[source.key], places[seat.key], height - 1, happened=isinstance(seat, Turn))
+        for seat in seats
+        for source in sources(round_, seat)
+    )
+    # st.html drops SVG. As a mask it survives, and takes the colour of the theme's text.
+    drawing = base64.b64encode(
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {len(columns) * _COLUMN - _COLUMN + _NODE} {height}" '
+        f'preserveAspectRatio="none" fill="none" stroke="#000">{paths}</svg>'.encode()
+    ).decode()
+    nodes = "".join(_node(round_, seat, *places[seat.key]) for seat in seats)
+    named = len({seat.phase for seat in seats}) > 1
+    titles = "".join(
+        f'<span style="--at:{at}">{html(phase_name(column[0]))}</span>' for at, column in enumerate(columns)
+    )
+    told = "".join(f"<li>{html(_in_words(round_, seat, named))}</li>" for seat in seats)
+    return (
+        f'<div class="sd-map" style="--columns:{len(columns)};--pitch:{pitch}px"><div class="sd-map-view">'
+        + (f'<div class="sd-map-titles" aria-hidden="true">{titles}</div>' if named else "")
+        + f'<div class="sd-map-plot" style="height:{height}px" role="group" aria-label="Map of the round">'
+        f'<div class="sd-map-lines" style="mask-image:url(data:image/svg+xml;base64,{drawing})"></div>{nodes}</div>'
+        f"</div><details><summary>Who read whom</summary><ul>{told}</ul></details></div>"
+    )
+
+
+def _line(start: tuple[int, float], end: tuple[int, float], rail: float, happened: bool) -> str:
+    """One that passes over a column runs along the foot of the map, clear of the nodes."""
+    (left, y1), (right, y2) = (start[0] * _COLUMN + _NODE, start[1]), (end[0] * _COLUMN, end[1])
+    gap, far = _COLUMN - _NODE, end[0] - start[0] > 1
+    way = f"{_bend(left, y1, left + gap, rail)}H{right - gap}{_bend(right - gap, rail, right, y2)}"
+    dashes = "" if happened else ' stroke-dasharray="3 3"'
+    return (
+        f'<path d="M{left} {y1}{way if far else _bend(left, y1, right, y2)}" stroke-width="{0.6 if far else 1.4}"'
+        f'{dashes} vector-effect="non-scaling-stroke"/>'
+    )
+
+
+def _bend(x1: float, y1: float, x2: float, y2: float) -> str:
+    return f"C{(x1 + x2) / 2} {y1} {(x1 + x2) / 2} {y2} {x2} {y2}"
+
+
+def _node(round_: Round, seat: Seat, across: int, down: float) -> str:
+    state, name = state_of(round_, seat), seat.agent.name
+    words = name.split()
+    bare = WORD.findall(name) or [name]
+    short = bare[0] if len(bare[0]) <= 5 else bare[0][:3]
+    initials = short if len(bare) < 2 or bare[0].isupper() else (bare[0][0] + bare[-1][0]).upper()
+    # A closing letter or number is all that tells alternatives apart, so it is never cut off.
+    stem, last = (" ".join(words[:-1]), words[-1]) if len(words) > 1 and len(words[-1]) <= 2 else (name, "")
+    states = "".join(
+        f'<span class="sd-is-{each}"><i aria-hidden="true">{_SIGNS[each]}</i><small>{_WORDS[each]}</small></span>'
+        for each in (("thinking", "speaking") if state == "thinking" else (state,))
+    )
+    return (
+        f'<div class="sd-node" data-node="{mark_of(seat)}" data-state="{state}" title="{html(name)}" '
+        f'style="--who:{seat.agent.color};--at:{across};top:{down}px">'
+        f"<b>{html(stem)}</b>{f'<b>{html(last)}</b>' if last else ''}"
+        f'<abbr aria-hidden="true">{html(initials)}</abbr>{states}</div>'
+    )
+
+
+def _in_words(round_: Round, seat: Seat, with_phase: bool) -> str:
+    def name(each: Seat) -> str:
+        return f"{each.agent.name} ({phase_name(each).lower()})" if with_phase else each.agent.name
+
+    state = state_of(round_, seat)
+    read = ", ".join(map(name, sources(round_, seat))) or "nobody else"
+    verb = {"waiting": "Will read", "skipped": "Was to read"}.get(state, "Read")
+    return (
+        f"{name(seat)}: {'under way' if state in ('thinking', 'speaking') else _WORDS[state].lower()}. {verb} {read}."
+    )

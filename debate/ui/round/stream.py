@@ -1,0 +1,174 @@
+"""Turns a reply into safe Markdown as it arrives. What has been shown is never taken back."""
+
+import colorsys
+import json
+import re
+
+from debate.core.briefs import Seat
+from debate.replies import grammar
+from debate.text.quotes import find_quote
+from debate.text.words import UNSPACED, WORD, as_shown
+from debate.ui.kit.text import plain
+
+_LABELS = {"builds on": "Builds on", "repeats": "Same point as", "fix": "Fix:", "option": "Option:", "ask": "Ask:"}
+_LABELS |= {"recommended": "Recommended:", "size": "Size:", "severity": "Severity:"}
+_SIGNALS = {
+    grammar.NOTHING_FOUND: ":gray-badge[Found nothing] ",
+    grammar.FIXED: ":green-badge[Says fixed] ",
+    grammar.STILL_OPEN: ":orange-badge[Still open] ",
+    grammar.MORE: "**More** ",
+}
+_HUES = {15: "red", 45: "orange", 70: "yellow", 170: "green", 250: "blue", 335: "violet", 360: "red"}
+_LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")
+_LITTER = re.compile(r"(?<![\d*])\*\*+|\*\*+(?![\d*])|`+|~~+|(?<![\w*])[*_]+(?=[^\s*_])|(?<=[^\s*_])[*_]+(?![\w*])")
+_BLOCK_MARKS = re.compile(r"(?:(?:#{1,6}|>|(?P<bullet>[-*+•]))\s+)*")
+_UP_TO_A_BREAK = re.compile(rf".*[\s{UNSPACED}]", re.DOTALL)
+_JSON_TOKEN = re.compile(r'"(?P<string>(?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)(?P<closed>")?|[{}\[\],:]|[\d.-]+')
+# Quotes that nothing has checked yet, and choices of layout.
+_UNSHOWN = re.compile("quote|passage|evidence|^(?:kind|width|background|theme)$")
+_LONGEST_LABEL = 4
+_LONGEST_FIELD, _LONGEST_TAG, _LONGEST_SEVERITY = 45, 110, 22
+
+
+def badge_color(color: str) -> str:
+    """The nearest of the colours that Markdown badges come in."""
+    digits = color[1:] if len(color) == 7 else "".join(digit * 2 for digit in color[1:])
+    hue = colorsys.rgb_to_hls(*(int(digits[at : at + 2], 16) / 255 for at in (0, 2, 4)))[0] * 360
+    return next(name for limit, name in _HUES.items() if hue <= limit)
+
+
+class Stream:
+    def __init__(self, seat: Seat, spec: str) -> None:
+        self._seat, self._spec = seat, spec
+        self._raw = self._shown = ""
+
+    def feed(self, text: str, last: bool = False) -> str:
+        """The Markdown to add for this much more text."""
+        if not (text or last):
+            return ""
+        self._raw += text
+        if self._seat.kind == "data":
+            return self._beyond_shown(_sentences(self._raw))
+        *whole, self._raw = self._raw.split("\n")
+        added = []
+        for line in whole:
+            added.append(self._beyond_shown(self._line(line, whole=True)) + ("\n\n" if self._shown else ""))
+            self._shown = ""
+        return "".join(added) + self._beyond_shown(self._line(self._raw, whole=last))
+
+    def _beyond_shown(self, markdown: str) -> str:
+        if not markdown.startswith(self._shown):
+            return ""
+        added, self._shown = markdown[len(self._shown) :], markdown
+        return added
+
+    def _line(self, raw: str, whole: bool) -> str:
+        raw = (raw if whole else _whole_words(raw)).rstrip()
+        line = grammar.read_line(raw, self._seat.agent.tags)
+        prose = self._seat.kind == "prose"
+        if prose and line.name != "quote":
+            line = grammar.Line("text", "", raw)
+        if not whole and not _settled(line, _LONGEST_FIELD if prose else _LONGEST_TAG):
+            return ""
+        if line.kind == "text":
+            return _text(raw, whole)
+        value = _words(line.value, whole)
+        if line.kind == "tag":
+            return self._heading(line, value)
+        if line.name == "quote":  # Held back until it is whole, and shown only if the spec bears it out.
+            quote = find_quote(self._spec, grammar.unquoted(line.value))
+            return f"> “{plain(as_shown(quote))}”" if quote else "*Left out: a quote that is not in the spec.*"
+        return f"**{_LABELS[line.name]}** {value}" if line.name in _LABELS else value
+
+    def _heading(self, line: grammar.Line, value: str) -> str:
+        if line.name in _SIGNALS:
+            return _SIGNALS[line.name] + value
+        agent = self._seat.agent
+        badge = f":{badge_color(agent.color) if line.name in agent.tags else 'gray'}-badge[{plain(line.name)}]"
+        return f"### {badge} {line.severity.capitalize()}\\: {value}" if line.severity else f"{badge} {value}"
+
+
+def _whole_words(text: str) -> str:
+    """What follows a word can change how it is shown, so an unfinished one waits."""
+    match = _UP_TO_A_BREAK.match(text)
+    return match[0] if match else ""
+
+
+def _words(text: str, whole: bool) -> str:
+    if not whole and "[" in text:  # It may turn out to be a link.
+        text = _whole_words(text.partition("[")[0])
+    return plain(" ".join(_LITTER.sub("", _LINK.sub(r"\1", text)).split()))
+
+
+def _text(raw: str, whole: bool) -> str:
+    raw = raw.lstrip()
+    marks = _BLOCK_MARKS.match(raw)
+    if not marks or not WORD.search(raw) or raw.startswith("```"):
+        return ""
+    words = _words(raw[marks.end() :], whole)
+    if raw.startswith("#") and marks.end():
+        return f"### {words}"
+    return f"• {words}" if marks["bullet"] else words
+
+
+def _settled(line: grammar.Line, longest_marker: int) -> bool:
+    """Whether enough of an unfinished line has come to know what kind it is."""
+    if line.name == "quote" or not WORD.search(line.value):
+        return False
+    if line.kind == "text":
+        return len(line.value) > longest_marker
+    return line.kind == "field" or bool(line.severity) or len(line.value) > _LONGEST_SEVERITY
+
+
+def _sentences(text: str) -> str:
+    """The prose inside JSON, finished or not. Short values, such as a point's id, label the sentence after them."""
+    shown, previous = "", ""
+    keys: list[str | None] = []  # The way down to this token; None stands for a list.
+    labels: list[str] = []
+    for token in _JSON_TOKEN.finditer(text):
+        mark, key = token[0], keys[-1] if keys else None
+        if mark in ("{", "["):
+            labels += [_named(key)] if key and mark == "{" and not _UNSHOWN.search(key) else []
+            keys.append("" if mark == "{" else None)
+        elif mark in ("}", "]"):
+            shown += f" {_bold(labels)}" if shown and key == "score" and _bold(labels) else ""
+            del keys[-1:], labels[:]
+        elif key is not None and previous != ":" and token["string"] is not None:
+            keys[-1] = token["string"]
+        elif keys and mark not in ",:" and not any(each and _UNSHOWN.search(each) for each in keys):
+            value = _decoded(token)
+            if key != "text" and len(WORD.findall(value)) <= _LONGEST_LABEL:
+                labels += [f"{_named(key)} {value}" if len(value) < 3 else _named(value)] if key and value else []
+            elif sentence := _sentence(value, whole=bool(token["closed"])):
+                label = _bold(labels) + ("\n\n" if sentence.startswith("#") else " — " * bool(_bold(labels)))
+                shown += "\n\n" * bool(shown) + label.lstrip() + sentence
+                labels.clear()
+        previous = mark
+    return shown
+
+
+def _named(word: str) -> str:
+    return (word[0].upper() + word[1:]).replace("_", " ")
+
+
+def _bold(labels: list[str]) -> str:
+    words = _words(" · ".join(labels), whole=True)
+    return f"**{words}**" if WORD.search(words) else ""
+
+
+def _decoded(token: re.Match[str]) -> str:
+    if token["string"] is None:
+        return token[0]
+    try:
+        value: str = json.loads(f'"{token["string"]}"', strict=False).encode(errors="ignore").decode()
+    except ValueError:
+        return ""
+    return value if token["closed"] else _whole_words(value)
+
+
+def _sentence(value: str, whole: bool) -> str:
+    *finished, rest = value.split("\n")
+    shown = [_text(line, whole=True) for line in finished]
+    if whole or len(rest) > _LONGEST_FIELD:
+        shown.append(_text(rest, whole))
+    return "\n\n".join(filter(None, shown))

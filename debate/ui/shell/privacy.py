@@ -1,0 +1,125 @@
+"""The parts of the Privacy page."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+from debate.service import delete as deleting
+from debate.service import identity, read
+from debate.service.app import Viewer
+from debate.text.words import counted
+from debate.ui.kit import look
+from debate.ui.kit.text import plain
+from debate.ui.kit.widgets import action, refusals
+from debate.ui.shell.own_key import show_key_form
+from debate.ui.shell.visitor import API_KEY, browser
+
+
+def show_facts(viewer: Viewer) -> None:
+    settings = viewer.app.settings
+    goes = "No AI model is set up, so your text stays on this server."
+    if viewer.has_model:
+        goes = f"When you start a round, your text goes to {settings.destination}, unless you choose the checklist."
+    kept = "Rounds are kept on this server until you delete them."
+    if settings.retention_days:
+        kept = f"A round is deleted from this server {counted(settings.retention_days, 'day')} after its last change."
+    seen = "Other visitors see a round only if you share it. Whoever runs this server can read its database."
+    st.markdown("\n".join(f"- {plain(fact)}" for fact in (goes, kept, seen)))
+
+
+def show_own_key(viewer: Viewer) -> None:
+    with _section("key", "Your own key"):
+        if viewer.api_key:
+            st.success("New rounds in this tab run on your own key.", icon=":material/key:")
+            st.button("Forget my key", on_click=st.session_state.pop, args=(API_KEY, None))
+            return
+        look.note(
+            f"Optional. Rounds are then billed to you, and the key goes only to {viewer.app.settings.destination}. "
+            "It is never stored: closing or reloading this tab forgets it."
+        )
+        show_key_form()
+
+
+def show_account(viewer: Viewer) -> None:
+    with _section("account", "Your account"):
+        name = st.user.get("email") or st.user.get("name")
+        look.note(f"You are signed in{f' as {name}' if name else ''}. Your history follows this account.")
+        _offer_left_behind(viewer)
+        st.button("Sign out", on_click=st.logout)
+
+
+def show_recovery(viewer: Viewer) -> None:
+    def make() -> None:
+        st.session_state["recovery code"] = (viewer.owner, identity.new_recovery_code(viewer, browser()))
+
+    with _section("recovery", "Your history on another device"):
+        look.note(
+            "Your history belongs to this browser. A recovery code opens it elsewhere, or here after you clear the "
+            "browser's data. Anyone who has the code can read your rounds."
+        )
+        has_code = identity.has_recovery_code(viewer)
+        owner, code = st.session_state.get("recovery code", ("", ""))
+        if has_code and owner == viewer.owner:
+            st.code(code, language=None)
+            look.note("Copy it somewhere safe now. It cannot be shown again after this visit.")
+        st.button("Replace my recovery code" if has_code else "Make a recovery code", on_click=action(make))
+        if has_code:
+            look.note("Replacing it ends the old code, and closes your history on other devices that used it.")
+        _show_recovering(viewer)
+
+
+def _show_recovering(viewer: Viewer) -> None:
+    if identity.is_recovered(viewer, browser()):
+        st.success("This browser shows the history that your recovery code opened.", icon=":material/devices:")
+        _offer_left_behind(viewer)
+        st.button("Close that history in this browser", on_click=action(identity.forget_device, viewer.app, browser()))
+        return
+    with st.form("recover", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+        code = st.text_input("Recovery code from another device", autocomplete="off")
+        sent = st.form_submit_button("Open that history")
+    if sent:
+        with refusals():
+            identity.recover(viewer.app, browser(), code)
+            if identity.browser_owner(viewer.app, browser()) != viewer.owner:
+                st.rerun()
+            st.info("That code is for the history that this browser already shows.")
+
+
+def _offer_left_behind(viewer: Viewer) -> None:
+    if count := identity.left_behind(viewer, browser()):
+        look.note(f"This browser also holds {counted(count, 'round')} from before, not shown in this history.")
+        st.button("Add to this history", on_click=action(identity.bring_along, viewer, browser()))
+
+
+def show_delete(viewer: Viewer) -> None:
+    def delete() -> None:
+        identity.bring_along(viewer, browser())
+        deleting.delete_everything(viewer)
+        # What she typed or uploaded in this tab goes too.
+        for name in set(st.session_state) - {"browser", "owner", "pages", "forgetful"}:
+            del st.session_state[name]
+        st.session_state["all deleted"] = True
+
+    with _section("delete", "Delete everything"):
+        if st.session_state.pop("all deleted", False):
+            st.success("Everything of yours is deleted.", icon=":material/check:")
+        rounds = len(read.history(viewer)) + identity.left_behind(viewer, browser())
+        look.note(
+            f"Removes your rounds (you have {rounds or 'none'}) with their specs, files and decisions, and your own "
+            "reviewers, share links and recovery code. To delete one round or one spec, use History."
+        )
+        if not st.session_state.get("deleting all"):
+            st.button("Delete everything…", on_click=st.session_state.update, args=({"deleting all": True},))
+            return
+        st.warning("This cannot be undone.", icon=":material/warning:")
+        with st.container(horizontal=True):
+            st.button("Yes, delete everything", type="primary", on_click=action(delete))
+            st.button("Keep it", on_click=st.session_state.pop, args=("deleting all", None))
+
+
+@contextmanager
+def _section(name: str, heading: str) -> Iterator[None]:
+    with st.container(key=f"privacy-{name}", border=True):
+        st.subheader(heading, anchor=False)
+        yield

@@ -1,0 +1,21 @@
+"""The box that a spec is pasted into. Every job that takes a spec shares it, and so shares its text."""
+
+import streamlit as st
+
+from debate.service.run import Request
+from debate.ui.start.upload import show_upload
+
+SPEC = "spec"
+"""The key of the box."""
+
+
+def spec_box(format_name: str) -> Request:
+    text = st.text_area(
+        "Your spec",
+        key=SPEC,
+        height=300,
+        placeholder="Paste your feature spec here",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    return Request(text, format_name, files=show_upload(SPEC))

@@ -1,0 +1,142 @@
+"""Getting a document into the paste box."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from debate.core.spec import overlap
+from debate.documents import read_document
+from debate.errors import Refused
+from debate.text.words import count_words, counted, shortened
+from debate.ui.kit.text import plain
+
+_SAME_SPEC = 0.3
+
+# The plain text is pasted as usual, so nothing is lost if the server never answers. Its Markdown then takes its place.
+_RICH_PASTE = """
+export default function ({ data, setTriggerValue }) {
+  const selector = `.st-key-${data.box} textarea`
+  const pending = window.specDebatePaste
+  const box = document.querySelector(selector)
+  if (box && pending && data.answer?.id === pending.id) {
+    window.specDebatePaste = null
+    if (box.value.startsWith(pending.text, pending.at)) {
+      const focused = document.activeElement
+      box.focus()
+      box.setSelectionRange(pending.at, pending.at + pending.text.length)
+      // Only the command can be undone, but it takes seconds over a long text.
+      if (data.answer.text.length > 5000 || !document.execCommand("insertText", false, data.answer.text)) {
+        box.setRangeText(data.answer.text, box.selectionStart, box.selectionEnd, "end")
+        box.dispatchEvent(new Event("input", { bubbles: true }))
+      }
+      if (focused !== box) { box.blur(); focused?.focus() }
+    }
+  }
+  const pasted = (event) => {
+    if (!event.target.matches?.(selector)) return
+    const html = event.clipboardData.getData("text/html").replace(/"data:[^"]*"/g, '""')
+    const text = event.clipboardData.getData("text/plain").replace(/\\r\\n?/g, "\\n")
+    const structured = /<(h[1-6]|li|table)[\\s>]|mso-list:/i.test(html)
+    const markdownAlready = /^#{1,6} \\S/m.test(text)
+    const severalLines = text.trim().includes("\\n")
+    if (!severalLines || !structured || markdownAlready || html.length > 10_000_000) return
+    window.specDebatePaste = { id: Date.now(), at: event.target.selectionStart, text }
+    setTriggerValue("pasted", { id: window.specDebatePaste.id, html })
+  }
+  document.addEventListener("paste", pasted)
+  return () => document.removeEventListener("paste", pasted)
+}
+"""
+
+
+@dataclass(frozen=True)
+class _Upload:
+    name: str
+    text: str
+    left_out: tuple[str, ...]
+    original: bytes | None
+    replaced: str
+
+
+def show_upload(box_key: str) -> dict[str, bytes]:
+    """Returns the files to keep with the round: `original` for the one that the text in the box was read from."""
+    state = st.session_state
+    with st.container(key="upload"):
+        st.file_uploader(
+            "a Word, PDF, HTML, Markdown or text file, or a Notion or Confluence export",
+            key=_uploader_key(),
+            on_change=_read_upload,
+            args=(box_key,),
+        )
+        if refusal := state.get("upload refused"):
+            st.error(plain(refusal), icon=":material/error:")
+        upload: _Upload | None = state.get("uploaded")
+        text = state.get(box_key, "")
+        if upload and text != upload.text and overlap(text, upload.text) < _SAME_SPEC:
+            upload = None  # Another spec must not be stored with this one's file.
+        if upload:
+            _show_what_was_read(upload, box_key)
+        _keep_pasted_structure(box_key)
+    return {"original": upload.original} if upload and upload.original else {}
+
+
+def _uploader_key() -> str:
+    return f"file-{st.session_state.get('files chosen', 0)}"
+
+
+def _read_upload(box_key: str) -> None:
+    state = st.session_state
+    if (file := state.get(_uploader_key())) is None:
+        return
+    # A new key empties the uploader, whose own button for removing a file would not empty the box.
+    state["files chosen"] = state.get("files chosen", 0) + 1
+    name, data = shortened(file.name, 60), file.getvalue()
+    try:
+        document = read_document(data)
+    except Refused as refusal:
+        state["upload refused"] = f"{name}: {refusal}"
+        return
+    state.pop("upload refused", None)
+    state.pop("paste read", None)
+    original = data if document.kind == "word" else None
+    state["uploaded"] = _Upload(name, document.text, document.left_out, original, state.get(box_key, ""))
+    state[box_key] = document.text
+
+
+def _show_what_was_read(upload: _Upload, box_key: str) -> None:
+    read = (
+        f"Read {counted(count_words(upload.text), 'word')} from {upload.name}. Check the text above before you start."
+    )
+    st.info("\n".join([plain(read), *(f"- {plain(note)}" for note in upload.left_out)]), icon=":material/description:")
+    if upload.replaced.strip() and upload.replaced != upload.text:
+        restored = {box_key: upload.replaced, "uploaded": None}
+        st.button(
+            "Bring back the text that was in the box",
+            type="tertiary",
+            icon=":material/undo:",
+            on_click=st.session_state.update,
+            args=(restored,),
+        )
+
+
+def _keep_pasted_structure(box_key: str) -> None:
+    listener = st.components.v2.component("rich_paste", js=_RICH_PASTE)
+    answer = st.session_state.get("paste read")
+    listener(key="rich-paste", data={"box": box_key, "answer": answer}, on_pasted_change=_read_paste)
+    if answer and answer["left_out"] and st.session_state.get(box_key):
+        st.info(plain(" ".join(["From what you pasted:", *answer["left_out"]])), icon=":material/content_paste:")
+
+
+def _read_paste() -> None:
+    state = st.session_state
+    pasted: Any = state["rich-paste"].get("pasted")
+    if not isinstance(pasted, dict):
+        return
+    state.pop("upload refused", None)
+    try:
+        document = read_document(f"\ufeff<!doctype html>{pasted.get('html')}".encode(errors="replace"))
+    except Refused:
+        state["paste read"] = {"id": None, "left_out": ["its headings and tables could not be kept, only its text."]}
+    else:
+        state["paste read"] = {"id": pasted.get("id"), "text": document.text, "left_out": document.left_out}
