@@ -10,7 +10,9 @@ from pathlib import Path
 
 from debate.core import events as ev
 from debate.core.agents import Agent
-from debate.core.briefs import Estimate, Seat, Usage
+from debate.core.turns import Estimate
+from debate.core.turns import Seat
+from debate.core.turns import Usage
 from debate.core.observations import Observation
 from debate.errors import Refused
 from debate.service import examples, read

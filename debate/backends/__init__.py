@@ -3,7 +3,9 @@
 from collections.abc import Callable
 from typing import Literal, Protocol
 
-from debate.core.briefs import Brief, Estimate, Reply
+from debate.core.briefs import Brief
+from debate.core.turns import Estimate
+from debate.core.briefs import Reply
 
 Hear = Callable[[str], None]
 """Called with each piece of text, and with an empty one as soon as the reply has begun."""

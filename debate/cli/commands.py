@@ -13,7 +13,7 @@ from debate.core.round import Round
 from debate.documents import LARGEST_FILE, read_document
 from debate.errors import Refused
 from debate.service import decide as deciding
-from debate.service import edit as revising
+from debate.service import update as revising
 from debate.service import read, reviewers
 from debate.service import run as running
 from debate.service.app import LOCAL_OWNER, Viewer, app_for

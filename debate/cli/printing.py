@@ -10,7 +10,8 @@ from debate.core.round import Round
 from debate.exports.csv import csv_bytes, observations_frame
 from debate.exports.json import round_json
 from debate.exports.report import escaped
-from debate.service import read, report
+from debate.service import read
+from debate.jobs import results
 from debate.service.app import Viewer
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # In a spec or a reply, these could drive the terminal.
@@ -41,9 +42,9 @@ def print_round(round_: Round, form: str) -> None:
     if form == "json":
         _write_json(round_json(round_))
     elif form == "csv":
-        write(csv_bytes(report.table(round_)).decode(), exactly=True)
+        write(csv_bytes(results.table(round_)).decode(), exactly=True)
     else:
-        write(report.as_markdown(round_) if form == "markdown" else report.as_text(round_))
+        write(results.as_markdown(round_) if form == "markdown" else results.as_text(round_))
 
 
 def print_history(viewer: Viewer, form: str) -> None:

@@ -1,105 +1,17 @@
-"""What goes into a turn, and what comes out."""
+"""What goes into a turn, and what comes out. None of it is stored."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
-from typing import Literal, TypeVar
+from typing import Literal
 
-from pydantic import BaseModel, JsonValue
+from pydantic import BaseModel
 
 from debate.core.agents import Agent
 from debate.core.observations import Check, Finding, Observation
-from debate.core.value import Value
-from debate.text.words import estimate_tokens
-
-Shape = TypeVar("Shape", bound=BaseModel)
-TurnKind = Literal["observations", "data", "prose"]
-TurnStatus = Literal["speaking", "done", "failed", "stopped"]
-
-CHECKLIST = "Checklist (no AI)"
-UNNAMED_MODEL = "AI"
-_UNSEEN_THINKING_TOKENS = 1000
-
-
-class Usage(Value):
-    """Tokens as the server reported them. `input` counts only those that were neither cached nor read from cache."""
-
-    input: int = 0
-    output: int = 0
-    cache_write: int = 0
-    cache_read: int = 0
-
-    def __add__(self, other: "Usage") -> "Usage":
-        return Usage(**{name: getattr(self, name) + getattr(other, name) for name in Usage.model_fields})
-
-    @property
-    def total(self) -> int:
-        return self.input + self.output + self.cache_write + self.cache_read
-
-
-class Estimate(Value):
-    """What a turn may cost, worked out before it starts."""
-
-    input_usd: float = 0
-    usd_per_output_token: float = 0
-    max_tokens: int = 0
-
-    @property
-    def most_usd(self) -> float:
-        return self.input_usd + self.max_tokens * self.usd_per_output_token
-
-    def cut_short_usd(self, text: str) -> float:
-        """A stream that was cancelled or cut reports no final count."""
-        tokens = min(estimate_tokens(text) + _UNSEEN_THINKING_TOKENS, self.max_tokens)
-        return self.input_usd + tokens * self.usd_per_output_token
-
-
-class Seat(Value):
-    """A turn's place in its round."""
-
-    key: str
-    """Such as `review/qa`. A suffix after `@` tells apart turns that fill one planned seat from different inputs."""
-    agent: Agent
-    kind: TurnKind = "observations"
-    heard: tuple[str, ...] = ()
-    """The keys of the turns that it reads."""
-
-    @property
-    def phase(self) -> str:
-        return seat_of(self.key).partition("/")[0]
-
-
-def seat_of(key: str) -> str:
-    return key.partition("@")[0]
-
-
-class Turn(Seat):
-    status: TurnStatus = "speaking"
-    aside: bool = False
-    """Asked for by the author beside the round, such as a reply on a card. It has no say in the round's status."""
-    notes: int = 0
-    """How many of the author's steering notes it received."""
-    estimate: Estimate = Estimate()
-    started: datetime
-    sequence: int
-    """The place in the log where its latest attempt began."""
-    text: str = ""
-    remarks: str = ""
-    """What it said outside any observation."""
-    problem: str = ""
-    observations: tuple[Observation, ...] = ()
-    data: JsonValue = None
-    model: str = ""
-
-    @property
-    def agent_id(self) -> str:
-        return self.agent.id
-
-    @property
-    def done(self) -> bool:
-        return self.status == "done"
-
-    def parsed(self, shape: type[Shape]) -> Shape:
-        return shape.model_validate(self.data)
+from debate.core.turns import (
+    Turn,
+    TurnKind,
+    Usage,
+)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,9 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field, JsonValue, TypeAdapter
 
 from debate.core.agents import Agent
-from debate.core.briefs import Estimate, Seat, Usage
+from debate.core.turns import Estimate
+from debate.core.turns import Seat
+from debate.core.turns import Usage
 from debate.core.edits import Revision
 from debate.core.observations import Check, Closure, DecisionKind, Exchange, Finding, Observation
 from debate.core.value import Value

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial, reduce
 
 from debate.core import events as ev
-from debate.core.briefs import Turn
+from debate.core.turns import Turn
 from debate.core.observations import SEVERITIES, Check, Decision, Finding, Observation
 from debate.core.round import Round
 

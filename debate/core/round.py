@@ -4,7 +4,10 @@ from datetime import datetime
 
 from pydantic import Field, JsonValue
 
-from debate.core.briefs import Seat, Turn, Usage, seat_of
+from debate.core.turns import Seat
+from debate.core.turns import Turn
+from debate.core.turns import Usage
+from debate.core.turns import seat_of
 from debate.core.edits import Conflict, Edit, Revision, apply_edits, basis_of, untangled
 from debate.core.events import Question, RoundStatus, Setup, Verdict
 from debate.core.observations import Observation

@@ -1,5 +1,6 @@
 """What lists and charts need of a round. It is stored beside the log, so that History reads no logs."""
 
+from collections import defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
@@ -8,7 +9,6 @@ from debate.core.observations import Observation, Severity, Status
 from debate.core.progress import current, outstanding
 from debate.core.round import Round
 from debate.core.value import Value
-from debate.history.agreement import Sitting, sitting_of
 
 
 class Summary(Value):
@@ -87,3 +87,41 @@ def _point(each: Observation, left: bool) -> Point:
     return Point(
         each.id, each.agent_name, each.tag, each.severity, each.title, each.status, each.raised_in, kind, who, left
     )
+
+class Sitting(Value):
+    """Who said what in one blind round."""
+
+    names: dict[str, str]
+    """By id, of those who finished a blind review. A missing reviewer neither agrees nor differs."""
+    points: tuple[tuple[str, ...], ...] = ()
+    """For each distinct point, who raised it."""
+    sides: tuple[dict[str, str], ...] = ()
+    rebuttals: int = 0
+def sitting_of(round_: Round) -> Sitting | None:
+    if round_.format != "panel" or round_.backend == "checklist" or not round_.verdict:
+        return None
+    blind = {
+        turn.key: turn.agent
+        for turn in round_.turns
+        if turn.kind == "observations" and turn.done and set(turn.heard) <= {turn.key}  # A retry hears itself.
+    }
+    by_id = {each.id: each for each in round_.observations}
+    raisers: dict[str, set[str]] = defaultdict(set)
+    for each in round_.observations:
+        if each.turn in blind:
+            raisers[_original(each, by_id)].add(each.agent_id)
+    return Sitting.model_validate(
+        {
+            "names": {agent.id: agent.name for agent in blind.values()},
+            "points": [sorted(ids) for ids in raisers.values()],
+            "sides": round_.verdict.details.get("sides", ()),
+            "rebuttals": round_.verdict.details.get("rebuttals", 0),
+        }
+    )
+def _original(observation: Observation, by_id: dict[str, Observation]) -> str:
+    """A duplicate may have been merged into one that was merged in its turn."""
+    seen = {observation.id}
+    while observation.closed and observation.same_as in by_id and observation.same_as not in seen:
+        observation = by_id[observation.same_as]
+        seen.add(observation.id)
+    return observation.id

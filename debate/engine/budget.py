@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from debate.core.briefs import seat_of
+from debate.core.turns import seat_of
 from debate.core.events import TurnEnded
 from debate.errors import OverLimit
 from debate.store import leases

@@ -5,16 +5,16 @@ import hashlib
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from debate.backends import Backend
 from debate.core import events as ev
-from debate.core.briefs import Brief, Reply, Turn, seat_of
+from debate.core.briefs import Brief, Reply
 from debate.core.round import Round
+from debate.core.turns import Estimate, Seat, Turn, seat_of
 from debate.engine import budget
 from debate.engine.leases import holding
 from debate.engine.live import Scribe
-from debate.engine.plans import Step, most_usd
 from debate.engine.record import Validate, ending, fault_in, reading_of
 from debate.errors import Unavailable
 from debate.store import leases, rounds
@@ -186,3 +186,20 @@ class Floor:
 
         await self.write(end)
         return reply, fault
+
+_TOKENS_PER_TURN_HEARD = 4000
+class Step(NamedTuple):
+    key: str
+    brief: Brief
+    """As much of it as is known in advance."""
+    after: tuple[str, ...] = ()
+    """The keys of turns that it will also read."""
+
+    @property
+    def seat(self) -> Seat:
+        heard = (*(turn.key for turn in self.brief.heard), *self.after)
+        return Seat(key=self.key, agent=self.brief.agent, kind=self.brief.kind, heard=heard)
+def estimates(backend: Backend, steps: Sequence[Step]) -> dict[str, Estimate]:
+    return {step.key: backend.estimate(step.brief, len(step.after) * _TOKENS_PER_TURN_HEARD) for step in steps}
+def most_usd(backend: Backend, steps: Sequence[Step]) -> dict[str, float]:
+    return {key: estimate.most_usd for key, estimate in estimates(backend, steps).items()}

@@ -4,11 +4,16 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from debate.core.briefs import UNNAMED_MODEL, Brief, Reading, Reply, Turn
+from debate.core.turns import UNNAMED_MODEL
+from debate.core.briefs import Brief
+from debate.core.briefs import Reading
+from debate.core.briefs import Reply
+from debate.core.turns import Turn
 from debate.core.events import TurnEnded
 from debate.core.round import Round
 from debate.replies.parse import read_data, read_reply
-from debate.replies.repeats import admit, verified
+from debate.replies.repeats import admit
+from debate.replies.next_round import verified
 
 Validate = Callable[[Any], None]
 """A format's own test of a structured reply. It raises ValueError to say what must be put right."""

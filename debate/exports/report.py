@@ -6,7 +6,8 @@ from collections.abc import Callable
 from datetime import UTC, tzinfo
 
 from debate.core import progress
-from debate.core.briefs import CHECKLIST, UNNAMED_MODEL
+from debate.core.turns import CHECKLIST
+from debate.core.turns import UNNAMED_MODEL
 from debate.core.events import Verdict
 from debate.core.observations import Observation
 from debate.core.round import Round

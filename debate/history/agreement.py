@@ -5,24 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from debate.core.observations import Observation
-from debate.core.round import Round
-from debate.core.value import Value
+from debate.core.summary import Sitting
 
 ALIKE = 0.9
 ENOUGH_ROUNDS = 5
 ENOUGH_CASES = 10
 
 
-class Sitting(Value):
-    """Who said what in one blind round."""
-
-    names: dict[str, str]
-    """By id, of those who finished a blind review. A missing reviewer neither agrees nor differs."""
-    points: tuple[tuple[str, ...], ...] = ()
-    """For each distinct point, who raised it."""
-    sides: tuple[dict[str, str], ...] = ()
-    rebuttals: int = 0
 
 
 class Agreement(NamedTuple):
@@ -51,36 +40,8 @@ class Pair(NamedTuple):
         return self.points.alike or self.sides.alike
 
 
-def sitting_of(round_: Round) -> Sitting | None:
-    if round_.format != "panel" or round_.backend == "checklist" or not round_.verdict:
-        return None
-    blind = {
-        turn.key: turn.agent
-        for turn in round_.turns
-        if turn.kind == "observations" and turn.done and set(turn.heard) <= {turn.key}  # A retry hears itself.
-    }
-    by_id = {each.id: each for each in round_.observations}
-    raisers: dict[str, set[str]] = defaultdict(set)
-    for each in round_.observations:
-        if each.turn in blind:
-            raisers[_original(each, by_id)].add(each.agent_id)
-    return Sitting.model_validate(
-        {
-            "names": {agent.id: agent.name for agent in blind.values()},
-            "points": [sorted(ids) for ids in raisers.values()],
-            "sides": round_.verdict.details.get("sides", ()),
-            "rebuttals": round_.verdict.details.get("rebuttals", 0),
-        }
-    )
 
 
-def _original(observation: Observation, by_id: dict[str, Observation]) -> str:
-    """A duplicate may have been merged into one that was merged in its turn."""
-    seen = {observation.id}
-    while observation.closed and observation.same_as in by_id and observation.same_as not in seen:
-        observation = by_id[observation.same_as]
-        seen.add(observation.id)
-    return observation.id
 
 
 def pairs(sittings: Sequence[Sitting]) -> list[Pair]:

@@ -1,46 +1,21 @@
 """What a format is, and what starts one."""
 
-import secrets
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pydantic import JsonValue
-
-from debate.core.agents import Agent
 from debate.core.events import Setup
 from debate.core.round import Round
-from debate.engine.floor import Floor
-from debate.engine.plans import Step
+from debate.engine.floor import Floor, Step
+from debate.jobs.request import Request
 from debate.settings import Settings
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def new_round_id() -> str:
-    return secrets.token_hex(6)
 
 
-@dataclass(frozen=True)
-class Request:
-    spec: str
-    format: str = "review"
-    agents: tuple[Agent, ...] = ()
-    """Empty for the visitor's own panel."""
-    inputs: dict[str, JsonValue] = field(default_factory=dict)
-    title: str = ""
-    """Empty to take it from the spec."""
-    after: str | None = None
-    """The earlier round of this spec."""
-    background: str | None = None
-    """None keeps that of the earlier round."""
-    files: Mapping[str, bytes] = field(default_factory=dict)
-    """Kept with the round. `original` is the file that the spec was read from."""
-    checklist: bool = False
-    """Keep the spec from any model."""
-    id: str = field(default_factory=new_round_id)
-    """Sending one request twice starts one round."""
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from debate.core.briefs import Reading, Shape
+from debate.core.briefs import Reading
+from debate.core.turns import Shape
 from debate.core.observations import Check, Finding, Option
 from debate.replies import grammar
 from debate.text.quotes import find_quote

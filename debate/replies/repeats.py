@@ -1,19 +1,15 @@
 """Gives each finding an id or knows it for a repeat, and carries observations into the next round."""
 
-import re
 from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
 
 from debate.core.agents import Agent
 from debate.core.briefs import Reading
-from debate.core.observations import Check, Finding, Observation
+from debate.core.observations import Finding, Observation
 from debate.core.round import Round
-from debate.core.spec import BLANK
-from debate.text.diff import changed_lines
-from debate.text.quotes import find_quote, locate
+from debate.text.quotes import locate
 from debate.text.words import words
 
-_LABELLED_BLANK = re.compile(r"\[TBD[^\]\n]*\]")
 _FILLER = {"the", "and", "for", "are", "was", "not", "but", "its", "has", "can", "that", "this", "with", "from", "when"}
 
 
@@ -111,51 +107,7 @@ def _likeness(one: Set[str], other: Set[str]) -> float:
     return 2 * len(one & other) / max(len(one) + len(other), 1)
 
 
-def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
-    """The parent's observations, as a round on `spec` first sees them."""
-    carried = []
-    same_text = not changed_lines(parent.spec, spec)
-    for each in parent.observations:
-        # A passage that went may come back, unless a check has since shown where the point now lies.
-        former = () if each.check and each.check.quotes else each.former_quotes
-        found = {quote: find_quote(spec, quote) for quote in (*each.quotes, *former)}
-        edits = [edit.after.strip() for edit in parent.applied_edits if each.id in edit.observations]
-        decided_anew = each.status == "accepted" and each.decisions[-1].round_number == parent.number
-        written = edits if decided_anew else (*each.written, *edits)
-        carried.append(
-            each.but(
-                turn="",
-                check=None,
-                ruling="",
-                place=0,
-                standing="fixed" if each.status == "fixed" else "still open" if each.unresolved else "settled",
-                unchanged=same_text and bool(each.turn or each.check or each.unchanged),
-                quotes=tuple(dict.fromkeys(filter(None, found.values()))),
-                former_quotes=tuple(quote for quote, today in found.items() if not today),
-                written=tuple(text for text in written if text and find_quote(spec, text)),
-            )
-        )
-    return tuple(carried)
 
 
-def verified(round_: Round, checks: Iterable[Check], asked: Iterable[str], by_rule: bool) -> tuple[Check, ...]:
-    """The checks that were asked for. A claim of "fixed" stands only where the spec bears it out."""
-    due = {name: each for name in asked if (each := round_.observation(name)).unresolved}
-    result = {}
-    for check in checks:
-        if observation := due.get(check.observation):
-            doubt = _doubt(round_, observation, check, by_rule) if check.fixed else ""
-            result[check.observation] = check.but(fixed=False, reason=doubt) if doubt else check
-    return tuple(result.values())
 
 
-def _doubt(round_: Round, observation: Observation, check: Check, by_rule: bool) -> str:
-    if observation.unchanged or not round_.changes:
-        return "The spec has not changed since the last round."
-    # In an edit that several decisions share, a blank may be another's.
-    shared = {text for each in round_.carried if each.id != observation.id for text in each.written}
-    if _LABELLED_BLANK.search(" ".join(set(observation.written) - shared)) or BLANK.search(" ".join(check.quotes)):
-        return "The new wording still has a blank to fill in."
-    if not (by_rule or check.quotes or observation.former_quotes):
-        return "The reviewer called it fixed, but showed no passage that fixes it."
-    return ""

@@ -8,14 +8,16 @@ from pydantic import BaseModel
 
 from debate.backends import Backend, Hear
 from debate.core.agents import Agent
-from debate.core.briefs import Brief, Estimate, Reply
+from debate.core.briefs import Brief
+from debate.core.turns import Estimate
+from debate.core.briefs import Reply
 from debate.core.events import Setup
 from debate.core.round import Round
 from debate.engine import leases
 from debate.engine.floor import Floor
-from debate.engine.plans import Step
+from debate.engine.floor import Step
 from debate.errors import NotFound
-from debate.jobs.job import new_round_id
+from debate.jobs.request import new_round_id
 from debate.service import delete, read
 from debate.service.app import Viewer, backend_for
 from debate.store import log

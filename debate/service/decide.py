@@ -8,7 +8,7 @@ from debate.core.events import Decided, Exchanged, Marked
 from debate.core.observations import DecisionKind, Exchange, Observation
 from debate.core.spec import checked_note
 from debate.editing import editor
-from debate.engine.plans import Step
+from debate.engine.floor import Step
 from debate.engine.runner import log_fault
 from debate.errors import Refused
 from debate.service.access import changing

@@ -8,11 +8,14 @@ from typing import NamedTuple
 from debate.core.events import Answered, Noted, RoundResumed, Setup
 from debate.core.round import Round
 from debate.core.spec import LONGEST_SPEC, checked, checked_note, title_of
-from debate.engine import leases, plans
+from debate.engine import leases
+from debate.engine import floor as plans
 from debate.engine.floor import Floor
 from debate.errors import NotFound, Refused
 from debate.jobs import all_formats
-from debate.jobs.job import Format, Request, new_round_id
+from debate.jobs.job import Format
+from debate.jobs.request import Request
+from debate.jobs.request import new_round_id
 from debate.replies import next_round
 from debate.service import read, reviewers
 from debate.service.access import changing, check

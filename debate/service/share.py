@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from secrets import token_urlsafe
 
-from debate.core.briefs import Usage
+from debate.core.turns import Usage
 from debate.core.events import Entry, Event, Marked, RoundStarted, TurnEnded
 from debate.core.fold import fold
 from debate.errors import NotFound, Refused

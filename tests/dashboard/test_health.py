@@ -1,7 +1,8 @@
 import pytest
 
 from debate.core.agents import get_all_agents
-from debate.history.agreement import Sitting, pairs
+from debate.core.summary import Sitting
+from debate.history.agreement import pairs
 from debate.service.history import history
 from tests import samples
 from tests.conftest import play

@@ -11,7 +11,9 @@ from PIL import Image
 from debate.errors import Refused
 from debate.jobs.draft import shapes
 from debate.jobs.draft.exports import version_of
-from debate.service import read, report, run
+from debate.service import read
+from debate.jobs import results
+from debate.service import run
 from debate.text.markdown import to_html
 from tests.conftest import play
 from tests.model import Say
@@ -93,7 +95,7 @@ def test_critics_read_all_of_version_1_and_the_round_waits_across_a_restart(visi
     round_ = answer(visit(), round_, "Approve")
     assert (round_.status, len(model.requests)) == ("complete", calls + 1)
     assert shapes.outcome_of(round_).versions[0] == first
-    assert "sake of trust.\n\n## Part\n\n- A loan lasts up to 7 days.\n- The borrower pays" in report.as_text(round_)
+    assert "sake of trust.\n\n## Part\n\n- A loan lasts up to 7 days.\n- The borrower pays" in results.as_text(round_)
 
 
 def test_a_figure_is_marked_as_an_assumption_unless_she_gave_it(viewer, model):
@@ -175,7 +177,7 @@ def test_the_lead_sees_both_images_upright_scaled_and_without_their_metadata(vie
 
 def test_a_server_that_cannot_see_images_says_so(viewer, model):
     model.answer(images, Say(status=500, error=("server_error", "image input is not supported")))
-    assert "cannot see images" in report.as_text(start(viewer, sketch=picture()))
+    assert "cannot see images" in results.as_text(start(viewer, sketch=picture()))
 
 
 def test_bad_input_is_refused_before_anything_is_spent(viewer, offline, model):

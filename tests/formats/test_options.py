@@ -7,7 +7,11 @@ import pytest
 from debate.errors import NotFound, Refused
 from debate.jobs.options import scores as options
 from debate.jobs.options.exports import as_zip
-from debate.service import choosing, read, report, run, share
+from debate.jobs.options import actions
+from debate.service import read
+from debate.jobs import results
+from debate.service import run
+from debate.service import share
 from debate.service.app import Viewer
 from tests.conftest import play
 from tests.model import Say
@@ -79,7 +83,7 @@ def test_advocates_open_blind_and_the_judge_reads_both_orders(viewer, model):
         assert seen.text.index(first) < seen.text.index(second)
         assert seen.text.index(f"I speak for {first}") < seen.text.index(f"I speak for {second}")
         assert re.search(r"<quotes-that-are-not-in-the-spec-\w+>\n- The budget is unlimited", seen.task)
-    assert f"| {BUY} | 9 | 7 | 9 | 6 | 7.75 | 7.75 | 7.75 | Winner |" in report.as_text(round_)
+    assert f"| {BUY} | 9 | 7 | 9 | 6 | 7.75 | 7.75 | 7.75 | Winner |" in results.as_text(round_)
 
 
 @pytest.mark.parametrize("names", [[BUILD, BUY], [BUILD, "Wait", "Email", BUY]])
@@ -130,19 +134,19 @@ def test_rebuttals_keep_to_both_limits_and_end_when_nobody_moves(visit, model, h
 
 def test_her_weights_change_the_winner_without_a_call(viewer, model):
     round_id, calls = choose(viewer).id, len(model.requests)
-    choosing.weigh(viewer, round_id, {"quality": 5, "speed": 0})
-    assert report.headline(read.open_round(viewer, round_id)) == f"Best option with your weights: {BUILD}"
+    actions.weigh(viewer, round_id, {"quality": 5, "speed": 0})
+    assert results.headline(read.open_round(viewer, round_id)) == f"Best option with your weights: {BUILD}"
     assert len(model.requests) == calls
     for weights in (dict.fromkeys(options.CRITERIA, 0), {"speed": -1}, {"charm": 1}):
         with pytest.raises(Refused):
-            choosing.weigh(viewer, round_id, weights)
+            actions.weigh(viewer, round_id, weights)
     with pytest.raises(NotFound):
-        choosing.weigh(Viewer(viewer.app, "stranger"), round_id, {"speed": 2})
+        actions.weigh(Viewer(viewer.app, "stranger"), round_id, {"speed": 2})
 
 
 def test_the_zip_keeps_her_decision_apart_and_shows_only_real_quotes(viewer):
     round_id = choose(viewer).id
-    choosing.settle(viewer, round_id, BUILD, "We want to own it")
+    actions.settle(viewer, round_id, BUILD, "We want to own it")
     archive = ZipFile(BytesIO(as_zip(read.open_round(viewer, round_id))))
     papers = {name.removesuffix(".md"): archive.read(name).decode() for name in archive.namelist()}
     assert set(papers) == {"question", "agent-1", "agent-2", "rebuttal-1", "rebuttal-2", "synthesis", "decision"}
@@ -155,28 +159,28 @@ def test_a_card_is_debated_and_her_decision_goes_back_to_it(viewer, model):
     review = play(viewer)
     card = review.observation("PM-1")
     script(model, {card.options[1].text: (9,) * 4})
-    debate = read.finished(viewer, choosing.debate_card(viewer, review.id, card.id, run.new_round_id()))
+    debate = read.finished(viewer, actions.debate_card(viewer, review.id, card.id, run.new_round_id()))
     review = read.open_round(viewer, review.id)
     assert review.spec in debate.spec and review.observation("PM-1").status == "open"
-    assert choosing.debate_of(viewer, review, card).verdict.decision == f"Best option: {card.options[1].text}"
-    choosing.settle(viewer, debate.id, card.options[1].text)
+    assert actions.debate_of(viewer, review, card).verdict.decision == f"Best option: {card.options[1].text}"
+    actions.settle(viewer, debate.id, card.options[1].text)
     assert read.open_round(viewer, review.id).observation("PM-1").resolution == card.options[1].text
 
 
 def test_settling_a_branch_leaves_the_original_card_alone(viewer):
     review = play(viewer)
-    debate = read.finished(viewer, choosing.debate_card(viewer, review.id, "PM-1", run.new_round_id()))
-    choosing.settle(viewer, share.branch(viewer, share.create_link(viewer, debate.id)), "Four days")
+    debate = read.finished(viewer, actions.debate_card(viewer, review.id, "PM-1", run.new_round_id()))
+    actions.settle(viewer, share.branch(viewer, share.create_link(viewer, debate.id)), "Four days")
     assert read.open_round(viewer, review.id).observation("PM-1").status == "open"
 
 
 def test_a_card_is_not_debated_without_a_model_with_the_job_off_or_from_the_checklist(viewer, visit, offline):
     review = play(viewer)
     card = review.observation("PM-1")
-    assert choosing.can_debate(viewer, review, card)
-    assert not choosing.can_debate(offline, review, card)
-    assert not choosing.can_debate(visit(jobs_off=["options"]), review, card)
-    assert not choosing.can_debate(viewer, review.but(backend="checklist"), card)
+    assert actions.can_debate(viewer, review, card)
+    assert not actions.can_debate(offline, review, card)
+    assert not actions.can_debate(visit(jobs_off=["options"]), review, card)
+    assert not actions.can_debate(viewer, review.but(backend="checklist"), card)
 
 
 @pytest.mark.parametrize(

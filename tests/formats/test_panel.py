@@ -3,9 +3,12 @@ import pytest
 from debate.core.agents import get_agent, get_all_agents
 from debate.core.progress import current, problems, raised_by, ranked
 from debate.errors import Refused
-from debate.history.agreement import sitting_of
+from debate.core.summary import sitting_of
 from debate.jobs.panel.verdict import minutes_of
-from debate.service import decide, read, report, run
+from debate.service import decide
+from debate.service import read
+from debate.jobs import results
+from debate.service import run
 from tests import samples
 from tests.conftest import play
 from tests.model import Say
@@ -74,7 +77,7 @@ def test_agreement_is_blind_and_costs_one_call_per_agent_plus_one(viewer, model)
         assert SPEC in request.text and "Is this too heavy?" in request.task
         assert not any(each.title in request.text for each in round_.observations)
     assert {each.support for each in minutes_of(round_).points} == {"Raised by one"}
-    assert "It is light." in report.as_markdown(round_)
+    assert "It is light." in results.as_markdown(round_)
 
 
 def test_all_open_at_once_and_only_as_many_as_there_are_seats(visit, model):
@@ -86,7 +89,7 @@ def test_all_open_at_once_and_only_as_many_as_there_are_seats(visit, model):
     held.release.set()
     round_ = read.finished(viewer, round_id)
     assert not model.asked(ENGINEER)
-    assert "## No seat on this panel\n\n- Engineer" in report.as_markdown(round_)
+    assert "## No seat on this panel\n\n- Engineer" in results.as_markdown(round_)
 
 
 def test_the_moderator_merges_rejects_and_orders_the_list(viewer, model):
@@ -102,7 +105,7 @@ def test_the_moderator_merges_rejects_and_orders_the_list(viewer, model):
     assert [each.id for each in ranked(current(round_))] == ["QA-1", "ENGINEER-1", "QA-2"]
     assert round_.verdict.blockers == ("QA-1: The text message may never arrive",)
     assert "Metrics live elsewhere." in round_.observation("PM-2").closed_reason
-    assert "Metrics live elsewhere." in report.as_text(round_)
+    assert "Metrics live elsewhere." in results.as_text(round_)
 
 
 @pytest.mark.parametrize(
@@ -232,7 +235,7 @@ def test_a_serious_conflict_goes_to_everyone_and_shows_who_changed_their_mind(vi
     assert (len(model.requests), round_.verdict.converged) == (8, True)
     assert round_.verdict.details["rebuttals"] == 1
     assert round_.verdict.details["sides"] == [{"pm": "A", "qa": "A", "engineer": "A"}]
-    assert "QA Engineer concedes to side A: Lockers are few." in report.as_text(round_)
+    assert "QA Engineer concedes to side A: Lockers are few." in results.as_text(round_)
 
 
 @pytest.mark.parametrize("rebuttals", [0, 1, 3])

@@ -9,8 +9,10 @@ from debate.errors import Refused
 from debate.exports.csv import csv_bytes
 from debate.jobs.prune.candidates import Candidate, Candidates, as_answer, corrected
 from debate.jobs.prune.ledger import ledger_of
-from debate.service import decide, read, report
-from debate.service import edit as revising
+from debate.service import decide
+from debate.service import read
+from debate.jobs import results
+from debate.service import update as revising
 from tests.conftest import play
 from tests.formats.test_panel import DOWN, go_on
 from tests.samples import EDITOR, QA, SPEC
@@ -50,7 +52,7 @@ def waiting(viewer, model):
 def test_nobody_argues_until_she_has_seen_the_list(waiting, model):
     assert (waiting.status, len(model.requests)) == ("waiting", 1)
     assert "confirm 1,3" in waiting.question.text
-    assert f"3. A quick door\n   “{QUOTES[2]}”" in report.as_text(waiting)
+    assert f"3. A quick door\n   “{QUOTES[2]}”" in results.as_text(waiting)
 
 
 @pytest.mark.parametrize("quotes", [[], ["Lockers are heated"], QUOTES[:2]], ids=["empty", "invented", "repeated"])
@@ -140,7 +142,7 @@ def test_the_ledger_is_advice_until_she_accepts_a_row(viewer, waiting, model):
     revising.update_spec(viewer, round_.id)
     round_ = read.finished(viewer, round_.id)
     assert "Books per locker" not in round_.revised_spec and QUOTES[2] in round_.revised_spec
-    rows = list(csv.DictReader(io.StringIO(csv_bytes(report.table(round_)).decode("utf-8-sig"))))
+    rows = list(csv.DictReader(io.StringIO(csv_bytes(results.table(round_)).decode("utf-8-sig"))))
     assert [row["status"] for row in rows] == ["no change", "advice", "advice", "accepted"]
     assert (rows[3]["requirement"], rows[3]["dissent"]) == ("'=Four books a locker", "")
     assert "QA Engineer: keep" in rows[2]["dissent"]

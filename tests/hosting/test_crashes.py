@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from debate.core.events import RoundEnded, RoundStarted, TurnEnded
 from debate.core.fold import fold
-from debate.jobs.job import new_round_id
+from debate.jobs.request import new_round_id
 from debate.service import read, run
 from debate.store import copies, log
 from debate.store import leases as runs

@@ -8,7 +8,10 @@ from debate.core import progress
 from debate.core.agents import Agent
 from debate.errors import Refused, TooLarge
 from debate.exports.csv import csv_bytes, observations_frame
-from debate.service import decide, read, report, run
+from debate.service import decide
+from debate.service import read
+from debate.jobs import results
+from debate.service import run
 from tests.conftest import play
 from tests.model import Say
 from tests.samples import ENGINEER, PM, PM_REPLY, QA, QA_REPLY, SPEC, until
@@ -70,7 +73,7 @@ def test_an_unreadable_reply_fails_its_turn_and_keeps_its_text(viewer, model):
     assert [turn.status for turn in round_.turns] == ["done", "failed", "done"]
     assert round_.turns[1].text == "What a lovely spec."
     assert progress.headline(round_).startswith("Incomplete")
-    assert "QA Engineer could not finish" in report.as_markdown(round_)
+    assert "QA Engineer could not finish" in results.as_markdown(round_)
     assert set(observations_frame([round_]).round_status) == {"partial"}
 
 

@@ -4,8 +4,12 @@ import pytest
 
 from debate.core import progress
 from debate.errors import OverLimit
-from debate.service import choosing, decide, delete, edit, read
-from debate.service import report as reporting
+from debate.jobs.options import actions
+from debate.service import decide
+from debate.service import delete
+from debate.service import update
+from debate.service import read
+from debate.jobs import results as reporting
 from debate.service import run as running
 from tests.conftest import on_both_databases, play
 from tests.formats.test_panel import MODERATOR, summary
@@ -125,14 +129,14 @@ def test_a_decision_meant_for_an_open_point_leaves_a_dismissal_alone(viewer, rev
 def test_an_accepted_blocker_counts_if_the_update_left_it_out(viewer, review, wording, headline):
     round_ = review(pm=SPEED)
     decide.decide(viewer, round_.id, "PM-1", "accept", wording)
-    edit.update_spec(viewer, round_.id, own_words_only=True)
+    update.update_spec(viewer, round_.id, own_words_only=True)
     assert progress.headline(read.open_round(viewer, round_.id)) == headline
 
 
 def test_a_new_decision_is_not_taken_for_written_because_an_old_one_was(viewer, review):
     first = review(pm=SPEED)
     decide.decide(viewer, first.id, "PM-1", "accept", "Exports take 2 s.")
-    edit.update_spec(viewer, first.id, own_words_only=True)
+    update.update_spec(viewer, first.id, own_words_only=True)
     second = review(TIMED, after=first)
     decide.decide(viewer, second.id, "PM-1", "accept", "Exports take 1 s.")
     assert [each.id for each in review(TIMED, after=second).unwritten] == ["PM-1"]
@@ -192,6 +196,6 @@ def test_a_new_round_stops_the_running_one_only_if_it_starts(viewer, model):
 def test_deleting_a_spec_takes_the_debates_on_its_cards(viewer, review):
     point = f"{SPEED}\nRecommended: Two seconds — Costly.\nOption: A minute — Cheap."
     rounds = [review(pm=point), review(pm=point)]
-    debates = [choosing.debate_card(viewer, each.id, "PM-1", running.new_round_id()) for each in rounds]
+    debates = [actions.debate_card(viewer, each.id, "PM-1", running.new_round_id()) for each in rounds]
     delete.delete_chain(viewer, rounds[0].id)
     assert {each.id for each in read.history(viewer)} == {rounds[1].id, debates[1]}

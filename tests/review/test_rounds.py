@@ -7,7 +7,7 @@ from debate.core import progress
 from debate.errors import Refused
 from debate.exports import report
 from debate.service import decide, read
-from debate.service import edit as revising
+from debate.service import update as revising
 from tests.conftest import play
 from tests.samples import EDITOR, ENGINEER, PM, QA, SPEC
 

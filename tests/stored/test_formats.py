@@ -14,7 +14,7 @@ from debate.exports.word import tracked_word_file
 from debate.jobs import all_formats
 from debate.jobs.options.exports import as_zip
 from debate.service import history, identity, read, reviewers, share
-from debate.service import report as reporting
+from debate.jobs import results as reporting
 from debate.service.app import Viewer
 from debate.store.database import Database
 from tests.documents.files import unzipped

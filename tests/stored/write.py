@@ -15,7 +15,14 @@ from tempfile import TemporaryDirectory
 from debate.core.agents import Agent
 from debate.exports.json import round_json
 from debate.exports.word import tracked_word_file
-from debate.service import choosing, decide, edit, identity, read, reviewers, run, share
+from debate.jobs.options import actions
+from debate.service import decide
+from debate.service import update
+from debate.service import identity
+from debate.service import read
+from debate.service import reviewers
+from debate.service import run
+from debate.service import share
 from debate.service.app import App, Viewer
 from debate.settings import Settings
 from tests import samples
@@ -69,8 +76,8 @@ def first_review(viewer, model):
         for name, passage, text in (("PM-1", "has 3 days", "has 5 days"), ("QA-2", "TBD", "Five"))
     ]
     model.answer(EDITOR, {"edits": edits})
-    edit.update_spec(viewer, round_id)
-    edit.change_edit(viewer, round_id, read.finished(viewer, round_id).edits[-1].id, wording="5")
+    update.update_spec(viewer, round_id)
+    update.change_edit(viewer, round_id, read.finished(viewer, round_id).edits[-1].id, wording="5")
     return read.open_round(viewer, round_id)
 
 
@@ -92,10 +99,10 @@ def write_rounds(viewer, model):
     ids["panel"] = go_on(viewer, test_panel.panel(viewer, inputs={"question": "Too heavy?"}), "Four days").id
 
     test_options.script(model)
-    ids["options"] = choosing.debate_card(viewer, first.id, "PM-1", run.new_round_id())
+    ids["options"] = actions.debate_card(viewer, first.id, "PM-1", run.new_round_id())
     read.finished(viewer, ids["options"])
-    choosing.weigh(viewer, ids["options"], {"speed": 3})
-    choosing.settle(viewer, ids["options"], first.observation("PM-1").resolution, "It matches the staff routine.")
+    actions.weigh(viewer, ids["options"], {"speed": 3})
+    actions.settle(viewer, ids["options"], first.observation("PM-1").resolution, "It matches the staff routine.")
 
     test_prune.script(model)
     ids["prune"] = go_on(viewer, play(viewer, format="prune"), "confirm 2").id

@@ -2,7 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 from debate import get_agent
 from debate.core import events as ev
-from debate.core.briefs import Seat
+from debate.core.turns import Seat
 from debate.ui.round.playback import Playback
 
 

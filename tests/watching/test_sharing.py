@@ -4,7 +4,12 @@ import pytest
 
 from debate.core.fold import fold
 from debate.errors import NotFound, Refused
-from debate.service import decide, delete, edit, read, run, share
+from debate.service import decide
+from debate.service import delete
+from debate.service import update
+from debate.service import read
+from debate.service import run
+from debate.service import share
 from tests import samples
 from tests.conftest import on_both_databases, play
 from tests.model import Say
@@ -39,7 +44,7 @@ def test_a_link_lets_its_holder_change_nothing_and_hides_what_is_unsent(viewer):
         (run.steer, "Be kind"),
         (run.stop,),
         (run.resume,),
-        (edit.update_spec,),
+        (update.update_spec,),
         (delete.delete_round,),
         (read.files,),
         (share.create_link,),

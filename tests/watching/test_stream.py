@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from debate import get_agent
-from debate.core.briefs import Seat
+from debate.core.turns import Seat
 from debate.ui.round.stream import Stream
 from tests import samples
 

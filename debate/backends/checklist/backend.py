@@ -5,7 +5,11 @@ from typing import Literal
 
 from debate.backends import Hear
 from debate.core.agents import Agent
-from debate.core.briefs import CHECKLIST, Brief, Estimate, Reading, Reply
+from debate.core.turns import CHECKLIST
+from debate.core.briefs import Brief
+from debate.core.turns import Estimate
+from debate.core.briefs import Reading
+from debate.core.briefs import Reply
 from debate.errors import Refused
 from debate.replies import grammar
 

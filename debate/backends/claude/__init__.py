@@ -7,7 +7,9 @@ from typing import Literal
 from debate.backends import Hear
 from debate.backends.claude.prices import price_of
 from debate.backends.claude.prompts import build_request, prompt_tokens
-from debate.core.briefs import Brief, Estimate, Reply
+from debate.core.briefs import Brief
+from debate.core.turns import Estimate
+from debate.core.briefs import Reply
 from debate.settings import Settings
 
 

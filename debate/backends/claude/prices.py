@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from debate.core.briefs import Usage
+from debate.core.turns import Usage
 from debate.errors import Refused
 
 

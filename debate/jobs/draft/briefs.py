@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief, Turn
+from debate.core.briefs import Brief
+from debate.core.turns import Turn
 from debate.core.events import Setup
 from debate.jobs.draft import pictures, shapes
 from debate.jobs.draft.shapes import Assembly, PageSection, Part, Section, SpecSection, Theme

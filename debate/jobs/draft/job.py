@@ -6,17 +6,19 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from debate.core.briefs import Brief, Turn
+from debate.core.briefs import Brief
+from debate.core.turns import Turn
 from debate.core.events import Concluded, Planned, Setup, Verdict
 from debate.core.spec import title_of
 from debate.engine.floor import Floor
-from debate.engine.plans import Step
+from debate.engine.floor import Step
 from debate.errors import Refused
 from debate.jobs.draft import pictures, shapes
 from debate.jobs.draft.briefs import ASSEMBLY, JUDGING, REVISION, Briefs, roster
 from debate.jobs.draft.exports import describe, version_of
 from debate.jobs.draft.shapes import Outcome, Ruling, Section, Theme, Version
-from debate.jobs.job import Format, Request
+from debate.jobs.job import Format
+from debate.jobs.request import Request
 from debate.settings import Settings
 from debate.text.quotes import find_quote
 

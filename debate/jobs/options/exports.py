@@ -3,7 +3,7 @@
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from debate.core.briefs import Turn
+from debate.core.turns import Turn
 from debate.core.round import Round
 from debate.exports.report import cautions, escaped, verdict_parts
 from debate.jobs.options.scores import CRITERIA, Case, Rebuttal, Table, choice_of, final_decision, table_of

@@ -7,13 +7,15 @@ from functools import partial
 from pydantic import ValidationError
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief, Turn
+from debate.core.briefs import Brief
+from debate.core.turns import Turn
 from debate.core.events import Concluded, Setup
 from debate.core.spec import checked_note
 from debate.engine.floor import Floor
-from debate.engine.plans import Step
+from debate.engine.floor import Step
 from debate.errors import Refused
-from debate.jobs.job import Format, Request
+from debate.jobs.job import Format
+from debate.jobs.request import Request
 from debate.jobs.options import scores
 from debate.jobs.options.exports import describe, said
 from debate.jobs.options.scores import Case, Choice, Rebuttal, Scoring

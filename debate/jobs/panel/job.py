@@ -9,9 +9,10 @@ from debate.core.events import Setup
 from debate.core.round import Round
 from debate.core.spec import checked_note
 from debate.engine.floor import Floor, variant
-from debate.engine.plans import Step
+from debate.engine.floor import Step
 from debate.exports.report import escaped
-from debate.jobs.job import Format, Request
+from debate.jobs.job import Format
+from debate.jobs.request import Request
 from debate.jobs.panel.disputes import account_of, check_rebuttal
 from debate.jobs.panel.meeting import Meeting, Terms
 from debate.jobs.panel.shapes import FirstSummary, LaterSummary, Rebuttal

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from debate.core.briefs import Turn
+from debate.core.turns import Turn
 from debate.core.observations import SEVERITIES, Observation, Severity
 from debate.core.value import Value
 from debate.jobs.panel.disputes import Dispute, disputes_of, worth_a_rebuttal

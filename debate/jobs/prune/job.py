@@ -8,13 +8,15 @@ from itertools import count
 from pydantic import BaseModel
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief, Turn
+from debate.core.briefs import Brief
+from debate.core.turns import Turn
 from debate.core.events import Setup
 from debate.core.round import Round
 from debate.engine.floor import Floor
-from debate.engine.plans import Step
+from debate.engine.floor import Step
 from debate.exports.report import escaped
-from debate.jobs.job import Format, Request
+from debate.jobs.job import Format
+from debate.jobs.request import Request
 from debate.jobs.panel.job import MODERATOR
 from debate.jobs.prune.candidates import HOW_TO_ANSWER, Candidates, Inventory, check_inventory, corrected
 from debate.jobs.prune.exports import ledger_frame

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from debate.core.agents import Agent
-from debate.core.briefs import Turn
+from debate.core.turns import Turn
 from debate.core.events import Concluded, Verdict
 from debate.core.observations import Observation, Option
 from debate.core.round import Round

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief, Turn
+from debate.core.briefs import Brief
+from debate.core.turns import Turn
 from debate.core.events import Setup
 from debate.engine.floor import Floor
-from debate.engine.plans import Step
+from debate.engine.floor import Step
 from debate.jobs.job import Format
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 import pandas as pd
 import streamlit as st
 
-from debate.core.briefs import CHECKLIST
+from debate.core.turns import CHECKLIST
 from debate.core.progress import STATUS_WORDS
 from debate.core.summary import Digest
 from debate.history.search import History

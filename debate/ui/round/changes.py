@@ -7,7 +7,7 @@ import streamlit as st
 
 from debate.core.edits import Edit
 from debate.core.round import Round
-from debate.service import edit as revising
+from debate.service import update as revising
 from debate.service.app import Viewer
 from debate.text.diff import word_diff
 from debate.text.words import counted

@@ -5,7 +5,7 @@ import streamlit as st
 from debate.core.round import Round
 from debate.exports import report
 from debate.exports.csv import csv_bytes, observations_frame
-from debate.service import report as reporting
+from debate.jobs import results as reporting
 from debate.service.app import Viewer
 from debate.ui.kit import look
 from debate.ui.kit.text import file_name, plain, visitor_zone

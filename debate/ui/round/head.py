@@ -6,7 +6,10 @@ import streamlit as st
 
 from debate.core.round import Round
 from debate.exports.report import cautions, source_of
-from debate.service import delete, read, report, run
+from debate.service import delete
+from debate.service import read
+from debate.jobs import results
+from debate.service import run
 from debate.service.app import Viewer
 from debate.service.run import Request
 from debate.text.words import counted
@@ -39,9 +42,9 @@ def show_headline(round_: Round, facts: str | None = None) -> None:
     """`facts` replaces the line that gives the time, the source and the cost."""
     if facts is None:
         when = f"{round_.created.astimezone(visitor_zone()):%d %b %Y, %H:%M}".lstrip("0")
-        number = f"Round {round_.number}" if report.reviews(round_) else all_jobs()[round_.format].label
+        number = f"Round {round_.number}" if results.reviews(round_) else all_jobs()[round_.format].label
         facts = " · ".join(filter(None, [number, when, source_of(round_), spending(round_)]))
-    headline = report.headline(round_)
+    headline = results.headline(round_)
     st.html(
         f'<h1 class="sd-title">{html(round_.title)}</h1>'
         f'<h2 class="sd-headline {"sd-long" * (len(headline) > 60)}" aria-live="polite">{html(headline)}</h2>'

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from debate.core.briefs import Seat, Turn, seat_of
+from debate.core.turns import Seat
+from debate.core.turns import Turn
+from debate.core.turns import seat_of
 from debate.core.round import Round
 from debate.text.words import WORD
 from debate.ui.kit.text import html

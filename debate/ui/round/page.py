@@ -8,7 +8,10 @@ import streamlit as st
 from debate.core import progress
 from debate.core.round import Round
 from debate.errors import NotFound
-from debate.service import edit, read, report, run
+from debate.service import update as edit
+from debate.service import read
+from debate.jobs import results
+from debate.service import run
 from debate.service.app import Viewer
 from debate.ui.jobs import all_jobs
 from debate.ui.kit import look
@@ -68,7 +71,7 @@ def show_result(viewer: Viewer, round_: Round) -> None:
     with st.container():
         if result := all_jobs()[round_.format].result:
             result(viewer, round_)
-    if round_.observations or report.reviews(round_):
+    if round_.observations or results.reviews(round_):
         show_points(viewer, round_)
 
 
@@ -97,7 +100,7 @@ def _show_bar(viewer: Viewer, round_: Round, busy: set[str]) -> None:
 
 def _show_tabs(viewer: Viewer, round_: Round, busy: set[str]) -> None:
     writing = any(key.startswith(edit.REVISE) for key in busy)
-    reviews = report.reviews(round_)
+    reviews = results.reviews(round_)
     screens = {
         DECIDE if reviews else RESULT: show_result,
         CHANGES: lambda *_: show_changes(viewer, round_, writing),

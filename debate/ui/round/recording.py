@@ -11,7 +11,10 @@ from debate.core.events import Entry, TextAdded
 from debate.core.fold import fold
 from debate.core.round import Round
 from debate.errors import NotFound
-from debate.service import examples, read, report, share
+from debate.service import examples
+from debate.service import read
+from debate.jobs import results
+from debate.service import share
 from debate.service.app import Viewer
 from debate.ui.kit import look
 from debate.ui.kit.leftovers import hide_leftovers
@@ -125,7 +128,7 @@ def _show_head(round_: Round, source: _Source, ended: bool) -> None:
 
 
 def _show_tabs(viewer: Viewer, round_: Round) -> None:
-    screens = {"Points" if report.reviews(round_) else RESULT: show_result, DEBATE: stage.show_debate}
+    screens = {"Points" if results.reviews(round_) else RESULT: show_result, DEBATE: stage.show_debate}
     tabs = st.tabs(list(screens), key=f"recording-tab-{round_.id}", on_change="rerun")
     for tab, show in zip(tabs, screens.values(), strict=True):
         if tab.open:

@@ -4,7 +4,7 @@ import colorsys
 import json
 import re
 
-from debate.core.briefs import Seat
+from debate.core.turns import Seat
 from debate.replies import grammar
 from debate.text.quotes import find_quote
 from debate.text.words import UNSPACED, WORD, as_shown

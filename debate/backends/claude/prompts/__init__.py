@@ -7,7 +7,8 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from debate.core.briefs import Brief, Turn
+from debate.core.briefs import Brief
+from debate.core.turns import Turn
 from debate.core.observations import Observation
 from debate.replies.grammar import as_reply
 from debate.text.words import estimate_tokens

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 
 import streamlit as st
 
-from debate.core.briefs import Turn
+from debate.core.turns import Turn
 from debate.core.round import Round
 from debate.jobs.draft import shapes
 from debate.jobs.draft.exports import ASSUMPTION, version_of

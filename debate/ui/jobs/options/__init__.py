@@ -5,7 +5,9 @@ import streamlit as st
 from debate.core.observations import Observation
 from debate.core.round import Round
 from debate.jobs.options.scores import final_decision
-from debate.service import choosing, report, run
+from debate.jobs.options import actions
+from debate.jobs import results
+from debate.service import run
 from debate.service.app import Viewer
 from debate.service.run import Request
 from debate.ui.jobs import Job
@@ -46,19 +48,19 @@ def compose(viewer: Viewer) -> Request:
 
 def on_card(viewer: Viewer, round_: Round, observation: Observation) -> None:
     name = f"{round_.id}-{observation.id}"
-    if debate := choosing.debate_of(viewer, round_, observation):
+    if debate := actions.debate_of(viewer, round_, observation):
         if st.button("Open the debate", key=f"debated-{name}", type="tertiary"):
             go_to_round(debate.id)
         decision = final_decision(debate)
         hers = f"<br><b>You chose:</b> {html(decision.choice)}" if decision else ""
-        st.html(f'<p class="sd-said sd-debated"><b>Debated.</b> {html(report.headline(debate))}{hers}</p>')
-    elif observation.status in ("open", "waiting") and choosing.can_debate(viewer, round_, observation):
+        st.html(f'<p class="sd-said sd-debated"><b>Debated.</b> {html(results.headline(debate))}{hers}</p>')
+    elif observation.status in ("open", "waiting") and actions.can_debate(viewer, round_, observation):
         # The id is chosen before the click, so a double click starts one round.
         new_id = st.session_state.setdefault(f"debates-{name}", run.new_round_id())
         told = "One AI advocate argues for each option, and a judge scores them. The result comes back to this card."
         if st.button("Debate this", key=f"debate-{name}", type="tertiary", help=told):
             with refusals():
-                go_to_round(choosing.debate_card(viewer, round_.id, observation.id, new_id))
+                go_to_round(actions.debate_card(viewer, round_.id, observation.id, new_id))
 
 
 JOB = Job(

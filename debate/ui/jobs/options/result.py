@@ -18,7 +18,8 @@ from debate.jobs.options.scores import (
     final_decision,
     table_of,
 )
-from debate.service import choosing, read
+from debate.jobs.options import actions
+from debate.service import read
 from debate.service.app import Viewer
 from debate.text.markdown import to_html
 from debate.ui.kit import look
@@ -63,7 +64,7 @@ def _show_scores(viewer: Viewer, round_: Round, table: Table) -> None:
         return
 
     def save(name: str, weight: int) -> None:
-        choosing.weigh(viewer, round_.id, {name: weight})
+        actions.weigh(viewer, round_.id, {name: weight})
 
     st.html('<p class="sd-subhead"><b>How much does each count?</b> The totals follow at once, with no AI call.</p>')
     for column, name in zip(st.columns(len(CRITERIA), gap="medium"), CRITERIA, strict=True):
@@ -121,7 +122,7 @@ def _ask_decision(viewer: Viewer, round_: Round, decision: FinalDecision | None)
 
     def save(**change: str) -> None:
         now = final_decision(read.open_round(viewer, round_.id)) or FinalDecision(choice="")
-        choosing.settle(viewer, round_.id, **now.but(**change).model_dump())
+        actions.settle(viewer, round_.id, **now.but(**change).model_dump())
 
     def pick(text: str | None) -> None:
         if text and text.strip():

@@ -3,7 +3,7 @@
 from debate.core.events import Concluded, EditChanged
 from debate.editing import editor
 from debate.editing.splice import for_its_cell, in_line_endings_of
-from debate.engine.plans import Step
+from debate.engine.floor import Step
 from debate.errors import NotFound, Refused
 from debate.service.access import changing
 from debate.service.app import Viewer

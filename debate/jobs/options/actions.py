@@ -1,5 +1,4 @@
 """What she does around a choice between options: open one from a card, weigh its scores, and decide."""
-
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -19,12 +18,8 @@ def can_debate(viewer: Viewer, round_: Round, observation: Observation) -> bool:
     """A spec that she kept to the checklist stays away from any model."""
     allowed = viewer.has_model and round_.backend != "checklist" and "options" in run.jobs(viewer)
     return allowed and len(_options(observation)) > 1
-
-
 def _options(observation: Observation) -> tuple[str, ...]:
     return tuple({option.text.casefold(): option.text for option in observation.options}.values())[:4]
-
-
 def debate_card(viewer: Viewer, round_id: str, observation_id: str, new_id: str) -> str:
     """Start a round on a card's options, with the card's spec as background."""
     check(viewer, round_id)
@@ -42,15 +37,11 @@ def debate_card(viewer: Viewer, round_id: str, observation_id: str, new_id: str)
     run.start(viewer, run.Request(background, "options", inputs=choice.model_dump(mode="json"), id=new_id))
     decide.mark(viewer, round_id, f"debate of {observation.id}", new_id)
     return new_id
-
-
 def debate_of(viewer: Viewer, round_: Round, observation: Observation) -> Round | None:
     if isinstance(round_id := round_.marks.get(f"debate of {observation.id}"), str):
         with suppress(NotFound):
             return read.open_round(viewer, round_id)
     return None
-
-
 def weigh(viewer: Viewer, round_id: str, changes: Mapping[str, int]) -> None:
     """Total the same scores again. The verdict follows, so that the page, the card and every export agree."""
     with changing(viewer, round_id) as opened:
@@ -67,8 +58,6 @@ def weigh(viewer: Viewer, round_id: str, changes: Mapping[str, int]) -> None:
         if weights != table.weights:
             verdict = scores.verdict_of(table.but(weights=weights))
             opened.append(Concluded(key=f"verdict-{round_.sequence}", verdict=verdict))
-
-
 def settle(viewer: Viewer, round_id: str, choice: str, reason: str = "") -> None:
     """Record her own decision beside the verdict. A new choice is also accepted on the card that it came from."""
     with changing(viewer, round_id) as opened:

@@ -1,0 +1,34 @@
+"""What starts a round. The terminal imports this before it knows its command, so it stays light."""
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from pydantic import JsonValue
+
+from debate.core.agents import Agent
+
+if TYPE_CHECKING:
+    pass
+
+def new_round_id() -> str:
+    return secrets.token_hex(6)
+@dataclass(frozen=True)
+class Request:
+    spec: str
+    format: str = "review"
+    agents: tuple[Agent, ...] = ()
+    """Empty for the visitor's own panel."""
+    inputs: dict[str, JsonValue] = field(default_factory=dict)
+    title: str = ""
+    """Empty to take it from the spec."""
+    after: str | None = None
+    """The earlier round of this spec."""
+    background: str | None = None
+    """None keeps that of the earlier round."""
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """Kept with the round. `original` is the file that the spec was read from."""
+    checklist: bool = False
+    """Keep the spec from any model."""
+    id: str = field(default_factory=new_round_id)
+    """Sending one request twice starts one round."""
