@@ -10,6 +10,7 @@ import time
 
 from debate.core.agents import Agent
 from debate.core.events import TurnEnded, TurnStarted
+from debate.jobs.request import Request
 from debate.service import read, run
 from debate.service.app import App, Viewer
 from debate.settings import Settings
@@ -30,8 +31,8 @@ def paced(_: Seen) -> Say:
 def opening_seconds(viewer: Viewer, size: int) -> float:
     """From the start of the first opening turn to the end of the last, as the round's log has them."""
     agents = tuple(Agent(id=f"r{number}", name=f"Reviewer {number}", role="reviewer") for number in range(size))
-    round_id = run.start(viewer, run.Request(samples.SPEC, "panel", agents))
-    entries = list(read.follow(viewer, round_id))
+    round_id = run.start(viewer, Request(samples.SPEC, "panel", agents))
+    entries = read.entries_since(viewer, read.finished(viewer, round_id).id, 0)
     began = next(at for _, at, event in entries if isinstance(event, TurnStarted))
     ended = [
         at

@@ -4,8 +4,8 @@ import gc
 import os
 
 from benchmarks import paced, rig
-from debate.service import decide
 from debate.jobs import results
+from debate.service import decide
 from tests.conftest import play
 
 with rig.hosted() as environment, rig.viewer_of(environment) as viewer:

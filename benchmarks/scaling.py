@@ -5,7 +5,7 @@ import time
 import tracemalloc
 from pathlib import Path
 
-from debate.backends.checklist import run_checklist
+from debate.backends.checklist.review import run_checklist
 from debate.text.diff import word_diff
 from debate.text.quotes import find_quote
 

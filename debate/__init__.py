@@ -17,11 +17,12 @@ _Callback = TypeVar("_Callback", bound=Callable[[str, str], object])
 
 def review(text: str) -> "Round":
     """Review a spec with the settings in the environment, and return the finished round. Raises `Refused`."""
+    from debate.jobs.request import Request
     from debate.service import app, read, run
     from debate.settings import Settings
 
     viewer = app.Viewer(app.app_for(Settings.read(os.environ)), app.LOCAL_OWNER)
-    return read.finished(viewer, run.start(viewer, run.Request(text)))
+    return read.finished(viewer, run.start(viewer, Request(text)))
 
 
 def on_accept(callback: _Callback) -> _Callback:

@@ -10,28 +10,27 @@ from pathlib import Path
 
 from debate.core import events as ev
 from debate.core.agents import Agent
-from debate.core.turns import Estimate
-from debate.core.turns import Seat
-from debate.core.turns import Usage
 from debate.core.observations import Observation
+from debate.core.turns import Estimate, Seat, Usage
 from debate.errors import Refused
 from debate.service import examples, read
 from debate.service.app import LOCAL_OWNER, Viewer, app_for
 from debate.settings import Settings
 
-FOLDER = Path(__file__).parents[1] / "debate" / "examples"
+FOLDER = Path(__file__).parents[1] / "debate" / "jobs"
 
 
 def record(viewer: Viewer, round_id: str, folder: Path = FOLDER) -> Path:
     round_ = read.open_round(viewer, round_id)
-    if round_.status != "complete" or round_.backend == "checklist" or round_.parent:
+    if round_.status != "complete" or round_.by_checklist or round_.parent:
         raise Refused("An example must be a complete first round that a model wrote.")
     lines = [json.dumps({"recorded": round_.created.date().isoformat()})]
     for _, _, event in read.entries_since(viewer, round_id, 0):
         if not isinstance(event, ev.TextAdded):
             fields = _unattributed(event).model_dump(mode="json", exclude_defaults=True)
             lines.append(json.dumps({"type": event.type, **fields}, ensure_ascii=False, separators=(",", ":")))
-    path = folder / f"{round_.format}.jsonl"
+    path = folder / round_.format / "example.jsonl"
+    path.parent.mkdir(exist_ok=True)
     path.write_text("\n".join(lines) + "\n", "utf-8")
     return path
 

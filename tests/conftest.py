@@ -12,6 +12,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 from sqlalchemy import create_engine, make_url
 
+from debate.jobs.request import Request
 from debate.service import read, run
 from debate.service.app import App, Viewer
 from debate.settings import Settings
@@ -91,7 +92,7 @@ def offline(visit):
 
 def play(viewer, spec=samples.SPEC, **request):
     """Run a round to its end."""
-    return read.finished(viewer, run.start(viewer, run.Request(spec, **request)))
+    return read.finished(viewer, run.start(viewer, Request(spec, **request)))
 
 
 @pytest.fixture

@@ -13,9 +13,10 @@ from debate.core.spec import LONGEST_SPEC, checked
 from debate.engine.runner import log_fault
 from debate.errors import NotFound, OverLimit, Refused, TooLarge
 from debate.exports.json import round_json
-from debate.service import delete as deleting
+from debate.jobs.request import Request as RoundRequest
 from debate.service import identity, read, run
 from debate.service.app import Viewer, app_for
+from debate.service.delete import delete_round
 from debate.settings import Settings
 
 Handler = Callable[[Viewer, Request], Awaitable[Response]]
@@ -26,7 +27,7 @@ _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 
 
 async def start(viewer: Viewer, request: Request) -> Response:
-    round_id = await in_thread(run.start, viewer, run.Request(await _context(request)))
+    round_id = await in_thread(run.start, viewer, RoundRequest(await _context(request)))
     return await event_stream(viewer, round_id, after=0)
 
 
@@ -48,7 +49,7 @@ async def stop(viewer: Viewer, request: Request) -> Response:
 
 
 async def delete(viewer: Viewer, request: Request) -> Response:
-    await in_thread(deleting.delete_round, viewer, request.path_params["id"])
+    await in_thread(delete_round, viewer, request.path_params["id"])
     return Response(status_code=204)
 
 

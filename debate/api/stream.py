@@ -24,7 +24,6 @@ Message = dict[str, Any]
 KEEP_ALIVE_SECONDS = 15
 OUTAGE_SECONDS = 30
 _QUICKEST_POLL, _SLOWEST_POLL = 0.05, 0.25
-_LEASE_CHECK_SECONDS = 1
 # Its own, so that a slow database cannot use up the threads that serve the page.
 _threads = ThreadPoolExecutor(8, "debate-api")
 
@@ -48,13 +47,14 @@ class _Follower:
         self.round_id, self.ended = round_.id, False
         self._viewer, self._sequence, self._backend = viewer, after, round_.backend
         self._speakers = {turn.key: turn.agent.id for turn in round_.turns}
-        self._checked = time.monotonic()
+        self._steps = read.follow(viewer, round_.id, after)
 
     def news(self) -> str:
-        running = True
-        if time.monotonic() - self._checked > _LEASE_CHECK_SECONDS:
-            running, self._checked = bool(read.under_way(self._viewer, self.round_id)), time.monotonic()
-        entries = read.entries_since(self._viewer, self.round_id, self._sequence)
+        try:
+            entries, running = next(self._steps)
+        except Unavailable:
+            self._steps = read.follow(self._viewer, self.round_id, self._sequence)
+            raise
         messages = [(entry.sequence, self._message(entry.event)) for entry in entries]
         if entries:
             self._sequence = entries[-1].sequence

@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     from debate.cli import commands, printing  # Late, so that --help is quick.
 
     try:
-        return commands.run(arguments)
+        return commands.carry_out(arguments)
     except Refused as refusal:
         printing.tell(str(refusal))
         return REFUSED

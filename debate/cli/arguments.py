@@ -1,8 +1,12 @@
 """The commands and their flags."""
 
 from argparse import ArgumentParser
+from importlib import import_module
+from importlib.util import find_spec
 
-from debate.core.observations import SEVERITIES
+from debate.jobs import job_names
+from debate.jobs.command import Command
+from debate.jobs.request import DEFAULT_JOB
 
 
 def parser() -> ArgumentParser:
@@ -14,25 +18,20 @@ def parser() -> ArgumentParser:
     commands = root.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, purpose: str, *, on_round: bool = False, prints: bool = True) -> ArgumentParser:
-        each = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
+        subparser = commands.add_parser(name, help=purpose, description=purpose, allow_abbrev=False)
         if on_round:
-            each.add_argument("round", metavar="ROUND", help="the round's id")
+            subparser.add_argument("round", metavar="ROUND", help="the round's id")
         if prints:
-            each.add_argument("--format", choices=["text", "json", "csv", "markdown"], default="text")
-        return each
+            subparser.add_argument("--format", choices=["text", "json", "csv", "markdown"], default="text")
+        return subparser
 
     command("app", "Serve the page and the API. Takes Streamlit's flags, such as --server.port", prints=False)
 
-    review = command("review", "Review a spec")
-    review.add_argument("file", metavar="FILE", help="Markdown, text, Word, PDF or HTML; - for standard input")
-    review.add_argument("--mode", choices=["sequential", "panel"], default="sequential")
-    review.add_argument("--agents", metavar="IDS", help="who speaks, in order, such as pm,qa")
-    review.add_argument("--after", metavar="ROUND", help="the earlier round of this spec")
-    review.add_argument("--background", metavar="TEXT", help="glossary, team or constraints; later rounds keep it")
-    review.add_argument("--question", metavar="TEXT", help="a question of your own for the panel")
-    review.add_argument(
-        "--fail-on", choices=SEVERITIES, help="exit 1 if a point this serious is not fixed or dismissed"
-    )
+    for name in sorted(job_names(), key=lambda name: name != DEFAULT_JOB):
+        if find_spec(module := f"debate.jobs.{name}.command"):
+            declared: Command = import_module(module).COMMAND
+            declared.add_arguments(subparser := command(name, declared.purpose))
+            subparser.set_defaults(request=declared.request)
 
     decide = command("decide", "Record a decision on an observation", on_round=True)
     decide.add_argument("observation", metavar="OBSERVATION", help="its id, such as QA-1")
@@ -40,19 +39,6 @@ def parser() -> ArgumentParser:
     decide.add_argument("--note", metavar="TEXT", default="", help="your wording, reason or answer, or who to ask")
 
     command("revise", "Print the spec with the accepted changes made", on_round=True, prints=False)
-
-    options = command("options", "Choose between options")
-    options.add_argument("question", metavar="QUESTION")
-    options.add_argument("--option", metavar="TEXT", action="append", default=[], help="give two to four")
-    options.add_argument("--background", metavar="TEXT", default="", help="what the advocates may cite")
-
-    prune = command("prune", "Cut a spec's scope")
-    prune.add_argument("file", metavar="FILE", help="as for review")
-
-    draft = command("draft", "Draft a spec or a landing page from an idea")
-    draft.add_argument("idea", metavar="IDEA")
-    draft.add_argument("--kind", choices=["spec", "page"], default="spec")
-    draft.add_argument("--image", metavar="FILE", help="a reference image")
 
     command("show", "Print a stored round", on_round=True)
     resume = command("resume", "Go on with a round that stopped, failed or is waiting", on_round=True)

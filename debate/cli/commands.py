@@ -4,67 +4,41 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from debate.cli.printing import print_history, print_round, tell, write
 from debate.core import progress
-from debate.core.events import TurnEnded, TurnStarted
+from debate.core.events import Event, TurnEnded, TurnStarted
 from debate.core.round import Round
 from debate.documents import LARGEST_FILE, read_document
 from debate.errors import Refused
-from debate.service import decide as deciding
-from debate.service import update as revising
-from debate.service import read, reviewers
-from debate.service import run as running
+from debate.jobs.command import Terminal
+from debate.jobs.request import Request
+from debate.service import decide, read, reviewers, run, update
 from debate.service.app import LOCAL_OWNER, Viewer, app_for
-from debate.service.run import Request
 from debate.settings import Settings
 
 OK, FAIL_ON_MET, INCOMPLETE = 0, 1, 3
 
 
-def run(arguments: Namespace) -> int:
-    return COMMANDS[arguments.command](Viewer(app_for(Settings.read(os.environ)), LOCAL_OWNER), arguments)
+def carry_out(arguments: Namespace) -> int:
+    command = _COMMANDS.get(arguments.command, _start)
+    return command(Viewer(app_for(Settings.read(os.environ)), LOCAL_OWNER), arguments)
 
 
-def review(viewer: Viewer, arguments: Namespace) -> int:
-    if arguments.question and arguments.mode != "panel":
-        raise Refused("--question is for --mode panel.")
-    ids = [name.strip() for name in (arguments.agents or "").split(",") if name.strip()]
-    spec, files = _spec(arguments.file)
-    request = Request(
-        spec,
-        format="panel" if arguments.mode == "panel" else "review",
-        agents=tuple(reviewers.named(viewer, ids)),
-        inputs={"question": arguments.question} if arguments.question else {},
-        after=arguments.after,
-        background=arguments.background,
-        files=files,
-    )
-    round_ = _play(viewer, request)
-    code = _shown(round_, arguments)
-    return FAIL_ON_MET if code == OK and arguments.fail_on and progress.fails(round_, arguments.fail_on) else code
+def _start(viewer: Viewer, arguments: Namespace) -> int:
+    round_id = run.start(viewer, arguments.request(arguments, Terminal(_read, _spec, partial(reviewers.named, viewer))))
+    reader = viewer.app.settings.destination if viewer.has_model else "the checklist (no AI)"
+    tell(f"Round {round_id}, with {reader}")
+    round_ = _watch(viewer, round_id, 0)
+    code, fail_on = _shown(round_, arguments), getattr(arguments, "fail_on", None)
+    return FAIL_ON_MET if code == OK and fail_on and progress.fails(round_, fail_on) else code
 
 
-def options(viewer: Viewer, arguments: Namespace) -> int:
-    inputs = {"question": arguments.question, "options": arguments.option}
-    return _shown(_play(viewer, Request(arguments.background, "options", inputs=inputs)), arguments)
-
-
-def prune(viewer: Viewer, arguments: Namespace) -> int:
-    spec, files = _spec(arguments.file)
-    return _shown(_play(viewer, Request(spec, "prune", files=files)), arguments)
-
-
-def draft(viewer: Viewer, arguments: Namespace) -> int:
-    files = {"reference": _read(arguments.image)} if arguments.image else {}
-    request = Request(arguments.idea, "draft", inputs={"kind": arguments.kind}, files=files)
-    return _shown(_play(viewer, request), arguments)
-
-
-def decide(viewer: Viewer, arguments: Namespace) -> int:
+def _decide(viewer: Viewer, arguments: Namespace) -> int:
     text, who = ("", arguments.note) if arguments.kind == "ask" else (arguments.note, "")
-    observation = deciding.decide(viewer, arguments.round, arguments.observation, arguments.kind, text, who)
+    observation = decide.decide(viewer, arguments.round, arguments.observation, arguments.kind, text, who)
     if arguments.format == "text":
         write(f"{observation.id} is {observation.status}.\n")
     else:
@@ -72,10 +46,10 @@ def decide(viewer: Viewer, arguments: Namespace) -> int:
     return OK
 
 
-def revise(viewer: Viewer, arguments: Namespace) -> int:
+def _revise(viewer: Viewer, arguments: Namespace) -> int:
     round_ = read.open_round(viewer, arguments.round)
     if round_.unwritten:
-        revising.update_spec(viewer, round_.id)
+        update.update_spec(viewer, round_.id)
         round_ = _watch(viewer, round_.id, round_.sequence)
     if round_.unwritten:
         tell("The spec was not updated. Your decisions are saved; run this again to retry.")
@@ -94,23 +68,23 @@ def revise(viewer: Viewer, arguments: Namespace) -> int:
     return OK
 
 
-def show(viewer: Viewer, arguments: Namespace) -> int:
+def _show(viewer: Viewer, arguments: Namespace) -> int:
     return _shown(read.open_round(viewer, arguments.round), arguments)
 
 
-def resume(viewer: Viewer, arguments: Namespace) -> int:
+def _resume(viewer: Viewer, arguments: Namespace) -> int:
     round_ = read.open_round(viewer, arguments.round)
     if not round_.question or arguments.answer is not None:
-        running.resume(viewer, round_.id, arguments.answer)
+        run.resume(viewer, round_.id, arguments.answer)
     return _shown(_watch(viewer, round_.id, round_.sequence), arguments)
 
 
-def history(viewer: Viewer, arguments: Namespace) -> int:
+def _history(viewer: Viewer, arguments: Namespace) -> int:
     print_history(viewer, arguments.format)
     return OK
 
 
-def check(viewer: Viewer, _: Namespace) -> int:
+def _check(viewer: Viewer, _: Namespace) -> int:
     from debate.service.check import check_up
 
     results = check_up(viewer)
@@ -118,8 +92,13 @@ def check(viewer: Viewer, _: Namespace) -> int:
     return OK if all(each.worked for each in results) else INCOMPLETE
 
 
-COMMANDS: dict[str, Callable[[Viewer, Namespace], int]] = {
-    each.__name__: each for each in (review, options, prune, draft, decide, revise, show, resume, history, check)
+_COMMANDS: dict[str, Callable[[Viewer, Namespace], int]] = {
+    "decide": _decide,
+    "revise": _revise,
+    "show": _show,
+    "resume": _resume,
+    "history": _history,
+    "check": _check,
 }
 
 
@@ -131,33 +110,29 @@ def _read(name: str) -> bytes:
         raise Refused(f"{name} cannot be read: {error.strerror}.") from None
 
 
-def _spec(name: str) -> tuple[str, dict[str, bytes]]:
+def _spec(name: str) -> Request:
     data = _read(name)
     document = read_document(data)
     for note in document.left_out:
         tell(note)
-    return document.text, {} if document.kind == "text" else {"original": data}
-
-
-def _play(viewer: Viewer, request: Request) -> Round:
-    round_id = running.start(viewer, request)
-    reader = viewer.app.settings.destination if viewer.has_model else "the checklist (no AI)"
-    tell(f"Round {round_id}, with {reader}")
-    return _watch(viewer, round_id, 0)
+    return Request(document.text, files={} if document.kind == "text" else {"original": data})
 
 
 def _watch(viewer: Viewer, round_id: str, sequence: int) -> Round:
     names = {}
+
+    def hear(event: Event) -> None:
+        if isinstance(event, TurnStarted):
+            names[event.seat.key] = event.seat.agent.name
+            tell(f"{event.seat.agent.name} is reading…")
+        elif isinstance(event, TurnEnded) and event.problem:
+            tell(f"{names.get(event.key, 'A reviewer')} could not finish: {event.problem}")
+
     try:
-        for _, _, event in read.follow(viewer, round_id, sequence):
-            if isinstance(event, TurnStarted):
-                names[event.seat.key] = event.seat.agent.name
-                tell(f"{event.seat.agent.name} is reading…")
-            elif isinstance(event, TurnEnded) and event.problem:
-                tell(f"{names.get(event.key, 'A reviewer')} could not finish: {event.problem}")
+        return read.finished(viewer, round_id, hear, sequence)
     except KeyboardInterrupt:
-        running.stop(viewer, round_id)
-    return read.open_round(viewer, round_id)
+        run.stop(viewer, round_id)
+        return read.open_round(viewer, round_id)
 
 
 def _shown(round_: Round, arguments: Namespace) -> int:

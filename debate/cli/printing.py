@@ -10,8 +10,8 @@ from debate.core.round import Round
 from debate.exports.csv import csv_bytes, observations_frame
 from debate.exports.json import round_json
 from debate.exports.report import escaped
-from debate.service import read
 from debate.jobs import results
+from debate.service import read
 from debate.service.app import Viewer
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # In a spec or a reply, these could drive the terminal.

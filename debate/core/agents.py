@@ -2,7 +2,9 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from importlib.resources import files
+from typing import Any
 
 from pydantic import Field, ValidationError, field_validator
 
@@ -33,21 +35,28 @@ def as_tag(text: str) -> str:
     return re.sub(r"[\W_]+", "_", text.upper()).strip("_")
 
 
-def agents_from_toml(text: str) -> list[Agent]:
-    """Read `[[agents]]` tables."""
+def _validated(table: dict[str, Any]) -> Agent:
+    try:
+        return Agent.model_validate(table, extra="forbid")
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise Refused(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+
+
+def agents_from_toml(text: str, make: Callable[[dict[str, Any]], Agent] = _validated) -> list[Agent]:
+    """Read `[[agents]]` tables. `make` may hold each to stricter rules than a host's file has to keep."""
     try:
         tables = tomllib.loads(text.removeprefix("\ufeff")).get("agents")
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Refused(f"This is not valid TOML: {error}.") from None
-    if not isinstance(tables, list) or not tables:
+    except (ValueError, RecursionError) as error:
+        raise Refused(f"This is not valid TOML: {error}. Export a panel to see the form.") from None
+    if not tables or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise Refused("The file names no reviewers. Each starts with a line that says [[agents]].")
     agents = []
     for number, table in enumerate(tables, 1):
         try:
-            agents.append(Agent.model_validate(table, extra="forbid"))
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise Refused(f"Reviewer {number}, {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
+            agents.append(make(table))
+        except Refused as refusal:
+            raise Refused(f"Reviewer {number} in the file: {refusal}") from None
     return agents
 
 

@@ -1,6 +1,9 @@
 """What goes into a turn, and what comes out. None of it is stored."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
 from typing import Literal
 
 from pydantic import BaseModel
@@ -14,6 +17,11 @@ from debate.core.turns import (
 )
 
 
+def prompts_of(package: str) -> Callable[[str], str]:
+    """Reads the package's `prompts/<name>.md` by name."""
+    return cache(lambda name: files(package).joinpath("prompts", f"{name}.md").read_text("utf-8").strip())
+
+
 @dataclass(frozen=True)
 class Image:
     media_type: Literal["image/png", "image/jpeg", "image/gif", "image/webp"]
@@ -22,10 +30,9 @@ class Image:
 
 @dataclass(frozen=True)
 class Brief:
-    """All that an agent is given for one turn. Only `task` and the agent's prompt instruct; the rest is data."""
+    """All that an agent is given for one turn. Only `instructions` and the agent's prompt instruct."""
 
-    task: str
-    """Names the instructions, `prompts/<task>.md`."""
+    instructions: str
     agent: Agent
     spec: str
     heard: tuple[Turn, ...] = ()

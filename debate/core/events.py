@@ -5,18 +5,17 @@ Stored logs must open for ever: give each new field a default, and record a chan
 
 from datetime import datetime
 from functools import cache
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Final, Literal, NamedTuple
 
 from pydantic import Field, JsonValue, TypeAdapter
 
 from debate.core.agents import Agent
-from debate.core.turns import Estimate
-from debate.core.turns import Seat
-from debate.core.turns import Usage
 from debate.core.edits import Revision
 from debate.core.observations import Check, Closure, DecisionKind, Exchange, Finding, Observation
+from debate.core.turns import Estimate, Seat, Usage
 from debate.core.value import Value
 
+BY_CHECKLIST: Final = "checklist"
 RoundStatus = Literal["running", "waiting", "complete", "partial", "failed", "stopped", "interrupted"]
 
 
@@ -43,6 +42,10 @@ class Setup(Value):
     changes: str = ""
     """How the spec differs from the parent's."""
     carried: tuple[Observation, ...] = ()
+
+    @property
+    def by_checklist(self) -> bool:
+        return self.backend == BY_CHECKLIST
 
 
 class Verdict(Value):

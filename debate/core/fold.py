@@ -5,9 +5,9 @@ from datetime import datetime
 from functools import partial, reduce
 
 from debate.core import events as ev
-from debate.core.turns import Turn
 from debate.core.observations import SEVERITIES, Check, Decision, Finding, Observation
 from debate.core.round import Round
+from debate.core.turns import Turn
 
 
 def fold(entries: Iterable[ev.Entry]) -> Round:
@@ -87,7 +87,7 @@ def _ended(round_: Round, turn: Turn, event: ev.TurnEnded, at: datetime) -> Roun
     round_ = _raised(round_, event.observations)
     for check in event.checks:
         round_ = _change(round_, check.observation, partial(_checked, check, at, round_.number))
-        if check.fixed:  # Whoever raised it again read this very draft, and found it wanting.
+        if check.fixed:  # A repeat raised against the new text opens, even though its original is now fixed.
             round_ = _unfolded(round_, [each for each in _repeats_of(round_, check.observation) if each.turn])
     return round_.but(usage=round_.usage + event.usage, cost_usd=round_.cost_usd + event.cost_usd)
 

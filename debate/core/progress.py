@@ -37,7 +37,7 @@ def headline(round_: Round) -> str:
         text += f"; {waiting} {'waits' if waiting == 1 else 'wait'} on others"
     if round_.status != "complete":
         return f"{STATUS_WORDS[round_.status]}: {text} so far" if text else STATUS_WORDS[round_.status]
-    if round_.backend == "checklist" and any(turn.remarks for turn in round_.turns):  # It remarks on nothing else.
+    if round_.by_checklist and any(turn.remarks for turn in round_.turns):  # It remarks on nothing else.
         return "; ".join(filter(None, ["Mostly unchecked: the checklist reads only English", text]))
     if count["blocker"]:
         return text

@@ -4,14 +4,19 @@ from datetime import datetime
 
 from pydantic import Field, JsonValue
 
-from debate.core.turns import Seat
-from debate.core.turns import Turn
-from debate.core.turns import Usage
-from debate.core.turns import seat_of
 from debate.core.edits import Conflict, Edit, Revision, apply_edits, basis_of, untangled
 from debate.core.events import Question, RoundStatus, Setup, Verdict
 from debate.core.observations import Observation
+from debate.core.turns import Seat, Turn, Usage, seat_of
+from debate.core.value import Value
 from debate.errors import NotFound
+
+
+class Origin(Value):
+    """The card that a round was opened from."""
+
+    round: str
+    observation: str
 
 
 class Round(Setup):
@@ -44,6 +49,10 @@ class Round(Setup):
             if observation.id.casefold() == observation_id.casefold():
                 return observation
         raise NotFound(f"This round has no observation {observation_id}.")
+
+    @property
+    def origin(self) -> Origin | None:
+        return Origin.model_validate(origin) if (origin := self.inputs.get("origin")) else None
 
     @property
     def speaking(self) -> list[Turn]:

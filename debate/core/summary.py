@@ -4,28 +4,22 @@ from collections import defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
-from debate.core.events import RoundStatus
+from debate.core.events import BY_CHECKLIST, RoundStatus
 from debate.core.observations import Observation, Severity, Status
 from debate.core.progress import current, outstanding
 from debate.core.round import Round
 from debate.core.value import Value
 
 
-class Summary(Value):
-    id: str
-    created: datetime
-    title: str
-    format: str
-    status: RoundStatus
-    backend: str
-    chain: str
-    parent: str | None
-    number: int
-    reviewers: tuple[str, ...]
-    observations: int
-    accepted: int
-    dismissed: int
-    cost_usd: float
+class Sitting(Value):
+    """Who said what in one blind round."""
+
+    names: dict[str, str]
+    """By id, of those who finished a blind review. A missing reviewer neither agrees nor differs."""
+    points: tuple[tuple[str, ...], ...] = ()
+    """For each distinct point, who raised it."""
+    sides: tuple[dict[str, str], ...] = ()
+    rebuttals: int = 0
 
 
 class Point(NamedTuple):
@@ -44,9 +38,21 @@ class Point(NamedTuple):
     outstanding: bool = False
 
 
-class Digest(Summary):
-    """The stored form, with what only the dashboard reads."""
-
+class Summary(Value):
+    id: str
+    created: datetime
+    title: str
+    format: str
+    status: RoundStatus
+    backend: str
+    chain: str
+    parent: str | None
+    number: int
+    reviewers: tuple[str, ...]
+    observations: int
+    accepted: int
+    dismissed: int
+    cost_usd: float
     points: tuple[Point, ...] = ()
     blockers: int = 0
     """Those that the round put before her, whatever she then decided."""
@@ -54,11 +60,15 @@ class Digest(Summary):
     question: str = ""
     sitting: Sitting | None = None
 
+    @property
+    def by_checklist(self) -> bool:
+        return self.backend == BY_CHECKLIST
 
-def summarise(round_: Round) -> Digest:
+
+def summarise(round_: Round) -> Summary:
     shown, left = current(round_), {each.id: each for each in outstanding(round_)}
     statuses = [each.status for each in shown]
-    return Digest(
+    return Summary(
         id=round_.id,
         created=round_.created,
         title=round_.title,
@@ -88,17 +98,10 @@ def _point(each: Observation, left: bool) -> Point:
         each.id, each.agent_name, each.tag, each.severity, each.title, each.status, each.raised_in, kind, who, left
     )
 
-class Sitting(Value):
-    """Who said what in one blind round."""
 
-    names: dict[str, str]
-    """By id, of those who finished a blind review. A missing reviewer neither agrees nor differs."""
-    points: tuple[tuple[str, ...], ...] = ()
-    """For each distinct point, who raised it."""
-    sides: tuple[dict[str, str], ...] = ()
-    rebuttals: int = 0
 def sitting_of(round_: Round) -> Sitting | None:
-    if round_.format != "panel" or round_.backend == "checklist" or not round_.verdict:
+    """None unless its verdict records the sides that a blind opening took."""
+    if round_.by_checklist or not round_.verdict or "sides" not in round_.verdict.details:
         return None
     blind = {
         turn.key: turn.agent
@@ -118,6 +121,8 @@ def sitting_of(round_: Round) -> Sitting | None:
             "rebuttals": round_.verdict.details.get("rebuttals", 0),
         }
     )
+
+
 def _original(observation: Observation, by_id: dict[str, Observation]) -> str:
     """A duplicate may have been merged into one that was merged in its turn."""
     seen = {observation.id}

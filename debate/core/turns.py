@@ -1,4 +1,5 @@
 """A turn as the log stores it."""
+
 from datetime import datetime
 from typing import Literal, TypeVar
 
@@ -15,6 +16,8 @@ TurnStatus = Literal["speaking", "done", "failed", "stopped"]
 CHECKLIST = "Checklist (no AI)"
 UNNAMED_MODEL = "AI"
 _UNSEEN_THINKING_TOKENS = 1000
+
+
 class Usage(Value):
     """Tokens as the server reported them. `input` counts only those that were neither cached nor read from cache."""
 
@@ -29,6 +32,8 @@ class Usage(Value):
     @property
     def total(self) -> int:
         return self.input + self.output + self.cache_write + self.cache_read
+
+
 class Estimate(Value):
     """What a turn may cost, worked out before it starts."""
 
@@ -44,6 +49,8 @@ class Estimate(Value):
         """A stream that was cancelled or cut reports no final count."""
         tokens = min(estimate_tokens(text) + _UNSEEN_THINKING_TOKENS, self.max_tokens)
         return self.input_usd + tokens * self.usd_per_output_token
+
+
 class Seat(Value):
     """A turn's place in its round."""
 
@@ -57,8 +64,12 @@ class Seat(Value):
     @property
     def phase(self) -> str:
         return seat_of(self.key).partition("/")[0]
+
+
 def seat_of(key: str) -> str:
     return key.partition("@")[0]
+
+
 class Turn(Seat):
     status: TurnStatus = "speaking"
     aside: bool = False

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief
+from debate.core.briefs import Brief, prompts_of
 from debate.core.edits import Conflict, Edit, Revision
 from debate.core.events import Amendment, Concluded, Exchanged
 from debate.core.observations import Exchange, Observation
@@ -17,6 +17,7 @@ from debate.replies.grammar import as_reply
 from debate.replies.parse import read_reply
 from debate.text.words import without_markdown
 
+_prompt = prompts_of(__package__)
 EDITOR = Agent(id="editor", name="Editor", role="editor", prompt="You are the panel's editor.")
 
 
@@ -54,7 +55,7 @@ def to_write(round_: Round) -> list[Observation]:
 
 def revision_by_hand(round_: Round, prefix: str) -> Revision:
     decided = to_write(round_)
-    asked_to_reword = round_.backend == "checklist"  # Only there does a card offer the passage itself to edit.
+    asked_to_reword = round_.by_checklist  # Only there does a card offer the passage itself to edit.
     proposals = [proposal for each in decided if (proposal := own_wording(round_.spec, each, asked_to_reword))]
     return Revision(edits=tuple(place(round_.spec, proposals, decided, kept_edits(round_), prefix)))
 
@@ -69,7 +70,7 @@ def revise_brief(round_: Round) -> Brief:
         "dismissed points": "\n".join(f"{each.id} {each.title}" for each in dismissed),
         "passages that other edits have taken": settled,
     }
-    return Brief("revise", EDITOR, round_.spec, material=material, shape=Draft)
+    return Brief(_prompt("edit"), EDITOR, round_.spec, material=material, shape=Draft)
 
 
 def _decision(observation: Observation) -> str:
@@ -98,7 +99,7 @@ def reply_brief(round_: Round, observation: Observation, message: str) -> Brief:
         "your exchange so far": "\n".join(earlier),
         "reply from the author": message,
     }
-    return Brief("reply", agent, round_.spec, material=material, shape=Stance, max_tokens=6000)
+    return Brief(_prompt("reply"), agent, round_.spec, material=material, shape=Stance, max_tokens=6000)
 
 
 async def reply(floor: Floor, key: str, observation: Observation, message: str) -> None:

@@ -7,8 +7,7 @@ from functools import lru_cache
 from textwrap import dedent, indent
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-
+from debate.text.markdown import block_tokens, line_starts
 from debate.text.quotes import Span
 from debate.text.words import UNSPACED
 
@@ -50,9 +49,9 @@ class Fitted(NamedTuple):
 
 @lru_cache(maxsize=2)
 def _blocks(spec: str) -> list[Block]:
-    starts = [0, *(match.end() for match in re.finditer(r"\r\n?|\n", spec)), len(spec)]
+    starts = line_starts(spec)
     blocks = []
-    for token in MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline").parse(spec):
+    for token in block_tokens(spec):
         if token.map and token.type != "inline":
             start, end = (starts[line] for line in token.map)
             last_word = start + len(spec[start:end].rstrip())

@@ -2,40 +2,42 @@
 
 from collections.abc import Mapping
 
-from debate.core.turns import seat_of
 from debate.core.events import TurnEnded
+from debate.core.turns import seat_of
 from debate.errors import OverLimit
 from debate.store import leases
-from debate.store.leases import Run
+from debate.store.leases import Lease
 from debate.store.log import Log
 
 
-def reserve(log: Log, run: Run, wanted: Mapping[str, float], month_cap_usd: float) -> None:
+def reserve(log: Log, lease: Lease, wanted: Mapping[str, float], month_cap_usd: float) -> None:
     """Hold the most that each turn can cost, all of them or none."""
-    holds = run.holds | {seat_of(key): max(usd, run.holds.get(seat_of(key), 0)) for key, usd in wanted.items()}
-    more = sum(holds.values()) - run.held_usd
+    holds = lease.holds | {seat_of(key): max(usd, lease.holds.get(seat_of(key), 0)) for key, usd in wanted.items()}
+    more = sum(holds.values()) - lease.held_usd
     if more <= 0:
         return
-    spent = leases.charge(log.connection, 0)
+    spent = leases.lock_month(log.connection)
     running = leases.find(log.connection)
-    round_usd = log.round.cost_usd + sum(each.held_usd for each in running if each.round_id == run.round_id) + more
+    round_usd = log.round.cost_usd + sum(each.held_usd for each in running if each.round_id == lease.round_id) + more
     if round_usd > log.round.cap_usd:
         raise OverLimit(
             f"This round could cost up to ${round_usd:.2f}, and the cap for one round is ${log.round.cap_usd:.2f}. "
             "Try a shorter spec or fewer reviewers, or ask the host to raise DEBATE_ROUND_CAP_USD."
         )
     left = month_cap_usd - spent - sum(each.held_usd for each in running if not each.own_key)
-    if not run.own_key and more > left:
+    if not lease.own_key and more > left:
         raise OverLimit(
             f"This could cost up to ${more:.2f}, and ${max(left, 0):.2f} is left under this month's cap of "
             f"${month_cap_usd:.2f}. Start a round with your own key (under Privacy) or the checklist, or ask the host "
             "to raise DEBATE_MONTH_CAP_USD."
         )
-    leases.hold(log.connection, run.token, holds)
+    leases.hold(log.connection, lease.token, holds)
 
 
-def settle(log: Log, run: Run, ended: TurnEnded) -> None:
+def settle(log: Log, lease: Lease, ended: TurnEnded) -> None:
     """Record the end of a turn, charge what it cost, and free what was held for it."""
     log.append(ended)
-    leases.charge(log.connection, 0 if run.own_key else ended.cost_usd)
-    leases.hold(log.connection, run.token, {seat: usd for seat, usd in run.holds.items() if seat != seat_of(ended.key)})
+    leases.charge(log.connection, 0 if lease.own_key else ended.cost_usd)
+    leases.hold(
+        log.connection, lease.token, {seat: usd for seat, usd in lease.holds.items() if seat != seat_of(ended.key)}
+    )

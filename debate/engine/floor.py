@@ -14,15 +14,37 @@ from debate.core.round import Round
 from debate.core.turns import Estimate, Seat, Turn, seat_of
 from debate.engine import budget
 from debate.engine.leases import holding
-from debate.engine.live import Scribe
+from debate.engine.live import LiveText
 from debate.engine.record import Validate, ending, fault_in, reading_of
 from debate.errors import Unavailable
 from debate.store import leases, rounds
-from debate.store.leases import Run
+from debate.store.leases import Lease
 from debate.store.log import Log
 
 Result = TypeVar("Result")
 _OUTAGE_SECONDS = 30
+_TOKENS_PER_TURN_HEARD = 4000
+
+
+class Step(NamedTuple):
+    key: str
+    brief: Brief
+    """As much of it as is known in advance."""
+    after: tuple[str, ...] = ()
+    """The keys of turns that it will also read."""
+
+    @property
+    def seat(self) -> Seat:
+        heard = (*(turn.key for turn in self.brief.heard), *self.after)
+        return Seat(key=self.key, agent=self.brief.agent, kind=self.brief.kind, heard=heard)
+
+
+def estimates(backend: Backend, steps: Sequence[Step]) -> dict[str, Estimate]:
+    return {step.key: backend.estimate(step.brief, len(step.after) * _TOKENS_PER_TURN_HEARD) for step in steps}
+
+
+def most_usd(backend: Backend, steps: Sequence[Step]) -> dict[str, float]:
+    return {key: estimate.most_usd for key, estimate in estimates(backend, steps).items()}
 
 
 class Waiting(Exception):
@@ -39,17 +61,13 @@ def variant(key: str, heard: Iterable[Turn]) -> str:
 
 
 class Floor:
-    def __init__(self, scribe: Scribe, backend: Backend, run: Run, round_: Round, month_cap_usd: float) -> None:
+    def __init__(self, live: LiveText, backend: Backend, lease: Lease, round_: Round, month_cap_usd: float) -> None:
         self.round = round_
         """As of the floor's last act."""
-        self.run = run
+        self.lease = lease
         self.spoken: dict[str, Turn] = {}
-        self._scribe, self._backend, self._month_cap_usd = scribe, backend, month_cap_usd
+        self._live, self._backend, self._month_cap_usd = live, backend, month_cap_usd
         self._halted = False
-
-    @property
-    def has_model(self) -> bool:
-        return self._backend.name != "checklist"
 
     async def speak(self, key: str, brief: Brief, validate: Validate | None = None) -> Turn:
         """A finished key returns its recorded turn. Check `done`: a failed turn is returned too.
@@ -77,7 +95,7 @@ class Floor:
 
     async def plan(self, steps: Sequence[Step]) -> None:
         """Announce turns to come, and hold their cost: all of it, or the round ends here."""
-        await self.write(lambda log, run: self.reserve(log, run, steps))
+        await self.write(lambda log, lease: self.reserve(log, lease, steps))
 
     async def ask(self, key: str, text: str, choices: Sequence[str] = ()) -> str:
         """The author's recorded answer. Without one the round waits, and runs again from the top when it comes."""
@@ -96,12 +114,12 @@ class Floor:
     async def record(self, *events: ev.Event) -> None:
         await self.write(lambda log, _: log.append(*events))
 
-    async def write(self, act: Callable[[Log, Run], Result]) -> Result:
+    async def write(self, act: Callable[[Log, Lease], Result]) -> Result:
         """One transaction under the lease. It outlasts a short outage, so that a paid-for reply is not lost."""
 
         def attempt() -> tuple[Result, Round]:
-            with holding(self._scribe.database, self.run) as (log, run):
-                result, round_ = act(log, run), log.round
+            with holding(self._live.database, self.lease) as (log, lease):
+                result, round_ = act(log, lease), log.round
             return result, round_
 
         deadline = time.monotonic() + _OUTAGE_SECONDS
@@ -116,13 +134,13 @@ class Floor:
                 self.round = max(self.round, round_, key=lambda each: each.sequence)
                 return result
 
-    def reserve(self, log: Log, run: Run, steps: Sequence[Step]) -> None:
+    def reserve(self, log: Log, lease: Lease, steps: Sequence[Step]) -> None:
         done = {key for turn in log.round.turns if turn.done for key in (turn.key, seat_of(turn.key))}
         due = [step for step in steps if step.key not in done]
-        budget.reserve(log, run, most_usd(self._backend, due), self._month_cap_usd)
+        budget.reserve(log, lease, most_usd(self._backend, due), self._month_cap_usd)
         known = {seat.key for seat in log.round.plan}
         seats = [step.seat.but(key=seat_of(step.key)) for step in due]
-        if not run.aside and (new := tuple(seat for seat in seats if seat.key not in known)):
+        if not lease.aside and (new := tuple(seat for seat in seats if seat.key not in known)):
             log.append(ev.Planned(seats=new))
 
     def close(self, log: Log, status: ev.RoundStatus | None = None, problem: str = "") -> None:
@@ -132,9 +150,9 @@ class Floor:
             status = "complete"
         elif status is None:
             status = "partial" if any(turn.done or turn.observations for turn in spoken) else "failed"
-        if not self.run.aside:
+        if not self.lease.aside:
             log.append(ev.RoundEnded(status=status, problem=problem))
-        leases.release(log.connection, self.run.token)
+        leases.release(log.connection, self.lease.token)
 
     def _finished(self, key: str) -> Turn | None:
         turn = self.round.turn(key)
@@ -158,48 +176,31 @@ class Floor:
     async def _attempt(
         self, key: str, brief: Brief, validate: Validate | None, begun: asyncio.Event
     ) -> tuple[Reply, str]:
-        def start(log: Log, run: Run) -> Brief:
-            steered = replace(brief, notes=log.round.notes if self.has_model and not run.aside else ())
+        def start(log: Log, lease: Lease) -> Brief:
+            steered = replace(brief, notes=() if log.round.by_checklist or lease.aside else log.round.notes)
             estimate = self._backend.estimate(steered)
-            budget.reserve(log, run, {key: estimate.most_usd}, self._month_cap_usd)
+            budget.reserve(log, lease, {key: estimate.most_usd}, self._month_cap_usd)
             seat = Step(key, brief).seat
-            log.append(ev.TurnStarted(seat=seat, aside=bool(run.aside), notes=len(steered.notes), estimate=estimate))
+            log.append(ev.TurnStarted(seat=seat, aside=bool(lease.aside), notes=len(steered.notes), estimate=estimate))
             return steered
 
         def hear(text: str) -> None:
             begun.set()
             add(text)
 
-        with self._scribe.taking(self.run, key) as add:
+        with self._live.streaming(self.lease, key) as add:
             reply = await self._backend.answer(await self.write(start), hear)
         self._halted |= reply.lasting
         fault = fault_in(reply, brief, validate)
         reading = await asyncio.to_thread(reading_of, reply, brief)
 
-        last_words = await self._scribe.take_back(self.run, key)
+        last_words = await self._live.unlogged(self.lease, key)
 
-        def end(log: Log, run: Run) -> None:
+        def end(log: Log, lease: Lease) -> None:
             if any(turn.key == key for turn in log.round.speaking):  # A commit may succeed and its receipt be lost.
                 if last_words:
                     log.append(ev.TextAdded(key=key, text=last_words))
-                budget.settle(log, run, ending(log.round, key, brief, reply, reading, fault))
+                budget.settle(log, lease, ending(log.round, key, brief, reply, reading, fault))
 
         await self.write(end)
         return reply, fault
-
-_TOKENS_PER_TURN_HEARD = 4000
-class Step(NamedTuple):
-    key: str
-    brief: Brief
-    """As much of it as is known in advance."""
-    after: tuple[str, ...] = ()
-    """The keys of turns that it will also read."""
-
-    @property
-    def seat(self) -> Seat:
-        heard = (*(turn.key for turn in self.brief.heard), *self.after)
-        return Seat(key=self.key, agent=self.brief.agent, kind=self.brief.kind, heard=heard)
-def estimates(backend: Backend, steps: Sequence[Step]) -> dict[str, Estimate]:
-    return {step.key: backend.estimate(step.brief, len(step.after) * _TOKENS_PER_TURN_HEARD) for step in steps}
-def most_usd(backend: Backend, steps: Sequence[Step]) -> dict[str, float]:
-    return {key: estimate.most_usd for key, estimate in estimates(backend, steps).items()}

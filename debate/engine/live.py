@@ -8,12 +8,12 @@ from contextlib import contextmanager, suppress
 from debate.errors import Unavailable
 from debate.store import log
 from debate.store.database import Database
-from debate.store.leases import Run
+from debate.store.leases import Lease
 
 _BEAT_SECONDS = 0.08
 
 
-class Scribe:
+class LiveText:
     def __init__(self, database: Database) -> None:
         self.database = database
         self._speaking: dict[tuple[str, str], list[str]] = {}
@@ -22,9 +22,9 @@ class Scribe:
         self._task: asyncio.Task[None] | None = None
 
     @contextmanager
-    def taking(self, run: Run, key: str) -> Iterator[Callable[[str], None]]:
+    def streaming(self, lease: Lease, key: str) -> Iterator[Callable[[str], None]]:
         """Yields the function that takes each piece of the turn's text."""
-        speaker, pieces = log.Speaker(run.round_id, run.token, key), list[str]()
+        speaker, pieces = log.Speaker(lease.round_id, lease.token, key), list[str]()
 
         def add(text: str) -> None:
             if text:
@@ -33,14 +33,14 @@ class Scribe:
                 if self._task is None or self._task.done():
                     self._task = asyncio.create_task(self._write())
 
-        self._speaking[run.round_id, key] = pieces
+        self._speaking[lease.round_id, key] = pieces
         try:
             yield add
         finally:
-            if self._speaking.get((run.round_id, key)) is pieces:
-                del self._speaking[run.round_id, key]
+            if self._speaking.get((lease.round_id, key)) is pieces:
+                del self._speaking[lease.round_id, key]
 
-    def overhear(self, round_id: str, key: str) -> Iterator[str] | None:
+    def listen(self, round_id: str, key: str) -> Iterator[str] | None:
         """Each step gives what the turn has said since the last, until it ends. None unless it is speaking here."""
 
         def steps(pieces: list[str]) -> Iterator[str]:
@@ -54,10 +54,10 @@ class Scribe:
         pieces = self._speaking.get((round_id, key))
         return None if pieces is None else steps(pieces)
 
-    async def take_back(self, run: Run, key: str) -> str:
+    async def unlogged(self, lease: Lease, key: str) -> str:
         """The turn's text that is not logged yet, for the floor to log with the turn's end."""
         async with self._writing:
-            return self._pending.pop(log.Speaker(run.round_id, run.token, key), "")
+            return self._pending.pop(log.Speaker(lease.round_id, lease.token, key), "")
 
     async def _write(self) -> None:
         """One transaction a beat, however many turns are speaking."""

@@ -4,16 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from debate.core.turns import UNNAMED_MODEL
-from debate.core.briefs import Brief
-from debate.core.briefs import Reading
-from debate.core.briefs import Reply
-from debate.core.turns import Turn
+from debate.core.briefs import Brief, Reading, Reply
 from debate.core.events import TurnEnded
 from debate.core.round import Round
+from debate.core.turns import UNNAMED_MODEL, Turn
+from debate.replies.next_round import verified
 from debate.replies.parse import read_data, read_reply
 from debate.replies.repeats import admit
-from debate.replies.next_round import verified
 
 Validate = Callable[[Any], None]
 """A format's own test of a structured reply. It raises ValueError to say what must be put right."""
@@ -67,7 +64,7 @@ def ending(round_: Round, key: str, brief: Brief, reply: Reply, reading: Reading
 def stopped(round_: Round, turn: Turn) -> TurnEnded:
     """For a turn that is ended from outside, where there is no reply to give its cost or name its model."""
     ended = TurnEnded(key=turn.key, status="stopped", text=turn.text, cost_usd=turn.estimate.cut_short_usd(turn.text))
-    if turn.kind != "observations" or round_.backend == "checklist":
+    if turn.kind != "observations" or round_.by_checklist:
         return ended
     reading = read_reply(turn.text, round_.spec, turn.agent.tags, whole=False)
     return ended.but(observations=admit(round_, turn.key, turn.agent, reading, UNNAMED_MODEL, turn.heard))

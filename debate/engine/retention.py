@@ -9,9 +9,10 @@ from contextlib import suppress
 from debate.engine.leases import cut_short
 from debate.engine.runner import Runner, log_fault
 from debate.errors import Unavailable
-from debate.store import housekeeping, leases, rounds
+from debate.store import leases, rounds
 from debate.store.database import Database
 from debate.store.log import Log
+from debate.store.rounds import lock_if_untouched, untouched
 
 SWEEP_SECONDS = 600
 _DAY_SECONDS = 86_400
@@ -21,14 +22,14 @@ def erase(database: Database, runner: Runner, round_ids: Iterable[str], untouche
     """Whatever is running is stopped first, so that what it spent still counts."""
     for round_id in round_ids:
         with database.writing() as connection:
-            if not housekeeping.lock_if_untouched(connection, round_id, untouched_since):
+            if not lock_if_untouched(connection, round_id, untouched_since):
                 continue
             opened, running = Log(connection, round_id), leases.find(connection, round_id=round_id)
-            for run in running:
-                cut_short(opened, run, "stopped")
+            for lease in running:
+                cut_short(opened, lease, "stopped")
             rounds.remove(connection, round_id)
-        for run in running:
-            runner.cancel(run.token)
+        for lease in running:
+            runner.cancel(lease.token)
     database.scrub()
 
 
@@ -56,6 +57,6 @@ class Retention:
         since = time.time() - self._days * _DAY_SECONDS
         with suppress(Unavailable):
             with self._database.reading() as connection:
-                old = housekeeping.untouched(connection, since)
+                old = untouched(connection, since)
             if old:
                 erase(self._database, self._runner, old, since)

@@ -11,7 +11,7 @@ from contextlib import suppress
 from debate.core.events import RoundStatus
 from debate.engine.floor import Floor, Halted, Waiting
 from debate.engine.leases import LeaseLost, cut_short, holding, lapsed
-from debate.engine.live import Scribe
+from debate.engine.live import LiveText
 from debate.errors import Refused, Unavailable
 from debate.store import leases
 from debate.store.database import Database
@@ -25,7 +25,7 @@ _OUR_FAULT = "Spec Debate itself ran into a fault. What was said is saved, and y
 class Runner:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.scribe = Scribe(database)
+        self.live = LiveText(database)
         self._running: dict[str, Future[None]] = {}
         self._renewer = ThreadPoolExecutor(1, "debate-leases")  # Its own, so that a busy pool cannot cost a lease.
         self._loop = asyncio.new_event_loop()
@@ -34,7 +34,7 @@ class Runner:
         self._heartbeat = asyncio.run_coroutine_threadsafe(self._keep_leases(), self._loop)
 
     def start(self, floor: Floor, script: Script) -> None:
-        token = floor.run.token
+        token = floor.lease.token
         future = self._running[token] = asyncio.run_coroutine_threadsafe(_play(floor, script), self._loop)
         future.add_done_callback(lambda _: self._running.pop(token, None))
 
@@ -46,9 +46,9 @@ class Runner:
     def interrupt_lapsed(self, **equal: str) -> None:
         """End the runs whose holder is gone. One that is running here is alive, however late its lease's renewal."""
         with self._database.reading() as connection:
-            found = [run for run in leases.find(connection, **equal) if run.token not in self._running]
-        for run in filter(lapsed, found):
-            with suppress(LeaseLost), holding(self._database, run) as (opened, held):
+            found = [lease for lease in leases.find(connection, **equal) if lease.token not in self._running]
+        for lease in filter(lapsed, found):
+            with suppress(LeaseLost), holding(self._database, lease) as (opened, held):
                 if lapsed(held):
                     cut_short(opened, held, "interrupted")
 
@@ -101,7 +101,7 @@ async def _play(floor: Floor, script: Script) -> None:
             problem = str(refusal)
         except Exception as error:
             log_fault(error)
-            await floor.write(lambda log, run: cut_short(log, run, "failed", _OUR_FAULT))
+            await floor.write(lambda log, lease: cut_short(log, lease, "failed", _OUR_FAULT))
             return
         await floor.write(lambda log, _: floor.close(log, status, problem))
 

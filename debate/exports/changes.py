@@ -7,11 +7,9 @@ from dataclasses import dataclass
 from html import escape
 from itertools import pairwise
 
-from markdown_it import MarkdownIt
-
 from debate.core.edits import Edit, apply_edits
 from debate.core.spec import title_of
-from debate.text.markdown import to_html
+from debate.text.markdown import block_tokens, line_starts, to_html
 from debate.text.words import without_markdown
 
 _PAGE = """<!doctype html>
@@ -46,8 +44,8 @@ class Change:
 
 def change_list(spec: str, edits: Sequence[Edit]) -> list[Change]:
     """In the spec's order. Edits that share a paragraph make one change."""
-    starts = [0, *(end.end() for end in re.finditer(r"\r\n?|\n", spec)), len(spec)]
-    tokens = MarkdownIt("commonmark", {"html": False}).enable("table").parse(spec)
+    starts = line_starts(spec)
+    tokens = block_tokens(spec)
     headings = [(starts[a.map[0]], b.content) for a, b in pairwise(tokens) if a.type == "heading_open" and a.map]
     paragraphs = [(starts[each.map[0]], starts[each.map[1]]) for each in tokens if each.type == "inline" and each.map]
     tables = [each.map for each in tokens if each.type == "table_open" and each.map]

@@ -6,12 +6,10 @@ from collections.abc import Callable
 from datetime import UTC, tzinfo
 
 from debate.core import progress
-from debate.core.turns import CHECKLIST
-from debate.core.turns import UNNAMED_MODEL
 from debate.core.events import Verdict
 from debate.core.observations import Observation
 from debate.core.round import Round
-from debate.jobs.panel.verdict import blockers_of
+from debate.core.turns import CHECKLIST, UNNAMED_MODEL
 from debate.text.words import as_shown, counted
 
 _DECISION_WORDS = {
@@ -37,7 +35,7 @@ def escaped(text: str) -> str:
 
 def source_of(round_: Round) -> str:
     models = dict.fromkeys(turn.model for turn in round_.turns if turn.model)
-    return CHECKLIST if round_.backend == "checklist" else ", ".join(models) or UNNAMED_MODEL
+    return CHECKLIST if round_.by_checklist else ", ".join(models) or UNNAMED_MODEL
 
 
 def verdict_parts(verdict: Verdict) -> dict[str, tuple[str, ...]]:
@@ -54,7 +52,7 @@ def verdict_parts(verdict: Verdict) -> dict[str, tuple[str, ...]]:
 
 def cautions(round_: Round) -> list[str]:
     """All that a reader must know before trusting the list."""
-    limits = [turn.remarks for turn in round_.turns if turn.remarks and round_.backend == "checklist"]
+    limits = [turn.remarks for turn in round_.turns if turn.remarks and round_.by_checklist]
     return [*progress.problems(round_), *dict.fromkeys(limits)]
 
 
@@ -79,8 +77,6 @@ def _sections(round_: Round) -> dict[str, list[tuple[str, list[str]]]]:
     if round_.question:
         sections["Question for you"] = [(round_.question.text, list(round_.question.choices))]
     if verdict := round_.verdict:
-        if round_.format == "panel":  # She may have settled some since the verdict.
-            verdict = verdict.but(blockers=blockers_of(round_))
         sections |= {name: [(line, []) for line in lines] for name, lines in verdict_parts(verdict).items()}
     for status, heading in _GROUPS.items():
         sections[heading] = [

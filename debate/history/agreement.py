@@ -12,8 +12,6 @@ ENOUGH_ROUNDS = 5
 ENOUGH_CASES = 10
 
 
-
-
 class Agreement(NamedTuple):
     same: int
     cases: int
@@ -38,10 +36,6 @@ class Pair(NamedTuple):
     @property
     def alike(self) -> bool:
         return self.points.alike or self.sides.alike
-
-
-
-
 
 
 def pairs(sittings: Sequence[Sitting]) -> list[Pair]:

@@ -6,13 +6,13 @@ from datetime import UTC, date, tzinfo
 from functools import cached_property
 from typing import NamedTuple
 
-from debate.core.summary import Digest, Point
+from debate.core.summary import Point, Summary
 
 
 class Row(NamedTuple):
     """An observation, and a round that holds it."""
 
-    round: Digest
+    round: Summary
     point: Point
 
 
@@ -28,7 +28,7 @@ class Filters:
     statuses: Collection[str] = ()
     zone: tzinfo = UTC
 
-    def keeps_round(self, round_: Digest) -> bool:
+    def keeps_round(self, round_: Summary) -> bool:
         day = round_.created.astimezone(self.zone).date()
         if not (self.first_day or day) <= day <= (self.last_day or day):
             return False
@@ -37,7 +37,7 @@ class Filters:
         seated = not self.reviewers or any(name in self.reviewers for name in round_.reviewers)
         return (seated and self._finds(round_.title)) or any(self.keeps_point(round_, each) for each in round_.points)
 
-    def keeps_point(self, round_: Digest, point: Point) -> bool:
+    def keeps_point(self, round_: Summary, point: Point) -> bool:
         if self.reviewers and point.reviewer not in self.reviewers:
             return False
         return self._finds(round_.title, point.title, point.tag, point.who)
@@ -55,7 +55,7 @@ class Filters:
 
 @dataclass(frozen=True)
 class History:
-    everything: Sequence[Digest]
+    everything: Sequence[Summary]
     """Newest first."""
     reviews: Collection[str]
     """The formats that review a spec."""
@@ -64,13 +64,13 @@ class History:
     filters: Filters = Filters()
 
     @cached_property
-    def rounds(self) -> list[Digest]:
+    def rounds(self) -> list[Summary]:
         return [each for each in self.everything if self.filters.keeps_round(each)]
 
     @cached_property
-    def specs(self) -> dict[str, list[Digest]]:
+    def specs(self) -> dict[str, list[Summary]]:
         """The rounds by chain, with the spec last worked on first."""
-        specs: dict[str, list[Digest]] = {}
+        specs: dict[str, list[Summary]] = {}
         for each in self.rounds:
             specs.setdefault(each.chain, []).append(each)
         return specs

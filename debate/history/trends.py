@@ -6,7 +6,7 @@ from datetime import date, timedelta, tzinfo
 from typing import NamedTuple
 
 from debate.core.progress import STATUS_WORDS
-from debate.core.summary import Digest, Point
+from debate.core.summary import Point, Summary
 from debate.history.search import History, Row
 from debate.text.words import counted
 
@@ -14,7 +14,7 @@ _MOST_DAYS = 45
 
 
 class Wait(NamedTuple):
-    round: Digest
+    round: Summary
     what: str
 
 
@@ -85,7 +85,7 @@ def tallies(rows: Sequence[Row]) -> list[Tally]:
     return sorted(found, key=lambda each: (-each.accepted / max(each.accepted + each.dismissed, 1), each.reviewer))
 
 
-def costs(rounds: Sequence[Digest], zone: tzinfo) -> dict[str, float]:
+def costs(rounds: Sequence[Summary], zone: tzinfo) -> dict[str, float]:
     """Dollars by the day on which a round started, or by month over a long span. Quiet ones are there as 0."""
     days: dict[date, float] = defaultdict(float)
     for each in rounds:

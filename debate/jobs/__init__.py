@@ -1,15 +1,20 @@
-"""The procedures that a round can follow. Each is a module here that defines `FORMAT`."""
+"""The procedures that a round can follow. Each is a folder here, with `JOB` in its `job.py`."""
 
 import pkgutil
 from functools import cache
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from debate.jobs.job import Format
+if TYPE_CHECKING:
+    from debate.jobs.job import Job
+
+
+def job_names() -> list[str]:
+    """Without importing any, so that the terminal's help is quick."""
+    return [module.name for module in pkgutil.iter_modules(__path__) if module.ispkg]
 
 
 @cache
-def all_formats() -> dict[str, Format]:
-    modules = (
-        import_module(f"{each.name}.job") for each in pkgutil.iter_modules(__path__, f"{__name__}.") if each.ispkg
-    )
-    return {module.FORMAT.name: module.FORMAT for module in modules if hasattr(module, "FORMAT")}
+def all_jobs() -> "dict[str, Job]":
+    jobs = (import_module(f"{__name__}.{name}.job").JOB for name in job_names())
+    return {job.name: job for job in sorted(jobs, key=lambda job: job.order)}

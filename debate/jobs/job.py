@@ -1,10 +1,10 @@
-"""What a format is, and what starts one."""
+"""What a job is."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from debate.core.events import Setup
+from debate.core.events import Setup, Verdict
 from debate.core.round import Round
 from debate.engine.floor import Floor, Step
 from debate.jobs.request import Request
@@ -14,25 +14,30 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-
-
-
-
-@dataclass(frozen=True)
-class Format:
+@dataclass(frozen=True, kw_only=True)
+class Job:
     name: str
+    """That of its folder. Rounds store it as their `format`."""
+    order: int
     label: str
+    pitch: str
     run: Callable[[Floor], Awaitable[None]]
     """Deterministic: resuming runs it again from the top."""
     plan: Callable[[Setup], Sequence[Step]]
     """The turns that it is sure to need, reserved before it starts."""
     prepare: Callable[[Request, Settings], Request] = lambda request, _: request
     """Refuses bad inputs, and puts the host's limits among them."""
-    describe: Callable[[Round], str] = lambda _: ""
-    """What it concluded beyond the verdict and observations, as Markdown for reports and the terminal."""
     needs_model: bool = True
     reviews: bool = False
     """It raises observations on a spec, so it has a headline and can follow an earlier round."""
+    blind: bool = False
+    """Its agents review without hearing each other, so History can tell whether two do the same work."""
     version: int = 1
+    verdict: Callable[[Round], Verdict | None] = lambda round_: round_.verdict
+    """As it stands after her decisions."""
+    describe: Callable[[Round], str] = lambda _: ""
+    """What it concluded beyond the verdict and observations, as Markdown for reports and the terminal."""
     table: Callable[[Round], "pd.DataFrame"] | None = None
     """Its verdict as a table, where that says more than its observations."""
+    shared_marks: tuple[str, ...] = ()
+    """The marks that a link shows. Others may hold what she has typed and not yet sent."""

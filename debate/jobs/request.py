@@ -1,4 +1,5 @@
 """What starts a round. The terminal imports this before it knows its command, so it stays light."""
+
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,12 +12,18 @@ from debate.core.agents import Agent
 if TYPE_CHECKING:
     pass
 
+DEFAULT_JOB = "review"
+"""What the page opens on, and the API and Python run. A host cannot switch it off."""
+
+
 def new_round_id() -> str:
     return secrets.token_hex(6)
+
+
 @dataclass(frozen=True)
 class Request:
     spec: str
-    format: str = "review"
+    job: str = DEFAULT_JOB
     agents: tuple[Agent, ...] = ()
     """Empty for the visitor's own panel."""
     inputs: dict[str, JsonValue] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""A round in words."""
+"""A round's result, in the words and table of its job."""
 
 from typing import TYPE_CHECKING
 
@@ -6,14 +6,14 @@ from debate.core import progress
 from debate.core.round import Round
 from debate.exports import report
 from debate.exports.csv import observations_frame
-from debate.jobs import all_formats
+from debate.jobs import all_jobs
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 def reviews(round_: Round) -> bool:
-    return all_formats()[round_.format].reviews
+    return all_jobs()[round_.format].reviews
 
 
 def headline(round_: Round) -> str:
@@ -26,13 +26,15 @@ def headline(round_: Round) -> str:
 
 
 def table(round_: Round) -> "pd.DataFrame":
-    own = all_formats()[round_.format].table
+    own = all_jobs()[round_.format].table
     return own(round_) if own and round_.verdict else observations_frame([round_])
 
 
 def as_markdown(round_: Round) -> str:
-    return report.as_markdown(round_, headline(round_), all_formats()[round_.format].describe(round_))
+    job = all_jobs()[round_.format]
+    return report.as_markdown(round_.but(verdict=job.verdict(round_)), headline(round_), job.describe(round_))
 
 
 def as_text(round_: Round) -> str:
-    return report.as_text(round_, headline(round_), all_formats()[round_.format].describe(round_))
+    job = all_jobs()[round_.format]
+    return report.as_text(round_.but(verdict=job.verdict(round_)), headline(round_), job.describe(round_))

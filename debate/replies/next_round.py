@@ -1,9 +1,8 @@
 """What a round inherits from those before it, and what it must not."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from debate.backends.checklist import run_checklist
 from debate.core.events import Setup
 from debate.core.observations import Check, Finding, Observation
 from debate.core.round import Round
@@ -11,6 +10,8 @@ from debate.core.spec import BLANK
 from debate.text.diff import changed_lines
 from debate.text.quotes import find_quote
 
+Rules = Callable[[str, str], Sequence[Finding]]
+"""What the checklist finds in a spec, for a role."""
 _WORDING = {"title", "text", "fix", "question"}
 
 
@@ -19,16 +20,16 @@ def checked_all(round_: Round) -> bool:
     return round_.status == "complete" and all(each.check for each in due)
 
 
-def after(earlier: Sequence[Round], setup: Setup, background: str | None) -> Setup:
+def after(earlier: Sequence[Round], setup: Setup, background: str | None, checklist: Rules) -> Setup:
     """`setup` as the round that follows the last of `earlier`. Text that she kept to the checklist reaches no model."""
     if not earlier:
         return setup
-    parent, to_model = earlier[-1], setup.backend != "checklist"
+    parent, to_model = earlier[-1], not setup.by_checklist
     changes, carried = changed_lines(earlier[0].spec, setup.spec), carry(parent, setup.spec)
-    if to_model and earlier[0].backend == "checklist":
+    if to_model and earlier[0].by_checklist:
         changes = _without_removals(changes)
-    if to_model and parent.backend == "checklist":
-        carried = _borne_out(carried, setup.spec)
+    if to_model and parent.by_checklist:
+        carried = _borne_out(carried, setup.spec, checklist)
     elif background is None:
         setup = setup.but(background=parent.background)
     return setup.but(chain=parent.chain, parent=parent.id, number=parent.number + 1, changes=changes, carried=carried)
@@ -40,11 +41,11 @@ def _without_removals(changes: str) -> str:
     return changes if added == lines else "\n".join([*added, "Some lines were removed. They are not shown."])
 
 
-def _borne_out(carried: Sequence[Observation], spec: str) -> tuple[Observation, ...]:
+def _borne_out(carried: Sequence[Observation], spec: str, checklist: Rules) -> tuple[Observation, ...]:
     """The checklist's points whose passages all stand, worded afresh: a message may cite any part of its draft."""
     kept = [each for each in carried if not (each.rule and (each.former_quotes or each.closed))]
     roles = {each.role for each in kept if each.rule}
-    today = [found for role in roles for found in run_checklist(spec, role).findings]
+    today = [found for role in roles for found in checklist(spec, role)]
     return tuple(_reworded(each, today) if each.rule else each for each in kept)
 
 
@@ -54,7 +55,10 @@ def _reworded(point: Observation, today: Sequence[Finding]) -> Observation:
     finding = max(same, key=lambda each: each.title == point.title, default=bare)
     return point.but(**finding.model_dump(include=_WORDING))
 
+
 _LABELLED_BLANK = re.compile(r"\[TBD[^\]\n]*\]")
+
+
 def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
     """The parent's observations, as a round on `spec` first sees them."""
     carried = []
@@ -80,6 +84,8 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
             )
         )
     return tuple(carried)
+
+
 def verified(round_: Round, checks: Iterable[Check], asked: Iterable[str], by_rule: bool) -> tuple[Check, ...]:
     """The checks that were asked for. A claim of "fixed" stands only where the spec bears it out."""
     due = {name: each for name in asked if (each := round_.observation(name)).unresolved}
@@ -89,6 +95,8 @@ def verified(round_: Round, checks: Iterable[Check], asked: Iterable[str], by_ru
             doubt = _doubt(round_, observation, check, by_rule) if check.fixed else ""
             result[check.observation] = check.but(fixed=False, reason=doubt) if doubt else check
     return tuple(result.values())
+
+
 def _doubt(round_: Round, observation: Observation, check: Check, by_rule: bool) -> str:
     if observation.unchanged or not round_.changes:
         return "The spec has not changed since the last round."

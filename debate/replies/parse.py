@@ -10,8 +10,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from debate.core.briefs import Reading
-from debate.core.turns import Shape
 from debate.core.observations import Check, Finding, Option
+from debate.core.turns import Shape
 from debate.replies import grammar
 from debate.text.quotes import find_quote
 from debate.text.words import WORD, count_words, shortened, storable, without_markdown

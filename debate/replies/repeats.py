@@ -8,7 +8,7 @@ from debate.core.briefs import Reading
 from debate.core.observations import Finding, Observation
 from debate.core.round import Round
 from debate.text.quotes import locate
-from debate.text.words import words
+from debate.text.words import likeness, words
 
 _FILLER = {"the", "and", "for", "are", "was", "not", "but", "its", "has", "can", "that", "this", "with", "from", "when"}
 
@@ -79,12 +79,12 @@ def same_point(spec: str, one: Finding, other: Finding) -> bool:
     if parts[0] - parts[1] and parts[1] - parts[0]:
         return False  # Each is about a part of the passage that the other leaves alone.
     if not (one.quotes and other.quotes):
-        return _likeness(first, second) >= 0.95
+        return likeness(first, second) >= 0.95
     if not share_passage(spec, one, other):
         return False
     # Two problems with one passage both use its words, and any two sentences share the short ones.
     own = [{word[:6] for word in each - quoted if len(word) > 3 or not word.isascii()} for each in (first, second)]
-    return _likeness(first, second) >= 0.95 or (len(own[0] & own[1]) >= 3 and _likeness(*own) >= 0.6)
+    return likeness(first, second) >= 0.95 or (len(own[0] & own[1]) >= 3 and likeness(*own) >= 0.6)
 
 
 @lru_cache(maxsize=256)
@@ -101,13 +101,3 @@ def _stems(said: Set[str]) -> set[str]:
 def share_passage(spec: str, one: Finding, other: Finding) -> bool:
     first, second = ([span for quote in each.quotes if (span := locate(spec, quote))] for each in (one, other))
     return any(start < stop and begin < end for start, end in first for begin, stop in second)
-
-
-def _likeness(one: Set[str], other: Set[str]) -> float:
-    return 2 * len(one & other) / max(len(one) + len(other), 1)
-
-
-
-
-
-

@@ -1,7 +1,6 @@
 """Making a reviewer: ready-made, from one sentence, from a form or from a file."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
@@ -137,25 +136,21 @@ def check_distinct(agent: Agent, others: Iterable[Agent], before: Agent | None =
 def read_panel(data: bytes, known: Mapping[str, Agent]) -> list[Agent]:
     """The form of DEBATE_AGENTS_FILE, held to the same rules as the page's own form."""
     try:
-        tables = tomllib.loads(data.decode("utf-8-sig")).get("agents")
-    except (UnicodeDecodeError, RecursionError):
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
         raise Refused("This is not a TOML file in UTF-8. Export a panel to see the form.") from None
-    except ValueError as error:
-        raise Refused(f"This is not valid TOML: {error}. Export a panel to see the form.") from None
-    if not tables or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
-        raise Refused("The file names no reviewers. Each starts with a line that says [[agents]].")
     agents: list[Agent] = []
-    for number, table in enumerate(tables, 1):
-        try:
-            agent = checked(table)
-            if "color" not in table:
-                taken = [each.color for each in (*agents, *known.values())]
-                agent = agent.but(color=_free_color([*taken, *(str(each.get("color")) for each in tables)]))
-            check_distinct(agent, agents, known.get(agent.id))
-        except Refused as refusal:
-            raise Refused(f"Reviewer {number} in the file: {refusal}") from None
+
+    def make(table: dict[str, Any]) -> Agent:
+        agent = checked(table)
+        if "color" not in table:
+            taken = [other.color for other in (*agents, *known.values())]
+            agent = agent.but(color=_free_color([*taken, *re.findall(r"#[0-9a-fA-F]+", text)]))
+        check_distinct(agent, agents, known.get(agent.id))
         agents.append(agent)
-    return agents
+        return agent
+
+    return agents_from_toml(text, make)
 
 
 def write_panel(agents: Sequence[Agent]) -> str:

@@ -11,6 +11,8 @@ from debate.core.events import Setup
 from debate.engine.retention import Retention
 from debate.engine.runner import Runner
 from debate.errors import Refused
+from debate.jobs import job_names
+from debate.jobs.request import DEFAULT_JOB
 from debate.settings import Settings
 from debate.store.database import Database
 
@@ -21,6 +23,7 @@ LOCAL_OWNER = "local"
 class App:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        _check_jobs_off(settings)
         self.hosts_agents = _hosts_agents(settings)
         self.checklist = Checklist(settings.rules_off)
         self.database = Database(settings.database)
@@ -61,13 +64,19 @@ class Viewer:
 
 def backend_for(viewer: Viewer, setup: Setup) -> Backend:
     """A round keeps the back end and the payer that it started with."""
-    if setup.backend == "checklist":
+    if setup.by_checklist:
         return viewer.app.checklist
     if setup.own_key and not viewer.api_key:
         raise Refused("This round runs on your own key, which is never stored. Enter it again to go on.")
     if not setup.own_key and not viewer.app.settings.has_model:
         raise Refused("This round needs an AI model, and none is set up now. Set ANTHROPIC_API_KEY to go on.")
     return Claude(viewer.app.settings, viewer.api_key if setup.own_key else "")
+
+
+def _check_jobs_off(settings: Settings) -> None:
+    optional = [name for name in job_names() if name != DEFAULT_JOB]
+    if not set(settings.jobs_off) <= set(optional):
+        raise Refused(f"The setting DEBATE_JOBS_OFF is not valid: choose from {', '.join(optional)}.")
 
 
 def _hosts_agents(settings: Settings) -> list[Agent]:

@@ -2,27 +2,29 @@
 
 import time
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel
 
 from debate.backends import Backend, Hear
 from debate.core.agents import Agent
-from debate.core.briefs import Brief
-from debate.core.turns import Estimate
-from debate.core.briefs import Reply
+from debate.core.briefs import Brief, Reply
 from debate.core.events import Setup
 from debate.core.round import Round
+from debate.core.turns import Estimate
 from debate.engine import leases
-from debate.engine.floor import Floor
-from debate.engine.floor import Step
+from debate.engine.floor import Floor, Step
 from debate.errors import NotFound
-from debate.jobs.request import new_round_id
+from debate.jobs.request import DEFAULT_JOB, new_round_id
 from debate.service import delete, read
 from debate.service.app import Viewer, backend_for
 from debate.store import log
 from debate.text.words import counted
 
+_INSTRUCTIONS = (
+    "This is a test of the connection, and the spec is only filler. Count from one to twenty in words. "
+    "If a form is asked for below, put the count in it."
+)
 _TESTER = Agent(id="check", name="Tester", role="check")
 # Models cache nothing shorter than some thousands of tokens.
 _FILLER = "\n".join(f"Line {number} is here only to make this text long enough to be cached." for number in range(400))
@@ -50,7 +52,6 @@ class _Witness:
 
     backend: Backend
     heard: dict[str, _Heard] = field(default_factory=dict)
-    name: Literal["claude"] = "claude"
 
     def estimate(self, brief: Brief, unseen_tokens: int = 0) -> Estimate:
         return self.backend.estimate(brief, unseen_tokens)
@@ -74,7 +75,7 @@ def check_up(viewer: Viewer) -> list[Result]:
     setup = Setup(
         id=(round_id := new_round_id()),
         chain=round_id,
-        format="review",
+        format=DEFAULT_JOB,
         title="Check",
         spec=_FILLER,
         agents=(_TESTER,),
@@ -91,7 +92,7 @@ def check_up(viewer: Viewer) -> list[Result]:
 
 
 def _steps(viewer: Viewer) -> list[Step]:
-    prose = Brief("checkup", _TESTER, _FILLER, prose=True, max_tokens=2000)
+    prose = Brief(_INSTRUCTIONS, _TESTER, _FILLER, prose=True, max_tokens=2000)
     short = replace(prose, spec="Filler.")
     briefs = {"first": prose, "again": prose, "shaped": replace(short, prose=False, shape=Count)}
     if viewer.app.settings.fast_model != viewer.app.settings.model:
@@ -110,9 +111,9 @@ def _play(viewer: Viewer, setup: Setup, backend: Backend, steps: list[Step]) -> 
     with app.database.writing() as connection:
         opened = log.create(connection, viewer.owner, setup, {})
         assert opened is not None
-        run = leases.take(opened, app.settings, setup.own_key)
-        floor = Floor(app.runner.scribe, backend, run, opened.round, app.settings.month_cap_usd)
-        floor.reserve(opened, run, steps)
+        lease = leases.take(opened, app.settings, setup.own_key)
+        floor = Floor(app.runner.live, backend, lease, opened.round, app.settings.month_cap_usd)
+        floor.reserve(opened, lease, steps)
     try:
         app.runner.start(floor, script)
         return read.finished(viewer, setup.id)

@@ -82,7 +82,7 @@ def reply(viewer: Viewer, round_id: str, observation_id: str, message: str) -> N
     with changing(viewer, round_id) as opened:
         round_, message = opened.round, checked_note(message)
         observation = round_.observation(observation_id)
-        if round_.backend == "checklist":
+        if round_.by_checklist:
             raise Refused("The checklist cannot answer a reply. That needs an AI model.")
         if not message:
             raise Refused("Write your reply first.")

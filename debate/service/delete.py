@@ -1,7 +1,7 @@
 """Removing what she has stored."""
 
 from debate.engine.retention import erase
-from debate.jobs.options.scores import choice_of
+from debate.jobs import all_jobs
 from debate.service.access import check
 from debate.service.app import Viewer
 from debate.store import log, preferences, rounds, tokens
@@ -20,8 +20,8 @@ def delete_chain(viewer: Viewer, round_id: str) -> None:
         # A parent, or the first round, may have been deleted since a debate was opened from it.
         sources = {chain} | {name for each in hers if each.chain == chain for name in (each.id, each.parent)}
         chains = {chain}
-        for debate in (each for each in hers if each.format == "options"):
-            origin = choice_of(log.load(connection, debate.id)).origin
+        for debate in (each for each in hers if not all_jobs()[each.format].reviews):
+            origin = log.load(connection, debate.id).origin
             if origin and origin.round in sources:
                 chains.add(debate.chain)
     erase(viewer.app.database, viewer.app.runner, [each.id for each in hers if each.chain in chains])

@@ -7,27 +7,27 @@ from itertools import groupby
 from debate.core.round import Round
 from debate.errors import NotFound
 from debate.history.search import History, Row
-from debate.jobs import all_formats
+from debate.jobs import all_jobs
 from debate.service.access import check
 from debate.service.app import Viewer
 from debate.store import log
-from debate.store import rounds as queries
+from debate.store.rounds import summaries, versions
 
 
 def history(viewer: Viewer, known: History | None = None) -> History:
     """Reads no logs. What is `known` comes back, with all that it has worked out, if nothing has changed."""
     viewer.app.runner.interrupt_lapsed(owner=viewer.owner)
     with viewer.app.database.reading() as connection:
-        versions = queries.versions(connection, viewer.owner)
-        if known and known.versions == versions:
+        changes = versions(connection, viewer.owner)
+        if known and known.versions == changes:
             return known
-        rounds = queries.digests(connection, viewer.owner)
-    return History(rounds, {name for name, each in all_formats().items() if each.reviews}, versions)
+        rounds = summaries(connection, viewer.owner)
+    return History(rounds, {name for name, each in all_jobs().items() if each.reviews}, changes)
 
 
 def job_labels() -> dict[str, str]:
     """Also of jobs that are now switched off, since old rounds may have used them."""
-    return {name: each.label for name, each in all_formats().items()}
+    return {name: each.label for name, each in all_jobs().items()}
 
 
 def in_full(viewer: Viewer, rows: Iterable[Row]) -> Iterator[Round]:

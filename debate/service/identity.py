@@ -13,8 +13,9 @@ from secrets import choice, token_hex
 from debate.errors import OverLimit, Refused
 from debate.service.app import App, Viewer
 from debate.settings import Settings
-from debate.store import housekeeping, rounds, tokens
+from debate.store import rounds, tokens
 from debate.store.database import take_turn
+from debate.store.rounds import hand_over
 from debate.store.tokens import Grant, hashed
 from debate.text.words import counted
 
@@ -122,7 +123,7 @@ def left_behind(viewer: Viewer, browser: str) -> int:
 
 def bring_along(viewer: Viewer, browser: str) -> None:
     with viewer.app.database.writing() as connection:
-        housekeeping.hand_over(connection, hashed(browser), viewer.owner)
+        hand_over(connection, hashed(browser), viewer.owner)
 
 
 def _pass_of(app: App, browser: str) -> str:

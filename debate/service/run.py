@@ -9,22 +9,19 @@ from debate.core.events import Answered, Noted, RoundResumed, Setup
 from debate.core.round import Round
 from debate.core.spec import LONGEST_SPEC, checked, checked_note, title_of
 from debate.engine import leases
-from debate.engine import floor as plans
-from debate.engine.floor import Floor
+from debate.engine.floor import Floor, Step, estimates
 from debate.errors import NotFound, Refused
-from debate.jobs import all_formats
-from debate.jobs.job import Format
+from debate.jobs import all_jobs
+from debate.jobs.job import Job
 from debate.jobs.request import Request
-from debate.jobs.request import new_round_id
 from debate.replies import next_round
 from debate.service import read, reviewers
 from debate.service.access import changing, check
 from debate.service.app import Viewer, backend_for
-from debate.store import leases as runs
 from debate.store import log
+from debate.store.leases import Lease, find
 from debate.text.words import shortened, storable
 
-__all__ = ["Forecast", "Request", "forecast", "jobs", "new_round_id", "resume", "start", "steer", "stop"]
 _TYPICAL_OUTPUT_TOKENS = 2500
 
 
@@ -33,29 +30,34 @@ class Forecast(NamedTuple):
     most_usd: float
 
 
-def jobs(viewer: Viewer) -> dict[str, Format]:
-    """The formats that the host has left on."""
-    return {name: each for name, each in all_formats().items() if name not in viewer.app.settings.jobs_off}
+def jobs(viewer: Viewer) -> dict[str, Job]:
+    """Those that the host has left on."""
+    return {name: each for name, each in all_jobs().items() if name not in viewer.app.settings.jobs_off}
 
 
 def start(viewer: Viewer, request: Request) -> str:
     """Returns the round's id at once; it runs in the background. An earlier round that it follows is stopped."""
     request = _prepared(viewer, request)
     fresh, earlier = _setup(viewer, request), _since_last_check(viewer, request.after)
-    setup, format_ = next_round.after(earlier, fresh, request.background), all_formats()[fresh.format]
+    setup, job = (
+        next_round.after(earlier, fresh, request.background, viewer.app.checklist.findings),
+        all_jobs()[fresh.format],
+    )
     viewer.app.runner.interrupt_lapsed()
     stopped = []
     with viewer.app.database.writing() as connection:  # One transaction, so that a refusal stops nothing.
         if earlier and earlier[-1].status == "running":
             parent = log.Log(connection, earlier[-1].id)
             stopped = _cut_short(parent)
-            setup = next_round.after([*earlier[:-1], parent.round], fresh, request.background)
+            setup = next_round.after(
+                [*earlier[:-1], parent.round], fresh, request.background, viewer.app.checklist.findings
+            )
         opened = log.create(connection, viewer.owner, setup, request.files)
-        floor = opened and open_floor(viewer, opened, format_.plan(setup))
-    for run in stopped:
-        viewer.app.runner.cancel(run.token)
+        floor = opened and open_floor(viewer, opened, job.plan(setup))
+    for lease in stopped:
+        viewer.app.runner.cancel(lease.token)
     if floor:
-        viewer.app.runner.start(floor, format_.run)
+        viewer.app.runner.start(floor, job.run)
     check(viewer, setup.id)
     return setup.id
 
@@ -64,10 +66,10 @@ def forecast(viewer: Viewer, request: Request) -> Forecast:
     """What the turns that a request is sure to need would cost."""
     request = _prepared(viewer, request)
     earlier = _since_last_check(viewer, request.after)
-    setup = next_round.after(earlier, _setup(viewer, request), request.background)
-    estimates = plans.estimates(backend_for(viewer, setup), all_formats()[setup.format].plan(setup)).values()
-    likely = (each.but(max_tokens=min(each.max_tokens, _TYPICAL_OUTPUT_TOKENS)).most_usd for each in estimates)
-    return Forecast(sum(likely), sum(each.most_usd for each in estimates))
+    setup = next_round.after(earlier, _setup(viewer, request), request.background, viewer.app.checklist.findings)
+    costs = estimates(backend_for(viewer, setup), all_jobs()[setup.format].plan(setup)).values()
+    likely = (each.but(max_tokens=min(each.max_tokens, _TYPICAL_OUTPUT_TOKENS)).most_usd for each in costs)
+    return Forecast(sum(likely), sum(each.most_usd for each in costs))
 
 
 def resume(viewer: Viewer, round_id: str, answer: str | None = None) -> None:
@@ -80,30 +82,30 @@ def resume(viewer: Viewer, round_id: str, answer: str | None = None) -> None:
             raise Refused("This round is not waiting for an answer.")
         if not round_.resumable:
             return
-        format_ = _format(viewer, round_.format)
-        if round_.format_version > format_.version:
+        job = _job(viewer, round_.format)
+        if round_.format_version > job.version:
             raise Refused("A newer Spec Debate started this round. Upgrade to go on with it.")
         if round_.question:
             if not (answer := checked_note(answer or "", longest=LONGEST_SPEC)):
                 raise Refused(f"This round is waiting for your answer: {round_.question.text}")
             opened.append(Answered(key=round_.question.key, text=answer))
         opened.append(RoundResumed())
-        floor = open_floor(viewer, opened, format_.plan(round_))
-    viewer.app.runner.start(floor, format_.run)
+        floor = open_floor(viewer, opened, job.plan(round_))
+    viewer.app.runner.start(floor, job.run)
 
 
 def stop(viewer: Viewer, round_id: str) -> None:
     """Ends the round and anything running beside it, wherever they run."""
     with changing(viewer, round_id) as opened:
         stopped = _cut_short(opened)
-    for run in stopped:
-        viewer.app.runner.cancel(run.token)
+    for lease in stopped:
+        viewer.app.runner.cancel(lease.token)
 
 
-def _cut_short(opened: log.Log) -> list[runs.Run]:
-    running = runs.find(opened.connection, round_id=opened.round_id)
-    for run in running:
-        leases.cut_short(opened, run, "stopped")
+def _cut_short(opened: log.Log) -> list[Lease]:
+    running = find(opened.connection, round_id=opened.round_id)
+    for lease in running:
+        leases.cut_short(opened, lease, "stopped")
     return running
 
 
@@ -114,17 +116,17 @@ def steer(viewer: Viewer, round_id: str, note: str) -> None:
             opened.append(Noted(text=note))
 
 
-def open_floor(viewer: Viewer, opened: log.Log, steps: Sequence[plans.Step], aside: str = "") -> Floor:
+def open_floor(viewer: Viewer, opened: log.Log, steps: Sequence[Step], aside: str = "") -> Floor:
     """Take the lease and reserve the steps. A refusal undoes the whole transaction."""
     app, round_ = viewer.app, opened.round
     backend = backend_for(viewer, round_)
-    run = leases.take(opened, app.settings, round_.own_key, aside)
-    floor = Floor(app.runner.scribe, backend, run, round_, app.settings.month_cap_usd)
-    floor.reserve(opened, run, steps)
+    lease = leases.take(opened, app.settings, round_.own_key, aside)
+    floor = Floor(app.runner.live, backend, lease, round_, app.settings.month_cap_usd)
+    floor.reserve(opened, lease, steps)
     return floor
 
 
-def _format(viewer: Viewer, name: str) -> Format:
+def _job(viewer: Viewer, name: str) -> Job:
     if name not in jobs(viewer):
         raise Refused(f"The job “{name}” is switched off on this server.")
     return jobs(viewer)[name]
@@ -134,12 +136,12 @@ def _prepared(viewer: Viewer, request: Request) -> Request:
     """The request as it will run, or a refusal."""
     if request.after:
         check(viewer, request.after)
-    format_ = _format(viewer, request.format)
+    job = _job(viewer, request.job)
     checklist = request.checklist or not viewer.has_model
-    if format_.needs_model and checklist:
-        raise Refused(f"“{format_.label}” needs an AI model, and the checklist cannot stand in. Add an API key first.")
+    if job.needs_model and checklist:
+        raise Refused(f"“{job.label}” needs an AI model, and the checklist cannot stand in. Add an API key first.")
     request = replace(request, agents=request.agents or tuple(reviewers.panel(viewer)), checklist=checklist)
-    request = format_.prepare(request, viewer.app.settings)
+    request = job.prepare(request, viewer.app.settings)
     spec = checked(request.spec)
     if not request.agents:
         raise Refused("No reviewer is switched on. Switch one on under Reviewers.")
@@ -159,12 +161,12 @@ def _since_last_check(viewer: Viewer, round_id: str | None) -> list[Round]:
 
 def _setup(viewer: Viewer, request: Request) -> Setup:
     """As a first round."""
-    format_, spec = all_formats()[request.format], request.spec
+    job, spec = all_jobs()[request.job], request.spec
     return Setup(
         id=request.id,
         chain=request.id,
-        format=format_.name,
-        format_version=format_.version,
+        format=job.name,
+        format_version=job.version,
         title=shortened(storable(request.title), 80) or title_of(spec),
         spec=spec,
         agents=request.agents,

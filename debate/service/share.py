@@ -5,18 +5,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 from secrets import token_urlsafe
 
-from debate.core.turns import Usage
 from debate.core.events import Entry, Event, Marked, RoundStarted, TurnEnded
 from debate.core.fold import fold
+from debate.core.turns import Usage
 from debate.errors import NotFound, Refused
-from debate.jobs.options import scores
+from debate.jobs import all_jobs
 from debate.service import read
 from debate.service.access import SHARE, changing, check
 from debate.service.app import Viewer
-from debate.store import copies, rounds, tokens
+from debate.store import rounds, tokens
+from debate.store.log import add_copy
 
-_SHOWN_MARKS = (scores.DECISION,)
-"""The others hold what she has typed and not yet sent, such as her next draft."""
 _GONE = "This link does not work. It may have been revoked, or its round deleted. Ask the sender for a new one."
 
 
@@ -53,7 +52,8 @@ def shared_log(viewer: Viewer, token: str, sequence: int = 0) -> list[Entry]:
     entries = read.entries_since(holder, round_id, sequence)
     if entries and isinstance(first := entries[0].event, RoundStarted):  # `changes` quotes a draft that is not shared.
         entries[0] = entries[0]._replace(event=first.but(setup=first.setup.but(changes="")))
-    return [each for each in entries if not isinstance(each.event, Marked) or each.event.name in _SHOWN_MARKS]
+    shown = {name for job in all_jobs().values() for name in job.shared_marks}
+    return [entry for entry in entries if not isinstance(entry.event, Marked) or entry.event.name in shown]
 
 
 def branch(viewer: Viewer, token: str) -> str:
@@ -72,7 +72,7 @@ def branch(viewer: Viewer, token: str) -> str:
             "own_key": round_.backend == "claude" and bool(viewer.api_key),
             "inputs": {name: value for name, value in round_.inputs.items() if name not in left_behind},
         }
-        copies.add(connection, viewer.owner, [each._replace(event=_as_hers(each.event, changes)) for each in entries])
+        add_copy(connection, viewer.owner, [each._replace(event=_as_hers(each.event, changes)) for each in entries])
     return round_id
 
 

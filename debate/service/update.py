@@ -21,11 +21,11 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False) -> 
         round_ = opened.round
         if not round_.accepted:
             raise Refused("Nothing is accepted yet. Accept or answer a point first.")
-        writing = any(run.aside.startswith(REVISE) for run in leases.find(opened.connection, round_id=round_id))
+        writing = any(lease.aside.startswith(REVISE) for lease in leases.find(opened.connection, round_id=round_id))
         if writing or not (round_.unwritten or any(edit.problem for edit in round_.edits)):
             return
         key = f"{REVISE}{round_.sequence}"
-        if own_words_only or round_.backend == "checklist" or not editor.to_write(round_):
+        if own_words_only or round_.by_checklist or not editor.to_write(round_):
             opened.append(Concluded(key=key, revision=editor.revision_by_hand(round_, key)))
             return
         floor = open_floor(viewer, opened, [Step(key, editor.revise_brief(round_))], aside=key)

@@ -1,6 +1,6 @@
 """Leases on running work, the money held for it, and the month's spending.
 
-Locks are always taken in one order: the round, the month, the run.
+Locks are always taken in one order: the round, the month, the lease.
 """
 
 import json
@@ -18,7 +18,7 @@ LEASE_SECONDS = 15
 
 
 @dataclass(frozen=True)
-class Run:
+class Lease:
     token: str
     round_id: str
     aside: str
@@ -33,13 +33,13 @@ class Run:
         return sum(self.holds.values())
 
 
-def find(connection: Connection, **equal: str) -> list[Run]:
+def find(connection: Connection, **equal: str) -> list[Lease]:
     rows = connection.execute(select(runs).filter_by(**equal))
-    return [Run(**{**row, "holds": json.loads(row["holds"])}) for row in rows.mappings()]
+    return [Lease(**{**row, "holds": json.loads(row["holds"])}) for row in rows.mappings()]
 
 
-def add(connection: Connection, run: Run) -> None:
-    connection.execute(insert(runs).values({**vars(run), "holds": json.dumps(run.holds)}))
+def add(connection: Connection, lease: Lease) -> None:
+    connection.execute(insert(runs).values({**vars(lease), "holds": json.dumps(lease.holds)}))
 
 
 def hold(connection: Connection, token: str, holds: dict[str, float]) -> None:
@@ -60,8 +60,13 @@ def release(connection: Connection, token: str) -> None:
     connection.execute(delete(runs).where(runs.c.token == token))
 
 
+def lock_month(connection: Connection) -> float:
+    """Returns what the month has spent, which no other process can change until the commit."""
+    return charge(connection, 0)
+
+
 def charge(connection: Connection, usd: float) -> float:
-    """Add to this month's spending and return it. Even a charge of nothing locks the month until the commit."""
+    """Add to this month's spending and return it. The month stays locked until the commit."""
     row = upsert(connection, months).values(month=f"{datetime.now(UTC):%Y-%m}", spent_usd=usd)
     added = row.on_conflict_do_update(index_elements=["month"], set_={"spent_usd": months.c.spent_usd + usd})
     return float(connection.execute(added.returning(months.c.spent_usd)).scalar_one())

@@ -1,7 +1,7 @@
 """A round's log: appending to it under the round's lock, and reading it back."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property
@@ -65,7 +65,7 @@ class Log:
 class Speaker(NamedTuple):
     round_id: str
     token: str
-    """Of the run that it speaks under."""
+    """Of the lease that it speaks under."""
     key: str
 
 
@@ -133,3 +133,21 @@ def with_live_text(connection: Connection, round_: Round) -> Round:
         text = "".join(event.text for event in added if isinstance(event, TextAdded) and event.key == turn.key)
         round_ = apply(round_, Entry(0, turn.started, TextAdded(key=turn.key, text=text)))
     return round_
+
+
+def add_copy(connection: Connection, owner: str, entries: Sequence[Entry]) -> None:
+    """Store a whole log with the times that it came with. Does nothing when the round exists already."""
+    (_, _, first), *rest = entries
+    assert isinstance(first, RoundStarted)
+    round_id = first.setup.id
+    if not create(connection, owner, first.setup, {}):
+        return
+    rows = [
+        {"sequence": sequence, "at": at.timestamp(), "type": event.type, "body": event.model_dump_json()}
+        for sequence, at, event in rest
+    ]
+    connection.execute(insert(events).values(round_id=round_id), rows)
+    round_ = load(connection, round_id)
+    summary = summarise(round_).model_dump_json()
+    row = update(rounds).where(rounds.c.id == round_id)
+    connection.execute(row.values(last_sequence=entries[-1].sequence, last_change=round_.sequence, summary=summary))

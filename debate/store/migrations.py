@@ -5,10 +5,41 @@ from collections.abc import Callable
 from sqlalchemy import Connection
 
 from debate.errors import Refused
-from debate.store.schema import metadata
 
-# Append only. The first step builds `tables`: before changing a table there, spell out its present form here.
-MIGRATIONS: list[Callable[[Connection], None]] = [metadata.create_all]
+
+def _format_1(connection: Connection) -> None:
+    real, blob = ("DOUBLE", "BLOB") if connection.dialect.name == "sqlite" else ("DOUBLE PRECISION", "BYTEA")
+    statements = f"""
+        CREATE TABLE rounds (
+            id TEXT NOT NULL PRIMARY KEY, owner TEXT NOT NULL, chain TEXT NOT NULL, parent TEXT,
+            created {real} NOT NULL, touched {real} NOT NULL, last_sequence INTEGER NOT NULL,
+            last_change INTEGER NOT NULL, summary TEXT NOT NULL);
+        CREATE INDEX ix_rounds_chain ON rounds (chain);
+        CREATE INDEX ix_rounds_touched ON rounds (touched);
+        CREATE INDEX rounds_by_owner ON rounds (owner, created);
+        CREATE TABLE events (
+            round_id TEXT NOT NULL, sequence INTEGER NOT NULL, at {real} NOT NULL, type TEXT NOT NULL,
+            body TEXT NOT NULL, PRIMARY KEY (round_id, sequence));
+        CREATE TABLE files (
+            round_id TEXT NOT NULL, name TEXT NOT NULL, data {blob} NOT NULL, PRIMARY KEY (round_id, name));
+        CREATE TABLE runs (
+            token TEXT NOT NULL PRIMARY KEY, round_id TEXT NOT NULL, aside TEXT NOT NULL, owner TEXT NOT NULL,
+            holder TEXT NOT NULL, expires {real} NOT NULL, own_key BOOLEAN NOT NULL, holds TEXT NOT NULL);
+        CREATE INDEX ix_runs_round_id ON runs (round_id);
+        CREATE TABLE months (month TEXT NOT NULL PRIMARY KEY, spent_usd {real} NOT NULL);
+        CREATE TABLE preferences (
+            owner TEXT NOT NULL, name TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (owner, name));
+        CREATE TABLE secrets (
+            hash TEXT NOT NULL PRIMARY KEY, kind TEXT NOT NULL, owner TEXT NOT NULL, round_id TEXT,
+            created {real} NOT NULL);
+        CREATE INDEX ix_secrets_owner ON secrets (owner);
+        CREATE INDEX ix_secrets_round_id ON secrets (round_id)"""
+    for statement in statements.split(";"):
+        connection.exec_driver_sql(statement)
+
+
+# Append only. A released step never changes, so it spells out its own tables and never reads `schema`.
+MIGRATIONS: list[Callable[[Connection], None]] = [_format_1]
 
 
 def migrate(connection: Connection) -> None:

@@ -1,4 +1,4 @@
-"""Markdown as HTML that fetches nothing and runs nothing, with chosen passages marked."""
+"""The one Markdown parser, and its HTML, which fetches nothing and runs nothing."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 # Marks travel through the parser as private-use characters, and become tags afterwards.
 _PRIVATE = re.compile("[\U000f0000-\U000fffff]")
@@ -23,15 +24,29 @@ class Mark(NamedTuple):
 
 
 @cache
-def _parser() -> MarkdownIt:
+def parser() -> MarkdownIt:
     def image(_: Any, tokens: Any, index: int, *__: Any) -> str:
         return f"<em>[Image{': ' if tokens[index].content else ''}{escape(tokens[index].content)}]</em>"
 
-    parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"])
-    parser.add_render_rule("image", image)
-    parser.add_render_rule("link_open", lambda *_: "<u>")
-    parser.add_render_rule("link_close", lambda *_: "</u>")
-    return parser
+    markdown = MarkdownIt("commonmark", {"html": False, "breaks": True, "maxNesting": 100}).enable(
+        ["table", "strikethrough"]
+    )
+    markdown.add_render_rule("image", image)
+    markdown.add_render_rule("link_open", lambda *_: "<u>")
+    markdown.add_render_rule("link_close", lambda *_: "</u>")
+    return markdown
+
+
+def line_starts(text: str) -> list[int]:
+    """Where each line that a token's `map` can name begins."""
+    return [0, *(match.end() for match in re.finditer(r"\r\n?|\n", text)), len(text)]
+
+
+def block_tokens(text: str) -> list[Token]:
+    """Quicker than a whole parse: what is inside each paragraph stays unparsed."""
+    tokens: list[Token] = []
+    parser().block.parse(re.sub(r"\r\n?", "\n", text), parser(), {}, tokens)
+    return tokens
 
 
 def to_html(markdown: str, marks: Sequence[Mark] = ()) -> str:
@@ -46,7 +61,7 @@ def to_html(markdown: str, marks: Sequence[Mark] = ()) -> str:
     for position, sign in sorted(signs):
         parts += [text[at:position], sign]
         at = position
-    html: str = _parser().render("".join([*parts, text[at:]]))
+    html: str = parser().render("".join([*parts, text[at:]]))
     return _with_marks(re.sub(r"&lt;(br|/?sup|/?sub) ?/?&gt;", r"<\1>", html), marks)
 
 

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Collection, Hashable
 
 # Scripts written without spaces, where each character counts as a word: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002fa1f"
@@ -37,6 +39,11 @@ def folded(word: str) -> str:
 
 def words(text: str) -> list[str]:
     return [folded(word) for word in WORD.findall(text)]
+
+
+def likeness(one: Collection[Hashable], other: Collection[Hashable]) -> float:
+    """The share of their items that they have in common, from 0 to 1."""
+    return 2 * (Counter(one) & Counter(other)).total() / max(len(one) + len(other), 1)
 
 
 def count_words(text: str) -> int:

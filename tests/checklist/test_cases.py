@@ -2,7 +2,7 @@
 
 import pytest
 
-from debate.backends.checklist import run_checklist
+from debate.backends.checklist.review import run_checklist
 from tests.checklist.test_reading import review
 from tests.checklist.test_rounds import raised
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from debate.backends.checklist import RULES, run_checklist
+from debate.backends.checklist.review import run_checklist
+from debate.backends.checklist.rules import RULES
 from debate.core.observations import SEVERITIES
 
 SPECS = {path.stem: path.read_text(encoding="utf-8") for path in (Path(__file__).parent / "specs").iterdir()}

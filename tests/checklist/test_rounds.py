@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from debate.backends.checklist import RULES, run_checklist
+from debate.backends.checklist.review import run_checklist
+from debate.backends.checklist.rules import RULES
 from debate.core.observations import Decision, Observation
 
 VAGUE = "Unpaid orders are cancelled after a while."

@@ -2,8 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from debate.backends.checklist import RULES, has_rules, run_checklist
 from debate.backends.checklist.manual import refreshed
+from debate.backends.checklist.review import has_rules, run_checklist
+from debate.backends.checklist.rules import RULES
 from debate.core.agents import get_all_agents
 
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)

@@ -19,13 +19,13 @@ def play_panel(viewer, model, **request):
     sides = [{"position": "Five days", "points": ["PM-1"]}, {"position": "Three days", "points": ["QA-2"]}]
     model.answer("panel's moderator", summary | {"conflicts": [{"topic": "Window", "sides": sides}], "settled": []})
     model.answer("contested-points", {"stances": [{"conflict": 1, "stance": "holds", "reason": "It matters."}]})
-    return play(viewer, format="panel", **{"agents": tuple(get_all_agents()[:2]), **request})
+    return play(viewer, job="panel", **{"agents": tuple(get_all_agents()[:2]), **request})
 
 
 def test_only_a_blind_round_records_who_agreed(viewer, model):
     play(viewer)
     play_panel(viewer, model)
-    play(viewer, format="panel", checklist=True)
+    play(viewer, job="panel", checklist=True)
     by_rules, blind, in_turn = (each.sitting for each in history(viewer).rounds)
     assert by_rules is in_turn is None
     assert (blind.names, sorted(blind.points), blind.rebuttals) == (NAMES, [("pm",), BOTH, ("qa",)], 1)

@@ -9,11 +9,10 @@ from lxml import html
 from PIL import Image
 
 from debate.errors import Refused
+from debate.jobs import results
 from debate.jobs.draft import shapes
 from debate.jobs.draft.exports import version_of
-from debate.service import read
-from debate.jobs import results
-from debate.service import run
+from debate.service import read, run
 from debate.text.markdown import to_html
 from tests.conftest import play
 from tests.model import Say
@@ -59,7 +58,7 @@ def scripted(model):
 
 
 def start(viewer, idea=IDEA, kind="spec", **files):
-    return play(viewer, idea, format="draft", inputs={"kind": kind}, files=files)
+    return play(viewer, idea, job="draft", inputs={"kind": kind}, files=files)
 
 
 def answer(viewer, round_, text=None):

@@ -5,14 +5,13 @@ from zipfile import ZipFile
 import pytest
 
 from debate.errors import NotFound, Refused
+from debate.jobs import results
 from debate.jobs.options import scores as options
 from debate.jobs.options.exports import as_zip
-from debate.jobs.options import actions
-from debate.service import read
-from debate.jobs import results
-from debate.service import run
-from debate.service import share
+from debate.jobs.request import new_round_id
+from debate.service import read, run, share
 from debate.service.app import Viewer
+from debate.ui.jobs.options import actions
 from tests.conftest import play
 from tests.model import Say
 
@@ -69,7 +68,7 @@ def scripted(model):
 
 
 def choose(viewer, background=BACKGROUND, **inputs):
-    return play(viewer, background, format="options", inputs={"question": QUESTION, "options": [BUILD, BUY], **inputs})
+    return play(viewer, background, job="options", inputs={"question": QUESTION, "options": [BUILD, BUY], **inputs})
 
 
 def test_advocates_open_blind_and_the_judge_reads_both_orders(viewer, model):
@@ -159,7 +158,7 @@ def test_a_card_is_debated_and_her_decision_goes_back_to_it(viewer, model):
     review = play(viewer)
     card = review.observation("PM-1")
     script(model, {card.options[1].text: (9,) * 4})
-    debate = read.finished(viewer, actions.debate_card(viewer, review.id, card.id, run.new_round_id()))
+    debate = read.finished(viewer, actions.debate_card(viewer, review.id, card.id, new_round_id()))
     review = read.open_round(viewer, review.id)
     assert review.spec in debate.spec and review.observation("PM-1").status == "open"
     assert actions.debate_of(viewer, review, card).verdict.decision == f"Best option: {card.options[1].text}"
@@ -169,7 +168,7 @@ def test_a_card_is_debated_and_her_decision_goes_back_to_it(viewer, model):
 
 def test_settling_a_branch_leaves_the_original_card_alone(viewer):
     review = play(viewer)
-    debate = read.finished(viewer, actions.debate_card(viewer, review.id, "PM-1", run.new_round_id()))
+    debate = read.finished(viewer, actions.debate_card(viewer, review.id, "PM-1", new_round_id()))
     actions.settle(viewer, share.branch(viewer, share.create_link(viewer, debate.id)), "Four days")
     assert read.open_round(viewer, review.id).observation("PM-1").status == "open"
 

@@ -2,13 +2,12 @@ import pytest
 
 from debate.core.agents import get_agent, get_all_agents
 from debate.core.progress import current, problems, raised_by, ranked
-from debate.errors import Refused
 from debate.core.summary import sitting_of
-from debate.jobs.panel.verdict import minutes_of
-from debate.service import decide
-from debate.service import read
+from debate.errors import Refused
 from debate.jobs import results
-from debate.service import run
+from debate.jobs.panel.verdict import minutes_of
+from debate.jobs.request import Request
+from debate.service import decide, read, run
 from tests import samples
 from tests.conftest import play
 from tests.model import Say
@@ -60,7 +59,7 @@ def without_blockers(model):
 
 
 def panel(viewer, spec=SPEC, **request):
-    return play(viewer, spec, format="panel", **request)
+    return play(viewer, spec, job="panel", **request)
 
 
 def go_on(viewer, round_, answer=None):
@@ -84,7 +83,7 @@ def test_all_open_at_once_and_only_as_many_as_there_are_seats(visit, model):
     viewer = visit(panel_size=2)
     held = model.answer(PM, Say(samples.PM_REPLY, hold_at=30))
     model.answer(MODERATOR, summary(points=POINTS[:4]))
-    round_id = run.start(viewer, run.Request(SPEC, "panel"))
+    round_id = run.start(viewer, Request(SPEC, "panel"))
     samples.until(lambda: [each.agent_id for each in read.open_round(viewer, round_id).turns if each.done] == ["qa"])
     held.release.set()
     round_ = read.finished(viewer, round_id)
@@ -310,7 +309,7 @@ def test_her_answer_settles_a_conflict_between_the_duplicates_of_its_point(visit
 def test_the_moderator_leaves_alone_what_she_has_decided(viewer, model):
     held = model.answer(MODERATOR, Say("{}", hold_at=1))
     model.answer("what-to-put-right", summary({name: {"outcome": "rejected"} for name in POINTS}))
-    round_id = run.start(viewer, run.Request(SPEC, "panel"))
+    round_id = run.start(viewer, Request(SPEC, "panel"))
     samples.until(lambda: model.asked(MODERATOR))
     decide.decide(viewer, round_id, "PM-1", "ask", who="Branch staff")
     held.release.set()

@@ -7,12 +7,11 @@ from hypothesis import strategies as st
 
 from debate.errors import Refused
 from debate.exports.csv import csv_bytes
+from debate.jobs import results
 from debate.jobs.prune.candidates import Candidate, Candidates, as_answer, corrected
 from debate.jobs.prune.ledger import ledger_of
-from debate.service import decide
-from debate.service import read
-from debate.jobs import results
-from debate.service import update as revising
+from debate.service import decide, read
+from debate.service.update import update_spec
 from tests.conftest import play
 from tests.formats.test_panel import DOWN, go_on
 from tests.samples import EDITOR, QA, SPEC
@@ -46,7 +45,7 @@ def script(model):
 @pytest.fixture
 def waiting(viewer, model):
     script(model)
-    return play(viewer, format="prune")
+    return play(viewer, job="prune")
 
 
 def test_nobody_argues_until_she_has_seen_the_list(waiting, model):
@@ -58,7 +57,7 @@ def test_nobody_argues_until_she_has_seen_the_list(waiting, model):
 @pytest.mark.parametrize("quotes", [[], ["Lockers are heated"], QUOTES[:2]], ids=["empty", "invented", "repeated"])
 def test_a_list_that_is_empty_invented_or_repeats_itself_is_refused(viewer, model, quotes):
     model.answer(LISTING, {"candidates": [{"text": "Heated lockers", "quote": quote} for quote in quotes]})
-    round_ = play(viewer, format="prune")
+    round_ = play(viewer, job="prune")
     assert (round_.status, round_.question, len(model.requests)) == ("failed", None, 2)
 
 
@@ -139,7 +138,7 @@ def test_the_ledger_is_advice_until_she_accepts_a_row(viewer, waiting, model):
         {**edit, "observations": ["SCOPE-3"], "passage": QUOTES[2]},
     ]
     model.answer(EDITOR, {"edits": edits})
-    revising.update_spec(viewer, round_.id)
+    update_spec(viewer, round_.id)
     round_ = read.finished(viewer, round_.id)
     assert "Books per locker" not in round_.revised_spec and QUOTES[2] in round_.revised_spec
     rows = list(csv.DictReader(io.StringIO(csv_bytes(results.table(round_)).decode("utf-8-sig"))))
@@ -151,9 +150,9 @@ def test_the_ledger_is_advice_until_she_accepts_a_row(viewer, waiting, model):
 def test_the_default_cap_fits_15000_words(viewer, model):
     script(model)
     spec = SPEC + "Members reserve popular titles online, collecting them after closing time.\n" * 1500
-    assert go_on(viewer, play(viewer, spec, format="prune"), "ok").status == "complete"
+    assert go_on(viewer, play(viewer, spec, job="prune"), "ok").status == "complete"
 
 
 def test_without_ai_it_says_that_it_needs_a_model(offline):
     with pytest.raises(Refused, match="needs an AI model"):
-        play(offline, format="prune")
+        play(offline, job="prune")

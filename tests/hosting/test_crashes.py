@@ -9,8 +9,9 @@ from debate.core.events import RoundEnded, RoundStarted, TurnEnded
 from debate.core.fold import fold
 from debate.jobs.request import new_round_id
 from debate.service import read, run
-from debate.store import copies, log
 from debate.store import leases as runs
+from debate.store import log
+from debate.store.log import add_copy
 from tests import samples, screen
 from tests.conftest import play
 from tests.formats.test_panel import contest, rebut, without_blockers
@@ -23,11 +24,11 @@ def crashed_after(viewer, entries):
     start = RoundStarted(setup=entries[0].event.setup.but(id=round_id, chain=round_id))
     with viewer.app.database.writing() as connection:
         if entries[1:]:
-            copies.add(connection, viewer.owner, [entries[0]._replace(event=start), *entries[1:]])
+            add_copy(connection, viewer.owner, [entries[0]._replace(event=start), *entries[1:]])
         else:
             log.create(connection, viewer.owner, start.setup, {})
         if not isinstance(entries[-1].event, RoundEnded):
-            runs.add(connection, runs.Run(round_id, round_id, "", viewer.owner, "elsewhere 1", 0, False, {}))
+            runs.add(connection, runs.Lease(round_id, round_id, "", viewer.owner, "elsewhere 1", 0, False, {}))
     return round_id
 
 

@@ -11,8 +11,9 @@ import pytest
 
 from debate import api, service
 from debate.errors import NotFound, Refused
+from debate.jobs.request import Request
 from debate.service import decide, history, identity, read, reviewers, run, share
-from debate.service.run import Request
+from debate.ui.jobs.options import actions
 from tests import samples
 from tests.conftest import on_both_databases, play
 from tests.hosting.parts import PATH, dump
@@ -27,32 +28,35 @@ FUNCTIONS = {
 BY_ID = {name for name, function in FUNCTIONS.items() if "round_id" in inspect.signature(function).parameters}
 
 # A link to a round lets its holder call these, and nothing else.
-READ_ONLY = {f"reading.{name}" for name in "open_round latest_change under_way entries_since follow finished".split()}  # noqa: SIM905
+READ_ONLY = {f"read.{name}" for name in "open_round under_way entries_since follow finished".split()}  # noqa: SIM905
 # These name a round in some other way. The third test tries each.
 INDIRECT = {
-    *("running.start", "running.forecast", "history.in_full", "choosing.debate_of"),
-    *("sharing.is_live", "sharing.shared_log", "sharing.branch"),
+    *(
+        "run.start",
+        "run.forecast",
+        "history.in_full",
+    ),
+    *("share.is_live", "share.shared_log", "share.branch"),
 }
 # These reach stored data only through the viewer's own name. A stranger calls each.
 HER_OWN = {
-    *("reading.history", "reading.earlier_draft", "history.history", "deleting.delete_everything", "running.jobs"),
-    *("entering.has_recovery_code", "entering.new_recovery_code", "entering.is_recovered"),
-    *("entering.left_behind", "entering.bring_along"),
+    *("read.history", "read.earlier_draft", "history.history", "delete.delete_everything", "run.jobs"),
+    *("identity.has_recovery_code", "identity.new_recovery_code", "identity.is_recovered"),
+    *("identity.left_behind", "identity.bring_along"),
     *("reviewers.roster", "reviewers.panel", "reviewers.named", "reviewers.models", "reviewers.switch"),
     *("reviewers.move", "reviewers.add", "reviewers.edit", "reviewers.discard", "reviewers.reset"),
     *("reviewers.read_panel", "reviewers.import_panel"),
 }
 NEED_NO_CHECK = {
     "are handed a round that is open already": {
-        *("reporting.reviews", "reporting.headline", "reporting.as_markdown", "reporting.as_text"),
-        *("reporting.table", "choosing.can_debate", "running.open_floor", "wiring.backend_for"),
+        *("run.open_floor", "app.backend_for"),
     },
     "work out who the viewer is": {
-        *("entering.is_admitted", "entering.admit", "entering.token_owner", "entering.account_owner"),
-        *("entering.browser_owner", "entering.settle_browser", "entering.recover", "entering.forget_device"),
+        *("identity.is_admitted", "identity.admit", "identity.token_owner", "identity.account_owner"),
+        *("identity.browser_owner", "identity.settle_browser", "identity.recover", "identity.forget_device"),
     },
     "read nothing that a visitor stored": {
-        *("wiring.app_for", "history.job_labels", "checkup.check_up"),
+        *("app.app_for", "history.job_labels", "check.check_up"),
         *("examples.specs", "examples.recorded", "examples.log_of"),
     },
 }
@@ -123,18 +127,18 @@ def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
     before, rows = dump(offline), history.history(offline).observations
     for viewer in (stranger, holder):
         for name, argument in [
-            ("running.start", Request(samples.SPEC, after=hers.id)),
-            ("running.start", Request("Another spec", id=hers.id)),
-            ("running.forecast", Request(samples.SPEC, after=hers.id)),
-            ("sharing.shared_log", hers.id),
-            ("sharing.branch", hers.id),
+            ("run.start", Request(samples.SPEC, after=hers.id)),
+            ("run.start", Request("Another spec", id=hers.id)),
+            ("run.forecast", Request(samples.SPEC, after=hers.id)),
+            ("share.shared_log", hers.id),
+            ("share.branch", hers.id),
         ]:
             with pytest.raises(NotFound):
                 FUNCTIONS[name](viewer, argument)
         assert rows and not list(history.in_full(viewer, rows))
         assert not share.is_live(viewer, hers.id) and not read.history(viewer, hers.chain)
     pointing = hers.but(marks={"debate of PM-1": hers.id})
-    found = [FUNCTIONS["choosing.debate_of"](each, pointing, hers.observation("PM-1")) for each in (offline, stranger)]
+    found = [actions.debate_of(each, pointing, hers.observation("PM-1")) for each in (offline, stranger)]
     assert found == [hers, None]
     assert dump(offline) == before
 

@@ -177,8 +177,8 @@ def show_site():
 
 @on_both_databases
 def test_on_community_cloud_the_page_warns_that_sqlite_is_temporary(offline, monkeypatch):
-    monkeypatch.setattr("debate.ui.server.start_up", lambda: None)
-    monkeypatch.setattr("debate.ui.server.app_for", lambda _: offline.app)
+    monkeypatch.setattr("debate.ui.shell.server.start_up", lambda: None)
+    monkeypatch.setattr("debate.ui.shell.server.app_for", lambda _: offline.app)
     monkeypatch.setattr(site, "_COMMUNITY_CLOUD_FOLDER", ROOT)
     page = AppTest.from_function(show_site, default_timeout=60)
     page.session_state["browser"] = "laptop"

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from debate.errors import OverLimit, Refused
+from debate.jobs.request import Request
 from debate.service import decide, delete, read
 from debate.service import run as running
-from debate.service.run import Request
 from tests import samples
 from tests.conftest import on_both_databases, play
 from tests.hosting.parts import dump, hold, leases, spent
@@ -18,17 +18,19 @@ REQUEST = Request(samples.SPEC)
 REPLICA = """
 import os, sys
 from concurrent.futures import ThreadPoolExecutor
-from debate.core.errors import OverLimit
-from debate.service import reading, running, wiring
+from debate.errors import OverLimit
+from debate.jobs.request import Request
+from debate.service import read, run
+from debate.service.app import App, Viewer
 from debate.settings import Settings
 from tests.samples import SPEC
 
-app = wiring.App(Settings.read(os.environ))
+app = App(Settings.read(os.environ))
 
 def start(number):
-    viewer = wiring.Viewer(app, f"{os.getpid()}-{number}")
+    viewer = Viewer(app, f"{os.getpid()}-{number}")
     try:
-        return viewer, running.start(viewer, running.Request(SPEC))
+        return viewer, run.start(viewer, Request(SPEC))
     except OverLimit as refusal:
         assert "this month's cap" in str(refusal)
 
@@ -36,7 +38,7 @@ print("ready", flush=True)
 sys.stdin.readline()
 started = list(filter(None, ThreadPoolExecutor(10).map(start, range(10))))
 print(len(started), flush=True)
-print(*(reading.finished(*each).status for each in started))
+print(*(read.finished(*each).status for each in started))
 """
 
 

@@ -11,8 +11,8 @@ from sqlalchemy import make_url, update
 
 from debate.engine import retention
 from debate.errors import Refused, Unavailable
+from debate.jobs.request import Request
 from debate.service import decide, delete, identity, read, reviewers, run, share
-from debate.service.run import Request
 from debate.store import database, migrations, schema
 from debate.store.database import Database
 from tests import samples

@@ -8,10 +8,9 @@ from debate.core import progress
 from debate.core.agents import Agent
 from debate.errors import Refused, TooLarge
 from debate.exports.csv import csv_bytes, observations_frame
-from debate.service import decide
-from debate.service import read
 from debate.jobs import results
-from debate.service import run
+from debate.jobs.request import Request, new_round_id
+from debate.service import decide, read, run
 from tests.conftest import play
 from tests.model import Say
 from tests.samples import ENGINEER, PM, PM_REPLY, QA, QA_REPLY, SPEC, until
@@ -94,7 +93,7 @@ def test_retry_redoes_only_the_failed_turn_and_keeps_decisions_on_it(viewer, mod
 
 def test_stop_closes_the_connection_and_keeps_the_text(viewer, model):
     model.answer(PM, Say(PM_REPLY, hold_at=len(PM_REPLY) - 30))
-    round_id = run.start(viewer, run.Request(SPEC))
+    round_id = run.start(viewer, Request(SPEC))
     until(lambda: any(turn.text == PM_REPLY[:-30] for turn in read.open_round(viewer, round_id).turns))
     run.stop(viewer, round_id)
     assert model.requests[0].hung_up.wait(10)
@@ -106,10 +105,10 @@ def test_stop_closes_the_connection_and_keeps_the_text(viewer, model):
 
 def test_one_request_sent_twice_is_one_round_and_a_new_round_stops_it(viewer, model):
     model.answer(PM, Say(PM_REPLY, hold_at=10))
-    request = run.Request(SPEC)
+    request = Request(SPEC)
     assert run.start(viewer, request) == run.start(viewer, request)
     until(lambda: model.requests)
-    run.start(viewer, replace(request, id=run.new_round_id(), after=request.id))
+    run.start(viewer, replace(request, id=new_round_id(), after=request.id))
     assert [each.status for each in read.history(viewer)] == ["running", "stopped"]
 
 

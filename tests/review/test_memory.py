@@ -4,13 +4,11 @@ import pytest
 
 from debate.core import progress
 from debate.errors import OverLimit
-from debate.jobs.options import actions
-from debate.service import decide
-from debate.service import delete
-from debate.service import update
-from debate.service import read
-from debate.jobs import results as reporting
+from debate.jobs import results
+from debate.jobs.request import Request, new_round_id
+from debate.service import decide, delete, read, update
 from debate.service import run as running
+from debate.ui.jobs.options import actions
 from tests.conftest import on_both_databases, play
 from tests.formats.test_panel import MODERATOR, summary
 from tests.model import Say
@@ -114,7 +112,7 @@ def test_only_reopening_a_fixed_point_on_its_own_round_undoes_the_fix(viewer, re
     decide.decide(viewer, first.id, "PM-1", "accept")
     assert statuses(read.open_round(viewer, second.id)) == {"PM-1": "fixed"}
     decide.decide(viewer, second.id, "PM-1", "open")
-    report = reporting.as_text(read.open_round(viewer, second.id))
+    report = results.as_text(read.open_round(viewer, second.id))
     assert "Reopened after the reviewer said: It has a limit." in report
     assert "Fixed" not in report
 
@@ -144,10 +142,10 @@ def test_a_new_decision_is_not_taken_for_written_because_an_old_one_was(viewer, 
 
 def test_a_panels_report_drops_a_blocker_that_she_has_dismissed(viewer, model):
     model.answer(MODERATOR, summary())
-    round_ = play(viewer, format="panel")
-    assert "REMAINING BLOCKERS" in reporting.as_text(round_)
+    round_ = play(viewer, job="panel")
+    assert "REMAINING BLOCKERS" in results.as_text(round_)
     decide.decide(viewer, round_.id, "PM-1", "dismiss")
-    assert "REMAINING BLOCKERS" not in reporting.as_text(read.open_round(viewer, round_.id))
+    assert "REMAINING BLOCKERS" not in results.as_text(read.open_round(viewer, round_.id))
 
 
 def test_the_headline_says_when_the_checklist_could_not_read_the_spec(offline):
@@ -183,12 +181,12 @@ def test_after_the_checklist_the_model_is_shown_only_what_was_added(viewer, mode
 @on_both_databases
 def test_a_new_round_stops_the_running_one_only_if_it_starts(viewer, model):
     model.answer(PM, Say(f"{SPEED}\n\n{ADJECTIVE}", hold_at=len(SPEED) + 2))
-    first = running.start(viewer, running.Request(SPEC))
+    first = running.start(viewer, Request(SPEC))
     until(lambda: any(turn.text.endswith("\n\n") for turn in read.open_round(viewer, first).turns))
     with pytest.raises(OverLimit):
-        running.start(viewer, running.Request("漢" * 450_000, after=first))
+        running.start(viewer, Request("漢" * 450_000, after=first))
     assert [each.status for each in read.history(viewer)] == ["running"]
-    second = running.start(viewer, running.Request(SPEC, after=first))
+    second = running.start(viewer, Request(SPEC, after=first))
     assert model.requests[0].hung_up.wait(10)
     assert [each.id for each in read.open_round(viewer, second).carried] == ["PM-1"]
 
@@ -196,6 +194,6 @@ def test_a_new_round_stops_the_running_one_only_if_it_starts(viewer, model):
 def test_deleting_a_spec_takes_the_debates_on_its_cards(viewer, review):
     point = f"{SPEED}\nRecommended: Two seconds — Costly.\nOption: A minute — Cheap."
     rounds = [review(pm=point), review(pm=point)]
-    debates = [actions.debate_card(viewer, each.id, "PM-1", running.new_round_id()) for each in rounds]
+    debates = [actions.debate_card(viewer, each.id, "PM-1", new_round_id()) for each in rounds]
     delete.delete_chain(viewer, rounds[0].id)
     assert {each.id for each in read.history(viewer)} == {rounds[1].id, debates[1]}

@@ -7,7 +7,7 @@ from debate.core import progress
 from debate.errors import Refused
 from debate.exports import report
 from debate.service import decide, read
-from debate.service import update as revising
+from debate.service.update import change_edit, update_spec
 from tests.conftest import play
 from tests.samples import EDITOR, ENGINEER, PM, QA, SPEC
 
@@ -26,7 +26,7 @@ def first(viewer, model):
 
 
 def update(viewer, round_):
-    revising.update_spec(viewer, round_.id)
+    update_spec(viewer, round_.id)
     return read.finished(viewer, round_.id)
 
 
@@ -45,7 +45,7 @@ def test_the_spec_is_updated_from_decisions_and_undoing_one_takes_its_edit_out(v
 def test_her_rewording_survives_a_second_update(viewer, model, first):
     decide.decide(viewer, first.id, "PM-1", "accept")
     model.answer(EDITOR, {"edits": [FIVE_DAYS, BLANK]})
-    revising.change_edit(viewer, first.id, update(viewer, first).edits[0].id, wording="has five days")
+    change_edit(viewer, first.id, update(viewer, first).edits[0].id, wording="has five days")
     decide.decide(viewer, first.id, "QA-2", "accept")
     assert update(viewer, first).revised_spec == SPEC.replace("3 days", "five days").replace("TBD", "[TBD: how many]")
 
@@ -55,13 +55,13 @@ def test_a_failed_update_changes_nothing_and_her_own_words_still_go_in(viewer, m
     model.answer(EDITOR, "I would rather not.")
     failed = update(viewer, first)
     assert (failed.status, failed.revised_spec, len(model.asked(EDITOR))) == ("complete", SPEC, 2)
-    revising.update_spec(viewer, first.id, own_words_only=True)
+    update_spec(viewer, first.id, own_words_only=True)
     assert read.open_round(viewer, first.id).revised_spec == SPEC.replace("TBD", "5 in a row")
 
 
 def test_her_own_words_follow_the_passage_of_a_reviewers_point(viewer, first):
     decide.decide(viewer, first.id, "PM-1", "accept", "The reader has 5 days")
-    revising.update_spec(viewer, first.id, own_words_only=True)
+    update_spec(viewer, first.id, own_words_only=True)
     (edit,) = read.open_round(viewer, first.id).applied_edits
     assert (edit.before, edit.after) == ("", " The reader has 5 days")
 
@@ -80,19 +80,19 @@ def test_rejecting_an_edit_frees_the_one_that_it_blocked(viewer, model, first):
         decide.decide(viewer, first.id, name, "accept")
     model.answer(EDITOR, {"edits": [FIVE_DAYS, {**FIVE_DAYS, "observations": ["QA-1"], "text": "has a week"}]})
     days, week = update(viewer, first).edits
-    revising.change_edit(viewer, first.id, days.id, rejected=True)
+    change_edit(viewer, first.id, days.id, rejected=True)
     assert read.open_round(viewer, first.id).revised_spec == SPEC.replace("3 days", "a week")
     with pytest.raises(Refused, match="change for QA-1"):
-        revising.change_edit(viewer, first.id, days.id, rejected=False)
-    revising.change_edit(viewer, first.id, week.id, rejected=True)
-    revising.change_edit(viewer, first.id, days.id, rejected=False)
+        change_edit(viewer, first.id, days.id, rejected=False)
+    change_edit(viewer, first.id, week.id, rejected=True)
+    change_edit(viewer, first.id, days.id, rejected=False)
     assert read.open_round(viewer, first.id).revised_spec == SPEC.replace("3 days", "5 days")
 
 
 def test_her_rewording_of_a_cell_stays_in_the_cell(viewer, model, first):
     decide.decide(viewer, first.id, "QA-2", "accept")
     model.answer(EDITOR, {"edits": [BLANK]})
-    revising.change_edit(viewer, first.id, update(viewer, first).edits[0].id, wording="5 | 6\nat most")
+    change_edit(viewer, first.id, update(viewer, first).edits[0].id, wording="5 | 6\nat most")
     assert read.open_round(viewer, first.id).revised_spec == SPEC.replace("TBD", "5 \\| 6 at most")
 
 
@@ -107,7 +107,7 @@ def tabs(viewer, round_id):
 
 
 def test_a_new_round_from_the_changes_tab_keeps_her_edits_by_hand_or_warns(viewer, model, first, monkeypatch):
-    monkeypatch.setattr("debate.ui.starting.go_to_round", lambda _: None)
+    monkeypatch.setattr("debate.ui.start.button.go_to_round", lambda _: None)
     decide.decide(viewer, first.id, "PM-1", "accept")
     model.answer(EDITOR, {"edits": [FIVE_DAYS]})
     updated = update(viewer, first)
@@ -115,7 +115,7 @@ def test_a_new_round_from_the_changes_tab_keeps_her_edits_by_hand_or_warns(viewe
     page.text_area[0].set_value(updated.revised_spec + "By hand.").run()
     page.button(key=f"start-changes-{first.id}").click().run()
     assert read.finished(viewer, read.history(viewer)[0].id).spec == updated.revised_spec + "By hand."
-    revising.change_edit(viewer, first.id, updated.edits[0].id, wording="has 6 days")
+    change_edit(viewer, first.id, updated.edits[0].id, wording="has 6 days")
     page = AppTest.from_function(tabs, args=(viewer, first.id), default_timeout=30).run()
     assert "leaves those edits out" in page.warning[0].value
 

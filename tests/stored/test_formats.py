@@ -7,16 +7,17 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from sqlalchemy import create_engine
 
 from debate.core.events import read_event
 from debate.exports.csv import csv_bytes
 from debate.exports.word import tracked_word_file
-from debate.jobs import all_formats
+from debate.jobs import all_jobs, results
 from debate.jobs.options.exports import as_zip
 from debate.service import history, identity, read, reviewers, share
-from debate.jobs import results as reporting
 from debate.service.app import Viewer
 from debate.store.database import Database
+from debate.store.schema import metadata
 from tests.documents.files import unzipped
 from tests.formats.test_panel import go_on, leave_it_to_her
 from tests.samples import PM
@@ -81,13 +82,17 @@ def schema(path):
 
 def test_some_stored_database_has_a_round_of_each_format():
     files = FOLDER.glob("*/round-*.json")
-    assert STORED and {json.loads(path.read_text("utf-8"))["format"] for path in files} == set(all_formats())
+    assert STORED and {json.loads(path.read_text("utf-8"))["format"] for path in files} == set(all_jobs())
 
 
 def test_a_migrated_database_has_the_schema_of_a_new_one(copy, tmp_path):
     for path in (copy, tmp_path / "new.db"):
         Database(f"sqlite:///{path}").close()
+    declared = create_engine(f"sqlite:///{tmp_path / 'declared.db'}")
+    metadata.create_all(declared)
+    declared.dispose()
     assert schema(copy) == schema(tmp_path / "new.db") != set()
+    assert {row for row in schema(copy) if row[0] != "migrations"} == schema(tmp_path / "declared.db")
 
 
 def test_every_round_opens_whole(viewer, rounds, copy):
@@ -106,8 +111,8 @@ def test_history_lists_every_round(viewer, rounds):
 def test_every_round_exports(viewer, rounds):
     opened = {name: read.open_round(viewer, each["id"]) for name, each in rounds.items()}
     for round_ in opened.values():
-        assert round_.title in reporting.as_text(round_)
-        report, table = reporting.as_markdown(round_), csv_bytes(reporting.table(round_)).decode()
+        assert round_.title in results.as_text(round_)
+        report, table = results.as_markdown(round_), csv_bytes(results.table(round_)).decode()
         assert all(each.id in report and each.id in table for each in round_.observations if each.status == "open")
     assert b"It matches the staff routine." in unzipped(as_zip(opened["options"]))["decision.md"]
     review = opened["review-1"]

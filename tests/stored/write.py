@@ -15,16 +15,11 @@ from tempfile import TemporaryDirectory
 from debate.core.agents import Agent
 from debate.exports.json import round_json
 from debate.exports.word import tracked_word_file
-from debate.jobs.options import actions
-from debate.service import decide
-from debate.service import update
-from debate.service import identity
-from debate.service import read
-from debate.service import reviewers
-from debate.service import run
-from debate.service import share
+from debate.jobs.request import Request, new_round_id
+from debate.service import decide, identity, read, reviewers, run, share, update
 from debate.service.app import App, Viewer
 from debate.settings import Settings
+from debate.ui.jobs.options import actions
 from tests import samples
 from tests.conftest import play
 from tests.formats import test_draft, test_options, test_panel, test_prune
@@ -51,7 +46,7 @@ def held_review(viewer, model, **request):
     """A review that is under way, with QA held in the middle of its reply."""
     script_reviews(model)
     held = model.answer(QA, Say(samples.QA_REPLY, hold_at=30))
-    round_id = run.start(viewer, run.Request(SPEC, **request))
+    round_id = run.start(viewer, Request(SPEC, **request))
     samples.until(lambda: any(each.agent_id == "qa" and each.text for each in read.open_round(viewer, round_id).turns))
     return round_id, held
 
@@ -99,13 +94,13 @@ def write_rounds(viewer, model):
     ids["panel"] = go_on(viewer, test_panel.panel(viewer, inputs={"question": "Too heavy?"}), "Four days").id
 
     test_options.script(model)
-    ids["options"] = actions.debate_card(viewer, first.id, "PM-1", run.new_round_id())
+    ids["options"] = actions.debate_card(viewer, first.id, "PM-1", new_round_id())
     read.finished(viewer, ids["options"])
     actions.weigh(viewer, ids["options"], {"speed": 3})
     actions.settle(viewer, ids["options"], first.observation("PM-1").resolution, "It matches the staff routine.")
 
     test_prune.script(model)
-    ids["prune"] = go_on(viewer, play(viewer, format="prune"), "confirm 2").id
+    ids["prune"] = go_on(viewer, play(viewer, job="prune"), "confirm 2").id
     decide.decide(viewer, ids["prune"], "SCOPE-4", "accept")
 
     for kind in ("spec", "page"):

@@ -5,20 +5,20 @@ import pytest
 from debate.core.events import TextAdded, TurnEnded
 from debate.core.fold import fold
 from debate.errors import NotFound, Refused
-from debate.jobs import all_formats
+from debate.jobs import all_jobs
 from debate.service import examples
 from debate.ui.round.playback import Playback
 from scripts.record_example import record
 from tests.conftest import play
 
 
-@pytest.mark.parametrize("job", all_formats())
+@pytest.mark.parametrize("job", all_jobs())
 def test_each_job_has_a_complete_example_with_real_quotes_and_no_model_or_cost(job):
     log = examples.log_of(job)
     round_ = fold(log)
     assert (round_.format, round_.status) == (job, "complete") and all(turn.done for turn in round_.turns)
     assert round_.observations or round_.verdict
-    assert job == "review" or all_formats()[job].describe(round_)
+    assert job == "review" or all_jobs()[job].describe(round_)
     for each in round_.observations:
         assert all(quote in round_.spec for quote in each.quotes) and not each.quotes_not_found
     assert (round_.usage.total, round_.cost_usd) == (0, 0) and not re.search("claude-|sonnet|haiku", repr(log))

@@ -4,12 +4,8 @@ import pytest
 
 from debate.core.fold import fold
 from debate.errors import NotFound, Refused
-from debate.service import decide
-from debate.service import delete
-from debate.service import update
-from debate.service import read
-from debate.service import run
-from debate.service import share
+from debate.jobs.request import Request
+from debate.service import decide, delete, read, run, share, update
 from tests import samples
 from tests.conftest import on_both_databases, play
 from tests.model import Say
@@ -75,7 +71,7 @@ def test_a_branch_is_hers_to_go_on_from_and_leaves_the_original_alone(viewer, mo
 
 def test_a_running_round_cannot_be_branched(viewer, model):
     model.answer(samples.PM, Say(samples.PM_REPLY, hold_at=0))
-    token = share.create_link(viewer, run.start(viewer, run.Request(samples.SPEC)))
+    token = share.create_link(viewer, run.start(viewer, Request(samples.SPEC)))
     with pytest.raises(Refused, match="still speaking"):
         share.branch(replace(viewer, owner="ben"), token)
 

@@ -1,15 +1,12 @@
 """The checklist as a back end."""
 
 import asyncio
-from typing import Literal
 
 from debate.backends import Hear
 from debate.core.agents import Agent
-from debate.core.turns import CHECKLIST
-from debate.core.briefs import Brief
-from debate.core.turns import Estimate
-from debate.core.briefs import Reading
-from debate.core.briefs import Reply
+from debate.core.briefs import Brief, Reading, Reply
+from debate.core.observations import Finding
+from debate.core.turns import CHECKLIST, Estimate
 from debate.errors import Refused
 from debate.replies import grammar
 
@@ -17,26 +14,29 @@ from debate.replies import grammar
 class Checklist:
     """The rules are imported late: they take a while to compile, and the first screen needs none."""
 
-    name: Literal["checklist"] = "checklist"
-
     def __init__(self, rules_off: tuple[str, ...]) -> None:
         self._off = frozenset(rules_off)
         if self._off:
-            from debate.backends.checklist import RULES
+            from debate.backends.checklist.rules import RULES
 
             if unknown := self._off - {rule.id for rule in RULES}:
                 raise Refused(f"The setting DEBATE_RULES_OFF names no such rule: {', '.join(sorted(unknown))}.")
 
     def has_rules_for(self, agent: Agent) -> bool:
-        from debate.backends.checklist import has_rules
+        from debate.backends.checklist.review import has_rules
 
         return has_rules(agent.role)
+
+    def findings(self, spec: str, role: str) -> tuple[Finding, ...]:
+        from debate.backends.checklist.review import run_checklist
+
+        return run_checklist(spec, role).findings
 
     def estimate(self, brief: Brief, unseen_tokens: int = 0) -> Estimate:
         return Estimate()
 
     async def answer(self, brief: Brief, hear: Hear) -> Reply:
-        from debate.backends.checklist import run_checklist
+        from debate.backends.checklist.review import run_checklist
 
         if brief.kind != "observations" or not self.has_rules_for(brief.agent):
             return Reply(model=CHECKLIST, problem="it needs an AI model, because the checklist has no rules for it.")

@@ -2,20 +2,16 @@
 
 import asyncio
 from importlib import import_module
-from typing import Literal
 
 from debate.backends import Hear
 from debate.backends.claude.prices import price_of
-from debate.backends.claude.prompts import build_request, prompt_tokens
-from debate.core.briefs import Brief
+from debate.backends.claude.request import build_request, prompt_tokens
+from debate.core.briefs import Brief, Reply
 from debate.core.turns import Estimate
-from debate.core.briefs import Reply
 from debate.settings import Settings
 
 
 class Claude:
-    name: Literal["claude"] = "claude"
-
     def __init__(self, settings: Settings, visitor_key: str = "") -> None:
         self._settings, self._visitor_key = settings, visitor_key
 

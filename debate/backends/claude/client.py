@@ -17,10 +17,8 @@ from debate.backends import Hear
 from debate.backends.claude import failures
 from debate.backends.claude.failures import Failure
 from debate.backends.claude.prices import price_of
-from debate.core.briefs import Brief
-from debate.core.turns import Estimate
-from debate.core.briefs import Reply
-from debate.core.turns import Usage
+from debate.core.briefs import Brief, Reply
+from debate.core.turns import Estimate, Usage
 from debate.settings import Settings
 from debate.text.words import shortened, storable
 

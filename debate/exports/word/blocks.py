@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
+
+from debate.text.markdown import parser
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TAG = re.compile(r"(<br\s*/?>|</?sup>)")
@@ -71,8 +72,7 @@ def units_of(markdown: str) -> list[Unit]:
     units: list[Unit] = []
     lists: list[tuple[str, int]] = []
     style, number, row = ("text", 0), "", None
-    parser = MarkdownIt("commonmark", {"html": False, "maxNesting": 100}).enable(["table", "strikethrough"])
-    for token in parser.parse(xml_safe(markdown)):
+    for token in parser().parse(xml_safe(markdown)):
         lines = range(*token.map) if token.map else range(0)
         match token.type:
             case "bullet_list_open" | "ordered_list_open":

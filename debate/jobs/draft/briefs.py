@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief
-from debate.core.turns import Turn
+from debate.core.briefs import Brief, prompts_of
 from debate.core.events import Setup
+from debate.core.turns import Turn
 from debate.jobs.draft import pictures, shapes
 from debate.jobs.draft.shapes import Assembly, PageSection, Part, Section, SpecSection, Theme
 from debate.text.words import shortened
 
+_prompt = prompts_of(__package__)
 ASSEMBLY, JUDGING, REVISION = "assembly/lead", "judging/judge", "revision/editor"
 _WORKER_COLORS = ("#3b82f6", "#14b8a6", "#f97316", "#ec4899", "#84cc16", "#06b6d4")
 # Thinking counts against these. A part takes under 1,000 tokens, so a worker has three times that to think in.
@@ -50,7 +51,7 @@ class Briefs:
 
     def lead(self) -> Brief:
         return Brief(
-            f"draft_plan_{self._kind}",
+            _prompt(f"plan_{self._kind}"),
             _LEAD,
             self._idea,
             material={"attached images": self._attached},
@@ -73,7 +74,7 @@ class Briefs:
                 )
                 material = {"your part": f"{part.name}: {part.assignment}", "your angle": angle}
                 briefs[key] = Brief(
-                    f"draft_write_{self._kind}",
+                    _prompt(f"write_{self._kind}"),
                     worker,
                     self._idea,
                     (lead,),
@@ -92,13 +93,15 @@ class Briefs:
         )
         material = {"who wrote what": "\n".join(numbers)}
         shape = Assembly[PageSection] if self._page else Assembly[SpecSection]
-        return Brief("draft_assemble", _LEAD, self._idea, tuple(heard), material, shape=shape, max_tokens=_LONG_TOKENS)
+        return Brief(
+            _prompt("assemble"), _LEAD, self._idea, tuple(heard), material, shape=shape, max_tokens=_LONG_TOKENS
+        )
 
     def critics(self, heard: Sequence[Turn] = (), version: str = "") -> dict[str, Brief]:
         material = {"attached images": self._attached, "version 1": version}
         return {
             f"critique/{critic.id}": Brief(
-                "draft_critique",
+                _prompt("critique"),
                 critic,
                 self._idea,
                 tuple(heard),
@@ -113,7 +116,7 @@ class Briefs:
     def judge(self, heard: Sequence[Turn] = (), version: str = "") -> Brief:
         material = {"version 1": version}
         return Brief(
-            "draft_judge", _JUDGE, self._idea, tuple(heard), material, shape=shapes.Ruling, max_tokens=_SHORT_TOKENS
+            _prompt("judge"), _JUDGE, self._idea, tuple(heard), material, shape=shapes.Ruling, max_tokens=_SHORT_TOKENS
         )
 
     def editor(self, judge: Turn, sections: Sequence[Section], theme: Theme | None, fix: str) -> Brief:
@@ -123,7 +126,7 @@ class Briefs:
             "the approved fix": fix,
         }
         shape = shapes.PageRework if self._page else shapes.Rework[SpecSection]
-        return Brief("draft_revise", _EDITOR, self._idea, (judge,), material, shape=shape, max_tokens=_LONG_TOKENS)
+        return Brief(_prompt("revise"), _EDITOR, self._idea, (judge,), material, shape=shape, max_tokens=_LONG_TOKENS)
 
 
 def roster(kind: str) -> tuple[Agent, ...]:

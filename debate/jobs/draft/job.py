@@ -7,17 +7,16 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from debate.core.briefs import Brief
-from debate.core.turns import Turn
 from debate.core.events import Concluded, Planned, Setup, Verdict
 from debate.core.spec import title_of
-from debate.engine.floor import Floor
-from debate.engine.floor import Step
+from debate.core.turns import Turn
+from debate.engine.floor import Floor, Step
 from debate.errors import Refused
 from debate.jobs.draft import pictures, shapes
 from debate.jobs.draft.briefs import ASSEMBLY, JUDGING, REVISION, Briefs, roster
 from debate.jobs.draft.exports import describe, version_of
 from debate.jobs.draft.shapes import Outcome, Ruling, Section, Theme, Version
-from debate.jobs.job import Format
+from debate.jobs.job import Job
 from debate.jobs.request import Request
 from debate.settings import Settings
 from debate.text.quotes import find_quote
@@ -151,4 +150,13 @@ def prepare(request: Request, _: Settings) -> Request:
     )
 
 
-FORMAT = Format("draft", "Draft from an idea", run, plan, prepare, describe)
+JOB = Job(
+    name="draft",
+    order=4,
+    label="Draft from an idea",
+    pitch="From one sentence or a sketch to a first draft, and the one fix that it needs most.",
+    run=run,
+    plan=plan,
+    prepare=prepare,
+    describe=describe,
+)

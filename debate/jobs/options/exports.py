@@ -3,8 +3,8 @@
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from debate.core.turns import Turn
 from debate.core.round import Round
+from debate.core.turns import Turn
 from debate.exports.report import cautions, escaped, verdict_parts
 from debate.jobs.options.scores import CRITERIA, Case, Rebuttal, Table, choice_of, final_decision, table_of
 from debate.text.quotes import find_quote

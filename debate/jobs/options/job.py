@@ -7,22 +7,22 @@ from functools import partial
 from pydantic import ValidationError
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief
-from debate.core.turns import Turn
+from debate.core.briefs import Brief, prompts_of
 from debate.core.events import Concluded, Setup
 from debate.core.spec import checked_note
-from debate.engine.floor import Floor
-from debate.engine.floor import Step
+from debate.core.turns import Turn
+from debate.engine.floor import Floor, Step
 from debate.errors import Refused
-from debate.jobs.job import Format
-from debate.jobs.request import Request
+from debate.jobs.job import Job
 from debate.jobs.options import scores
 from debate.jobs.options.exports import describe, said
 from debate.jobs.options.scores import Case, Choice, Rebuttal, Scoring
+from debate.jobs.request import Request
 from debate.settings import Settings
 from debate.text.quotes import find_quote
 from debate.text.words import shortened
 
+_prompt = prompts_of(__package__)
 _COLORS = ("#3b82f6", "#f97316", "#14b8a6", "#ec4899")
 _JUDGE = Agent(
     id="judge",
@@ -62,7 +62,7 @@ def _calls_for_an_answer(waves: Sequence[Sequence[Turn]]) -> bool:
 def _advocates(setup: Setup, number: int, waves: Sequence[Sequence[Turn]] = ()) -> dict[str, Brief]:
     """The openings, or the rebuttals of this `number`."""
     choice, heard = Choice.model_validate(setup.inputs), tuple(turn for wave in waves for turn in wave)
-    phase, task = (f"rebuttal-{number}", "options_rebut") if number else ("opening", "options_argue")
+    phase, instructions = (f"rebuttal-{number}", _prompt("rebut")) if number else ("opening", _prompt("argue"))
     briefs = {}
     for agent, option in zip(setup.agents, choice.options, strict=True):
         material = {
@@ -73,7 +73,7 @@ def _advocates(setup: Setup, number: int, waves: Sequence[Sequence[Turn]] = ()) 
         }
         shape = Rebuttal if number else Case
         briefs[f"{phase}/{agent.id}"] = Brief(
-            task, agent, setup.spec, heard, material, shape=shape, max_tokens=_ADVOCATE_TOKENS
+            instructions, agent, setup.spec, heard, material, shape=shape, max_tokens=_ADVOCATE_TOKENS
         )
     return briefs
 
@@ -92,7 +92,7 @@ def _judges(setup: Setup, waves: Sequence[Sequence[Turn]] = ()) -> dict[str, Bri
             "quotes that are not in the spec": _invented(setup, heard),
         }
         briefs[key] = Brief(
-            "options_judge", judge, setup.spec, heard, material, shape=Scoring, max_tokens=_JUDGE_TOKENS
+            _prompt("judge"), judge, setup.spec, heard, material, shape=Scoring, max_tokens=_JUDGE_TOKENS
         )
     return briefs
 
@@ -159,4 +159,14 @@ def _roster(listed: Sequence[str]) -> tuple[Agent, ...]:
     )
 
 
-FORMAT = Format("options", "Choose between options", choose, plan, prepare, describe)
+JOB = Job(
+    name="options",
+    order=2,
+    label="Choose between options",
+    pitch="Two to four options, or explanations of a problem. Each gets an advocate, and a judge scores them.",
+    run=choose,
+    plan=plan,
+    prepare=prepare,
+    describe=describe,
+    shared_marks=(scores.DECISION,),
+)

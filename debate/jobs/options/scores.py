@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from debate.core.events import Verdict
-from debate.core.round import Round
+from debate.core.round import Origin, Round
 from debate.core.value import Value
 
 CRITERIA = ("feasibility", "risk", "speed", "quality")
@@ -14,13 +14,6 @@ EQUAL_WEIGHTS: Mapping[str, int] = dict.fromkeys(CRITERIA, 1)
 HEAVIEST = 5
 DECISION = "final decision"
 """The name of her mark on the round."""
-
-
-class Origin(Value):
-    """The card that a choice was opened from."""
-
-    round: str
-    observation: str
 
 
 class Choice(Value):

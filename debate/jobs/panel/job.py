@@ -4,31 +4,22 @@ from dataclasses import replace
 from functools import partial
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief
+from debate.core.briefs import Brief, prompts_of
 from debate.core.events import Setup
-from debate.core.round import Round
 from debate.core.spec import checked_note
-from debate.engine.floor import Floor, variant
-from debate.engine.floor import Step
-from debate.exports.report import escaped
-from debate.jobs.job import Format
-from debate.jobs.request import Request
+from debate.engine.floor import Floor, Step, variant
+from debate.jobs.briefs import MODERATOR, review_brief
+from debate.jobs.job import Job
 from debate.jobs.panel.disputes import account_of, check_rebuttal
-from debate.jobs.panel.meeting import Meeting, Terms
+from debate.jobs.panel.exports import describe
+from debate.jobs.panel.meeting import Meeting, Terms, terms_of
 from debate.jobs.panel.shapes import FirstSummary, LaterSummary, Rebuttal
-from debate.jobs.panel.verdict import OUTCOME_WORDS, conclusion, conclusion_without_ai, minutes_of
-from debate.jobs.review.job import review_brief
+from debate.jobs.panel.verdict import blockers_of, conclusion, conclusion_without_ai
+from debate.jobs.request import Request
 from debate.replies.grammar import as_reply
 from debate.settings import Settings
 
-MODERATOR = Agent(
-    id="moderator",
-    name="Moderator",
-    role="moderator",
-    color="#8b5cf6",
-    description="Weighs what the reviewers said, and sorts it into one list",
-    prompt="You are the panel's moderator. You have no stake of your own, and you raise no points.",
-)
+_prompt = prompts_of(__package__)
 _FIRST_SUMMARY = "summary/moderator"
 
 
@@ -37,7 +28,7 @@ async def panel(floor: Floor) -> None:
     meeting = await _open(floor)
     if not meeting.points and not any(turn.done for turn in meeting.turns):
         return
-    if not floor.has_model:
+    if floor.round.by_checklist:
         await floor.conclude(conclusion_without_ai(_verdict_key(meeting), floor.round, meeting))
         return
     meeting = await _moderate(floor, _FIRST_SUMMARY, meeting)
@@ -87,20 +78,13 @@ def _verdict_key(meeting: Meeting) -> str:
     return variant(f"verdict/{len(meeting.turns)}", [turn for turn in meeting.turns if turn.done])
 
 
-def terms_of(setup: Setup) -> Terms:
-    return Terms.model_validate(setup.inputs)
-
-
 def _from_author(setup: Setup) -> dict[str, str]:
     return {"background from the author": setup.background, "question from the author": terms_of(setup).question}
 
 
 def _openings(setup: Setup) -> dict[str, Brief]:
-    briefs = {f"opening/{agent.id}": review_brief(setup, agent) for agent in setup.agents}
-    return {
-        key: replace(brief, task="panel_opening", material=brief.material | _from_author(setup))
-        for key, brief in briefs.items()
-    }
+    briefs = {f"opening/{agent.id}": review_brief(_prompt("opening"), setup, agent) for agent in setup.agents}
+    return {key: replace(brief, material=brief.material | _from_author(setup)) for key, brief in briefs.items()}
 
 
 def _conflicts(setup: Setup, meeting: Meeting, open_only: bool) -> str:
@@ -121,7 +105,7 @@ def _moderator_brief(setup: Setup, meeting: Meeting) -> Brief:
     summaries = [turn for turn in meeting.turns if turn.agent == MODERATOR]
     heard = tuple(turn for turn in meeting.turns if turn not in summaries[:-1])
     shape = LaterSummary if meeting.summary else FirstSummary
-    return Brief("panel_moderator", MODERATOR, setup.spec, heard, material, earlier=meeting.earlier, shape=shape)
+    return Brief(_prompt("moderator"), MODERATOR, setup.spec, heard, material, earlier=meeting.earlier, shape=shape)
 
 
 def _rebuttal_brief(setup: Setup, agent: Agent, meeting: Meeting) -> Brief:
@@ -130,12 +114,12 @@ def _rebuttal_brief(setup: Setup, agent: Agent, meeting: Meeting) -> Brief:
         "contested points": "\n\n".join(f"{each.id} ({each.agent_name}) {as_reply(each)}" for each in contested),
         "conflicts": _conflicts(setup, meeting, open_only=True),
     }
-    return Brief("panel_rebuttal", agent, setup.spec, material=material, shape=Rebuttal, max_tokens=8000)
+    return Brief(_prompt("rebuttal"), agent, setup.spec, material=material, shape=Rebuttal, max_tokens=8000)
 
 
 def plan(setup: Setup) -> list[Step]:
     steps = [Step(key, brief) for key, brief in _openings(setup).items()]
-    if setup.backend == "checklist":
+    if setup.by_checklist:
         return steps
     brief = _moderator_brief(setup, Meeting(spec=setup.spec, terms=terms_of(setup), turns=(), earlier=setup.carried))
     return [*steps, Step(_FIRST_SUMMARY, brief, tuple(step.key for step in steps))]
@@ -151,29 +135,17 @@ def prepare(request: Request, settings: Settings) -> Request:
     return replace(request, agents=request.agents[: settings.panel_size], inputs=terms.model_dump(mode="json"))
 
 
-def describe(round_: Round) -> str:
-    minutes, terms = minutes_of(round_), terms_of(round_)
-    names = {agent.id: agent.name for agent in round_.agents}
-    sections = {
-        "Your question": [terms.question, minutes.answer] if minutes.answer else [],
-        "Why the panel has not converged": list(minutes.unsettled),
-        "The moderator's list": [
-            f"{each.point} · {OUTCOME_WORDS[each.outcome]} · {each.support} · "
-            f"{round_.observation(each.point).title}: {each.reason}"
-            for each in minutes.points
-            if each.outcome != "duplicate"
-        ],
-        **{
-            f"Conflict {each.number}, {'settled' if each.settled else 'open'}: {each.topic}": account_of(each, names)
-            for each in minutes.disputes
-        },
-        "No seat on this panel": list(terms.left_out),
-    }
-    return "\n\n".join(
-        f"## {escaped(heading)}\n\n" + "\n".join(f"- {escaped(line)}" for line in lines)
-        for heading, lines in sections.items()
-        if lines
-    )
-
-
-FORMAT = Format("panel", "Independent panel", panel, plan, prepare, describe, needs_model=False, reviews=True)
+JOB = Job(
+    name="panel",
+    order=1,
+    label="Independent panel",
+    pitch="Reviewers read your spec without seeing each other. A moderator weighs what they find.",
+    run=panel,
+    plan=plan,
+    prepare=prepare,
+    needs_model=False,
+    reviews=True,
+    blind=True,
+    verdict=lambda round_: round_.verdict and round_.verdict.but(blockers=blockers_of(round_)),
+    describe=describe,
+)

@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from debate.core.turns import Turn
+from debate.core.events import Setup
 from debate.core.observations import SEVERITIES, Observation, Severity
+from debate.core.turns import Turn
 from debate.core.value import Value
 from debate.jobs.panel.disputes import Dispute, disputes_of, worth_a_rebuttal
 from debate.jobs.panel.shapes import Choice, FirstSummary, LaterSummary, Rebuttal, Ruling, Summary
@@ -133,3 +134,7 @@ class Meeting(Value):
         if self.severity(summary, ruling.point) != "minor" and not find_quote(self.spec, put_off.scope_quote):
             return "a blocker or major point cannot be postponed unless a passage of the spec puts it out of scope."
         return ""
+
+
+def terms_of(setup: Setup) -> Terms:
+    return Terms.model_validate(setup.inputs)

@@ -3,7 +3,11 @@
 from typing import TYPE_CHECKING
 
 from debate.core.round import Round
-from debate.jobs.prune.ledger import ledger_of
+from debate.exports.report import escaped
+from debate.jobs.prune.ledger import (
+    ledger_of,
+    listed_in,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,3 +39,19 @@ def ledger_frame(round_: Round) -> "pd.DataFrame":
                 }
             )
     return pd.DataFrame(rows)
+
+
+def describe(round_: Round) -> str:
+    if ledger := ledger_of(round_):
+        rows = [["No.", "Requirement", "Outcome", "Why", "Dissent", "Status"], ["---"] * 6]
+        for row in ledger.rows:
+            text = row.text + " (confirmed)" * row.confirmed
+            rows.append([str(row.number), text, row.outcome_words, row.reason, row.dissent, row.standing(round_)])
+        table = "\n".join(f"| {' | '.join(map(escaped, row))} |" for row in rows)
+        return (
+            f"## Core problem\n\n{escaped(ledger.core_problem)}\n\n## Ledger (list version {ledger.version})\n\n{table}"
+        )
+    if round_.question and (listed := listed_in(round_)):
+        lines = (f"{escaped(each.line)}\n   “{escaped(each.quote)}”" for each in listed.items)
+        return f"## Candidate requirements (version {listed.version})\n\n" + "\n".join(lines)
+    return ""

@@ -8,18 +8,14 @@ from itertools import count
 from pydantic import BaseModel
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief
-from debate.core.turns import Turn
+from debate.core.briefs import Brief, prompts_of
 from debate.core.events import Setup
-from debate.core.round import Round
-from debate.engine.floor import Floor
-from debate.engine.floor import Step
-from debate.exports.report import escaped
-from debate.jobs.job import Format
-from debate.jobs.request import Request
-from debate.jobs.panel.job import MODERATOR
+from debate.core.turns import Turn
+from debate.engine.floor import Floor, Step
+from debate.jobs.briefs import MODERATOR
+from debate.jobs.job import Job
 from debate.jobs.prune.candidates import HOW_TO_ANSWER, Candidates, Inventory, check_inventory, corrected
-from debate.jobs.prune.exports import ledger_frame
+from debate.jobs.prune.exports import describe, ledger_frame
 from debate.jobs.prune.ledger import (
     LISTING,
     Assessment,
@@ -27,11 +23,12 @@ from debate.jobs.prune.ledger import (
     check_calls,
     check_ruling,
     conclusion,
-    ledger_of,
     listed_in,
 )
+from debate.jobs.request import Request
 from debate.settings import Settings
 
+_prompt = prompts_of(__package__)
 _LEDGER = "ledger/moderator"
 
 
@@ -64,22 +61,24 @@ async def _her_list(floor: Floor, listed: Candidates) -> Candidates:
 
 
 def _listing(setup: Setup) -> Brief:
-    return Brief("prune_list", MODERATOR, setup.spec, shape=Inventory)
+    return Brief(_prompt("list"), MODERATOR, setup.spec, shape=Inventory)
 
 
-def _brief(task: str, agent: Agent, shape: type[BaseModel], setup: Setup, candidates: Candidates | None) -> Brief:
+def _brief(
+    instructions: str, agent: Agent, shape: type[BaseModel], setup: Setup, candidates: Candidates | None
+) -> Brief:
     items = candidates.items if candidates else ()
     lines = (f"{each.line}\n{f'Quote: {each.quote}' if each.quote else 'Added by the author.'}" for each in items)
     material = {"background from the author": setup.background, "candidates": "\n\n".join(lines)}
-    return Brief(task, agent, setup.spec, material=material, shape=shape)
+    return Brief(instructions, agent, setup.spec, material=material, shape=shape)
 
 
 def _tests(setup: Setup, candidates: Candidates | None) -> dict[str, Brief]:
-    return {f"testing/{each.id}": _brief("prune_test", each, Assessment, setup, candidates) for each in setup.agents}
+    return {f"testing/{each.id}": _brief(_prompt("test"), each, Assessment, setup, candidates) for each in setup.agents}
 
 
 def _ledger(setup: Setup, candidates: Candidates | None, advice: Sequence[Turn] = ()) -> Brief:
-    return replace(_brief("prune_ledger", MODERATOR, Ruling, setup, candidates), heard=tuple(advice))
+    return replace(_brief(_prompt("ledger"), MODERATOR, Ruling, setup, candidates), heard=tuple(advice))
 
 
 def plan(setup: Setup) -> list[Step]:
@@ -92,20 +91,14 @@ def prepare(request: Request, settings: Settings) -> Request:
     return replace(request, agents=request.agents[: settings.panel_size])
 
 
-def describe(round_: Round) -> str:
-    if ledger := ledger_of(round_):
-        rows = [["No.", "Requirement", "Outcome", "Why", "Dissent", "Status"], ["---"] * 6]
-        for row in ledger.rows:
-            text = row.text + " (confirmed)" * row.confirmed
-            rows.append([str(row.number), text, row.outcome_words, row.reason, row.dissent, row.standing(round_)])
-        table = "\n".join(f"| {' | '.join(map(escaped, row))} |" for row in rows)
-        return (
-            f"## Core problem\n\n{escaped(ledger.core_problem)}\n\n## Ledger (list version {ledger.version})\n\n{table}"
-        )
-    if round_.question and (listed := listed_in(round_)):
-        lines = (f"{escaped(each.line)}\n   “{escaped(each.quote)}”" for each in listed.items)
-        return f"## Candidate requirements (version {listed.version})\n\n" + "\n".join(lines)
-    return ""
-
-
-FORMAT = Format("prune", "Cut scope", prune, plan, prepare, describe, table=ledger_frame)
+JOB = Job(
+    name="prune",
+    order=3,
+    label="Cut scope",
+    pitch="Find what the first release can do without. You say what is fixed before anyone argues.",
+    run=prune,
+    plan=plan,
+    prepare=prepare,
+    describe=describe,
+    table=ledger_frame,
+)

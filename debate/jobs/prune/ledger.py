@@ -7,10 +7,10 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from debate.core.agents import Agent
-from debate.core.turns import Turn
 from debate.core.events import Concluded, Verdict
 from debate.core.observations import Observation, Option
 from debate.core.round import Round
+from debate.core.turns import Turn
 from debate.core.value import Value
 from debate.jobs.prune.candidates import Candidate, Candidates, Inventory, first_list
 from debate.text.words import counted

@@ -2,25 +2,25 @@
 
 import streamlit as st
 
-from debate.history import agreement as health
+from debate.history.agreement import ALIKE, ENOUGH_CASES, ENOUGH_ROUNDS, Agreement, Pair, pairs
 from debate.history.search import History
+from debate.jobs import all_jobs
 from debate.service.app import Viewer
-from debate.service.history import job_labels
 from debate.text.words import counted
 from debate.ui.kit import look
 from debate.ui.kit.text import html, plain
 
 
-def show_health(viewer: Viewer, found: History) -> None:
+def show_agreement(viewer: Viewer, found: History) -> None:
     if not (sittings := [each.sitting for each in found.rounds if each.sitting]):
-        job = job_labels().get("panel", "panel")
+        job = next(job.label for job in all_jobs().values() if job.blind)
         look.note(
             f"Run “{job}” from the Review page, where no reviewer sees what the others wrote. After "
-            f"{health.ENOUGH_ROUNDS} such rounds, this shows whether two reviewers are doing the same job."
+            f"{ENOUGH_ROUNDS} such rounds, this shows whether two reviewers are doing the same job."
         )
         return
     _show_rebuttals(sum(each.rebuttals > 0 for each in sittings), len(sittings), viewer.app.settings.rebuttal_warning)
-    _show_pairs(health.pairs(sittings))
+    _show_pairs(pairs(sittings))
 
 
 def _show_rebuttals(rebutted: int, panels: int, limit: float) -> None:
@@ -34,22 +34,20 @@ def _show_rebuttals(rebutted: int, panels: int, limit: float) -> None:
         )
 
 
-def _show_pairs(pairs: list[health.Pair]) -> None:
+def _show_pairs(pairs: list[Pair]) -> None:
     st.html('<h3 class="sd-spec-title">Are two reviewers doing the same job?</h3>')
     for pair in pairs:
         if pair.alike:
             habit = "raise the same points" if pair.points.alike else "take the same side"
-            told = (
-                f"Consider merging {' and '.join(pair.names)}: they {habit} more than {health.ALIKE:.0%} of the time."
-            )
+            told = f"Consider merging {' and '.join(pair.names)}: they {habit} more than {ALIKE:.0%} of the time."
             st.warning(plain(f"{told} Under Reviewers, edit one to cover both, and switch the other off."))
     if not any(pair.points.telling or pair.sides.telling for pair in pairs):
         st.text(
-            f"Too early to say. That takes {health.ENOUGH_ROUNDS} rounds together, "
-            f"with {health.ENOUGH_CASES} points or disputes in all."
+            f"Too early to say. That takes {ENOUGH_ROUNDS} rounds together, "
+            f"with {ENOUGH_CASES} points or disputes in all."
         )
     elif not any(pair.alike for pair in pairs):
-        st.text(f"No pair with enough rounds agrees more than {health.ALIKE:.0%} of the time.")
+        st.text(f"No pair with enough rounds agrees more than {ALIKE:.0%} of the time.")
     rows = "".join(
         f'<tr><th scope="row">{html(" and ".join(pair.names))}</th>{_cell(pair.points)}{_cell(pair.sides)}</tr>'
         for pair in pairs
@@ -58,7 +56,7 @@ def _show_pairs(pairs: list[health.Pair]) -> None:
     st.html(f'<table class="sd-pairs sd-item"><thead>{head}</thead><tbody>{rows}</tbody></table>')
 
 
-def _cell(agreement: health.Agreement) -> str:
+def _cell(agreement: Agreement) -> str:
     if not agreement.cases:
         return "<td>None yet</td>"
     share = f"{agreement.same / agreement.cases:.0%}" if agreement.telling else "Too few to say"

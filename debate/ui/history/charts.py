@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from debate.core.summary import Digest
+from debate.core.summary import Summary
 from debate.history import trends
 from debate.history.search import History
 from debate.text.words import counted, shortened
@@ -32,7 +32,7 @@ def show_charts(found: History) -> None:
 
 
 def _show_blockers(found: History) -> None:
-    def whole_reviews(rounds: Sequence[Digest]) -> list[Digest]:
+    def whole_reviews(rounds: Sequence[Summary]) -> list[Summary]:
         return [each for each in rounds[::-1] if each.format in found.reviews and each.status == "complete"]
 
     specs = {chain: reviews for chain, rounds in found.specs.items() if (reviews := whole_reviews(rounds))}

@@ -8,7 +8,7 @@ from typing import TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from debate.core.summary import Digest
+from debate.core.summary import Summary
 from debate.exports.csv import csv_bytes, observations_frame
 from debate.history.search import Row
 from debate.service import history
@@ -28,7 +28,7 @@ def about(verb: str, subject: str) -> str:
     return f"{verb} *{plain(subject.strip())}*"
 
 
-def open_button(round_: Digest, key: str) -> None:
+def open_button(round_: Summary, key: str) -> None:
     if st.button(about("Open", f"round {round_.number} of {round_.title}"), key=f"terse-open-{key}"):
         go_to_round(round_.id)
 

@@ -6,9 +6,9 @@ from itertools import groupby
 import pandas as pd
 import streamlit as st
 
-from debate.core.turns import CHECKLIST
 from debate.core.progress import STATUS_WORDS
-from debate.core.summary import Digest
+from debate.core.summary import Summary
+from debate.core.turns import CHECKLIST
 from debate.history.search import History
 from debate.service import delete
 from debate.service.app import Viewer
@@ -37,9 +37,9 @@ def show_rounds(viewer: Viewer, found: History) -> None:
                 _show_row(viewer, round_, found)
 
 
-def _show_row(viewer: Viewer, round_: Digest, found: History) -> None:
+def _show_row(viewer: Viewer, round_: Summary, found: History) -> None:
     job = job_labels().get(round_.format, round_.format)
-    facts = [job, *([CHECKLIST] if round_.backend == "checklist" else [])]
+    facts = [job, *([CHECKLIST] if round_.by_checklist else [])]
     status = look.chip(STATUS_WORDS[round_.status], kind="sd-outline" if round_.status == "complete" else "sd-major")
     counts = ""
     if round_.format in found.reviews or round_.observations:
@@ -58,7 +58,7 @@ def _show_row(viewer: Viewer, round_: Digest, found: History) -> None:
 
 
 @st.dialog("Delete for good?")
-def _confirm(viewer: Viewer, round_: Digest, rounds: int) -> None:
+def _confirm(viewer: Viewer, round_: Summary, rounds: int) -> None:
     told = "Its text, observations and decisions will be erased. This cannot be undone."
     if rounds > 1:
         told += (
@@ -79,7 +79,7 @@ def _confirm(viewer: Viewer, round_: Digest, rounds: int) -> None:
             st.rerun()
 
 
-def rounds_frame(rounds: Sequence[Digest]) -> pd.DataFrame:
+def rounds_frame(rounds: Sequence[Summary]) -> pd.DataFrame:
     zone, labels = visitor_zone(), job_labels()
     return pd.DataFrame(
         {
@@ -99,7 +99,7 @@ def rounds_frame(rounds: Sequence[Digest]) -> pd.DataFrame:
     )
 
 
-def _show_table(rounds: Sequence[Digest]) -> None:
+def _show_table(rounds: Sequence[Summary]) -> None:
     columns = {
         "When": st.column_config.DatetimeColumn(format="D MMM YYYY, HH:mm"),
         "Cost": st.column_config.NumberColumn(format="dollar"),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from debate.core.summary import Digest
+from debate.core.summary import Summary
 from debate.history import trends
 from debate.history.search import History
 from debate.text.words import shortened
@@ -27,7 +27,7 @@ def show_waiting(whole: History) -> None:
         _show_list("Waiting on others", waits, "theirs", "Nobody. Choose “Ask someone” on an observation to track it.")
 
 
-def _show_list(heading: str, waits: Sequence[tuple[Digest, str, str]], name: str, if_empty: str) -> None:
+def _show_list(heading: str, waits: Sequence[tuple[Summary, str, str]], name: str, if_empty: str) -> None:
     st.html(f'<h3 class="sd-spec-title">{heading} {look.chip(f"{len(waits):,}") if waits else ""}</h3>')
     if not waits:
         look.note(if_empty)

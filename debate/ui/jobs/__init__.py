@@ -1,6 +1,5 @@
-"""How each format looks on the page. Each is a module here that defines `JOB`."""
+"""How each job looks on the page. Each has a module of its name here, which defines `SCREENS`."""
 
-import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -8,21 +7,19 @@ from importlib import import_module
 
 from debate.core.observations import Observation
 from debate.core.round import Round
+from debate.jobs import job_names
+from debate.jobs.request import Request
 from debate.service.app import Viewer
-from debate.service.run import Request
 
 Screen = Callable[[Viewer, Round], None]
 
 
 @dataclass(frozen=True)
-class Job:
-    name: str
-    """That of its format."""
-    order: int
-    label: str
-    pitch: str
+class Screens:
     compose: Callable[[Viewer], Request]
     """Draws its part of the first screen."""
+    takes_spec: bool = False
+    """It composes with the shared spec box."""
     button: str = "Start debate"
     may_argue_on: Callable[[Viewer, Request], bool] = lambda *_: False
     """Whether it may hold a rebuttal that its estimate leaves out."""
@@ -35,7 +32,5 @@ class Job:
 
 
 @cache
-def all_jobs() -> dict[str, Job]:
-    modules = (import_module(each.name) for each in pkgutil.iter_modules(__path__, f"{__name__}."))
-    jobs = sorted((module.JOB for module in modules if hasattr(module, "JOB")), key=lambda job: job.order)
-    return {job.name: job for job in jobs}
+def all_screens() -> dict[str, Screens]:
+    return {name: import_module(f"{__name__}.{name}").SCREENS for name in job_names()}

@@ -8,11 +8,11 @@ from debate.core.round import Round
 from debate.jobs.panel.disputes import Dispute, account_of
 from debate.jobs.panel.meeting import Terms
 from debate.jobs.panel.verdict import OUTCOME_WORDS, Minutes, blockers_of, minutes_of
+from debate.jobs.request import Request
 from debate.service import decide, reviewers, run
 from debate.service.app import Viewer
-from debate.service.run import Request
 from debate.text.words import counted
-from debate.ui.jobs import Job
+from debate.ui.jobs import Screens
 from debate.ui.kit import look
 from debate.ui.kit.text import html, plain
 from debate.ui.kit.verdict import show_rulings, show_verdict
@@ -56,7 +56,7 @@ def show_result(_: Viewer, round_: Round) -> None:
 
 
 def _standing(round_: Round, minutes: Minutes) -> str:
-    if round_.backend == "checklist" or not round_.verdict:
+    if round_.by_checklist or not round_.verdict:
         return ""
     chip = look.chip("Converged", "#22c55e") if round_.verdict.converged else look.chip("Not converged", "#f59e0b")
     argued = counted(minutes.rebuttals, "rebuttal") if minutes.rebuttals else "no rebuttal"
@@ -116,12 +116,9 @@ def show_question(viewer: Viewer, round_: Round) -> None:
                 st.rerun()
 
 
-JOB = Job(
-    name="panel",
-    order=1,
-    label="Independent panel",
-    pitch="Reviewers read your spec without seeing each other. A moderator weighs what they find.",
+SCREENS = Screens(
     compose=compose,
+    takes_spec=True,
     may_argue_on=lambda viewer, _: viewer.app.settings.rebuttals > 0,
     result=show_result,
     question=show_question,

@@ -15,7 +15,7 @@ from debate.jobs.prune.ledger import Row, ledger_of, listed_in
 from debate.service import decide, run
 from debate.service.app import Viewer
 from debate.text.words import counted, shortened, without_markdown
-from debate.ui.jobs import Job
+from debate.ui.jobs import Screens
 from debate.ui.kit import look
 from debate.ui.kit.text import file_name, html
 from debate.ui.kit.verdict import show_rulings, show_verdict
@@ -120,12 +120,9 @@ def _cells(round_: Round, row: Row) -> list[str]:
     ]
 
 
-JOB = Job(
-    name="prune",
-    order=3,
-    label="Cut scope",
-    pitch="Find what the first release can do without. You say what is fixed before anyone argues.",
+SCREENS = Screens(
     compose=lambda _: spec_box("prune"),
+    takes_spec=True,
     button="List the requirements",
     result=show_ledger,
     question=show_list,

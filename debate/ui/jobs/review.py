@@ -1,12 +1,9 @@
 """The review in turn."""
 
-from debate.ui.jobs import Job
+from debate.ui.jobs import Screens
 from debate.ui.start.spec_box import spec_box
 
-JOB = Job(
-    name="review",
-    order=0,
-    label="Review a spec",
-    pitch="Find the holes in your spec before your engineers do.",
+SCREENS = Screens(
     compose=lambda _: spec_box("review"),
+    takes_spec=True,
 )

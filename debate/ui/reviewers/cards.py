@@ -26,7 +26,9 @@ def show_panel(viewer: Viewer, roster: Roster) -> None:
         )
     for agent in roster.panel:
         _show_card(viewer, roster, agent)
-    if len(roster.seated) > (seats := viewer.app.settings.panel_size) and "panel" in run.jobs(viewer):
+    if len(roster.seated) > (seats := viewer.app.settings.panel_size) and any(
+        job.blind for job in run.jobs(viewer).values()
+    ):
         look.note(f"A review hears them all. An independent panel seats only the first {seats}.")
 
 

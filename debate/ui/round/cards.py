@@ -8,7 +8,7 @@ from debate.core.observations import DecisionKind, Observation
 from debate.core.round import Round
 from debate.service import decide
 from debate.service.app import Viewer
-from debate.ui.jobs import all_jobs
+from debate.ui.jobs import all_screens
 from debate.ui.kit import look
 from debate.ui.kit.text import plain
 from debate.ui.kit.widgets import action, bound
@@ -78,13 +78,13 @@ class _Controls:
     def _show_links(self) -> None:
         if self.kind:
             st.button("Undo", key=f"undo-{self.name}", type="tertiary", on_click=action(self._choose, None))
-        elif self.round.backend != "checklist":
+        elif not self.round.by_checklist:
             flag = f"replying-{self.name}"
             toggle = partial(st.session_state.update, {flag: not st.session_state.get(flag)})
             st.button("Reply", key=f"reply-{self.name}", type="tertiary", on_click=toggle)
-        for job in all_jobs().values():
-            if job.on_card:
-                job.on_card(self.viewer, self.round, self.observation)
+        for screens in all_screens().values():
+            if screens.on_card:
+                screens.on_card(self.viewer, self.round, self.observation)
 
     def _show_options(self) -> None:
         options = self.observation.options
@@ -109,7 +109,7 @@ class _Controls:
 
     def _accepted(self) -> None:
         observation = self.observation
-        if self.round.backend == "checklist":  # No model will write it, so the passage is hers to reword.
+        if self.round.by_checklist:  # No model will write it, so the passage is hers to reword.
             offered = next(iter(observation.quotes), "")
             label = "Reword the passage, and it goes into your spec" if offered else "What to add to your spec"
         else:
@@ -118,7 +118,7 @@ class _Controls:
         stored = self.text or offered
 
         def save(text: str) -> None:
-            self.decide("accept", "" if text.strip() == offered else text, rewords=self.round.backend == "checklist")
+            self.decide("accept", "" if text.strip() == offered else text, rewords=self.round.by_checklist)
 
         st.text_area(label, stored, key=bound(f"wording-{self.name}", stored, save), height="content")
 

@@ -7,7 +7,7 @@ import streamlit as st
 
 from debate.core.edits import Edit
 from debate.core.round import Round
-from debate.service import update as revising
+from debate.service import update
 from debate.service.app import Viewer
 from debate.text.diff import word_diff
 from debate.text.words import counted
@@ -58,7 +58,7 @@ def show_changes(viewer: Viewer, round_: Round, writing: bool) -> None:
 
 
 def _show_what_is_unwritten(viewer: Viewer, round_: Round) -> None:
-    attempts = [turn for turn in round_.asides if turn.key.startswith(revising.REVISE)]
+    attempts = [turn for turn in round_.asides if turn.key.startswith(update.REVISE)]
     if not round_.unwritten:
         if not round_.edits:
             look.note("Accept or answer some points, then choose Update spec. You will see each change here first.")
@@ -67,14 +67,14 @@ def _show_what_is_unwritten(viewer: Viewer, round_: Round) -> None:
         st.error(
             plain(f"The spec was not updated: {reason} Your decisions are saved. Choose Update spec to try again.")
         )
-        st.button("Use only my own wording, without AI", on_click=action(revising.update_spec, viewer, round_.id, True))
+        st.button("Use only my own wording, without AI", on_click=action(update.update_spec, viewer, round_.id, True))
     else:
         st.info(f"{counted(len(round_.unwritten), 'decision')} not in the spec yet. Choose **Update spec**.")
 
 
 def _show_edit(viewer: Viewer, round_: Round, edit: Edit) -> None:
     observations = [round_.observation(name) for name in edit.observations]
-    change = partial(revising.change_edit, viewer, round_.id, edit.id)
+    change = partial(update.change_edit, viewer, round_.id, edit.id)
     name = f"{round_.id}-{edit.id}"
     with look.tinted("card", edit.id, observations[0].color):
         reasons = "<br>".join(f"<b>{html(each.id)}</b> {html(each.title)}" for each in observations)

@@ -5,7 +5,7 @@ import streamlit as st
 from debate.core.round import Round
 from debate.exports import report
 from debate.exports.csv import csv_bytes, observations_frame
-from debate.jobs import results as reporting
+from debate.jobs import results
 from debate.service.app import Viewer
 from debate.ui.kit import look
 from debate.ui.kit.text import file_name, plain, visitor_zone
@@ -35,7 +35,7 @@ def show_hand_off(viewer: Viewer, round_: Round) -> None:
                     st.code(message, language=None, wrap_lines=True)
         st.subheader("For your team", anchor=False)
         documents = {
-            "Report": reporting.as_markdown(round_),
+            "Report": results.as_markdown(round_),
             "Decision log": report.decision_log(round_, visitor_zone()),
         }
         with st.container(horizontal=True):

@@ -6,14 +6,12 @@ import streamlit as st
 
 from debate.core.round import Round
 from debate.exports.report import cautions, source_of
-from debate.service import delete
-from debate.service import read
-from debate.jobs import results
-from debate.service import run
+from debate.jobs import all_jobs, results
+from debate.jobs.request import Request, new_round_id
+from debate.service import delete, read, run
 from debate.service.app import Viewer
-from debate.service.run import Request
 from debate.text.words import counted
-from debate.ui.jobs import all_jobs
+from debate.ui.jobs import all_screens
 from debate.ui.kit import look
 from debate.ui.kit.text import dollars, html, plain, visitor_zone
 from debate.ui.kit.widgets import action, go_to_round, refusals
@@ -48,7 +46,7 @@ def show_headline(round_: Round, facts: str | None = None) -> None:
     st.html(
         f'<h1 class="sd-title">{html(round_.title)}</h1>'
         f'<h2 class="sd-headline {"sd-long" * (len(headline) > 60)}" aria-live="polite">{html(headline)}</h2>'
-        f'<p class="sd-note">{html(facts)}</p>{_CHECKLIST_LIMIT if round_.backend == "checklist" else ""}'
+        f'<p class="sd-note">{html(facts)}</p>{_CHECKLIST_LIMIT if round_.by_checklist else ""}'
     )
 
 
@@ -60,10 +58,12 @@ def show_notices(viewer: Viewer, round_: Round) -> None:
         show = st.error if round_.status == "failed" else st.warning
         show("  \n".join(map(plain, told)), icon=":material/warning:")
     if viewer.share:
+        if round_.question:
+            look.note(f"The round waits for its author: {round_.question.text}")
         return
     ask_for_key(viewer, round_)
     if round_.question:
-        (all_jobs()[round_.format].question or show_question)(viewer, round_)
+        (all_screens()[round_.format].question or show_question)(viewer, round_)
     elif round_.resumable:
         _show_resume(viewer, round_)
     if round_.parent:
@@ -110,6 +110,6 @@ def _show_origin(viewer: Viewer, round_: Round) -> None:
         if st.button("Start fresh instead", type="tertiary"):
             with refusals():
                 run.stop(viewer, round_.id)
-                fresh = run.start(viewer, replace(request, id=run.new_round_id()))
+                fresh = run.start(viewer, replace(request, id=new_round_id()))
                 delete.delete_round(viewer, round_.id)
                 go_to_round(fresh)

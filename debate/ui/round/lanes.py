@@ -6,11 +6,9 @@ from contextlib import suppress
 
 import streamlit as st
 
-from debate.core.turns import Seat
-from debate.core.turns import Turn
-from debate.core.turns import seat_of
 from debate.core.events import Entry, TextAdded, TurnEnded
 from debate.core.round import Round
+from debate.core.turns import Seat, Turn, seat_of
 from debate.errors import Refused
 from debate.ui.kit import look
 from debate.ui.kit.text import html

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from debate.core.turns import Seat
-from debate.core.turns import Turn
-from debate.core.turns import seat_of
 from debate.core.round import Round
+from debate.core.turns import Seat, Turn, seat_of
 from debate.text.words import WORD
 from debate.ui.kit.text import html
 from debate.ui.round.lanes import mark_of, phase_name, phases

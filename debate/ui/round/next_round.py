@@ -6,9 +6,9 @@ import streamlit as st
 
 from debate.core.round import Round
 from debate.core.spec import LONGEST_SPEC, checked_note
+from debate.jobs.request import Request
 from debate.service import decide
 from debate.service.app import Viewer
-from debate.service.run import Request
 from debate.text.words import counted
 from debate.ui.kit import look
 from debate.ui.kit.widgets import action, bound
@@ -78,11 +78,11 @@ def show_new_round_button(
     """A spec that she kept to the checklist stays there."""
     request = Request(
         spec,
-        format=round_.format,
+        job=round_.format,
         inputs={name: value for name, value in round_.inputs.items() if name == "question"},
         after=round_.id,
         background=background,
-        checklist=round_.backend == "checklist",
+        checklist=round_.by_checklist,
     )
     start_button(viewer, "New round", request, f"{place}-{round_.id}")
     return request

@@ -98,7 +98,7 @@ def _show_filters(
             for label, choices in (("Severity", SEVERITIES), ("Status", ("open", "accepted", "waiting", "dismissed")))
         )
     fixes = [each for each in due if each.status == "open" and each.fix and not (each.options or each.question)]
-    if len(fixes) > 1 and not viewer.share and round_.backend != "checklist":
+    if len(fixes) > 1 and not viewer.share and not round_.by_checklist:
         st.button(
             f"Accept {len(fixes)} wording fixes",
             help=plain(", ".join(each.id for each in fixes)),

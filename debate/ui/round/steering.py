@@ -36,7 +36,7 @@ def show_notes(round_: Round, only: str = "") -> None:
 
 
 def show_note_box(viewer: Viewer, round_: Round) -> None:
-    if round_.backend == "checklist":
+    if round_.by_checklist:
         return
     key = f"note-{round_.id}"
 

@@ -1,8 +1,12 @@
 """Turns a reply into safe Markdown as it arrives. What has been shown is never taken back."""
 
 import colorsys
-import json
 import re
+from collections.abc import Iterator
+from itertools import repeat
+from typing import Literal
+
+from pydantic_core import from_json
 
 from debate.core.turns import Seat
 from debate.replies import grammar
@@ -23,7 +27,7 @@ _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")
 _LITTER = re.compile(r"(?<![\d*])\*\*+|\*\*+(?![\d*])|`+|~~+|(?<![\w*])[*_]+(?=[^\s*_])|(?<=[^\s*_])[*_]+(?![\w*])")
 _BLOCK_MARKS = re.compile(r"(?:(?:#{1,6}|>|(?P<bullet>[-*+•]))\s+)*")
 _UP_TO_A_BREAK = re.compile(rf".*[\s{UNSPACED}]", re.DOTALL)
-_JSON_TOKEN = re.compile(r'"(?P<string>(?:[^"\\]|\\u[0-9a-fA-F]{4}|\\[^u])*)(?P<closed>")?|[{}\[\],:]|[\d.-]+')
+_PARTIAL: tuple[Literal["trailing-strings"], Literal["on"]] = ("trailing-strings", "on")
 # Quotes that nothing has checked yet, and choices of layout.
 _UNSHOWN = re.compile("quote|passage|evidence|^(?:kind|width|background|theme)$")
 _LONGEST_LABEL = 4
@@ -122,29 +126,39 @@ def _settled(line: grammar.Line, longest_marker: int) -> bool:
 
 def _sentences(text: str) -> str:
     """The prose inside JSON, finished or not. Short values, such as a point's id, label the sentence after them."""
-    shown, previous = "", ""
-    keys: list[str | None] = []  # The way down to this token; None stands for a list.
-    labels: list[str] = []
-    for token in _JSON_TOKEN.finditer(text):
-        mark, key = token[0], keys[-1] if keys else None
-        if mark in ("{", "["):
-            labels += [_named(key)] if key and mark == "{" and not _UNSHOWN.search(key) else []
-            keys.append("" if mark == "{" else None)
-        elif mark in ("}", "]"):
-            shown += f" {_bold(labels)}" if shown and key == "score" and _bold(labels) else ""
-            del keys[-1:], labels[:]
-        elif key is not None and previous != ":" and token["string"] is not None:
-            keys[-1] = token["string"]
-        elif keys and mark not in ",:" and not any(each and _UNSHOWN.search(each) for each in keys):
-            value = _decoded(token)
-            if key != "text" and len(WORD.findall(value)) <= _LONGEST_LABEL:
-                labels += [f"{_named(key)} {value}" if len(value) < 3 else _named(value)] if key and value else []
-            elif sentence := _sentence(value, whole=bool(token["closed"])):
-                label = _bold(labels) + ("\n\n" if sentence.startswith("#") else " — " * bool(_bold(labels)))
-                shown += "\n\n" * bool(shown) + label.lstrip() + sentence
-                labels.clear()
-        previous = mark
+    try:
+        body = text[text.index("{") :]
+        begun, closed = (from_json(body, allow_partial=partial) for partial in _PARTIAL)
+    except ValueError:
+        return ""
+    values, finished = list(_values(begun)), len(list(_values(closed)))
+    shown, labels, owner = "", list[str](), None
+    for at, (parent, name, key, value) in enumerate(values):
+        whole = at < finished and (isinstance(value, str) or at < len(values) - 1 or body.rstrip("`\n ").endswith("}"))
+        words = str(value) if whole else _whole_words(str(value))
+        if parent is not owner:
+            labels, owner = [_named(name)] if name else [], parent
+        if key == "score" and shown:
+            shown += f" {_bold([f'Score {words}'])}" * whole
+        elif key != "text" and len(WORD.findall(words)) <= _LONGEST_LABEL:
+            labels += [f"{_named(key)} {words}" if len(words) < 3 else _named(words)] if key and words else []
+        elif sentence := _sentence(words, whole):
+            label = _bold(labels) + ("\n\n" if sentence.startswith("#") else " — " * bool(_bold(labels)))
+            shown += "\n\n" * bool(shown) + label.lstrip() + sentence
+            labels = []
     return shown
+
+
+def _values(parent: object, name: str = "") -> Iterator[tuple[object, str, str, str | float]]:
+    """Each text and number to show, after the object or list that holds it, that object's name, and its own key."""
+    items = parent.items() if isinstance(parent, dict) else zip(repeat(""), parent if isinstance(parent, list) else ())
+    for key, value in items:
+        if _UNSHOWN.search(key):
+            continue
+        if isinstance(value, dict | list):
+            yield from _values(value, key if isinstance(value, dict) else "")
+        elif isinstance(value, str | int | float) and not isinstance(value, bool):
+            yield parent, name, key, value
 
 
 def _named(word: str) -> str:
@@ -154,16 +168,6 @@ def _named(word: str) -> str:
 def _bold(labels: list[str]) -> str:
     words = _words(" · ".join(labels), whole=True)
     return f"**{words}**" if WORD.search(words) else ""
-
-
-def _decoded(token: re.Match[str]) -> str:
-    if token["string"] is None:
-        return token[0]
-    try:
-        value: str = json.loads(f'"{token["string"]}"', strict=False).encode(errors="ignore").decode()
-    except ValueError:
-        return ""
-    return value if token["closed"] else _whole_words(value)
 
 
 def _sentence(value: str, whole: bool) -> str:

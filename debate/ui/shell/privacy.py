@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from debate.service import delete as deleting
 from debate.service import identity, read
 from debate.service.app import Viewer
+from debate.service.delete import delete_everything
 from debate.text.words import counted
 from debate.ui.kit import look
 from debate.ui.kit.text import plain
@@ -95,7 +95,7 @@ def _offer_left_behind(viewer: Viewer) -> None:
 def show_delete(viewer: Viewer) -> None:
     def delete() -> None:
         identity.bring_along(viewer, browser())
-        deleting.delete_everything(viewer)
+        delete_everything(viewer)
         # What she typed or uploaded in this tab goes too.
         for name in set(st.session_state) - {"browser", "owner", "pages", "forgetful"}:
             del st.session_state[name]

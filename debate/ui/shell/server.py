@@ -99,7 +99,7 @@ def _warm_up() -> None:
             return
     import_module("pandas")  # Any browser component needs it, so it loads while the browser is loading the page.
     screen_drawn.wait(_QUIET_START_SECONDS)  # These take seconds, and would compete with the first screen.
-    import_module("debate.backends.checklist")
+    import_module("debate.backends.checklist.review")
     if app.settings.has_model:
         import_module("debate.backends.claude.client")
 

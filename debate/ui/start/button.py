@@ -8,11 +8,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from debate.errors import Refused
+from debate.jobs.request import Request, new_round_id
 from debate.service import run
 from debate.service.app import Viewer
-from debate.service.run import Request
 from debate.text.words import counted
-from debate.ui.jobs import all_jobs
+from debate.ui.jobs import all_screens
 from debate.ui.kit import look
 from debate.ui.kit.text import dollars
 from debate.ui.kit.widgets import go_to_round, refusals
@@ -27,7 +27,7 @@ def start_button(
     place: DeltaGenerator | None = None,
 ) -> None:
     """The id is chosen before the click, so a double click starts one round. A refusal shows here, not in `place`."""
-    round_id = st.session_state.setdefault(f"starts-{name}", run.new_round_id())
+    round_id = st.session_state.setdefault(f"starts-{name}", new_round_id())
     pressed = f"pressed-{name}"
     (place or st).button(
         label, type="primary", key=f"start-{name}", on_click=st.session_state.update, args=({pressed: True},)
@@ -52,7 +52,7 @@ def arrived(round_id: str) -> None:
 def show_destination(viewer: Viewer, request: Request) -> None:
     settings = viewer.app.settings
     kept = f"for {counted(settings.retention_days, 'day')}" if settings.retention_days else "until you delete it"
-    if not viewer.has_model and (job := run.jobs(viewer).get(request.format)) and job.needs_model:
+    if not viewer.has_model and (job := run.jobs(viewer).get(request.job)) and job.needs_model:
         look.note("This job needs an AI model, and none is set up. You can add your own key under Privacy.")
         return
     if request.checklist or not viewer.has_model:
@@ -63,6 +63,6 @@ def show_destination(viewer: Viewer, request: Request) -> None:
     with suppress(Refused):  # Starting gives the reason.
         forecast = run.forecast(viewer, request)
         if forecast.most_usd:
-            more = ", more if they need to argue further" * all_jobs()[request.format].may_argue_on(viewer, request)
+            more = ", more if they need to argue further" * all_screens()[request.job].may_argue_on(viewer, request)
             sentence += f" Estimated cost: {dollars(forecast.likely_usd)}{more}."
     look.note(sentence)

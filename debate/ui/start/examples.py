@@ -4,28 +4,25 @@ import streamlit as st
 
 from debate.service import examples, run
 from debate.service.app import Viewer
-from debate.ui.jobs import all_jobs
 from debate.ui.kit.text import plain
 from debate.ui.round.links import go_to_recording
 from debate.ui.start.spec_box import SPEC
 
-_WITH_SPEC_BOX = ("review", "panel", "prune")
 
-
-def show_examples(viewer: Viewer) -> None:
+def show_examples(viewer: Viewer, takes_spec: bool) -> None:
     """Drawn at the foot of the first screen."""
     with st.container(key="examples"):
-        if st.session_state.get("job", "review") in _WITH_SPEC_BOX and _box_is_free():
+        if takes_spec and _box_is_free():
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.html('<p class="sd-note">Try an example spec:</p>', width="content")
                 for title, text in examples.specs().items():
                     st.button(plain(title), type="tertiary", on_click=_fill, args=(text,))
-        formats = run.jobs(viewer)
-        offered = [name for name in all_jobs() if name in formats and name in examples.recorded()]
+        jobs = run.jobs(viewer)
+        offered = [name for name in jobs if name in examples.recorded()]
         with st.container(horizontal=True, vertical_alignment="center"):
             st.html('<p class="sd-note">Watch a finished example:</p>', width="content")
             for name in offered:
-                if st.button(formats[name].label, type="tertiary", key=f"example-{name}"):
+                if st.button(jobs[name].label, type="tertiary", key=f"example-{name}"):
                     go_to_recording(example=name)
 
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import streamlit as st
 
 from debate.core.spec import LONGEST_SPEC
+from debate.jobs.request import DEFAULT_JOB, Request
 from debate.service import read, run
 from debate.service.app import Viewer
-from debate.service.run import Request
-from debate.ui.jobs import all_jobs
+from debate.ui.jobs import all_screens
 from debate.ui.kit.text import html
 from debate.ui.start.button import show_destination, start_button
 from debate.ui.start.examples import show_examples
@@ -18,13 +18,14 @@ JOB = "job"
 
 
 def show_composer(viewer: Viewer) -> None:
-    jobs = {name: job for name, job in all_jobs().items() if name in run.jobs(viewer)}
+    jobs = run.jobs(viewer)
     with st.container(key="narrow"):
-        job = jobs.get(st.session_state.get(JOB, ""), jobs["review"])
+        job = jobs.get(st.session_state.get(JOB, ""), jobs[DEFAULT_JOB])
+        screens = all_screens()[job.name]
         st.title("Spec Debate", anchor=False)
         st.html(f'<p class="sd-lead">{html(job.pitch)}</p>')
         with st.container():
-            request = job.compose(viewer)
+            request = screens.compose(viewer)
         with st.container(horizontal=True, vertical_alignment="center"):
             button = st.container(horizontal=True, vertical_alignment="center")
             settings = st.container(key="quiet", horizontal=True, vertical_alignment="center", width="content")
@@ -41,13 +42,15 @@ def show_composer(viewer: Viewer) -> None:
             )
             request = _with_options(viewer, request)
         with st.container():
-            start_button(viewer, job.button, request, "first", lambda request: _linked(viewer, request), place=button)
+            start_button(
+                viewer, screens.button, request, "first", lambda request: _linked(viewer, request), place=button
+            )
         show_destination(viewer, request)
-        show_examples(viewer)
+        show_examples(viewer, screens.takes_spec)
 
 
 def _with_options(viewer: Viewer, request: Request) -> Request:
-    if not run.jobs(viewer)[request.format].reviews:
+    if not run.jobs(viewer)[request.job].reviews:
         return request
     with st.popover("Options", type="tertiary"):
         background = st.text_area(
@@ -64,7 +67,7 @@ def _with_options(viewer: Viewer, request: Request) -> Request:
 
 def _linked(viewer: Viewer, request: Request) -> Request:
     """A spec that she edited elsewhere and pasted back goes on from its last round."""
-    if not run.jobs(viewer)[request.format].reviews or len(request.spec) > LONGEST_SPEC:
+    if not run.jobs(viewer)[request.job].reviews or len(request.spec) > LONGEST_SPEC:
         return request
     earlier = read.earlier_draft(viewer, request.spec)
     if earlier is None or earlier.id == request.id:

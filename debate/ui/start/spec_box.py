@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from debate.service.run import Request
+from debate.jobs.request import Request
 from debate.ui.start.upload import show_upload
 
 SPEC = "spec"

@@ -6,11 +6,11 @@ from debate.core.round import Round
 from debate.core.spec import checked_note
 from debate.errors import Refused
 from debate.jobs.draft.shapes import APPROVE, DECLINE, outcome_of
+from debate.jobs.request import Request
 from debate.service import decide, read, run
 from debate.service.app import Viewer
-from debate.service.run import Request
 from debate.text.words import without_markdown
-from debate.ui.jobs import Job
+from debate.ui.jobs import Screens
 from debate.ui.jobs.draft.parts import show_canvas
 from debate.ui.jobs.draft.result import show_result
 from debate.ui.kit.text import html
@@ -82,11 +82,7 @@ def show_fix(viewer: Viewer, round_: Round) -> None:
             st.button("Decline", on_click=action(run.resume, viewer, round_.id, DECLINE))
 
 
-JOB = Job(
-    name="draft",
-    order=4,
-    label="Draft from an idea",
-    pitch="From one sentence or a sketch to a first draft, and the one fix that it needs most.",
+SCREENS = Screens(
     compose=compose,
     button="Start drafting",
     result=show_result,

@@ -1,17 +1,17 @@
 """A draft's versions, what changed between them, and the alternatives that were written."""
 
 from collections.abc import Sequence
-from difflib import SequenceMatcher
 
 import streamlit as st
 
-from debate.core.turns import Turn
 from debate.core.round import Round
+from debate.core.turns import Turn
 from debate.jobs.draft import shapes
 from debate.jobs.draft.exports import ASSUMPTION, version_of
 from debate.jobs.draft.shapes import Outcome, PageSection, Plan, SpecSection, Version
+from debate.jobs.request import Request
 from debate.service.app import Viewer
-from debate.service.run import Request
+from debate.text.diff import stretches
 from debate.text.markdown import to_html
 from debate.text.words import counted, without_markdown
 from debate.ui.jobs.draft.parts import show_page
@@ -66,10 +66,10 @@ def _show_difference(outcome: Outcome) -> None:
     )
     changes = "".join(
         '<div class="sd-diff sd-changed" dir="auto">{}</div>'.format(
-            diff_html("\n".join(before[a:b]).strip(), "\n".join(after[c:d]).strip())
+            diff_html("\n".join(old).strip(), "\n".join(new).strip())
         )
-        for kind, a, b, c, d in SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-        if kind != "equal"
+        for old, new in stretches(before, after)
+        if old != new
     )
     with st.expander("What changed in version 2", expanded=True):
         st.html(f'<p class="sd-note" dir="auto"><b>The approved fix:</b> {html(outcome.fix)}</p>{changes}')

@@ -4,13 +4,12 @@ import streamlit as st
 
 from debate.core.observations import Observation
 from debate.core.round import Round
-from debate.jobs.options.scores import final_decision
-from debate.jobs.options import actions
 from debate.jobs import results
-from debate.service import run
+from debate.jobs.options.scores import final_decision
+from debate.jobs.request import Request, new_round_id
 from debate.service.app import Viewer
-from debate.service.run import Request
-from debate.ui.jobs import Job
+from debate.ui.jobs import Screens
+from debate.ui.jobs.options import actions
 from debate.ui.jobs.options.result import show_result
 from debate.ui.kit.text import html
 from debate.ui.kit.widgets import go_to_round, refusals
@@ -56,18 +55,14 @@ def on_card(viewer: Viewer, round_: Round, observation: Observation) -> None:
         st.html(f'<p class="sd-said sd-debated"><b>Debated.</b> {html(results.headline(debate))}{hers}</p>')
     elif observation.status in ("open", "waiting") and actions.can_debate(viewer, round_, observation):
         # The id is chosen before the click, so a double click starts one round.
-        new_id = st.session_state.setdefault(f"debates-{name}", run.new_round_id())
+        new_id = st.session_state.setdefault(f"debates-{name}", new_round_id())
         told = "One AI advocate argues for each option, and a judge scores them. The result comes back to this card."
         if st.button("Debate this", key=f"debate-{name}", type="tertiary", help=told):
             with refusals():
                 go_to_round(actions.debate_card(viewer, round_.id, observation.id, new_id))
 
 
-JOB = Job(
-    name="options",
-    order=2,
-    label="Choose between options",
-    pitch="Two to four options, or explanations of a problem. Each gets an advocate, and a judge scores them.",
+SCREENS = Screens(
     compose=compose,
     may_argue_on=lambda _, request: request.inputs["rebuttals"] not in (0, 1),
     result=show_result,

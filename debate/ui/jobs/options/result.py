@@ -18,10 +18,10 @@ from debate.jobs.options.scores import (
     final_decision,
     table_of,
 )
-from debate.jobs.options import actions
 from debate.service import read
 from debate.service.app import Viewer
 from debate.text.markdown import to_html
+from debate.ui.jobs.options import actions
 from debate.ui.kit import look
 from debate.ui.kit.text import file_name, html, plain
 from debate.ui.kit.verdict import show_verdict
@@ -156,7 +156,7 @@ def _ask_decision(viewer: Viewer, round_: Round, decision: FinalDecision | None)
 def _show_way_back(viewer: Viewer, round_: Round) -> None:
     if not viewer.share and (origin := choice_of(round_).origin):
         with suppress(NotFound):
-            read.latest_change(viewer, origin.round)
+            read.open_round(viewer, origin.round)
             if st.button("Back to your spec", icon=":material/arrow_back:"):
                 go_to_round(origin.round)
 

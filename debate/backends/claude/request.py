@@ -3,24 +3,18 @@
 import base64
 import hashlib
 import json
-from functools import cache
-from importlib.resources import files
 from typing import Any
 
-from debate.core.briefs import Brief
-from debate.core.turns import Turn
+from debate.core.briefs import Brief, prompts_of
 from debate.core.observations import Observation
+from debate.core.turns import Turn
 from debate.replies.grammar import as_reply
 from debate.text.words import estimate_tokens
 
 _PRIOR_CONTEXT = "{prior_context}"
 _TOKENS_PER_IMAGE = 5000
 _WITHOUT_EFFORT = ("claude-haiku-4-5",)
-
-
-@cache
-def _prompt(name: str) -> str:
-    return files(__name__).joinpath(f"{name}.md").read_text("utf-8").strip()
+_prompt = prompts_of(__package__)
 
 
 def _fenced(name: str, text: str) -> str:
@@ -66,7 +60,7 @@ def _texts(brief: Brief) -> tuple[str, str, str]:
     parts.append(brief.agent.prompt.replace(_PRIOR_CONTEXT, prior).strip() or _introduction(brief))
     if reviewing and brief.agent.tags:
         parts.append(f"Your tags: {', '.join(brief.agent.tags)}.")
-    parts.append(_prompt(brief.task))
+    parts.append(brief.instructions)
     if reviewing and earlier:
         parts.append(_prompt("later_round").replace("{to_check}", ", ".join(brief.to_check) or "none"))
     if brief.shape:  # Other servers ignore the schema parameter.

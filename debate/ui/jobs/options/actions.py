@@ -1,14 +1,16 @@
 """What she does around a choice between options: open one from a card, weigh its scores, and decide."""
+
 from collections.abc import Mapping
 from contextlib import suppress
 
 from debate.core.events import Concluded, Marked
 from debate.core.observations import Observation
-from debate.core.round import Round
+from debate.core.round import Origin, Round
 from debate.core.spec import checked_note
 from debate.errors import NotFound, Refused
 from debate.jobs.options import scores
-from debate.jobs.options.scores import Choice, FinalDecision, Origin
+from debate.jobs.options.scores import Choice, FinalDecision
+from debate.jobs.request import Request
 from debate.service import decide, read, run
 from debate.service.access import changing, check
 from debate.service.app import Viewer
@@ -16,10 +18,14 @@ from debate.service.app import Viewer
 
 def can_debate(viewer: Viewer, round_: Round, observation: Observation) -> bool:
     """A spec that she kept to the checklist stays away from any model."""
-    allowed = viewer.has_model and round_.backend != "checklist" and "options" in run.jobs(viewer)
+    allowed = viewer.has_model and not round_.by_checklist and "options" in run.jobs(viewer)
     return allowed and len(_options(observation)) > 1
+
+
 def _options(observation: Observation) -> tuple[str, ...]:
     return tuple({option.text.casefold(): option.text for option in observation.options}.values())[:4]
+
+
 def debate_card(viewer: Viewer, round_id: str, observation_id: str, new_id: str) -> str:
     """Start a round on a card's options, with the card's spec as background."""
     check(viewer, round_id)
@@ -34,14 +40,18 @@ def debate_card(viewer: Viewer, round_id: str, observation_id: str, new_id: str)
         origin=Origin(round=round_id, observation=observation.id),
     )
     background = "\n\n".join(filter(None, [round_.spec, round_.background]))
-    run.start(viewer, run.Request(background, "options", inputs=choice.model_dump(mode="json"), id=new_id))
+    run.start(viewer, Request(background, "options", inputs=choice.model_dump(mode="json"), id=new_id))
     decide.mark(viewer, round_id, f"debate of {observation.id}", new_id)
     return new_id
+
+
 def debate_of(viewer: Viewer, round_: Round, observation: Observation) -> Round | None:
     if isinstance(round_id := round_.marks.get(f"debate of {observation.id}"), str):
         with suppress(NotFound):
             return read.open_round(viewer, round_id)
     return None
+
+
 def weigh(viewer: Viewer, round_id: str, changes: Mapping[str, int]) -> None:
     """Total the same scores again. The verdict follows, so that the page, the card and every export agree."""
     with changing(viewer, round_id) as opened:
@@ -58,6 +68,8 @@ def weigh(viewer: Viewer, round_id: str, changes: Mapping[str, int]) -> None:
         if weights != table.weights:
             verdict = scores.verdict_of(table.but(weights=weights))
             opened.append(Concluded(key=f"verdict-{round_.sequence}", verdict=verdict))
+
+
 def settle(viewer: Viewer, round_id: str, choice: str, reason: str = "") -> None:
     """Record her own decision beside the verdict. A new choice is also accepted on the card that it came from."""
     with changing(viewer, round_id) as opened:
