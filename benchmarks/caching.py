@@ -25,7 +25,7 @@ for request in model.requests:
     cached += (len(request.text) - len(prefix)) * price.input
     uncached += len(request.text) * price.input
     written.add(entry)
-heard = [each for turn in round_.turns[:-1] for each in turn.observations]
+heard = [observation for turn in round_.turns[:-1] for observation in turn.observations]
 whole = sum(each.text in model.requests[-1].task and each.way_forward in model.requests[-1].task for each in heard)
 print(f"Cached ${cached / 4e6:.4f}, uncached ${uncached / 4e6:.4f}: {cached / uncached:.2f}x (target about 0.5x)")
 print(f"Cache writes: {len(written)}. Observations that the last agent heard whole: {whole} of {len(heard)}")

@@ -52,9 +52,9 @@ def one_spec(app):
     viewer, round_ = Viewer(app, "template"), None
     for _ in range(ROUNDS_PER_SPEC):
         round_ = play(viewer, after=round_ and round_.id)
-        new = [each for each in round_.observations if each.standing == "new"]
-        for observation, kind in zip(new, ["accept", "dismiss", "ask", "accept"], strict=False):
-            decide.decide(viewer, round_.id, observation.id, kind)
+        new = [point for point in round_.observations if point.standing == "new"]
+        for point, kind in zip(new, ["accept", "dismiss", "ask", "accept"], strict=False):
+            decide.decide(viewer, round_.id, point.id, kind)
     with app.database.reading() as connection:
         heads = connection.execute(select(rounds).filter_by(owner="template").order_by("created")).mappings().all()
         logs = select(events).where(events.c.round_id.in_([head["id"] for head in heads]), events.c.type != "text")

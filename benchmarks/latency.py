@@ -72,7 +72,7 @@ def ours(browser, rounds):
             sockets = others.result()
         print(f"{rounds} live: on screen {rig.spread(delays)}, peak {rig.megabytes(server.pid, 'VmHWM'):.0f} MB")
         if sockets:
-            print(f"  at the sockets {rig.spread([delay for each in sockets for delay in each])}")
+            print(f"  at the sockets {rig.spread([delay for socket in sockets for delay in socket])}")
         with closing(sqlite3.connect(environment["DEBATE_DATABASE_URL"].removeprefix("sqlite:///"))) as database:
             statuses = database.execute("SELECT summary ->> 'status', count(*) FROM rounds GROUP BY 1").fetchall()
         print(f"  rounds, with one to warm up: {dict(statuses)}")

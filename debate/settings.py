@@ -86,7 +86,7 @@ class Settings(BaseModel):
         """An empty value counts as unset."""
         names = {field.alias for field in cls.model_fields.values()}
         given = {
-            name: each.strip() if isinstance(each, str) else each for name, each in values.items() if name in names
+            name: value.strip() if isinstance(value, str) else value for name, value in values.items() if name in names
         }
         try:
             return cls.model_validate({name: value for name, value in given.items() if value != ""})

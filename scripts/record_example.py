@@ -60,8 +60,8 @@ def _seat(seat: Seat) -> Seat:
     return seat.but(agent=_agent(seat.agent))
 
 
-def _points(observations: tuple[Observation, ...]) -> tuple[Observation, ...]:
-    return tuple(each.but(source=examples.SOURCE) for each in observations)
+def _points(points: tuple[Observation, ...]) -> tuple[Observation, ...]:
+    return tuple(point.but(source=examples.SOURCE) for point in points)
 
 
 if __name__ == "__main__":

@@ -106,9 +106,11 @@ def argument(action: Action) -> tuple[str, str]:
     return f"`{' '.join([*action.option_strings, str(value)])}`", action.help or default
 
 
-def command(name: str, each: ArgumentParser) -> str:
-    rows = [argument(action) for action in each._actions if action.dest != "help"]
-    return f"### `{name}`\n\n{each.description}." + (f"\n\n{table(['Argument', 'Meaning'], rows)}" if rows else "")
+def command(name: str, argument_parser: ArgumentParser) -> str:
+    rows = [argument(action) for action in argument_parser._actions if action.dest != "help"]
+    return f"### `{name}`\n\n{argument_parser.description}." + (
+        f"\n\n{table(['Argument', 'Meaning'], rows)}" if rows else ""
+    )
 
 
 def reference() -> str:
@@ -120,7 +122,7 @@ def reference() -> str:
     ]
     return TEMPLATE.format(
         exit_codes=root.epilog,
-        commands="\n\n".join(command(name, each) for name, each in commands.items()),
+        commands="\n\n".join(command(name, subparser) for name, subparser in commands.items()),
         settings=table(["Name", "Default", "Meaning"], settings),
         prices=table(
             ["Model", "Input", "Output", "Cache write", "Cache read"],

@@ -16,16 +16,16 @@ def headline(page):
     return page.locator(".sd-headline")
 
 
-def card(page, observation_id):
-    return page.locator('[class*="st-key-card-hex"]').filter(has=page.locator(f'[data-point="{observation_id}"]'))
+def card(page, point_id):
+    return page.locator('[class*="st-key-card-hex"]').filter(has=page.locator(f'[data-point="{point_id}"]'))
 
 
 def lane(page, name):
     return page.locator('[class*="st-key-lane-hex"]').filter(has=page.locator(".sd-who").get_by_text(name, exact=True))
 
 
-def choose(page, observation_id, choice):
-    card(page, observation_id).get_by_test_id("stButtonGroup").get_by_text(choice, exact=True).click()
+def choose(page, point_id, choice):
+    card(page, point_id).get_by_test_id("stButtonGroup").get_by_text(choice, exact=True).click()
 
 
 def type_into(box, text):

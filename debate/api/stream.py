@@ -71,8 +71,8 @@ class _Follower:
             case ev.TextAdded() if event.key in self._speakers:
                 return {"type": "text-delta", "agentId": self._speakers[event.key], "text": event.text}
             case ev.TurnEnded() if event.key in self._speakers:
-                observations = [observation_json(each) for each in event.observations]
-                outcome = {"status": event.status, "problem": event.problem, "observations": observations}
+                points = [observation_json(point) for point in event.observations]
+                outcome = {"status": event.status, "problem": event.problem, "observations": points}
                 return {"type": "agent-done", "agentId": self._speakers[event.key], **outcome}
             case ev.RoundEnded(status="complete"):
                 return {"type": "debate-done", "roundId": self.round_id, "status": "complete"}

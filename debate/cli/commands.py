@@ -38,9 +38,9 @@ def _start(viewer: Viewer, arguments: Namespace) -> int:
 
 def _decide(viewer: Viewer, arguments: Namespace) -> int:
     text, who = ("", arguments.note) if arguments.kind == "ask" else (arguments.note, "")
-    observation = decide.decide(viewer, arguments.round, arguments.observation, arguments.kind, text, who)
+    point = decide.decide(viewer, arguments.round, arguments.observation, arguments.kind, text, who)
     if arguments.format == "text":
-        write(f"{observation.id} is {observation.status}.\n")
+        write(f"{point.id} is {point.status}.\n")
     else:
         print_round(read.open_round(viewer, arguments.round), arguments.format)
     return OK
@@ -88,8 +88,8 @@ def _check(viewer: Viewer, _: Namespace) -> int:
     from debate.service.check import check_up
 
     results = check_up(viewer)
-    write("".join(f"{'ok' if each.worked else 'FAILED':<8}{each.name}: {each.detail}\n" for each in results))
-    return OK if all(each.worked for each in results) else INCOMPLETE
+    write("".join(f"{'ok' if result.worked else 'FAILED':<8}{result.name}: {result.detail}\n" for result in results))
+    return OK if all(result.worked for result in results) else INCOMPLETE
 
 
 _COMMANDS: dict[str, Callable[[Viewer, Namespace], int]] = {

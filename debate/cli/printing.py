@@ -50,17 +50,19 @@ def print_round(round_: Round, form: str) -> None:
 def print_history(viewer: Viewer, form: str) -> None:
     summaries = read.history(viewer)
     if form == "json":
-        _write_json([{name: each.model_dump(mode="json")[name] for name in _LISTED} for each in summaries])
+        _write_json([{name: summary.model_dump(mode="json")[name] for name in _LISTED} for summary in summaries])
     elif form == "csv":
-        rounds = (read.open_round(viewer, each.id) for each in summaries)
+        rounds = (read.open_round(viewer, summary.id) for summary in summaries)
         write(csv_bytes(observations_frame(rounds)).decode(), exactly=True)
     elif not summaries:
         tell("No rounds yet. Start one with: spec-debate review FILE")
     else:
         rows = [["Round", "When", "Status", "Points", "Accepted", "Dismissed", "Spec"]]
-        for each in summaries:
-            counts = map(str, (each.observations, each.accepted, each.dismissed))
-            rows.append([each.id, f"{each.created.astimezone():%Y-%m-%d %H:%M}", each.status, *counts, each.title])
+        for summary in summaries:
+            counts = map(str, (summary.observations, summary.accepted, summary.dismissed))
+            rows.append(
+                [summary.id, f"{summary.created.astimezone():%Y-%m-%d %H:%M}", summary.status, *counts, summary.title]
+            )
         if form == "markdown":
             rows.insert(1, ["---"] * len(rows[0]))
             write("".join(f"| {' | '.join(map(escaped, row))} |\n" for row in rows))

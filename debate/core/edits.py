@@ -63,7 +63,7 @@ def untangled(edits: Sequence[Edit]) -> list[Edit]:
     """The same edits, of which no two that apply overlap. One that was blocked never displaces one that was not."""
     result = list(edits)
     applied: list[Edit] = []
-    for at, edit in sorted(enumerate(edits), key=lambda each: each[1].blocked):
+    for at, edit in sorted(enumerate(edits), key=lambda pair: pair[1].blocked):
         if edit.blocked:
             result[at] = edit = edit.but(problem="", blocked=False)
         if not edit.applies:
@@ -76,9 +76,9 @@ def untangled(edits: Sequence[Edit]) -> list[Edit]:
     return result
 
 
-def basis_of(observations: Sequence[Observation]) -> str:
+def basis_of(points: Sequence[Observation]) -> str:
     """A fingerprint of decisions, by which an edit is known to be out of date."""
-    return hashlib.sha256(repr([(each.id, each.resolution) for each in observations]).encode()).hexdigest()[:12]
+    return hashlib.sha256(repr([(point.id, point.resolution) for point in points]).encode()).hexdigest()[:12]
 
 
 def apply_edits(spec: str, edits: Sequence[Edit]) -> str:

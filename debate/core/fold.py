@@ -57,12 +57,12 @@ def apply(round_: Round, entry: ev.Entry) -> Round:
 
 def _with_turn(round_: Round, turn: Turn) -> Round:
     name, turns = ("asides", round_.asides) if turn.aside else ("turns", round_.turns)
-    return round_.but(**{name: tuple({each.key: each for each in (*turns, turn)}.values())})
+    return round_.but(**{name: tuple({other.key: other for other in (*turns, turn)}.values())})
 
 
-def _change(round_: Round, observation_id: str, change: Callable[[Observation], Observation]) -> Round:
+def _change(round_: Round, point_id: str, change: Callable[[Observation], Observation]) -> Round:
     return round_.but(
-        observations=tuple(change(each) if each.id == observation_id else each for each in round_.observations)
+        observations=tuple(change(point) if point.id == point_id else point for point in round_.observations)
     )
 
 
@@ -88,12 +88,12 @@ def _ended(round_: Round, turn: Turn, event: ev.TurnEnded, at: datetime) -> Roun
     for check in event.checks:
         round_ = _change(round_, check.observation, partial(_checked, check, at, round_.number))
         if check.fixed:  # A repeat raised against the new text opens, even though its original is now fixed.
-            round_ = _unfolded(round_, [each for each in _repeats_of(round_, check.observation) if each.turn])
+            round_ = _unfolded(round_, [point for point in _repeats_of(round_, check.observation) if point.turn])
     return round_.but(usage=round_.usage + event.usage, cost_usd=round_.cost_usd + event.cost_usd)
 
 
-def _raised(round_: Round, observations: tuple[Observation, ...]) -> Round:
-    return _weighed(round_.but(observations=round_.observations + observations), observations)
+def _raised(round_: Round, points: tuple[Observation, ...]) -> Round:
+    return _weighed(round_.but(observations=round_.observations + points), points)
 
 
 def _weighed(round_: Round, duplicates: Iterable[Observation]) -> Round:
@@ -104,35 +104,35 @@ def _weighed(round_: Round, duplicates: Iterable[Observation]) -> Round:
     return round_
 
 
-def _as_serious_as(duplicate: Observation, observation: Observation) -> Observation:
-    if duplicate.closed == "repeated" and not observation.unresolved:
-        return observation
-    return observation.but(severity=min(duplicate.severity, observation.severity, key=SEVERITIES.index))
+def _as_serious_as(duplicate: Observation, point: Observation) -> Observation:
+    if duplicate.closed == "repeated" and not point.unresolved:
+        return point
+    return point.but(severity=min(duplicate.severity, point.severity, key=SEVERITIES.index))
 
 
-def _repeats_of(round_: Round, observation_id: str) -> list[Observation]:
-    return [each for each in round_.observations if each.repeats == observation_id]
+def _repeats_of(round_: Round, point_id: str) -> list[Observation]:
+    return [point for point in round_.observations if point.repeats == point_id]
 
 
 def _unfolded(round_: Round, duplicates: list[Observation]) -> Round:
     """The worst of them takes the place of the point that they were folded into."""
     if not duplicates:
         return round_
-    heir = min(duplicates, key=lambda each: each.rank)
+    heir = min(duplicates, key=lambda duplicate: duplicate.rank)
     reason = f"Same point as {heir.id}."
-    changed = {each.id: each.but(closed="merged", same_as=heir.id, closed_reason=reason) for each in duplicates}
+    changed = {point.id: point.but(closed="merged", same_as=heir.id, closed_reason=reason) for point in duplicates}
     standing = "new" if heir.turn else "still open"
     changed[heir.id] = heir.but(closed=None, same_as="", closed_reason="", standing=standing)
-    return round_.but(observations=tuple(changed.get(each.id, each) for each in round_.observations))
+    return round_.but(observations=tuple(changed.get(point.id, point) for point in round_.observations))
 
 
 def _concluded(round_: Round, event: ev.Concluded) -> Round:
     round_ = _raised(round_, event.raised)
     for amendment in event.amendments:
         round_ = _change(round_, amendment.observation, partial(_amended, amendment))
-    amended = {each.observation for each in event.amendments}
-    for observation in [each for each in round_.observations if each.id in amended]:
-        round_ = _after_amending(round_, observation)
+    amended = {amendment.observation for amendment in event.amendments}
+    for point in [point for point in round_.observations if point.id in amended]:
+        round_ = _after_amending(round_, point)
     return round_.but(
         concluded=(*round_.concluded, event.key),
         verdict=event.verdict or round_.verdict,
@@ -142,7 +142,7 @@ def _concluded(round_: Round, event: ev.Concluded) -> Round:
 
 def _after_amending(round_: Round, amended: Observation) -> Round:
     """A reviewer can take back or soften only its own word. A moderator's ruling holds for all."""
-    others = [each for each in _repeats_of(round_, amended.id) if each.agent_id != amended.agent_id]
+    others = [point for point in _repeats_of(round_, amended.id) if point.agent_id != amended.agent_id]
     if amended.closed == "withdrawn":
         return _unfolded(round_, others)
     if amended.closed == "repeated":
@@ -150,37 +150,37 @@ def _after_amending(round_: Round, amended: Observation) -> Round:
     return round_ if amended.ruling else _weighed(round_, others)
 
 
-def _amended(amendment: ev.Amendment, observation: Observation) -> Observation:
-    if observation.status in ("accepted", "dismissed"):
-        return observation  # She decided on these words.
+def _amended(amendment: ev.Amendment, point: Observation) -> Observation:
+    if point.status in ("accepted", "dismissed"):
+        return point  # She decided on these words.
     if amendment.ruling:
-        observation = observation.but(ruling=amendment.ruling, place=amendment.place, lesser=amendment.lesser)
+        point = point.but(ruling=amendment.ruling, place=amendment.place, lesser=amendment.lesser)
     if amendment.finding:
-        observation = observation.but(**{name: getattr(amendment.finding, name) for name in Finding.model_fields})
-    return observation.but(closed=amendment.closed, closed_reason=amendment.closed_reason, same_as=amendment.same_as)
+        point = point.but(**{name: getattr(amendment.finding, name) for name in Finding.model_fields})
+    return point.but(closed=amendment.closed, closed_reason=amendment.closed_reason, same_as=amendment.same_as)
 
 
-def _checked(check: Check, at: datetime, number: int, observation: Observation) -> Observation:
+def _checked(check: Check, at: datetime, number: int, point: Observation) -> Observation:
     if check.fixed:
-        return observation.but(standing="fixed", check=check, quotes=check.quotes or observation.quotes)
-    observation = observation.but(check=check, quotes=check.quotes or observation.quotes)
-    decision = observation.decision
-    tried = observation.written or observation.former_quotes
-    if tried and decision and observation.status == "accepted" and decision.round_number < number:
+        return point.but(standing="fixed", check=check, quotes=check.quotes or point.quotes)
+    point = point.but(check=check, quotes=check.quotes or point.quotes)
+    decision = point.decision
+    tried = point.written or point.former_quotes
+    if tried and decision and point.status == "accepted" and decision.round_number < number:
         reopened = Decision(kind="open", text=check.reason, at=at, round_number=number, by_panel=True)
-        return observation.but(decisions=(*observation.decisions, reopened))
-    return observation
+        return point.but(decisions=(*point.decisions, reopened))
+    return point
 
 
-def _decided(decision: Decision, observation: Observation) -> Observation:
-    return observation.but(
-        decisions=(*observation.decisions, decision),
+def _decided(decision: Decision, point: Observation) -> Observation:
+    return point.but(
+        decisions=(*point.decisions, decision),
         closed=None,
         closed_reason="",
-        standing="new" if observation.standing == "new" else "still open",
+        standing="new" if point.standing == "new" else "still open",
     )
 
 
-def _exchanged(event: ev.Exchanged, observation: Observation) -> Observation:
-    exchanges = {each.turn: each for each in (*observation.exchanges, event.exchange)}
-    return observation.but(exchanges=tuple(exchanges.values()))
+def _exchanged(event: ev.Exchanged, point: Observation) -> Observation:
+    exchanges = {exchange.turn: exchange for exchange in (*point.exchanges, event.exchange)}
+    return point.but(exchanges=tuple(exchanges.values()))

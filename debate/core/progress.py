@@ -22,18 +22,18 @@ def outstanding(round_: Round) -> list[Observation]:
     """Open, waiting, accepted in an earlier round and not yet seen fixed, or left out of the updated spec."""
     tried = {name for edit in round_.edits for name in edit.observations}
     written = {name for edit in round_.applied_edits for name in edit.observations}
-    in_hand = {each.id for each in round_.accepted if each.decisions[-1].round_number == round_.number}
+    in_hand = {point.id for point in round_.accepted if point.decisions[-1].round_number == round_.number}
     in_hand -= tried - written
-    return [each for each in round_.observations if each.unresolved and each.id not in in_hand]
+    return [point for point in round_.observations if point.unresolved and point.id not in in_hand]
 
 
 def headline(round_: Round) -> str:
     left = outstanding(round_)
-    count = Counter(each.severity for each in left)
+    count = Counter(point.severity for point in left)
     parts = [counted(count["blocker"], "blocker")] if count["blocker"] else []
     parts += [f"{count[severity]} {severity}" for severity in SEVERITIES[1:] if count[severity]]
     text = ", ".join(parts)
-    if waiting := sum(each.status == "waiting" for each in left):
+    if waiting := sum(point.status == "waiting" for point in left):
         text += f"; {waiting} {'waits' if waiting == 1 else 'wait'} on others"
     if round_.status != "complete":
         return f"{STATUS_WORDS[round_.status]}: {text} so far" if text else STATUS_WORDS[round_.status]
@@ -47,45 +47,45 @@ def headline(round_: Round) -> str:
 def current(round_: Round) -> list[Observation]:
     """What this round puts before her: everything but repeats, and points settled or fixed before it."""
     return [
-        each
-        for each in round_.observations
-        if not each.closed and each.standing != "settled" and (each.status != "fixed" or each.check)
+        point
+        for point in round_.observations
+        if not point.closed and point.standing != "settled" and (point.status != "fixed" or point.check)
     ]
 
 
 def progress(round_: Round) -> tuple[int, int]:
     """How many she has decided, of how many."""
-    due = [each for each in current(round_) if each.status != "fixed"]
-    return sum(each.status != "open" for each in due), len(due)
+    due = [point for point in current(round_) if point.status != "fixed"]
+    return sum(point.status != "open" for point in due), len(due)
 
 
-def ranked(observations: Sequence[Observation]) -> list[Observation]:
-    return sorted(observations, key=lambda each: each.rank)
+def ranked(points: Sequence[Observation]) -> list[Observation]:
+    return sorted(points, key=lambda point: point.rank)
 
 
-def threads(observations: Sequence[Observation]) -> list[list[Observation]]:
+def threads(points: Sequence[Observation]) -> list[list[Observation]]:
     """Each observation under the first that it builds on. A thread ranks by its worst member."""
     thread_of: dict[str, list[Observation]] = {}
     result = []
-    for each in observations:
-        thread = next((thread_of[name] for name in each.builds_on if name in thread_of), [])
+    for point in points:
+        thread = next((thread_of[name] for name in point.builds_on if name in thread_of), [])
         if not thread:
             result.append(thread)
-        thread.append(each)
-        thread_of[each.id] = thread
-    return sorted(result, key=lambda thread: (min(each.rank for each in thread), thread[0].rank))
+        thread.append(point)
+        thread_of[point.id] = thread
+    return sorted(result, key=lambda thread: (min(point.rank for point in thread), thread[0].rank))
 
 
-def raised_by(round_: Round, observation: Observation) -> dict[str, str]:
+def raised_by(round_: Round, point: Observation) -> dict[str, str]:
     """The name and colour of each reviewer who made this point."""
-    merged = [each for each in round_.observations if each.closed == "merged" and each.same_as == observation.id]
-    return {each.agent_name: each.color for each in (observation, *merged)}
+    merged = [other for other in round_.observations if other.closed == "merged" and other.same_as == point.id]
+    return {other.agent_name: other.color for other in (point, *merged)}
 
 
 def fails(round_: Round, severity: Severity) -> bool:
     """Whether the spec still has a gap this serious or worse."""
     worst = SEVERITIES[: SEVERITIES.index(severity) + 1]
-    return any(each.unresolved and each.severity in worst for each in round_.observations)
+    return any(point.unresolved and point.severity in worst for point in round_.observations)
 
 
 def problems(round_: Round) -> list[str]:

@@ -44,11 +44,11 @@ class Round(Setup):
     def turn(self, key: str) -> Turn | None:
         return next((turn for turn in (*self.turns, *self.asides) if turn.key == key), None)
 
-    def observation(self, observation_id: str) -> Observation:
-        for observation in self.observations:
-            if observation.id.casefold() == observation_id.casefold():
-                return observation
-        raise NotFound(f"This round has no observation {observation_id}.")
+    def observation(self, point_id: str) -> Observation:
+        for point in self.observations:
+            if point.id.casefold() == point_id.casefold():
+                return point
+        raise NotFound(f"This round has no observation {point_id}.")
 
     @property
     def origin(self) -> Origin | None:
@@ -76,21 +76,21 @@ class Round(Setup):
 
     @property
     def accepted(self) -> list[Observation]:
-        return [each for each in self.observations if each.status == "accepted"]
+        return [point for point in self.observations if point.status == "accepted"]
 
     @property
     def to_carry_out(self) -> list[Observation]:
         """Accepted, leaving out decisions that an earlier round wrote into this spec."""
         return [
-            each
-            for each in self.accepted
-            if not (each.written and each.decision and each.decision.round_number < self.number)
+            point
+            for point in self.accepted
+            if not (point.written and point.decision and point.decision.round_number < self.number)
         ]
 
     @property
     def edits(self) -> list[Edit]:
         """The revision's edits whose decisions still stand as they did when it was written."""
-        accepted = {each.id: each for each in self.accepted}
+        accepted = {point.id: point for point in self.accepted}
         standing = [
             edit
             for edit in self.revision.edits
@@ -107,18 +107,18 @@ class Round(Setup):
     def conflicts(self) -> list[Conflict]:
         """Warnings about decisions that all still stand."""
         written = {name for edit in self.edits if not edit.rejected for name in edit.observations}
-        standing = written | {each.id for each in self.observations if each.status == "dismissed"}
+        standing = written | {point.id for point in self.observations if point.status == "dismissed"}
         return [
-            each
-            for each in self.revision.conflicts
-            if standing.issuperset(each.observations) and written.intersection(each.observations)
+            conflict
+            for conflict in self.revision.conflicts
+            if standing.issuperset(conflict.observations) and written.intersection(conflict.observations)
         ]
 
     @property
     def unwritten(self) -> list[Observation]:
         """Accepted since the spec was last updated."""
         covered = {name for edit in self.edits for name in edit.observations}
-        return [each for each in self.to_carry_out if each.id not in covered]
+        return [point for point in self.to_carry_out if point.id not in covered]
 
     @property
     def revised_spec(self) -> str:

@@ -36,5 +36,5 @@ def title_of(spec: str) -> str:
 
 def overlap(one: str, other: str) -> float:
     """The share of the longer text's three-word runs that the other has too: near 1 for two drafts of one spec."""
-    first, second = ({*zip(each, each[1:], each[2:], strict=False)} for each in (words(one), words(other)))
+    first, second = ({*zip(said, said[1:], said[2:], strict=False)} for said in (words(one), words(other)))
     return len(first & second) / max(len(first), len(second), 1)

@@ -66,8 +66,8 @@ class Summary(Value):
 
 
 def summarise(round_: Round) -> Summary:
-    shown, left = current(round_), {each.id: each for each in outstanding(round_)}
-    statuses = [each.status for each in shown]
+    shown, left = current(round_), {point.id: point for point in outstanding(round_)}
+    statuses = [point.status for point in shown]
     return Summary(
         id=round_.id,
         created=round_.created,
@@ -83,19 +83,28 @@ def summarise(round_: Round) -> Summary:
         accepted=statuses.count("accepted"),
         dismissed=statuses.count("dismissed"),
         cost_usd=round_.cost_usd,
-        points=tuple(_point(each, each.id in left) for each in round_.observations),
-        blockers=sum(each.severity == "blocker" and each.status != "fixed" for each in shown),
-        open_blockers=sum(each.severity == "blocker" for each in left.values()),
+        points=tuple(_point(point, point.id in left) for point in round_.observations),
+        blockers=sum(point.severity == "blocker" and point.status != "fixed" for point in shown),
+        open_blockers=sum(point.severity == "blocker" for point in left.values()),
         question=round_.question.text if round_.question else "",
         sitting=sitting_of(round_),
     )
 
 
-def _point(each: Observation, left: bool) -> Point:
-    hers = [decision for decision in each.decisions if not decision.by_panel]
+def _point(point: Observation, left: bool) -> Point:
+    hers = [decision for decision in point.decisions if not decision.by_panel]
     kind, who = (hers[-1].kind, hers[-1].who) if hers else ("open", "")
     return Point(
-        each.id, each.agent_name, each.tag, each.severity, each.title, each.status, each.raised_in, kind, who, left
+        point.id,
+        point.agent_name,
+        point.tag,
+        point.severity,
+        point.title,
+        point.status,
+        point.raised_in,
+        kind,
+        who,
+        left,
     )
 
 
@@ -108,11 +117,11 @@ def sitting_of(round_: Round) -> Sitting | None:
         for turn in round_.turns
         if turn.kind == "observations" and turn.done and set(turn.heard) <= {turn.key}  # A retry hears itself.
     }
-    by_id = {each.id: each for each in round_.observations}
+    by_id = {point.id: point for point in round_.observations}
     raisers: dict[str, set[str]] = defaultdict(set)
-    for each in round_.observations:
-        if each.turn in blind:
-            raisers[_original(each, by_id)].add(each.agent_id)
+    for point in round_.observations:
+        if point.turn in blind:
+            raisers[_original(point, by_id)].add(point.agent_id)
     return Sitting.model_validate(
         {
             "names": {agent.id: agent.name for agent in blind.values()},
@@ -123,10 +132,10 @@ def sitting_of(round_: Round) -> Sitting | None:
     )
 
 
-def _original(observation: Observation, by_id: dict[str, Observation]) -> str:
+def _original(point: Observation, by_id: dict[str, Observation]) -> str:
     """A duplicate may have been merged into one that was merged in its turn."""
-    seen = {observation.id}
-    while observation.closed and observation.same_as in by_id and observation.same_as not in seen:
-        observation = by_id[observation.same_as]
-        seen.add(observation.id)
-    return observation.id
+    seen = {point.id}
+    while point.closed and point.same_as in by_id and point.same_as not in seen:
+        point = by_id[point.same_as]
+        seen.add(point.id)
+    return point.id

@@ -14,14 +14,14 @@ _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"'”’)*_]*
 _CELL = re.compile(r"(?:\\\||[^|])+")
 
 
-def own_wording(spec: str, observation: Observation, asked_to_reword: bool) -> Proposal | None:
+def own_wording(spec: str, point: Observation, asked_to_reword: bool) -> Proposal | None:
     """A rewording takes the passage's place, an answer fills its blank, and anything else follows its sentence."""
-    decision = observation.decision
+    decision = point.decision
     if not decision or not decision.text:
         return None
-    passage, text = next(iter(observation.quotes), ""), decision.text
+    passage, text = next(iter(point.quotes), ""), decision.text
     if len(found := places(spec, passage)) != 1:
-        return Proposal(observations=[observation.id], action="add_below", passage=passage, text=text)
+        return Proposal(observations=[point.id], action="add_below", passage=passage, text=text)
     ((start, end),) = found
     blanks = list(_PLACEHOLDER.finditer(spec, start, end))
     if asked_to_reword and decision.kind == "accept":
@@ -38,7 +38,7 @@ def own_wording(spec: str, observation: Observation, asked_to_reword: bool) -> P
     else:
         action, end = "continue", _sentence_end(spec, (start, end))
         text = f". {text}" if spec[end - 1].isalnum() and text[0].isupper() else text
-    return Pinned(observations=[observation.id], action=action, passage=passage, text=text, span=(start, end))
+    return Pinned(observations=[point.id], action=action, passage=passage, text=text, span=(start, end))
 
 
 def _restates(answer: str, passage: str) -> bool:
@@ -49,7 +49,7 @@ def _restates(answer: str, passage: str) -> bool:
 
 def _rewords(text: str, passage: str) -> bool:
     """It has the passage's subject or half of its words, as a remark such as "good point" has not."""
-    old, new = ([word for word in words(each) if word not in ("a", "an", "the")] for each in (passage, text))
+    old, new = ([word for word in words(said) if word not in ("a", "an", "the")] for said in (passage, text))
     same_subject = old[:1] == new[:1] and text.endswith(".") == passage.endswith(".")
     return same_subject or 2 * len({*old} & {*new}) >= len({*old})
 
@@ -65,11 +65,13 @@ def _sentence_end(spec: str, passage: Span) -> int:
     blocks = blocks_at(spec, end)
     limit = blocks["paragraph"].end if "paragraph" in blocks else end
     if row := blocks.get("tr"):
-        cells = [each for each in _CELL.finditer(spec, row.start, row.end) if each.end() > start and each.start() < end]
-        cell = max(reversed(cells), key=lambda each: (bool(BLANK.search(each[0])), count_words(each[0])))
+        cells = [
+            match for match in _CELL.finditer(spec, row.start, row.end) if match.end() > start and match.start() < end
+        ]
+        cell = max(reversed(cells), key=lambda cell: (bool(BLANK.search(cell[0])), count_words(cell[0])))
         limit = cell.end()
     # Each line of a pasted list or form stands alone, while a wrapped sentence goes on in lower case.
     if line_break := re.compile(r"\r?\n(?![ \t>]*[a-z])").search(spec, end, limit):
         limit = line_break.start()
-    stop = next((each for each in _SENTENCE_END.finditer(spec, start, limit) if each.end() >= end), None)
+    stop = next((match for match in _SENTENCE_END.finditer(spec, start, limit) if match.end() >= end), None)
     return stop.end() if stop else len(spec[:limit].rstrip())

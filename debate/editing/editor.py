@@ -50,32 +50,32 @@ def kept_edits(round_: Round) -> list[Edit]:
 
 def to_write(round_: Round) -> list[Observation]:
     kept = {name for edit in kept_edits(round_) for name in edit.observations}
-    return [each for each in round_.to_carry_out if each.id not in kept]
+    return [point for point in round_.to_carry_out if point.id not in kept]
 
 
 def revision_by_hand(round_: Round, prefix: str) -> Revision:
     decided = to_write(round_)
     asked_to_reword = round_.by_checklist  # Only there does a card offer the passage itself to edit.
-    proposals = [proposal for each in decided if (proposal := own_wording(round_.spec, each, asked_to_reword))]
+    proposals = [proposal for point in decided if (proposal := own_wording(round_.spec, point, asked_to_reword))]
     return Revision(edits=tuple(place(round_.spec, proposals, decided, kept_edits(round_), prefix)))
 
 
 def revise_brief(round_: Round) -> Brief:
     decisions = "\n\n".join(map(_decision, to_write(round_)))
-    dismissed = [each for each in round_.observations if each.status == "dismissed"]
+    dismissed = [point for point in round_.observations if point.status == "dismissed"]
     settled = "\n\n".join(edit.before for edit in kept_edits(round_) if edit.before and edit.applies)
     material = {
         "background from the author": round_.background,
         "decisions": decisions,
-        "dismissed points": "\n".join(f"{each.id} {each.title}" for each in dismissed),
+        "dismissed points": "\n".join(f"{point.id} {point.title}" for point in dismissed),
         "passages that other edits have taken": settled,
     }
     return Brief(_prompt("edit"), EDITOR, round_.spec, material=material, shape=Draft)
 
 
-def _decision(observation: Observation) -> str:
-    problem = as_reply(observation.but(fix="", options=(), builds_on=()))
-    return f"{observation.id} {problem}\nThe author decided: {observation.resolution or 'to fix it; no answer yet.'}"
+def _decision(point: Observation) -> str:
+    problem = as_reply(point.but(fix="", options=(), builds_on=()))
+    return f"{point.id} {problem}\nThe author decided: {point.resolution or 'to fix it; no answer yet.'}"
 
 
 async def revise(floor: Floor, key: str, asked: Round) -> None:
@@ -84,26 +84,26 @@ async def revise(floor: Floor, key: str, asked: Round) -> None:
     if turn.done:
         draft, decided = turn.parsed(Draft), to_write(asked)
         edits = place(asked.spec, draft.edits, decided, kept_edits(floor.round), key)
-        conflicts = (Conflict(observations=tuple(each.observations), reason=each.reason) for each in draft.conflicts)
+        conflicts = (Conflict(observations=tuple(clash.observations), reason=clash.reason) for clash in draft.conflicts)
         revision = Revision(edits=tuple(edits), conflicts=tuple(conflicts))
         await floor.conclude(Concluded(key=key, revision=revision))
 
 
-def reply_brief(round_: Round, observation: Observation, message: str) -> Brief:
-    fallback = Agent(id=observation.agent_id, name=observation.agent_name, role=observation.role)
-    agent = next((each for each in round_.agents if each.id == observation.agent_id), fallback)
-    earlier = [f"Author: {each.message}\nYou: {each.answer}" for each in observation.exchanges if each.answer]
+def reply_brief(round_: Round, point: Observation, message: str) -> Brief:
+    fallback = Agent(id=point.agent_id, name=point.agent_name, role=point.role)
+    agent = next((agent for agent in round_.agents if agent.id == point.agent_id), fallback)
+    earlier = [f"Author: {exchange.message}\nYou: {exchange.answer}" for exchange in point.exchanges if exchange.answer]
     material = {
         "background from the author": round_.background,
-        "your observation": f"{observation.id} {as_reply(observation)}",
+        "your observation": f"{point.id} {as_reply(point)}",
         "your exchange so far": "\n".join(earlier),
         "reply from the author": message,
     }
     return Brief(_prompt("reply"), agent, round_.spec, material=material, shape=Stance, max_tokens=6000)
 
 
-async def reply(floor: Floor, key: str, observation: Observation, message: str) -> None:
-    brief = reply_brief(floor.round, observation, message)
+async def reply(floor: Floor, key: str, point: Observation, message: str) -> None:
+    brief = reply_brief(floor.round, point, message)
 
     def check(stance: Stance) -> None:
         if stance.stance == "changes" and not read_reply(stance.observation, brief.spec, brief.agent.tags).findings:
@@ -116,11 +116,11 @@ async def reply(floor: Floor, key: str, observation: Observation, message: str) 
     answer = without_markdown(said.answer)
     amendments = []
     if said.stance == "withdraws":
-        amendments = [Amendment(observation=observation.id, closed="withdrawn", closed_reason=answer)]
+        amendments = [Amendment(observation=point.id, closed="withdrawn", closed_reason=answer)]
     elif said.stance == "changes":
         finding = read_reply(said.observation, brief.spec, brief.agent.tags).findings[0]
-        amendments = [Amendment(observation=observation.id, finding=finding.but(builds_on=observation.builds_on))]
+        amendments = [Amendment(observation=point.id, finding=finding.but(builds_on=point.builds_on))]
     exchange = Exchange(turn=key, message=message, answer=answer, stance=said.stance)
     await floor.record(
-        Exchanged(observation=observation.id, exchange=exchange), Concluded(key=key, amendments=tuple(amendments))
+        Exchanged(observation=point.id, exchange=exchange), Concluded(key=key, amendments=tuple(amendments))
     )

@@ -31,21 +31,21 @@ def place(
     spec: str, proposals: Sequence[Proposal], decided: Sequence[Observation], kept: Sequence[Edit], prefix: str
 ) -> list[Edit]:
     """`kept`, then an edit for each proposal that carries out a decision, then one for each decision left out."""
-    by_id = {each.id.casefold(): each for each in decided}
-    known = set(numbers_in("\n".join([spec, *(f"Decided: {each.resolution}" for each in decided)])).values())
+    by_id = {point.id.casefold(): point for point in decided}
+    known = set(numbers_in("\n".join([spec, *(f"Decided: {point.resolution}" for point in decided)])).values())
     edits = list(kept)
 
-    def add(observations: list[Observation], edit: Edit) -> None:
-        names = tuple(each.id for each in observations)
-        edits.append(edit.but(id=f"{prefix}-{len(edits) + 1}", observations=names, basis=basis_of(observations)))
+    def add(points: list[Observation], edit: Edit) -> None:
+        names = tuple(point.id for point in points)
+        edits.append(edit.but(id=f"{prefix}-{len(edits) + 1}", observations=names, basis=basis_of(points)))
 
     for proposal in proposals:
         names = dict.fromkeys(name.strip().casefold() for name in proposal.observations)
-        if observations := [by_id[name] for name in names if name in by_id]:
-            add(observations, _placed(spec, proposal).but(unsourced=unsourced(proposal.text, known)))
-    for observation in decided:
-        if not any(observation.id in edit.observations for edit in edits):
-            add([observation], Edit(id="", problem="No wording was written for it. Give your own on its card."))
+        if points := [by_id[name] for name in names if name in by_id]:
+            add(points, _placed(spec, proposal).but(unsourced=unsourced(proposal.text, known)))
+    for point in decided:
+        if not any(point.id in edit.observations for edit in edits):
+            add([point], Edit(id="", problem="No wording was written for it. Give your own on its card."))
     return untangled(edits)
 
 

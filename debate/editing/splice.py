@@ -131,7 +131,7 @@ def below(spec: str, at: int, text: str) -> Fitted:
 
 def _aligned(text: str, neighbour: str) -> str:
     """Indented at least as far as its neighbour."""
-    own, margin = (_MARGIN.findall(each)[0] for each in (text, neighbour))
+    own, margin = (_MARGIN.findall(line)[0] for line in (text, neighbour))
     return text if len(own) >= len(margin) else indent(dedent(text), margin)
 
 

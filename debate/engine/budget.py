@@ -18,13 +18,13 @@ def reserve(log: Log, lease: Lease, wanted: Mapping[str, float], month_cap_usd: 
         return
     spent = leases.lock_month(log.connection)
     running = leases.find(log.connection)
-    round_usd = log.round.cost_usd + sum(each.held_usd for each in running if each.round_id == lease.round_id) + more
+    round_usd = log.round.cost_usd + sum(other.held_usd for other in running if other.round_id == lease.round_id) + more
     if round_usd > log.round.cap_usd:
         raise OverLimit(
             f"This round could cost up to ${round_usd:.2f}, and the cap for one round is ${log.round.cap_usd:.2f}. "
             "Try a shorter spec or fewer reviewers, or ask the host to raise DEBATE_ROUND_CAP_USD."
         )
-    left = month_cap_usd - spent - sum(each.held_usd for each in running if not each.own_key)
+    left = month_cap_usd - spent - sum(other.held_usd for other in running if not other.own_key)
     if not lease.own_key and more > left:
         raise OverLimit(
             f"This could cost up to ${more:.2f}, and ${max(left, 0):.2f} is left under this month's cap of "

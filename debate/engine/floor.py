@@ -131,7 +131,7 @@ class Floor:
                     raise
                 await asyncio.sleep(1)
             else:
-                self.round = max(self.round, round_, key=lambda each: each.sequence)
+                self.round = max(self.round, round_, key=lambda version: version.sequence)
                 return result
 
     def reserve(self, log: Log, lease: Lease, steps: Sequence[Step]) -> None:

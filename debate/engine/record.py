@@ -34,7 +34,7 @@ def reading_of(reply: Reply, brief: Brief) -> Reading:
     if brief.kind != "observations":
         return Reading()
     reading = reply.reading or read_reply(reply.text, brief.spec, brief.agent.tags, whole=not reply.problem)
-    return replace(reading, checks=tuple(each for each in reading.checks if each.observation in brief.to_check))
+    return replace(reading, checks=tuple(check for check in reading.checks if check.observation in brief.to_check))
 
 
 def ending(round_: Round, key: str, brief: Brief, reply: Reply, reading: Reading, fault: str) -> TurnEnded:

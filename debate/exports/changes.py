@@ -47,8 +47,10 @@ def change_list(spec: str, edits: Sequence[Edit]) -> list[Change]:
     starts = line_starts(spec)
     tokens = block_tokens(spec)
     headings = [(starts[a.map[0]], b.content) for a, b in pairwise(tokens) if a.type == "heading_open" and a.map]
-    paragraphs = [(starts[each.map[0]], starts[each.map[1]]) for each in tokens if each.type == "inline" and each.map]
-    tables = [each.map for each in tokens if each.type == "table_open" and each.map]
+    paragraphs = [
+        (starts[token.map[0]], starts[token.map[1]]) for token in tokens if token.type == "inline" and token.map
+    ]
+    tables = [token.map for token in tokens if token.type == "table_open" and token.map]
 
     def whole(position: int) -> tuple[int, int]:
         line = min(bisect(starts, position), len(starts) - 1)

@@ -35,26 +35,26 @@ COLUMNS = {
 _FORMULA = re.compile(r"[\t\r\n]|[\s\ufeff\u200b]*[=+\-@＝＋－＠]")
 
 
-def _row(round_: Round, each: Observation, zone: tzinfo) -> dict[str, str]:
-    decision = each.decision
+def _row(round_: Round, point: Observation, zone: tzinfo) -> dict[str, str]:
+    decision = point.decision
     return {
         "round": round_.id,
         "time": round_.created.astimezone(zone).isoformat(sep=" ", timespec="seconds"),
         "spec": round_.title,
-        "id": each.id,
-        "reviewer": each.agent_name,
-        "tag": each.tag,
-        "severity": each.severity,
-        "title": each.title,
-        "text": each.text,
-        "quotes": "\n\n".join(each.quotes),
-        "way_forward": each.way_forward,
-        "status": each.status,
+        "id": point.id,
+        "reviewer": point.agent_name,
+        "tag": point.tag,
+        "severity": point.severity,
+        "title": point.title,
+        "text": point.text,
+        "quotes": "\n\n".join(point.quotes),
+        "way_forward": point.way_forward,
+        "status": point.status,
         "decision": decision.kind if decision else "",
-        "note": decision.text if decision else each.closed_reason,
+        "note": decision.text if decision else point.closed_reason,
         "who": decision.who if decision else "",
-        "standing": each.standing,
-        "source": f"{each.source}: {each.rule}" if each.rule else each.source,
+        "standing": point.standing,
+        "source": f"{point.source}: {point.rule}" if point.rule else point.source,
         "round_status": round_.status,
     }
 
@@ -62,7 +62,7 @@ def _row(round_: Round, each: Observation, zone: tzinfo) -> dict[str, str]:
 def observations_frame(rounds: Iterable[Round], zone: tzinfo = UTC) -> "pd.DataFrame":
     import pandas as pd  # Late: it takes a second, and most commands need none of it.
 
-    rows = [_row(round_, each, zone) for round_ in rounds for each in round_.observations]
+    rows = [_row(round_, point, zone) for round_ in rounds for point in round_.observations]
     return pd.DataFrame(rows, columns=list(COLUMNS))
 
 

@@ -11,12 +11,12 @@ _OBSERVATION = (
 )
 
 
-def observation_json(observation: Observation) -> dict[str, Any]:
-    fields = observation.model_dump(mode="json")
-    decision = observation.decision
+def observation_json(point: Observation) -> dict[str, Any]:
+    fields = point.model_dump(mode="json")
+    decision = point.decision
     return {
         **{name: fields[name] for name in _OBSERVATION},
-        "status": observation.status,
+        "status": point.status,
         "decision": decision and decision.model_dump(mode="json", include={"kind", "text", "who", "at"}),
     }
 
@@ -31,5 +31,5 @@ def round_json(round_: Round) -> dict[str, Any]:
             {name: getattr(turn, name) for name in ("key", "agent_id", "status", "text", "problem", "model")}
             for turn in round_.turns
         ],
-        "observations": [observation_json(each) for each in round_.observations],
+        "observations": [observation_json(point) for point in round_.observations],
     }

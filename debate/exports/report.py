@@ -56,19 +56,19 @@ def cautions(round_: Round) -> list[str]:
     return [*progress.problems(round_), *dict.fromkeys(limits)]
 
 
-def _details(round_: Round, each: Observation) -> list[str]:
-    lines = [each.text] if each.text != each.title else []
-    lines += [f"“{as_shown(quote)}”" for quote in each.quotes]
-    if each.quotes_not_found:
+def _details(round_: Round, point: Observation) -> list[str]:
+    lines = [point.text] if point.text != point.title else []
+    lines += [f"“{as_shown(quote)}”" for quote in point.quotes]
+    if point.quotes_not_found:
         lines.append("The reviewer also quoted words that are not in the spec; they are left out.")
-    if each.check:
-        lines.append(f"{each.check_label}: {each.check.reason}")
-    lines += each.way_forward.splitlines() if each.unresolved else []
-    if decision := each.decision:
+    if point.check:
+        lines.append(f"{point.check_label}: {point.check.reason}")
+    lines += point.way_forward.splitlines() if point.unresolved else []
+    if decision := point.decision:
         lines.append(
             ": ".join(filter(None, [f"{_DECISION_WORDS[decision.kind]} {decision.who}".strip(), decision.text]))
         )
-    return [*lines, f"Raised by {', '.join(progress.raised_by(round_, each))}"]
+    return [*lines, f"Raised by {', '.join(progress.raised_by(round_, point))}"]
 
 
 def _sections(round_: Round) -> dict[str, list[tuple[str, list[str]]]]:
@@ -80,9 +80,9 @@ def _sections(round_: Round) -> dict[str, list[tuple[str, list[str]]]]:
         sections |= {name: [(line, []) for line in lines] for name, lines in verdict_parts(verdict).items()}
     for status, heading in _GROUPS.items():
         sections[heading] = [
-            (f"{each.id} · {each.severity} · {each.tag} · {each.title}", _details(round_, each))
-            for each in progress.ranked(progress.current(round_))
-            if each.status == status
+            (f"{point.id} · {point.severity} · {point.tag} · {point.title}", _details(round_, point))
+            for point in progress.ranked(progress.current(round_))
+            if point.status == status
         ]
     return {heading: items for heading, items in sections.items() if items}
 
@@ -112,13 +112,13 @@ def _item(first: str, details: list[str], show: Callable[[str], str]) -> str:
 
 def decision_log(round_: Round, zone: tzinfo = UTC) -> str:
     """Every decision on this spec so far, oldest first, as Markdown."""
-    made = sorted(((d, each) for each in round_.observations for d in each.decisions), key=lambda pair: pair[0].at)
+    made = sorted(((d, point) for point in round_.observations for d in point.decisions), key=lambda pair: pair[0].at)
     rows = [["When", "Round", "What", "Decision", "Who", "Why or how"], ["---"] * 6]
-    for decision, each in made:
-        proposal = each.but(decisions=(decision,)).resolution if decision.kind == "accept" else decision.text
+    for decision, point in made:
+        proposal = point.but(decisions=(decision,)).resolution if decision.kind == "accept" else decision.text
         who = "The panel" if decision.by_panel else decision.who or "The author"
         when = f"{decision.at.astimezone(zone):%Y-%m-%d %H:%M %Z}"
-        what = f"{each.id} {each.title}"
+        what = f"{point.id} {point.title}"
         rows.append([when, str(decision.round_number), what, _DECISION_WORDS[decision.kind], who, proposal])
     table = "\n".join(f"| {' | '.join(map(escaped, row))} |" for row in rows)
     return f"# Decisions on {escaped(round_.title)}\n\n{table if made else 'No decisions yet.'}\n"
@@ -128,19 +128,19 @@ def messages_to_owners(round_: Round) -> dict[str, str]:
     """One message, ready to paste, for each person or team that is waited on."""
     waiting: defaultdict[str, list[Observation]] = defaultdict(list)
     names: dict[str, str] = {}
-    for each in progress.ranked(round_.observations):
-        if each.status == "waiting" and each.decision:
-            waiting[names.setdefault(each.decision.who.casefold(), each.decision.who)].append(each)
+    for point in progress.ranked(round_.observations):
+        if point.status == "waiting" and point.decision:
+            waiting[names.setdefault(point.decision.who.casefold(), point.decision.who)].append(point)
     return {who: _message(round_, who, points) for who, points in waiting.items()}
 
 
 def _message(round_: Round, who: str, points: list[Observation]) -> str:
     greeting = "Hi" if who == "Someone" else f"Hi {who}"
     parts = [f"{greeting}, I have {counted(len(points), 'question')} for you about the spec “{round_.title}”."]
-    for number, each in enumerate(points, 1):
-        note = each.decision.text if each.decision else ""
-        lines = [f"{number}. {each.question or f'{each.title}: how should we handle this?'}"]
-        lines += [f"The spec says: “{as_shown(quote)}”" for quote in each.quotes]
-        lines += [f"Why it matters: {each.text}", *each.but(question="").way_forward.splitlines(), note]
+    for number, point in enumerate(points, 1):
+        note = point.decision.text if point.decision else ""
+        lines = [f"{number}. {point.question or f'{point.title}: how should we handle this?'}"]
+        lines += [f"The spec says: “{as_shown(quote)}”" for quote in point.quotes]
+        lines += [f"Why it matters: {point.text}", *point.but(question="").way_forward.splitlines(), note]
         parts.append("\n   ".join(filter(None, lines)))
     return "\n\n".join([*parts, "Thank you!"])

@@ -35,7 +35,7 @@ class Filters:
         if (self.jobs and round_.format not in self.jobs) or (self.statuses and round_.status not in self.statuses):
             return False
         seated = not self.reviewers or any(name in self.reviewers for name in round_.reviewers)
-        return (seated and self._finds(round_.title)) or any(self.keeps_point(round_, each) for each in round_.points)
+        return (seated and self._finds(round_.title)) or any(self.keeps_point(round_, point) for point in round_.points)
 
     def keeps_point(self, round_: Summary, point: Point) -> bool:
         if self.reviewers and point.reviewer not in self.reviewers:
@@ -65,25 +65,25 @@ class History:
 
     @cached_property
     def rounds(self) -> list[Summary]:
-        return [each for each in self.everything if self.filters.keeps_round(each)]
+        return [summary for summary in self.everything if self.filters.keeps_round(summary)]
 
     @cached_property
     def specs(self) -> dict[str, list[Summary]]:
         """The rounds by chain, with the spec last worked on first."""
         specs: dict[str, list[Summary]] = {}
-        for each in self.rounds:
-            specs.setdefault(each.chain, []).append(each)
+        for summary in self.rounds:
+            specs.setdefault(summary.chain, []).append(summary)
         return specs
 
     def rows(self) -> Iterator[Row]:
         """Every observation in every one of these rounds that holds it."""
         for round_ in self.rounds:
-            yield from (Row(round_, each) for each in round_.points if self.filters.keeps_point(round_, each))
+            yield from (Row(round_, point) for point in round_.points if self.filters.keeps_point(round_, point))
 
     @cached_property
     def observations(self) -> list[Row]:
         """Each once, as the last of these rounds has it. Repeats and withdrawn points are left out."""
-        kept, latest = {each.id for each in self.rounds}, {}
+        kept, latest = {summary.id for summary in self.rounds}, {}
         for round_ in self.everything:
             if round_.id in kept:
                 line = self._lines[round_.id]
@@ -98,7 +98,13 @@ class History:
         """Each round's ancestors by number. Two rounds after one parent can give the same id to different points."""
         lines: dict[str, dict[int, str]] = {}
         last: dict[str, dict[int, str]] = {}
-        for each in reversed(self.everything):
-            earlier = lines.get(each.parent or "") or last.get(each.chain, {})  # Its parent may have been deleted.
-            lines[each.id] = last[each.chain] = {**earlier, each.number - 1: each.parent or "", each.number: each.id}
+        for summary in reversed(self.everything):
+            earlier = lines.get(summary.parent or "") or last.get(
+                summary.chain, {}
+            )  # Its parent may have been deleted.
+            lines[summary.id] = last[summary.chain] = {
+                **earlier,
+                summary.number - 1: summary.parent or "",
+                summary.number: summary.id,
+            }
         return lines

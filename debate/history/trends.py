@@ -39,8 +39,8 @@ def waiting_on_her(history: History) -> list[Wait]:
             left[round_.id].append(point)
     waits = []
     for round_ in history.rounds:
-        points = [each for each in left[round_.id] if each.status == "open"]
-        blockers = sum(each.severity == "blocker" for each in points)
+        points = [point for point in left[round_.id] if point.status == "open"]
+        blockers = sum(point.severity == "blocker" for point in points)
         told = []
         if round_.status == "waiting":
             told.append(f"Your answer: {round_.question}")
@@ -49,11 +49,11 @@ def waiting_on_her(history: History) -> list[Wait]:
         if points:
             among = f" ({counted(blockers, 'blocker')})" if blockers else ""
             told.append(f"{counted(len(points), 'observation')} to decide{among}")
-        if unfixed := sum(each.status == "accepted" for each in left[round_.id]):
+        if unfixed := sum(point.status == "accepted" for point in left[round_.id]):
             told.append(f"{unfixed} accepted earlier and not yet fixed")
         if told:
             waits.append(((round_.status != "waiting", not blockers), Wait(round_, " · ".join(told))))
-    return [wait for _, wait in sorted(waits, key=lambda each: each[0])]
+    return [wait for _, wait in sorted(waits, key=lambda pair: pair[0])]
 
 
 def waiting_on_others(history: History) -> list[Row]:
@@ -69,7 +69,7 @@ def gaps(rows: Sequence[Row]) -> list[Gap]:
     for round_, point in rows:
         if point.status != "dismissed":
             chains[point.tag].append(round_.chain)
-    found = (Gap(tag, len(set(each)), len(each)) for tag, each in chains.items())
+    found = (Gap(tag, len(set(specs)), len(specs)) for tag, specs in chains.items())
     return sorted(found, key=lambda gap: (-gap.specs, -gap.observations, gap.tag))
 
 
@@ -82,14 +82,14 @@ def tallies(rows: Sequence[Row]) -> list[Tally]:
         Tally(name, made["accept"] + made["answer"], made["dismiss"], made["open"] + made["ask"])
         for name, made in decisions.items()
     )
-    return sorted(found, key=lambda each: (-each.accepted / max(each.accepted + each.dismissed, 1), each.reviewer))
+    return sorted(found, key=lambda tally: (-tally.accepted / max(tally.accepted + tally.dismissed, 1), tally.reviewer))
 
 
 def costs(rounds: Sequence[Summary], zone: tzinfo) -> dict[str, float]:
     """Dollars by the day on which a round started, or by month over a long span. Quiet ones are there as 0."""
     days: dict[date, float] = defaultdict(float)
-    for each in rounds:
-        days[each.created.astimezone(zone).date()] += each.cost_usd
+    for summary in rounds:
+        days[summary.created.astimezone(zone).date()] += summary.cost_usd
     span = (max(days) - min(days)).days + 1 if days else 0
     form = "%d %b" if span <= _MOST_DAYS else "%b %Y"
     totals: dict[str, float] = defaultdict(float)

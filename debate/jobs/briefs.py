@@ -19,11 +19,11 @@ MODERATOR = Agent(
 
 def review_brief(instructions: str, setup: Setup, agent: Agent, heard: Sequence[Turn] = ()) -> Brief:
     """Each agent checks its own earlier points, and the first also those of any agent that has left the panel."""
-    present = {each.id for each in setup.agents}
+    present = {other.id for other in setup.agents}
     to_check = tuple(
-        each.id
-        for each in setup.carried
-        if each.unresolved and agent.id == (each.agent_id if each.agent_id in present else setup.agents[0].id)
+        point.id
+        for point in setup.carried
+        if point.unresolved and agent.id == (point.agent_id if point.agent_id in present else setup.agents[0].id)
     )
     changes = (setup.changes or "Nothing.") if setup.parent else ""
     material = {"background from the author": setup.background, "changes since the last round": changes}

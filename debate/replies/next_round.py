@@ -16,8 +16,8 @@ _WORDING = {"title", "text", "fix", "question"}
 
 
 def checked_all(round_: Round) -> bool:
-    due = (each for each in round_.observations if each.unresolved and not each.turn)
-    return round_.status == "complete" and all(each.check for each in due)
+    due = (point for point in round_.observations if point.unresolved and not point.turn)
+    return round_.status == "complete" and all(point.check for point in due)
 
 
 def after(earlier: Sequence[Round], setup: Setup, background: str | None, checklist: Rules) -> Setup:
@@ -43,16 +43,16 @@ def _without_removals(changes: str) -> str:
 
 def _borne_out(carried: Sequence[Observation], spec: str, checklist: Rules) -> tuple[Observation, ...]:
     """The checklist's points whose passages all stand, worded afresh: a message may cite any part of its draft."""
-    kept = [each for each in carried if not (each.rule and (each.former_quotes or each.closed))]
-    roles = {each.role for each in kept if each.rule}
+    kept = [point for point in carried if not (point.rule and (point.former_quotes or point.closed))]
+    roles = {point.role for point in kept if point.rule}
     today = [found for role in roles for found in checklist(spec, role)]
-    return tuple(_reworded(each, today) if each.rule else each for each in kept)
+    return tuple(_reworded(point, today) if point.rule else point for point in kept)
 
 
 def _reworded(point: Observation, today: Sequence[Finding]) -> Observation:
-    same = [each for each in today if each.rule == point.rule and each.quotes[:1] == point.quotes[:1]]
+    same = [finding for finding in today if finding.rule == point.rule and finding.quotes[:1] == point.quotes[:1]]
     bare = Finding(tag=point.tag, title=f"Flagged by the checklist: {point.rule.replace('-', ' ')}")
-    finding = max(same, key=lambda each: each.title == point.title, default=bare)
+    finding = max(same, key=lambda candidate: candidate.title == point.title, default=bare)
     return point.but(**finding.model_dump(include=_WORDING))
 
 
@@ -63,21 +63,21 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
     """The parent's observations, as a round on `spec` first sees them."""
     carried = []
     same_text = not changed_lines(parent.spec, spec)
-    for each in parent.observations:
+    for point in parent.observations:
         # A passage that went may come back, unless a check has since shown where the point now lies.
-        former = () if each.check and each.check.quotes else each.former_quotes
-        found = {quote: find_quote(spec, quote) for quote in (*each.quotes, *former)}
-        edits = [edit.after.strip() for edit in parent.applied_edits if each.id in edit.observations]
-        decided_anew = each.status == "accepted" and each.decisions[-1].round_number == parent.number
-        written = edits if decided_anew else (*each.written, *edits)
+        former = () if point.check and point.check.quotes else point.former_quotes
+        found = {quote: find_quote(spec, quote) for quote in (*point.quotes, *former)}
+        edits = [edit.after.strip() for edit in parent.applied_edits if point.id in edit.observations]
+        decided_anew = point.status == "accepted" and point.decisions[-1].round_number == parent.number
+        written = edits if decided_anew else (*point.written, *edits)
         carried.append(
-            each.but(
+            point.but(
                 turn="",
                 check=None,
                 ruling="",
                 place=0,
-                standing="fixed" if each.status == "fixed" else "still open" if each.unresolved else "settled",
-                unchanged=same_text and bool(each.turn or each.check or each.unchanged),
+                standing="fixed" if point.status == "fixed" else "still open" if point.unresolved else "settled",
+                unchanged=same_text and bool(point.turn or point.check or point.unchanged),
                 quotes=tuple(dict.fromkeys(filter(None, found.values()))),
                 former_quotes=tuple(quote for quote, today in found.items() if not today),
                 written=tuple(text for text in written if text and find_quote(spec, text)),
@@ -88,22 +88,22 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
 
 def verified(round_: Round, checks: Iterable[Check], asked: Iterable[str], by_rule: bool) -> tuple[Check, ...]:
     """The checks that were asked for. A claim of "fixed" stands only where the spec bears it out."""
-    due = {name: each for name in asked if (each := round_.observation(name)).unresolved}
+    due = {name: candidate for name in asked if (candidate := round_.observation(name)).unresolved}
     result = {}
     for check in checks:
-        if observation := due.get(check.observation):
-            doubt = _doubt(round_, observation, check, by_rule) if check.fixed else ""
+        if point := due.get(check.observation):
+            doubt = _doubt(round_, point, check, by_rule) if check.fixed else ""
             result[check.observation] = check.but(fixed=False, reason=doubt) if doubt else check
     return tuple(result.values())
 
 
-def _doubt(round_: Round, observation: Observation, check: Check, by_rule: bool) -> str:
-    if observation.unchanged or not round_.changes:
+def _doubt(round_: Round, point: Observation, check: Check, by_rule: bool) -> str:
+    if point.unchanged or not round_.changes:
         return "The spec has not changed since the last round."
     # In an edit that several decisions share, a blank may be another's.
-    shared = {text for each in round_.carried if each.id != observation.id for text in each.written}
-    if _LABELLED_BLANK.search(" ".join(set(observation.written) - shared)) or BLANK.search(" ".join(check.quotes)):
+    shared = {text for other in round_.carried if other.id != point.id for text in other.written}
+    if _LABELLED_BLANK.search(" ".join(set(point.written) - shared)) or BLANK.search(" ".join(check.quotes)):
         return "The new wording still has a blank to fill in."
-    if not (by_rule or check.quotes or observation.former_quotes):
+    if not (by_rule or check.quotes or point.former_quotes):
         return "The reviewer called it fixed, but showed no passage that fixes it."
     return ""

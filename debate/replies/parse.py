@@ -78,7 +78,7 @@ def _blocks(text: str, tags: Collection[str]) -> tuple[list[_Block], list[str]]:
             remarks += loose
             loose, attached = [], True
         elif line.kind == "field" and blocks:
-            blocks[-1].fields += [*(("why", each) for each in loose), (line.name, line.value)]
+            blocks[-1].fields += [*(("why", piece) for piece in loose), (line.name, line.value)]
             loose, attached = [], True
         elif not WORD.search(raw):
             attached = bool(blocks) and not blocks[-1].head.value and not blocks[-1].fields
@@ -133,7 +133,9 @@ def _finding(block: _Block, spec: str) -> Finding | None:
         return None
     quotes, not_found = _quotes(values["quote"], spec)
     if not values["quote"]:
-        quotes, _ = _quotes([each for each in re.findall(r'["“]([^"“”\n]+)["”]', text) if count_words(each) > 2], spec)
+        quotes, _ = _quotes(
+            [piece for piece in re.findall(r'["“]([^"“”\n]+)["”]', text) if count_words(piece) > 2], spec
+        )
     who, question = _halves(" ".join(values["ask"]))
     if not question or len(who) > 60:
         who, question = "", " ".join(values["ask"])
@@ -178,7 +180,9 @@ def read_data(text: str, shape: type[Shape]) -> Shape:
             data, _ = json.JSONDecoder(strict=False).raw_decode(text, opening.start(1))
             return _validated(json.loads(storable(json.dumps(data, ensure_ascii=False))), shape)
         except ValidationError as error:
-            problem = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:8])
+            problem = "; ".join(
+                f"{'.'.join(map(str, typed_dict['loc']))}: {typed_dict['msg']}" for typed_dict in error.errors()[:8]
+            )
             break
         except (ValueError, RecursionError):
             if text[opening.end() :].lstrip().startswith('"'):
@@ -191,9 +195,9 @@ def _validated(data: Any, shape: type[Shape]) -> Shape:
     try:
         return shape.model_validate(data)
     except ValidationError as error:
-        for each in error.errors():  # Structured output may change the case of a choice.
-            if each["type"] == "literal_error" and isinstance(each["input"], str):
-                _lower(data, each["loc"])
+        for typed_dict in error.errors():  # Structured output may change the case of a choice.
+            if typed_dict["type"] == "literal_error" and isinstance(typed_dict["input"], str):
+                _lower(data, typed_dict["loc"])
         return shape.model_validate(data)
 
 

@@ -59,17 +59,17 @@ def from_sentence(sentence: str, others: Collection[Agent]) -> Agent:
 
 def set_apart(agent: Agent, others: Collection[Agent]) -> Agent:
     """With a name and a colour that none of the others has."""
-    taken = {each.name.casefold() for each in others}
+    taken = {other.name.casefold() for other in others}
     names = (f"{agent.name[:75]} {number}" if number > 1 else agent.name for number in count(1))
     name = next(name for name in names if name.casefold() not in taken)
-    return agent.but(name=name, color=_free_color(each.color for each in others))
+    return agent.but(name=name, color=_free_color(other.color for other in others))
 
 
 def free_id(name: str, others: Collection[Agent]) -> str:
     """Short, since it begins the id of each observation, as in FINANCE-1."""
     word = re.search(r"[a-z]{2,12}", unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower())
-    stem, taken = word[0] if word else "own", {each.id.lower() for each in others}
-    return next(each for number in count(1) if (each := f"{stem}{number}" if number > 1 else stem) not in taken)
+    stem, taken = word[0] if word else "own", {agent.id.lower() for agent in others}
+    return next(tag for number in count(1) if (tag := f"{stem}{number}" if number > 1 else stem) not in taken)
 
 
 def _free_color(colors: Iterable[str]) -> str:
@@ -106,7 +106,7 @@ def _text(name: str, value: object) -> str:
 
 
 def _tags(written: object) -> tuple[str, ...]:
-    if not isinstance(written, list | tuple) or not all(isinstance(each, str) for each in written):
+    if not isinstance(written, list | tuple) or not all(isinstance(tag, str) for tag in written):
         raise Refused('The tags must be a list, like ["RISK", "QUESTION"].')
     if len(written) > _MOST_TAGS:
         raise Refused(f"There are {len(written)} tags, and the limit is {_MOST_TAGS}. Remove some.")

@@ -23,7 +23,7 @@ accept_listeners: list[Callable[[str, str], object]] = []
 def decide(
     viewer: Viewer,
     round_id: str,
-    observation_id: str,
+    point_id: str,
     kind: DecisionKind,
     text: str = "",
     who: str = "",
@@ -32,7 +32,7 @@ def decide(
 ) -> Observation:
     """Also reaches later rounds that carry the observation, unless they have seen it fixed."""
     with changing(viewer, round_id) as opened:
-        before = opened.round.observation(observation_id)
+        before = opened.round.observation(point_id)
         text, who = checked_note(text), " ".join(checked_note(who, longest=200).split())
         if kind == "answer" and not text:
             raise Refused("An answer needs some text.")
@@ -46,15 +46,15 @@ def decide(
         opened.append(decided)
         _pass_on(opened, decided)
         after = opened.round.observation(before.id)
-    if after.status == "accepted" and not any(each.kind in ("accept", "answer") for each in before.decisions):
+    if after.status == "accepted" and not any(decision.kind in ("accept", "answer") for decision in before.decisions):
         _announce(after)
     return after
 
 
-def _changes_nothing(decided: Decided, observation: Observation) -> bool:
-    if observation.status in ("closed", "fixed"):
+def _changes_nothing(decided: Decided, point: Observation) -> bool:
+    if point.status in ("closed", "fixed"):
         return False
-    if (standing := observation.decision) is None:
+    if (standing := point.decision) is None:
         return decided.kind == "open"
     return (standing.kind, standing.text, standing.who) == (decided.kind, decided.text, decided.who)
 
@@ -63,33 +63,33 @@ def _pass_on(opened: Log, decided: Decided) -> None:
     for summary in rounds.summaries(opened.connection, opened.owner, opened.round.chain):
         if summary.parent == opened.round_id:
             later = Log(opened.connection, summary.id)
-            if any(each.id == decided.observation for each in later.round.carried):
+            if any(point.id == decided.observation for point in later.round.carried):
                 if later.round.observation(decided.observation).status != "fixed":
                     later.append(decided)
                 _pass_on(later, decided)
 
 
-def _announce(observation: Observation) -> None:
+def _announce(point: Observation) -> None:
     for listener in accept_listeners:
         try:
-            listener(observation.text or observation.title, observation.role)
+            listener(point.text or point.title, point.role)
         except Exception as error:  # The decision is saved, whatever somebody's callback does.
             log_fault(error)
 
 
-def reply(viewer: Viewer, round_id: str, observation_id: str, message: str) -> None:
+def reply(viewer: Viewer, round_id: str, point_id: str, message: str) -> None:
     """The reviewer answers in the background, and holds, changes or withdraws its point."""
     with changing(viewer, round_id) as opened:
         round_, message = opened.round, checked_note(message)
-        observation = round_.observation(observation_id)
+        point = round_.observation(point_id)
         if round_.by_checklist:
             raise Refused("The checklist cannot answer a reply. That needs an AI model.")
         if not message:
             raise Refused("Write your reply first.")
-        key = f"reply/{observation.id}/{round_.number}-{len(observation.exchanges) + 1}"
-        floor = open_floor(viewer, opened, [Step(key, editor.reply_brief(round_, observation, message))], aside=key)
-        opened.append(Exchanged(observation=observation.id, exchange=Exchange(turn=key, message=message)))
-    viewer.app.runner.start(floor, lambda floor: editor.reply(floor, key, observation, message))
+        key = f"reply/{point.id}/{round_.number}-{len(point.exchanges) + 1}"
+        floor = open_floor(viewer, opened, [Step(key, editor.reply_brief(round_, point, message))], aside=key)
+        opened.append(Exchanged(observation=point.id, exchange=Exchange(turn=key, message=message)))
+    viewer.app.runner.start(floor, lambda floor: editor.reply(floor, key, point, message))
 
 
 def mark(viewer: Viewer, round_id: str, name: str, value: JsonValue) -> None:

@@ -18,13 +18,15 @@ def delete_chain(viewer: Viewer, round_id: str) -> None:
     with viewer.app.database.reading() as connection:
         chain, hers = log.load(connection, round_id).chain, rounds.summaries(connection, viewer.owner)
         # A parent, or the first round, may have been deleted since a debate was opened from it.
-        sources = {chain} | {name for each in hers if each.chain == chain for name in (each.id, each.parent)}
+        sources = {chain} | {
+            name for summary in hers if summary.chain == chain for name in (summary.id, summary.parent)
+        }
         chains = {chain}
-        for debate in (each for each in hers if not all_jobs()[each.format].reviews):
+        for debate in (summary for summary in hers if not all_jobs()[summary.format].reviews):
             origin = log.load(connection, debate.id).origin
             if origin and origin.round in sources:
                 chains.add(debate.chain)
-    erase(viewer.app.database, viewer.app.runner, [each.id for each in hers if each.chain in chains])
+    erase(viewer.app.database, viewer.app.runner, [summary.id for summary in hers if summary.chain in chains])
 
 
 def delete_everything(viewer: Viewer) -> None:
@@ -32,7 +34,7 @@ def delete_everything(viewer: Viewer) -> None:
     preferences.forget(viewer.app.database, viewer.owner)
     with viewer.app.database.reading() as connection:
         hers = rounds.summaries(connection, viewer.owner)
-    erase(viewer.app.database, viewer.app.runner, [each.id for each in hers])
+    erase(viewer.app.database, viewer.app.runner, [summary.id for summary in hers])
     # Last, so that a recovered device still reaches what is left if the database fails halfway.
     with viewer.app.database.writing() as connection:
         tokens.revoke(connection, owner=viewer.owner)

@@ -20,7 +20,9 @@ _THINKING_SECONDS, _SHORTEST_SECONDS = 0.6, 4
 
 def specs() -> dict[str, str]:
     """By title."""
-    texts = sorted(each.read_text("utf-8") for each in files("debate").joinpath("examples", "specs").iterdir())
+    texts = sorted(
+        traversable.read_text("utf-8") for traversable in files("debate").joinpath("examples", "specs").iterdir()
+    )
     return {title_of(text): text for text in texts}
 
 

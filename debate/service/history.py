@@ -22,12 +22,12 @@ def history(viewer: Viewer, known: History | None = None) -> History:
         if known and known.versions == changes:
             return known
         rounds = summaries(connection, viewer.owner)
-    return History(rounds, {name for name, each in all_jobs().items() if each.reviews}, changes)
+    return History(rounds, {name for name, job in all_jobs().items() if job.reviews}, changes)
 
 
 def job_labels() -> dict[str, str]:
     """Also of jobs that are now switched off, since old rounds may have used them."""
-    return {name: each.label for name, each in all_jobs().items()}
+    return {name: job.label for name, job in all_jobs().items()}
 
 
 def in_full(viewer: Viewer, rows: Iterable[Row]) -> Iterator[Round]:
@@ -38,4 +38,4 @@ def in_full(viewer: Viewer, rows: Iterable[Row]) -> Iterator[Round]:
             check(viewer, round_id)
             with viewer.app.database.reading() as connection:
                 round_ = log.load(connection, round_id)
-            yield round_.but(observations=tuple(each for each in round_.observations if each.id in wanted))
+            yield round_.but(observations=tuple(point for point in round_.observations if point.id in wanted))

@@ -40,7 +40,7 @@ def admit(app: App, browser: str, code: str, address: str) -> None:
     with app.database.writing() as connection:
         take_turn(connection)
         recent = tokens.expire(connection, _GUESS, time.time() - _GUESS_SECONDS)
-        hers = [each for each in recent if each.owner == guesser]
+        hers = [issue for issue in recent if issue.owner == guesser]
         for guesses, limit in ((hers, _GUESSES_PER_ADDRESS), (recent, _GUESSES_IN_ALL)):
             if len(guesses) >= limit:  # The right code waits too, or the answer would still tell it from a wrong one.
                 wait = math.ceil(guesses[-limit].created + _GUESS_SECONDS - time.time())
@@ -55,7 +55,7 @@ def admit(app: App, browser: str, code: str, address: str) -> None:
 
 def token_owner(settings: Settings, offered: Iterable[str]) -> str | None:
     """Each API token has a history of its own."""
-    known = (token for token in offered if any(_same(token, each) for each in settings.api_tokens))
+    known = (token for token in offered if any(_same(token, other) for other in settings.api_tokens))
     return next((f"token:{hashed(token)}" for token in known), None)
 
 

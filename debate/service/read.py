@@ -85,7 +85,7 @@ def lineage(viewer: Viewer, round_id: str) -> list[Round]:
     """Her round and those that it follows, oldest first, as far back as they still exist."""
     check(viewer, round_id)
     rounds = [open_round(viewer, round_id)]
-    kept = {each.id for each in history(viewer, rounds[0].chain)}
+    kept = {summary.id for summary in history(viewer, rounds[0].chain)}
     while (parent := rounds[0].parent) and parent in kept:
         rounds.insert(0, open_round(viewer, parent))
     return rounds
@@ -101,10 +101,10 @@ def earlier_draft(viewer: Viewer, spec: str) -> Round | None:
     """The latest round of the recent spec that this text is most like, if it is plainly a draft of one."""
     latest: dict[str, str] = {}
     with viewer.app.database.reading() as connection:
-        for each in summaries(connection, viewer.owner, limit=5 * _RECENT_SPECS):
-            if all_jobs()[each.format].reviews:
-                latest.setdefault(each.chain, each.id)
+        for summary in summaries(connection, viewer.owner, limit=5 * _RECENT_SPECS):
+            if all_jobs()[summary.format].reviews:
+                latest.setdefault(summary.chain, summary.id)
         rounds = [log.load(connection, round_id) for round_id in list(latest.values())[:_RECENT_SPECS]]
-    scored = [(overlap(spec, each.revised_spec), each) for each in rounds if each.observations]
+    scored = [(overlap(spec, round_.revised_spec), round_) for round_ in rounds if round_.observations]
     score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
     return best if score >= _SAME_SPEC else None

@@ -54,7 +54,9 @@ def roster(viewer: Viewer) -> Roster:
     defaults = _defaults(viewer)
     originals = defaults | {agent.id: agent for agent in define.ready_made() if agent.id not in defaults}
     # The host may have withdrawn a model since she chose it.
-    hers = (each if each.model in ("", *models(viewer, each.id)) else each.but(model="") for each in changes.agents)
+    hers = (
+        agent if agent.model in ("", *models(viewer, agent.id)) else agent.but(model="") for agent in changes.agents
+    )
     everyone = originals | {agent.id: agent for agent in hers}
     wanted = dict.fromkeys([*changes.on, *(name for name in defaults if name not in changes.off)])
     return Roster(everyone=everyone, seated=tuple(name for name in wanted if name in everyone), originals=originals)
@@ -109,7 +111,9 @@ def add(viewer: Viewer, draft: Agent) -> Agent:
 
 def edit(viewer: Viewer, edited: Agent) -> None:
     now, agent = roster(viewer), _checked(viewer, edited)
-    define.check_distinct(agent, [each for each in now.everyone.values() if each.id != agent.id], now.agent(agent.id))
+    define.check_distinct(
+        agent, [other for other in now.everyone.values() if other.id != agent.id], now.agent(agent.id)
+    )
     _store(viewer, now.but(everyone=now.everyone | {agent.id: agent}))
 
 

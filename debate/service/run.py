@@ -32,7 +32,7 @@ class Forecast(NamedTuple):
 
 def jobs(viewer: Viewer) -> dict[str, Job]:
     """Those that the host has left on."""
-    return {name: each for name, each in all_jobs().items() if name not in viewer.app.settings.jobs_off}
+    return {name: job for name, job in all_jobs().items() if name not in viewer.app.settings.jobs_off}
 
 
 def start(viewer: Viewer, request: Request) -> str:
@@ -68,8 +68,8 @@ def forecast(viewer: Viewer, request: Request) -> Forecast:
     earlier = _since_last_check(viewer, request.after)
     setup = next_round.after(earlier, _setup(viewer, request), request.background, viewer.app.checklist.findings)
     costs = estimates(backend_for(viewer, setup), all_jobs()[setup.format].plan(setup)).values()
-    likely = (each.but(max_tokens=min(each.max_tokens, _TYPICAL_OUTPUT_TOKENS)).most_usd for each in costs)
-    return Forecast(sum(likely), sum(each.most_usd for each in costs))
+    likely = (estimate.but(max_tokens=min(estimate.max_tokens, _TYPICAL_OUTPUT_TOKENS)).most_usd for estimate in costs)
+    return Forecast(sum(likely), sum(estimate.most_usd for estimate in costs))
 
 
 def resume(viewer: Viewer, round_id: str, answer: str | None = None) -> None:

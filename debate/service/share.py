@@ -72,7 +72,7 @@ def branch(viewer: Viewer, token: str) -> str:
             "own_key": round_.backend == "claude" and bool(viewer.api_key),
             "inputs": {name: value for name, value in round_.inputs.items() if name not in left_behind},
         }
-        add_copy(connection, viewer.owner, [each._replace(event=_as_hers(each.event, changes)) for each in entries])
+        add_copy(connection, viewer.owner, [entry._replace(event=_as_hers(entry.event, changes)) for entry in entries])
     return round_id
 
 

@@ -37,7 +37,7 @@ def change_edit(
 ) -> None:
     """Reject or restore an edit, or give it her own wording. What is not given stays as it is."""
     with changing(viewer, round_id) as opened:
-        edit = next((each for each in opened.round.revision.edits if each.id == edit_id), None)
+        edit = next((edit for edit in opened.round.revision.edits if edit.id == edit_id), None)
         if edit is None:
             raise NotFound("The spec was updated again, so that change is no longer on the list.")
         after = edit.after

@@ -74,7 +74,7 @@ def add_text(database: Database, texts: Mapping[Speaker, str]) -> None:
     if not texts:
         return
     with database.writing() as connection:
-        locks = connection.execute(_LOCK_MANY, {"ids": [each.round_id for each in texts], "touched": time.time()})
+        locks = connection.execute(_LOCK_MANY, {"ids": [speaker.round_id for speaker in texts], "touched": time.time()})
         last = {row.id: row.last_sequence for row in locks}
         held = set(connection.scalars(_TOKENS))
         rows = []

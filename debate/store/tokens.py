@@ -33,7 +33,7 @@ def add(connection: Connection, kind: str, secret: str, grant: Grant) -> None:
 
 def find(connection: Connection, kind: str, secret: str) -> Grant | None:
     row = connection.execute(select(secrets.c.owner, secrets.c.round_id).filter_by(kind=kind, hash=hashed(secret)))
-    return next((Grant(*each) for each in row.all()), None)
+    return next((Grant(*found) for found in row.all()), None)
 
 
 def count(connection: Connection, **equal: str) -> int:

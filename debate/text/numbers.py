@@ -26,7 +26,7 @@ def numbers_in(text: str) -> dict[str, str]:
 
 def unsourced(text: str, known: set[str]) -> tuple[str, ...]:
     """The numbers whose values are not known. "One" is mostly a pronoun."""
-    return tuple(each for each, value in numbers_in(text).items() if value not in known and each.lower() != "one")
+    return tuple(number for number, value in numbers_in(text).items() if value not in known and number.lower() != "one")
 
 
 def _value(number: str) -> str:

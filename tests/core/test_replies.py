@@ -24,7 +24,7 @@ def test_every_field_of_an_observation_is_read():
         "The pickup window has two lengths",
     )
     assert window.quotes[1] == "Staff empty uncollected lockers after **5 days**."
-    assert [(each.text, each.consequence, each.recommended) for each in window.options] == [
+    assert [(option.text, option.consequence, option.recommended) for option in window.options] == [
         ("Readers have 5 days to collect a book.", "Matches the staff routine.", True),
         ("Staff empty lockers after 3 days.", "Frees lockers sooner.", False),
     ]
@@ -52,7 +52,7 @@ def test_every_field_of_an_observation_is_read():
 )
 def test_a_bare_tagged_line_is_read_through_decoration_and_chatter(line):
     reading = read(f"Sure! Here is my review:\r\n\r\n{line}\r\n\r\nI hope this helps.")
-    assert [(each.tag, each.title, each.text) for each in reading.findings] == [
+    assert [(finding.tag, finding.title, finding.text) for finding in reading.findings] == [
         ("EDGE_CASE", "Doors can jam.", "Doors can jam.")
     ]
 
@@ -117,7 +117,7 @@ def test_finding_nothing_must_be_said():
 
 
 def test_a_cut_reply_keeps_only_its_finished_observations():
-    assert [each.tag for each in read(QA_REPLY[:-20], whole=False).findings] == ["ERROR_STATE"]
+    assert [finding.tag for finding in read(QA_REPLY[:-20], whole=False).findings] == ["ERROR_STATE"]
 
 
 class Choice(BaseModel):
@@ -143,5 +143,5 @@ def test_replies_that_a_model_wrote_to_the_real_prompts_are_read_whole(agent, co
     spec, reply = ((folder / name).read_text("utf-8") for name in ("spec.md", f"{agent}.txt"))
     reading = read_reply(reply, spec, get_agent(agent).tags)
     assert (len(reading.findings), reading.remarks) == (count, "")
-    assert all(each.quotes and not each.quotes_not_found and each.way_forward for each in reading.findings)
-    assert {name.split("-")[0] for each in reading.findings for name in each.builds_on} == cites
+    assert all(finding.quotes and not finding.quotes_not_found and finding.way_forward for finding in reading.findings)
+    assert {name.split("-")[0] for finding in reading.findings for name in finding.builds_on} == cites

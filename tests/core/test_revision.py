@@ -30,8 +30,8 @@ def revised(spec, *changes):
 
 
 def in_her_words(spec, quote, text, kind, asked_to_reword=True):
-    observation = decided(kind, text, (quote,))
-    return apply_edits(spec, place(spec, [own_wording(spec, observation, asked_to_reword)], [observation], [], "r"))
+    point = decided(kind, text, (quote,))
+    return apply_edits(spec, place(spec, [own_wording(spec, point, asked_to_reword)], [point], [], "r"))
 
 
 @st.composite

@@ -26,7 +26,7 @@ def test_only_a_blind_round_records_who_agreed(viewer, model):
     play(viewer)
     play_panel(viewer, model)
     play(viewer, job="panel", checklist=True)
-    by_rules, blind, in_turn = (each.sitting for each in history(viewer).rounds)
+    by_rules, blind, in_turn = (round_.sitting for round_ in history(viewer).rounds)
     assert by_rules is in_turn is None
     assert (blind.names, sorted(blind.points), blind.rebuttals) == (NAMES, [("pm",), BOTH, ("qa",)], 1)
     (pair,) = pairs([blind])

@@ -43,7 +43,7 @@ def test_an_observation_counts_once_however_many_rounds_carry_it(viewer, model):
         "QA-2": "dismissed",
         "ENGINEER-1": "open",
     }
-    assert [(each.number, each.blockers, each.open_blockers) for each in found.specs[first.id]] == [
+    assert [(spec.number, spec.blockers, spec.open_blockers) for spec in found.specs[first.id]] == [
         (2, 0, 0),
         (1, 1, 0),
     ]
@@ -63,8 +63,8 @@ def test_an_observation_counts_once_however_many_rounds_carry_it(viewer, model):
 
 def test_an_accepted_point_waits_on_her_once_a_later_round_finds_it_unfixed(viewer, model):
     first = play(viewer)
-    for each in first.observations:
-        decide.decide(viewer, first.id, each.id, "accept" if each.agent_id == "pm" else "dismiss")
+    for point in first.observations:
+        decide.decide(viewer, first.id, point.id, "accept" if point.agent_id == "pm" else "dismiss")
     assert trends.waiting_on_her(history(viewer)) == []
     second_round(viewer, model, first)
     assert [each.what for each in trends.waiting_on_her(history(viewer))] == ["1 accepted earlier and not yet fixed"]
@@ -92,7 +92,7 @@ def test_filters_narrow_the_rounds_and_what_is_exported(viewer, model):
     def exported(**filters):
         found = replace(whole, filters=Filters(**filters))
         rounds = {each.id: [point.id for point in each.observations] for each in in_full(viewer, found.observations)}
-        assert list(rounds) == [each.id for each in found.rounds if each.id in rounds]
+        assert list(rounds) == [round_.id for round_ in found.rounds if round_.id in rounds]
         return rounds
 
     assert exported(search="ÉTAGÈRE parcel") == {parcels.id: ["PM-1", "PM-2", "ENGINEER-1"]}
@@ -136,6 +136,6 @@ def test_history_reads_no_logs_and_nobody_elses_rounds(viewer):
     statements = []
     event.listen(viewer.app.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
     (hers,) = history(viewer).rounds
-    assert statements and not any("events" in each for each in statements)
+    assert statements and not any("events" in statement for statement in statements)
     stranger = Viewer(viewer.app, "ben")
     assert history(stranger).rounds == list(in_full(stranger, [Row(hers, hers.points[0])])) == []

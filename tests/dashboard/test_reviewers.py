@@ -25,7 +25,7 @@ def write(viewer, sentence=SENTENCE):
 def test_ready_made_reviewers_can_be_named_but_start_off(viewer):
     bench = reviewers.roster(viewer).bench
     assert [each.id for each in bench] == ["security", "design", "data", "privacy", "support", "sceptic"]
-    assert seated(viewer) == [each.id for each in get_all_agents()] == ["pm", "qa", "engineer"]
+    assert seated(viewer) == [agent.id for agent in get_all_agents()] == ["pm", "qa", "engineer"]
     _, security = reviewers.named(viewer, ["pm", "security"])
     assert (security.color, security.tags) == ("#a855f7", ("VULNERABILITY", "RISK", "MITIGATION", "QUESTION"))
     everyone = [*get_all_agents(), *bench]
@@ -79,7 +79,11 @@ def test_her_panel_follows_the_hosts_later_changes(visit, tmp_path):
     (tmp_path / "agents.toml").write_text(TABLE + 'model = "private"')
     after = visit(agents_file=tmp_path / "agents.toml")
     panel = reviewers.panel(after)
-    assert [(each.name, each.model) for each in panel] == [("Owner", ""), ("Engineer", ""), ("Operations", "private")]
+    assert [(agent.name, agent.model) for agent in panel] == [
+        ("Owner", ""),
+        ("Engineer", ""),
+        ("Operations", "private"),
+    ]
     reviewers.import_panel(after, define.write_panel(panel).encode())
     with pytest.raises(Refused, match="cannot use the model"):
         reviewers.edit(after, panel[0].but(model="private"))

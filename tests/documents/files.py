@@ -168,12 +168,12 @@ def comments(data):
             open_ids ^= {int(node.get(f"{W}id"))}
         else:
             covered |= {each: covered.get(each, "") + (node.text or "") for each in open_ids}
-    return [(covered.get(each.comment_id, ""), each.author, each.text) for each in document.comments]
+    return [(covered.get(comment.comment_id, ""), comment.author, comment.text) for comment in document.comments]
 
 
-def edit(spec, before, after, *observations):
+def edit(spec, before, after, *points):
     start = spec.index(before)
-    return Edit(id=before, start=start, end=start + len(before), before=before, after=after, observations=observations)
+    return Edit(id=before, start=start, end=start + len(before), before=before, after=after, observations=points)
 
 
 def point(*quotes, **fields):

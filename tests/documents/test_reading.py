@@ -159,10 +159,10 @@ def test_plain_text_loads_no_parser_and_starts_no_process():
 
 def test_a_spec_gets_the_same_review_however_it_was_saved(offline):
     def review(data):
-        observations = play(offline, read_document(data).text).observations
+        points = play(offline, read_document(data).text).observations
         plain = {0xA0: " ", ord("’"): "'", ord("“"): '"', ord("”"): '"'}
-        quoted = ([unicodedata.normalize("NFC", q).translate(plain) for q in each.quotes] for each in observations)
-        return [(each.id, each.rule, each.severity, quotes) for each, quotes in zip(observations, quoted, strict=True)]
+        quoted = ([unicodedata.normalize("NFC", q).translate(plain) for q in point.quotes] for point in points)
+        return [(each.id, each.rule, each.severity, quotes) for each, quotes in zip(points, quoted, strict=True)]
 
     encodings = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
     assert {read_document(SPEC.encode(encoding)).text for encoding in encodings} == {SPEC}

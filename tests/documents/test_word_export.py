@@ -123,7 +123,7 @@ def test_other_sources_get_a_new_file_with_the_same_marks():
     edits = [edit(MARKDOWN, "Users", "Admins"), edit(MARKDOWN, "1. First\n2. Next", "1. First\n2. Then\n3. Next")]
     file = tracked_word_file(MARKDOWN, edits, [point("Two", title="Odd \x01 <b>", text="")], None)
     document = docx.Document(io.BytesIO(file.data))
-    assert [each.style.name for each in document.paragraphs[:3]] == ["Heading 1", "Normal", "List Bullet"]
+    assert [paragraph.style.name for paragraph in document.paragraphs[:3]] == ["Heading 1", "Normal", "List Bullet"]
     for accept, expected in ((False, MARKDOWN), (True, apply_edits(MARKDOWN, edits))):
         assert text(file.data, accept).split() == expected.replace("| A | B |", "| **A** | **B** |").split()
     assert comments(file.data) == [("Two", "QA Engineer", "QA-1 (major): Odd   <b>")]

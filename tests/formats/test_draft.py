@@ -73,7 +73,7 @@ def picture(size=(40, 30), form="PNG", **options):
 
 def images(seen):
     sources = [block["source"] for block in seen.blocks if block["type"] == "image"]
-    return [(each["media_type"], Image.open(BytesIO(base64.b64decode(each["data"])))) for each in sources]
+    return [(source["media_type"], Image.open(BytesIO(base64.b64decode(source["data"])))) for source in sources]
 
 
 def test_critics_read_all_of_version_1_and_the_round_waits_across_a_restart(visit, model):
@@ -205,7 +205,7 @@ def test_a_models_words_never_become_markup(words):
     page = section("page")
     page["rows"][0][0]["blocks"] = [{"kind": kind, "text": words} for kind in kinds]
     tree = html.fromstring(version_of(words, [shapes.PageSection(**page)], shapes.Theme(**THEME), "").document)
-    assert {each.tag for each in tree.body.iterdescendants()} <= {
+    assert {iterdescendant.tag for iterdescendant in tree.body.iterdescendants()} <= {
         *["section", "div", "h1", "h3", "p", "a", "blockquote", "figure", "input"]
     }
     assert {name for each in tree.body.iter() for name in each.attrib} <= {"class", "dir", "placeholder", "aria-label"}

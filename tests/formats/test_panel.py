@@ -74,8 +74,8 @@ def test_agreement_is_blind_and_costs_one_call_per_agent_plus_one(viewer, model)
     assert (round_.status, round_.verdict.converged, len(model.requests)) == ("complete", True, 4)
     for request in model.requests[:3]:
         assert SPEC in request.text and "Is this too heavy?" in request.task
-        assert not any(each.title in request.text for each in round_.observations)
-    assert {each.support for each in minutes_of(round_).points} == {"Raised by one"}
+        assert not any(observation.title in request.text for observation in round_.observations)
+    assert {point.support for point in minutes_of(round_).points} == {"Raised by one"}
     assert "It is light." in results.as_markdown(round_)
 
 
@@ -84,7 +84,7 @@ def test_all_open_at_once_and_only_as_many_as_there_are_seats(visit, model):
     held = model.answer(PM, Say(samples.PM_REPLY, hold_at=30))
     model.answer(MODERATOR, summary(points=POINTS[:4]))
     round_id = run.start(viewer, Request(SPEC, "panel"))
-    samples.until(lambda: [each.agent_id for each in read.open_round(viewer, round_id).turns if each.done] == ["qa"])
+    samples.until(lambda: [turn.agent_id for turn in read.open_round(viewer, round_id).turns if turn.done] == ["qa"])
     held.release.set()
     round_ = read.finished(viewer, round_id)
     assert not model.asked(ENGINEER)
@@ -160,7 +160,7 @@ def test_a_moderator_that_breaks_a_rule_gets_one_repair_and_changes_nothing(view
     _, repair = model.asked(MODERATOR)
     assert fault in repair.task
     assert (round_.status, round_.verdict) == ("partial", None)
-    assert [each.status for each in round_.observations] == ["open"] * 5
+    assert [point.status for point in round_.observations] == ["open"] * 5
 
 
 def test_a_repaired_summary_stands_and_a_postponement_is_on_record(viewer, model):
@@ -211,7 +211,7 @@ def test_a_reviewer_who_was_cut_off_and_retried_still_counts_as_blind(viewer, mo
     model.answer(MODERATOR, DOWN)
     round_ = panel(viewer)
     model.answer(QA, "[NOTHING_FOUND] Nothing more.")
-    model.answer(MODERATOR, summary(points=[each.id for each in round_.observations]))
+    model.answer(MODERATOR, summary(points=[point.id for point in round_.observations]))
     round_ = go_on(viewer, round_)
     assert round_.turn("opening/qa").heard == ("opening/qa",)
     assert set(sitting_of(round_).names) == {"pm", "qa", "engineer"}
@@ -244,7 +244,7 @@ def test_a_moderator_cannot_settle_what_both_sides_hold(visit, model, rebuttals)
     round_ = panel(visit(rebuttals=rebuttals))
     assert (round_.status, round_.verdict.converged) == ("complete", False)
     assert len(model.asked(REBUTTAL)) == 3 * rebuttals
-    assert [each.text for each in round_.observation("PM-1").options] == ["Five days.", "Three days."]
+    assert [option.text for option in round_.observation("PM-1").options] == ["Five days.", "Three days."]
 
 
 @pytest.mark.parametrize("settled", [[], [1]])
@@ -380,9 +380,9 @@ def test_a_rebuttal_over_the_cap_leaves_the_first_verdict(visit, model):
 def test_without_ai_the_panel_merges_duplicates_in_code(offline, model):
     twin = get_agent("qa").but(id="twin", name="Second QA")
     round_ = panel(offline, SPEC + "\nErrors must be handled gracefully.\n", agents=(get_agent("qa"), twin))
-    twins = [each for each in round_.observations if each.agent_id == "twin"]
-    assert twins and all(round_.observation(each.same_as).agent_id == "qa" for each in twins)
-    assert {each.closed for each in twins} == {"merged"}
+    twins = [point for point in round_.observations if point.agent_id == "twin"]
+    assert twins and all(round_.observation(twin.same_as).agent_id == "qa" for twin in twins)
+    assert {twin.closed for twin in twins} == {"merged"}
     assert (round_.status, round_.verdict.converged, model.requests) == ("complete", False, [])
 
 

@@ -68,8 +68,8 @@ def test_the_panel_argues_over_her_corrected_list_after_a_restart(visit, waiting
     ledger = ledger_of(round_)
     assert ledger.version == 2
     assert [row.line for row in ledger.rows][1::2] == ["2. Five days; no more", "5. Braille keys (confirmed)"]
-    assert all("Braille keys" in each.task and "A quick door" not in each.task for each in model.asked(TESTING))
-    assert [each.fix for each in round_.observations] == ["Add this requirement: Braille keys"]
+    assert all("Braille keys" in seen.task and "A quick door" not in seen.task for seen in model.asked(TESTING))
+    assert [point.fix for point in round_.observations] == ["Add this requirement: Braille keys"]
 
 
 @pytest.mark.parametrize("answer", ["keep the good ones", "confirm 9", "drop all", "confirm 1; drop two"])

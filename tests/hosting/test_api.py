@@ -23,14 +23,14 @@ def debate(client):
 
 
 def text_of(events, agent):
-    return "".join(each["text"] for each in events if each["type"] == "text-delta" and each["agentId"] == agent)
+    return "".join(event["text"] for event in events if event["type"] == "text-delta" and event["agentId"] == agent)
 
 
 @on_both_databases
 def test_a_round_streams_in_order_and_can_be_followed_again_from_any_event(open_api):
     client = open_api()
     events = debate(client)
-    kinds = " ".join(each["type"] for each in events)
+    kinds = " ".join(event["type"] for event in events)
     assert re.fullmatch(r"(agent-start (text-delta )+agent-done ){3}debate-done", kinds)
     first = {"agentId": "pm", "agentName": "Product Manager", "agentRole": "pm", "color": "#3b82f6"}
     assert first.items() <= events[0].items()
@@ -74,7 +74,7 @@ def test_a_round_ended_from_outside_ends_in_an_error_and_hangs_up(open_api, mode
 def test_one_failed_reviewer_is_never_success(open_api, model):
     model.answer(samples.QA, Say(samples.QA_REPLY, ending="cut"))
     events = debate(open_api())
-    assert [each["status"] for each in events if "status" in each] == ["done", "failed", "done", "partial"]
+    assert [event["status"] for event in events if "status" in event] == ["done", "failed", "done", "partial"]
     assert events[-1]["type"] == "error" and "QA Engineer" in events[-1]["error"]
 
 
@@ -150,7 +150,7 @@ def test_a_stream_outlasts_an_outage_of_the_database(open_api, cable, model):
 
 def test_the_manual_lists_the_routes_and_the_fields_that_the_code_has(open_api, model):
     manual = (ROOT / "docs" / "api.md").read_text("utf-8")
-    assert re.findall(r"(?m)^\| `([A-Z]+) (/\S+)`", manual) == [each[:2] for each in api.ENDPOINTS]
+    assert re.findall(r"(?m)^\| `([A-Z]+) (/\S+)`", manual) == [endpoint[:2] for endpoint in api.ENDPOINTS]
     assert f"{LONGEST_SPEC:,} characters" in manual
     client = open_api()
     example = client.post(PATH, content=re.search(r"-d '(.+)'", manual)[1])
@@ -158,7 +158,7 @@ def test_the_manual_lists_the_routes_and_the_fields_that_the_code_has(open_api, 
     events = [*events_in(example.iter_lines()), *debate(client)]
     rows = re.findall(r"(?m)^\| `([a-z-]+)` \|([^|]*)\|([^|]*)\|", manual)
     listed = {kind: set(re.findall(r"`(\w+)`", fields + added)) for kind, fields, added in rows}
-    assert listed == {each["type"]: set(each) - {"id", "type"} for each in events}
+    assert listed == {event["type"]: set(event) - {"id", "type"} for event in events}
     assert "(reference.md#a-round-as-json)" in manual
     fields = client.get(f"{PATH}/{events[0]['roundId']}").json()
     assert [name for name in fields if f"`{name}`" not in (ROOT / "docs" / "reference.md").read_text("utf-8")] == []

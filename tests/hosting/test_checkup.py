@@ -20,7 +20,7 @@ def healthy(model):
 def failures(viewer):
     results = check_up(viewer)
     assert [table for table, rows in dump(viewer).items() if rows] == ["months"]
-    return {each.name: each.detail for each in results if not each.worked}
+    return {result.name: result.detail for result in results if not result.worked}
 
 
 @on_both_databases

@@ -33,7 +33,9 @@ def crashed_after(viewer, entries):
 
 
 def outcome(round_):
-    points = sorted((each.id, each.title, each.severity, each.status, each.quotes) for each in round_.observations)
+    points = sorted(
+        (point.id, point.title, point.severity, point.status, point.quotes) for point in round_.observations
+    )
     return round_.status, round_.verdict, {(turn.agent_id, turn.text) for turn in round_.turns}, points
 
 
@@ -47,7 +49,7 @@ def test_a_log_cut_after_any_event_resumes_to_the_same_outcome_and_repeats_no_fi
         without_blockers(model)
         contest(model, converged=True)
         rebut(model, samples.QA, "concedes", "A")
-    whole = play(viewer, format=job)
+    whole = play(viewer, job=job)
     entries, calls = read.entries_since(viewer, whole.id, 0), len(model.requests)
     assert whole.status == "complete" and calls == len(whole.turns) >= 3
     for cut in range(1, len(entries) + 1):

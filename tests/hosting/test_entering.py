@@ -62,10 +62,10 @@ def test_a_recovery_code_opens_her_history_elsewhere_until_it_is_replaced(offlin
     for device in ("phone", "tablet"):
         identity.recover(app, device, f" {code.lower().replace('-', ' ').replace('0', 'o')}\n")
     phone = at(offline, "phone")
-    assert [each.id for each in read.history(phone)] == [hers.id] and identity.left_behind(phone, "phone") == 1
+    assert [summary.id for summary in read.history(phone)] == [hers.id] and identity.left_behind(phone, "phone") == 1
     assert code.replace("-", "") not in str(dump(offline)).replace("-", "")
     identity.bring_along(phone, "phone")
-    assert [each.id for each in read.history(laptop)] == [on_the_phone.id, hers.id]
+    assert [summary.id for summary in read.history(laptop)] == [on_the_phone.id, hers.id]
     identity.new_recovery_code(phone, "phone")
     assert [len(read.history(at(offline, each))) for each in ("laptop", "phone", "tablet")] == [2, 2, 0]
     with pytest.raises(Refused):

@@ -20,7 +20,9 @@ from tests.hosting.parts import PATH, dump
 
 FUNCTIONS = {
     f"{module.__name__.removeprefix('debate.service.')}.{name}": function
-    for module in [import_module(each.name) for each in pkgutil.walk_packages(service.__path__, "debate.service.")]
+    for module in [
+        import_module(package.name) for package in pkgutil.walk_packages(service.__path__, "debate.service.")
+    ]
     for name, function in vars(module).items()
     if callable(function) and not inspect.isclass(function) and not name.startswith("_")
     if getattr(function, "__module__", "") == module.__name__
@@ -61,7 +63,7 @@ NEED_NO_CHECK = {
     },
 }
 ARGUMENTS = {
-    "observation_id": "PM-1",
+    "point_id": "PM-1",
     "kind": "dismiss",
     "message": "Why?",
     "note": "Look again",
@@ -87,7 +89,9 @@ def call(name, viewer, round_id=""):
     agent = reviewers.panel(viewer)[0]
     given = {**ARGUMENTS, "viewer": viewer, "round_id": round_id, "draft": agent, "edited": agent}
     parameters = inspect.signature(FUNCTIONS[name]).parameters.values()
-    result = FUNCTIONS[name](**{each.name: given[each.name] for each in parameters if each.default is each.empty})
+    result = FUNCTIONS[name](
+        **{parameter.name: given[parameter.name] for parameter in parameters if parameter.default is parameter.empty}
+    )
     if isinstance(result, AbstractContextManager):
         with result:
             return None

@@ -183,7 +183,7 @@ def test_on_community_cloud_the_page_warns_that_sqlite_is_temporary(offline, mon
     page = AppTest.from_function(show_site, default_timeout=60)
     page.session_state["browser"] = "laptop"
     warnings = [each.value for each in page.run().warning]
-    assert page.text_area and any("temporary" in each for each in warnings) == offline.app.database.is_sqlite
+    assert page.text_area and any("temporary" in warning for warning in warnings) == offline.app.database.is_sqlite
 
 
 @pytest.mark.parametrize("text", ["DEBATE_ACCESS_CODE = sesame", '[auth.google]\nDEBATE_ACCESS_CODE = "sesame"'])

@@ -53,17 +53,17 @@ def test_twenty_rounds_from_two_processes_never_pass_a_cap_that_fits_five(viewer
     command, variables = [sys.executable, "-c", REPLICA], {**environment, "DEBATE_MONTH_CAP_USD": str(cap)}
     replicas = [subprocess.Popen(command, env=variables, **pipes) for _ in range(2)]
     try:
-        assert [each.stdout.readline() for each in replicas] == ["ready\n"] * 2
-        for each in replicas:
-            print(file=each.stdin, flush=True)
-        assert sum(int(each.stdout.readline()) for each in replicas) == 5
+        assert [replica.stdout.readline() for replica in replicas] == ["ready\n"] * 2
+        for replica in replicas:
+            print(file=replica.stdin, flush=True)
+        assert sum(int(replica.stdout.readline()) for replica in replicas) == 5
         assert spent(viewer) + sum(run.held_usd for run in leases(viewer)) <= cap
         first.release.set()
-        assert [word for each in replicas for word in each.stdout.read().split()] == ["complete"] * 5
+        assert [word for replica in replicas for word in replica.stdout.read().split()] == ["complete"] * 5
     finally:
-        for each in replicas:
-            each.kill()
-            each.communicate()
+        for replica in replicas:
+            replica.kill()
+            replica.communicate()
     assert 0.8 * cap < spent(viewer) <= cap
     assert (len(model.requests), len(dump(viewer)["rounds"]), leases(viewer)) == (15, 5, [])
 
@@ -138,6 +138,6 @@ def test_her_key_pays_for_her_round_is_kept_nowhere_and_is_never_replaced_by_the
     model.answer(samples.QA, samples.QA_REPLY)
     running.resume(viewer, round_.id)
     assert read.finished(viewer, round_.id).status == "complete"
-    assert all(key in str(each.headers) and "dummy" not in str(each.headers) for each in model.requests)
+    assert all(key in str(seen.headers) and "dummy" not in str(seen.headers) for seen in model.requests)
     assert key not in f"{dump(viewer)} {caplog.text} {viewer}" and "library books" not in caplog.text
     assert spent(viewer) == 0

@@ -30,8 +30,8 @@ def test_replicas_that_start_together_migrate_once_and_a_newer_database_is_left_
         connection.exec_driver_sql(f"INSERT INTO migrations VALUES ({newest + 1})")
     with pytest.raises(Refused, match="newer Spec Debate"):
         Database(database_url)
-    for each in replicas:
-        each.close()
+    for replica in replicas:
+        replica.close()
 
 
 def test_postgresql_is_named_in_the_forms_that_hosts_hand_out(postgres_url):
@@ -129,9 +129,9 @@ def test_delete_takes_a_round_a_chain_or_everything_and_nothing_else(offline):
     identity.new_recovery_code(offline, "her browser")
     reviewers.switch(offline, "qa", False)
     delete.delete_round(offline, second.id)
-    assert [each.id for each in read.history(offline)] == [apart.id, third.id, first.id]
+    assert [summary.id for summary in read.history(offline)] == [apart.id, third.id, first.id]
     delete.delete_chain(offline, third.id)
-    assert [each.id for each in read.history(offline)] == [apart.id]
+    assert [summary.id for summary in read.history(offline)] == [apart.id]
     delete.delete_everything(offline)
     left = dump(offline)
     assert left.pop("secrets") == set() and all(rows == bobs[table] for table, rows in left.items())

@@ -51,7 +51,7 @@ def test_review_decide_revise_and_review_again(run, model):
     code, out, _ = run("review", "spec.md", "--after", first["id"], "--agents", "qa", "--format", "markdown")
     assert "## Waiting on others" in out
     assert "Asked Dana" in out
-    assert [each["number"] for each in json.loads(run("history", "--format", "json")[1])] == [2, 1]
+    assert [load["number"] for load in json.loads(run("history", "--format", "json")[1])] == [2, 1]
     assert first["id"] in run("history")[1]
     assert run("show", first["id"], "--format", "csv")[1].startswith('\ufeff"round"')
 

@@ -63,7 +63,7 @@ def test_a_duplicate_is_one_card_at_the_worse_severity(viewer, model):
 
 def test_lesser_points_are_marked_but_a_blocker_never_is(viewer, model):
     model.answer(PM, "[QUESTION] One\n[MORE]\n[QUESTION] minor: Two\n[QUESTION] blocker: Three\n[QUESTION] One")
-    assert [each.lesser for each in play(viewer).turns[0].observations] == [False, True, False]
+    assert [point.lesser for point in play(viewer).turns[0].observations] == [False, True, False]
 
 
 def test_an_unreadable_reply_fails_its_turn_and_keeps_its_text(viewer, model):
@@ -85,7 +85,7 @@ def test_retry_redoes_only_the_failed_turn_and_keeps_decisions_on_it(viewer, mod
     round_ = read.finished(viewer, round_.id)
     assert [len(model.asked(who)) for who in (PM, QA, ENGINEER)] == [1, 2, 1]
     assert round_.status == "complete"
-    assert [(each.id, each.status) for each in round_.observations if each.agent_id == "qa"] == [
+    assert [(point.id, point.status) for point in round_.observations if point.agent_id == "qa"] == [
         ("QA-1", "dismissed"),
         ("QA-2", "open"),
     ]
@@ -99,7 +99,7 @@ def test_stop_closes_the_connection_and_keeps_the_text(viewer, model):
     assert model.requests[0].hung_up.wait(10)
     round_ = read.finished(viewer, round_id)
     assert (round_.status, round_.turns[0].text, len(model.requests)) == ("stopped", PM_REPLY[:-30], 1)
-    assert [each.id for each in round_.observations] == ["PM-1"]
+    assert [point.id for point in round_.observations] == ["PM-1"]
     assert round_.cost_usd > 0
 
 
@@ -109,7 +109,7 @@ def test_one_request_sent_twice_is_one_round_and_a_new_round_stops_it(viewer, mo
     assert run.start(viewer, request) == run.start(viewer, request)
     until(lambda: model.requests)
     run.start(viewer, replace(request, id=new_round_id(), after=request.id))
-    assert [each.status for each in read.history(viewer)] == ["running", "stopped"]
+    assert [summary.status for summary in read.history(viewer)] == ["running", "stopped"]
 
 
 def test_a_blank_or_huge_spec_is_refused_before_anything_is_sent(viewer, model):
@@ -129,8 +129,8 @@ def test_characters_that_no_database_takes_lose_nothing_else(viewer, model):
 def test_with_no_key_the_checklist_serves_under_its_own_name(offline, model):
     round_ = play(offline)
     assert (round_.backend, round_.status, round_.cost_usd, model.requests) == ("checklist", "complete", 0, [])
-    assert any("TBD" in quote for each in round_.observations for quote in each.quotes)
-    assert all(each.rule and each.source == "Checklist (no AI)" for each in round_.observations)
+    assert any("TBD" in quote for point in round_.observations for quote in point.quotes)
+    assert all(point.rule and point.source == "Checklist (no AI)" for point in round_.observations)
 
 
 def test_the_csv_opens_in_any_script_and_runs_no_formula(viewer, model):

@@ -35,7 +35,7 @@ def review(viewer, model):
 
 
 def statuses(round_):
-    return {each.id: each.closed or each.status for each in round_.observations}
+    return {point.id: point.closed or point.status for point in round_.observations}
 
 
 @pytest.mark.parametrize(
@@ -137,7 +137,7 @@ def test_a_new_decision_is_not_taken_for_written_because_an_old_one_was(viewer, 
     update.update_spec(viewer, first.id, own_words_only=True)
     second = review(TIMED, after=first)
     decide.decide(viewer, second.id, "PM-1", "accept", "Exports take 1 s.")
-    assert [each.id for each in review(TIMED, after=second).unwritten] == ["PM-1"]
+    assert [point.id for point in review(TIMED, after=second).unwritten] == ["PM-1"]
 
 
 def test_a_panels_report_drops_a_blocker_that_she_has_dismissed(viewer, model):
@@ -157,8 +157,8 @@ def test_the_headline_says_when_the_checklist_could_not_read_the_spec(offline):
 def test_text_kept_to_the_checklist_never_reaches_the_model(viewer, model, review, between):
     spec = LOCKERS + "\nThe price of ZEBRACORP is TBD.\n\nThe ZEBRACORP import must be seamless.\n"
     last = play(viewer, spec, checklist=True, background="We buy ZEBRACORP in May.")
-    secret = [each for each in last.observations if "ZEBRACORP" in each.model_dump_json()]
-    kept = next(each for each in last.observations if each not in secret)
+    secret = [point for point in last.observations if "ZEBRACORP" in point.model_dump_json()]
+    kept = next(point for point in last.observations if point not in secret)
     decide.decide(viewer, last.id, secret[0].id, "answer", "ZEBRACORP costs a lot.")
     decide.decide(viewer, last.id, kept.id, "dismiss", "Intentional")
     if between == "the checklist":
@@ -166,7 +166,7 @@ def test_text_kept_to_the_checklist_never_reaches_the_model(viewer, model, revie
     elif between == "a failed round":
         last = review(LOCKERS, pm="Lovely.", after=last)
     round_ = review(LOCKERS, pm="[CONCERN] One", qa="[CONCERN] Two", after=last)
-    assert not [each for each in model.requests if "ZEBRACORP" in each.text or "seamless" in each.text]
+    assert not [seen for seen in model.requests if "ZEBRACORP" in seen.text or "seamless" in seen.text]
     assert "The author's reason: Intentional" in model.requests[-1].task
     assert (round_.observation(kept.id).status, round_.observation(kept.id).title) == ("dismissed", kept.title)
     assert len(statuses(round_)) == len(round_.observations)
@@ -188,12 +188,12 @@ def test_a_new_round_stops_the_running_one_only_if_it_starts(viewer, model):
     assert [each.status for each in read.history(viewer)] == ["running"]
     second = running.start(viewer, Request(SPEC, after=first))
     assert model.requests[0].hung_up.wait(10)
-    assert [each.id for each in read.open_round(viewer, second).carried] == ["PM-1"]
+    assert [point.id for point in read.open_round(viewer, second).carried] == ["PM-1"]
 
 
 def test_deleting_a_spec_takes_the_debates_on_its_cards(viewer, review):
     point = f"{SPEED}\nRecommended: Two seconds — Costly.\nOption: A minute — Cheap."
     rounds = [review(pm=point), review(pm=point)]
-    debates = [actions.debate_card(viewer, each.id, "PM-1", new_round_id()) for each in rounds]
+    debates = [actions.debate_card(viewer, round_.id, "PM-1", new_round_id()) for round_ in rounds]
     delete.delete_chain(viewer, rounds[0].id)
     assert {each.id for each in read.history(viewer)} == {rounds[1].id, debates[1]}

@@ -72,7 +72,7 @@ def test_a_decision_is_written_once_unless_she_changes_it(viewer, model, first):
     second = play(viewer, update(viewer, first).revised_spec, after=first.id)
     assert (second.observation("PM-1").status, second.unwritten, update(viewer, second).edits) == ("accepted", [], [])
     decide.decide(viewer, second.id, "PM-1", "answer", "6 days")
-    assert [each.id for each in read.open_round(viewer, second.id).unwritten] == ["PM-1"]
+    assert [point.id for point in read.open_round(viewer, second.id).unwritten] == ["PM-1"]
 
 
 def test_rejecting_an_edit_frees_the_one_that_it_blocked(viewer, model, first):
@@ -126,7 +126,7 @@ def test_a_conflict_is_shown_until_one_side_is_undone(viewer, model, first):
     model.answer(
         EDITOR, {"edits": [FIVE_DAYS, BLANK], "conflicts": [{"observations": ["PM-1", "QA-2"], "reason": "R"}]}
     )
-    assert [each.reason for each in update(viewer, first).conflicts] == ["R"]
+    assert [conflict.reason for conflict in update(viewer, first).conflicts] == ["R"]
     decide.decide(viewer, first.id, "QA-2", "open")
     assert read.open_round(viewer, first.id).conflicts == []
 
@@ -138,7 +138,7 @@ def test_the_next_round_counts_down_and_a_blank_is_not_a_fix(viewer, model, firs
     model.answer(PM, SAYS_FIXED)
     model.answer(QA, '[FIXED] QA-2: Now limited.\nQuote: "Wrong codes"\n\n[CONCERN] minor: Five days fills the lockers')
     second = play(viewer, update(viewer, first).revised_spec, after=first.id)
-    assert {each.id: (each.standing, each.status) for each in second.observations} == {
+    assert {point.id: (point.standing, point.status) for point in second.observations} == {
         "PM-1": ("fixed", "fixed"),
         "PM-2": ("still open", "open"),
         "QA-1": ("still open", "open"),
@@ -147,7 +147,7 @@ def test_the_next_round_counts_down_and_a_blank_is_not_a_fix(viewer, model, firs
         "QA-3": ("new", "open"),
     }
     assert progress.headline(second) == "No open blockers; 3 major, 2 minor"
-    assert all(quote in second.spec for each in second.observations for quote in each.quotes)
+    assert all(quote in second.spec for point in second.observations for quote in point.quotes)
     assert "Added: - The reader has 5 days" in model.asked(QA)[-1].task
     assert "A locker has no screen." in model.asked(QA)[-1].task
     third = play(viewer, second.spec + "More.", after=second.id)
@@ -227,16 +227,16 @@ def test_a_spec_edited_elsewhere_is_recognised_and_another_is_not(viewer, visit,
 def test_a_reviewer_answers_a_reply(viewer, model, first, stance, rewritten, status, severity):
     model.answer("The keypad is slow.", {"stance": stance, "answer": "I see.", "observation": rewritten})
     decide.reply(viewer, first.id, "QA-2", "The keypad is slow.")
-    observation = read.finished(viewer, first.id).observation("QA-2")
-    assert (observation.status, observation.severity) == (status, severity)
-    assert [(each.answer, each.stance) for each in observation.exchanges] == [("I see.", stance)]
+    point = read.finished(viewer, first.id).observation("QA-2")
+    assert (point.status, point.severity) == (status, severity)
+    assert [(exchange.answer, exchange.stance) for exchange in point.exchanges] == [("I see.", stance)]
 
 
 def test_the_loop_works_without_a_model(offline):
     first = play(offline)
-    blank = next(each for each in first.observations if "TBD" in each.quotes[0])
-    for each in first.observations:
-        decide.decide(offline, first.id, each.id, *(("answer", "5 in a row") if each is blank else ("dismiss",)))
+    blank = next(point for point in first.observations if "TBD" in point.quotes[0])
+    for point in first.observations:
+        decide.decide(offline, first.id, point.id, *(("answer", "5 in a row") if point is blank else ("dismiss",)))
     second = play(offline, update(offline, first).revised_spec, after=first.id)
     assert second.spec == SPEC.replace("TBD", "5 in a row")
     assert [(each.id, each.status) for each in progress.current(second)] == [(blank.id, "fixed")]
@@ -253,6 +253,6 @@ def test_a_blank_in_a_shared_edit_does_not_reopen_the_point_that_it_fixed(viewer
 
 def test_a_wholly_new_wording_from_the_reword_box_replaces_its_passage(offline):
     first = play(offline, "# Doors\n\n## Requirements\n\nThe door must open quickly. It locks at night.\n")
-    (vague,) = (each for each in first.observations if each.quotes == ("The door must open quickly.",))
+    (vague,) = (point for point in first.observations if point.quotes == ("The door must open quickly.",))
     decide.decide(offline, first.id, vague.id, "accept", "Unlocking takes 2 s at most.", rewords=True)
     assert update(offline, first).revised_spec.endswith("\n\nUnlocking takes 2 s at most. It locks at night.\n")

@@ -113,7 +113,7 @@ def test_every_round_exports(viewer, rounds):
     for round_ in opened.values():
         assert round_.title in results.as_text(round_)
         report, table = results.as_markdown(round_), csv_bytes(results.table(round_)).decode()
-        assert all(each.id in report and each.id in table for each in round_.observations if each.status == "open")
+        assert all(point.id in report and point.id in table for point in round_.observations if point.status == "open")
     assert b"It matches the staff routine." in unzipped(as_zip(opened["options"]))["decision.md"]
     review = opened["review-1"]
     file = tracked_word_file(review.spec, review.applied_edits, [], read.files(viewer, review.id)["original"])

@@ -32,7 +32,7 @@ FOLDER = Path(__file__).parent
 
 def shown(round_):
     """The public JSON, and the work of hers that it leaves out."""
-    replies = {each.id: [[one.message, one.answer] for one in each.exchanges] for each in round_.observations}
+    replies = {point.id: [[one.message, one.answer] for one in point.exchanges] for point in round_.observations}
     hers = {"revised_spec": round_.revised_spec, "notes": list(round_.notes), "marks": round_.marks, "replies": replies}
     return round_json(round_) | hers
 
@@ -47,7 +47,7 @@ def held_review(viewer, model, **request):
     script_reviews(model)
     held = model.answer(QA, Say(samples.QA_REPLY, hold_at=30))
     round_id = run.start(viewer, Request(SPEC, **request))
-    samples.until(lambda: any(each.agent_id == "qa" and each.text for each in read.open_round(viewer, round_id).turns))
+    samples.until(lambda: any(turn.agent_id == "qa" and turn.text for turn in read.open_round(viewer, round_id).turns))
     return round_id, held
 
 

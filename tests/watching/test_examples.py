@@ -19,8 +19,8 @@ def test_each_job_has_a_complete_example_with_real_quotes_and_no_model_or_cost(j
     assert (round_.format, round_.status) == (job, "complete") and all(turn.done for turn in round_.turns)
     assert round_.observations or round_.verdict
     assert job == "review" or all_jobs()[job].describe(round_)
-    for each in round_.observations:
-        assert all(quote in round_.spec for quote in each.quotes) and not each.quotes_not_found
+    for point in round_.observations:
+        assert all(quote in round_.spec for quote in point.quotes) and not point.quotes_not_found
     assert (round_.usage.total, round_.cost_usd) == (0, 0) and not re.search("claude-|sonnet|haiku", repr(log))
     assert 5 < Playback(log).seconds < 60
     streamed = {}
@@ -44,7 +44,7 @@ def test_the_checklist_finds_something_in_each_example_spec(offline):
 def test_recording_keeps_what_was_said_and_drops_who_was_paid(viewer, offline, tmp_path):
     round_ = play(viewer)
     text = record(viewer, round_.id, tmp_path).read_text("utf-8")
-    assert all(each.title in text for each in round_.observations)
+    assert all(point.title in text for point in round_.observations)
     assert not any(word in text for word in (round_.turns[0].model, "cost_usd", "usage", round_.id))
     with pytest.raises(Refused, match="a model wrote"):
         record(offline, play(offline).id, tmp_path)

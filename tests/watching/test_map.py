@@ -10,9 +10,9 @@ from tests.model import Say
 def test_parallel_turns_share_a_column_and_merge_into_the_turn_that_read_them():
     round_ = fold(examples.log_of("panel"))
     openings, (moderator,), rebuttals, *_ = columns_of(round_)
-    assert [sources(round_, each) for each in openings] == [[], [], []]
+    assert [sources(round_, opening) for opening in openings] == [[], [], []]
     assert sources(round_, moderator) == openings
-    assert [sources(round_, each) for each in rebuttals] == [[moderator]] * 3
+    assert [sources(round_, rebuttal) for rebuttal in rebuttals] == [[moderator]] * 3
 
 
 def test_a_failed_turn_is_told_in_words_and_a_name_stays_text(viewer, model):

@@ -40,8 +40,8 @@ class Checklist:
 
         if brief.kind != "observations" or not self.has_rules_for(brief.agent):
             return Reply(model=CHECKLIST, problem="it needs an AI model, because the checklist has no rules for it.")
-        heard = [each for turn in brief.heard for each in turn.observations]
-        earlier = [each.but(quotes=each.quotes + each.former_quotes) for each in brief.earlier]
+        heard = [point for turn in brief.heard for point in turn.observations]
+        earlier = [point.but(quotes=point.quotes + point.former_quotes) for point in brief.earlier]
         hear("")
         result = await asyncio.to_thread(run_checklist, brief.spec, brief.agent.role, heard, earlier, self._off)
         parts = [result.note] if result.note else []

@@ -23,7 +23,10 @@ _POINTS_BACK = re.compile(r"(?i)\b(?:these|they|this|that|it|which) (?:is|are) (
 def explained(document: Document, term: str) -> bool:
     """Whether any passage defines the term, labels an entry with it, or ties it to a condition or a figure."""
     definition = re.compile("|".join(_DEFINITIONS).replace("TERM", re.escape(term)), re.IGNORECASE)
-    uses = [each for each in document.everything if term.lower() in each.text.lower()][:_MOST_USES]
-    if any(_POINTS_BACK.search(document.near(each, 0, 1).lower().partition(term.lower())[2]) for each in uses):
+    uses = [sentence for sentence in document.everything if term.lower() in sentence.text.lower()][:_MOST_USES]
+    if any(_POINTS_BACK.search(document.near(sentence, 0, 1).lower().partition(term.lower())[2]) for sentence in uses):
         return True
-    return any(each.kind == "heading" or each.part == "glossary" or definition.search(each.text) for each in uses)
+    return any(
+        sentence.kind == "heading" or sentence.part == "glossary" or definition.search(sentence.text)
+        for sentence in uses
+    )

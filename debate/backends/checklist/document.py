@@ -54,28 +54,32 @@ class Sentence:
 class Document:
     def __init__(self, spec: str) -> None:
         self.everything = tuple(_sentences(spec))
-        self.sentences = tuple(each for each in self.everything if each.kind not in ("heading", "columns"))
-        self.headings = tuple(each for each in self.everything if each.kind == "heading")
-        self.text = "\n".join(each.text for each in self.everything)
+        self.sentences = tuple(sentence for sentence in self.everything if sentence.kind not in ("heading", "columns"))
+        self.headings = tuple(sentence for sentence in self.everything if sentence.kind == "heading")
+        self.text = "\n".join(sentence.text for sentence in self.everything)
         self.english = is_english(self.text)
         self.statements = tuple(filter(_binds, self.within("body", "criteria", "examples", "glossary")))
-        self.requirements = tuple(each for each in self.statements if each.part in ("body", "criteria"))
+        self.requirements = tuple(sentence for sentence in self.statements if sentence.part in ("body", "criteria"))
         # A summary or a rollout plan sets no rules, unless it is much of the spec.
-        framing = {each for each in self.statements if _FRAMING.search(each.heading) and " must " not in each.text}
+        framing = {
+            sentence
+            for sentence in self.statements
+            if _FRAMING.search(sentence.heading) and " must " not in sentence.text
+        }
         self.framing = framing if len(framing) * 2 < len(self.statements) else set()
 
     @cached_property
     def stems(self) -> dict[str, frozenset[str]]:
         """Each passage's text, with its stems."""
-        return {each.text: stems(each.text) for each in self.everything}
+        return {sentence.text: stems(sentence.text) for sentence in self.everything}
 
     def within(self, *parts: Part) -> list[Sentence]:
-        return [each for each in self.sentences if each.part in parts and each.kind != "quotation"]
+        return [sentence for sentence in self.sentences if sentence.part in parts and sentence.kind != "quotation"]
 
     def near(self, sentence: Sentence, before: int = 1, after: int = 2) -> str:
         """The sentence with its neighbours under the same heading."""
         around = self.everything[max(sentence.index - before, 0) : sentence.index + after + 1]
-        return "\n".join(each.text for each in around if each.heading == sentence.heading)
+        return "\n".join(other.text for other in around if other.heading == sentence.heading)
 
     def lists(self) -> Iterator[list[Sentence]]:
         """The items of each list, and the rows of each table."""

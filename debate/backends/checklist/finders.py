@@ -25,14 +25,20 @@ def asked_for(document: Document, pattern: re.Pattern[str], examples: bool = Fal
 
 @lru_cache(maxsize=4)
 def _saying(document: Document, said: re.Pattern[str]) -> list[Sentence]:
-    return [each for each in document.everything if each.part != "background" and said.search(each.text)]
+    return [
+        sentence for sentence in document.everything if sentence.part != "background" and said.search(sentence.text)
+    ]
 
 
 def speaks_of(document: Document, said: re.Pattern[str], about: re.Pattern[str]) -> bool:
     """Whether some passage says this of that subject. One that names no subject of its own follows the last."""
-    for each in _saying(document, said):
-        context = document.near(each, 1, 0) if _REFERS_BACK.search(each.text) or each.kind == "row" else each.text
-        if about.search(f"{each.lead}\n{context}"):
+    for sentence in _saying(document, said):
+        context = (
+            document.near(sentence, 1, 0)
+            if _REFERS_BACK.search(sentence.text) or sentence.kind == "row"
+            else sentence.text
+        )
+        if about.search(f"{sentence.lead}\n{context}"):
             return True
     return False
 
@@ -60,7 +66,7 @@ def gap(trigger: str, *, unless: str = "", about: str = "", beside: str = "", ex
 
 def along_with(trigger: str, *others: str) -> str:
     """The trigger, in a sentence that also has each of the others, in any order."""
-    return "^" + "".join(rf"(?=.*\b(?:{each})\b)" for each in others) + rf".*?\b(?P<thing>{trigger})"
+    return "^" + "".join(rf"(?=.*\b(?:{other})\b)" for other in others) + rf".*?\b(?P<thing>{trigger})"
 
 
 def any_of(*finders: Finder) -> Finder:

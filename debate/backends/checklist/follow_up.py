@@ -17,46 +17,46 @@ def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
 def _today(quote: str, document: Document) -> str:
     """The passage itself if it stands, or else the one most like it, or nothing if it is gone."""
     text = plain(quote)
-    if any(each.text == text for each in document.everything):
+    if any(sentence.text == text for sentence in document.everything):
         return text
     was = stems(text)
     likeness, closest = max(((_likeness(was, now), each) for each, now in document.stems.items()), default=(0, ""))
     return closest if likeness > _STILL_THE_SAME else ""
 
 
-def _passages(observation: Observation, document: Document) -> set[str]:
-    quotes = observation.check.quotes if observation.check and observation.check.quotes else observation.quotes
+def _passages(point: Observation, document: Document) -> set[str]:
+    quotes = point.check.quotes if point.check and point.check.quotes else point.quotes
     return {_today(quote, document) for quote in quotes} - {""}
 
 
-def _hits_of(observation: Observation, rule: Rule, hits: list[Hit], document: Document) -> list[Hit]:
+def _hits_of(point: Observation, rule: Rule, hits: list[Hit], document: Document) -> list[Hit]:
     """Those of today's hits that the observation is about."""
-    passages = _passages(observation, document) if hits else set()
-    if rule.whole_spec and (passages or observation.status != "dismissed"):
-        return [hit for hit in hits if rule.most == 1 or rule.title_for(hit).lower() == observation.title.lower()]
+    passages = _passages(point, document) if hits else set()
+    if rule.whole_spec and (passages or point.status != "dismissed"):
+        return [hit for hit in hits if rule.most == 1 or rule.title_for(hit).lower() == point.title.lower()]
     if rule.most > 1:
-        return [hit for hit in hits if passages >= {each.text for each in hit.passages}]
+        return [hit for hit in hits if passages >= {sentence.text for sentence in hit.passages}]
     return [hit for hit in hits if hit.passages[0].text in passages]
 
 
-def check(observation: Observation, rule: Rule, hits: list[Hit], document: Document) -> Check:
-    same = _hits_of(observation, rule, hits, document)
+def check(point: Observation, rule: Rule, hits: list[Hit], document: Document) -> Check:
+    same = _hits_of(point, rule, hits, document)
     if not same:
-        return Check(observation=observation.id, fixed=True, reason="The checklist no longer finds this.")
+        return Check(observation=point.id, fixed=True, reason="The checklist no longer finds this.")
     title = rule.title_for(same[0])
-    reason = "The checklist still finds this." if title == observation.title else f"The checklist now finds: {title}"
+    reason = "The checklist still finds this." if title == point.title else f"The checklist now finds: {title}"
     quotes = [*dict.fromkeys(passage.source for hit in same for passage in hit.passages)]
-    return Check(observation=observation.id, fixed=False, reason=reason, quotes=tuple(quotes[:2]))
+    return Check(observation=point.id, fixed=False, reason=reason, quotes=tuple(quotes[:2]))
 
 
 def not_yet_raised(rule: Rule, hits: list[Hit], raised: list[Observation], document: Document) -> list[Hit]:
     """While an observation's passage stands, so does its word on the repeats that it named or counted."""
     new = hits
-    for observation in raised:
-        if same := _hits_of(observation, rule, hits, document):
+    for point in raised:
+        if same := _hits_of(point, rule, hits, document):
             new = [hit for hit in new if hit not in same]
-            if repeats := re.search(r"The same goes for (\d+) ", observation.text):
-                named_first = sorted(new, key=lambda hit: quoted(hit.thing) not in observation.text)
+            if repeats := re.search(r"The same goes for (\d+) ", point.text):
+                named_first = sorted(new, key=lambda hit: quoted(hit.thing) not in point.text)
                 covered = named_first[: max(int(repeats[1]) + 1 - len(same), 0)]
                 new = [hit for hit in new if hit not in covered]
     return new

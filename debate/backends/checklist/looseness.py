@@ -35,7 +35,10 @@ _A_SETTING = phrases(r"sets?|chooses?|configur\w+|settings?")
 
 def _has_figure(sentence: Sentence, dimensions: tuple[str, ...], after: str = "") -> bool:
     rest = sentence.text.partition(after)[2] if after else sentence.text
-    return any(each.text in rest and (not dimensions or each.dimension in dimensions) for each in in_sentence(sentence))
+    return any(
+        quantity.text in rest and (not dimensions or quantity.dimension in dimensions)
+        for quantity in in_sentence(sentence)
+    )
 
 
 def unquantified(pattern: str, *dimensions: str) -> Finder:
@@ -43,7 +46,9 @@ def unquantified(pattern: str, *dimensions: str) -> Finder:
     loose = phrases(pattern)
 
     def find(document: Document) -> Iterator[Hit]:
-        figures = {each.sentence for each in quantities(document) if not dimensions or each.dimension in dimensions}
+        figures = {
+            quantity.sentence for quantity in quantities(document) if not dimensions or quantity.dimension in dimensions
+        }
         for sentence, words in islice(asked_for(document, loose), MOST_PLACES):
             subject, name = topic(sentence.text), topic(words)
             if _has_figure(sentence, dimensions, "" if dimensions else words) or explained(document, words):
@@ -63,9 +68,11 @@ def unquantified(pattern: str, *dimensions: str) -> Finder:
 
 def unset_limits(document: Document) -> Iterator[Hit]:
     for sentence, words in islice(asked_for(document, _LIMIT), MOST_PLACES):
-        uses = [each for each in document.sentences if words.split()[-1].lower() in each.text.lower()][:MOST_PLACES]
-        uses = [each for each in uses if topic(words) <= topic(each.text)]
-        if not any(_has_figure(each, ()) or _A_SETTING.search(each.text) for each in uses):
+        uses = [sentence for sentence in document.sentences if words.split()[-1].lower() in sentence.text.lower()][
+            :MOST_PLACES
+        ]
+        uses = [sentence for sentence in uses if topic(words) <= topic(sentence.text)]
+        if not any(_has_figure(sentence, ()) or _A_SETTING.search(sentence.text) for sentence in uses):
             yield Hit(sentence, thing=words)
 
 

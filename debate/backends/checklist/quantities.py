@@ -155,5 +155,5 @@ def in_sentence(sentence: Sentence) -> Iterator[Quantity]:
 @lru_cache(maxsize=2)
 def quantities(document: Document) -> tuple[Quantity, ...]:
     """The figures in the passages that say what is to be built."""
-    found = (each for sentence in document.statements for each in in_sentence(sentence))
+    found = (quantity for sentence in document.statements for quantity in in_sentence(sentence))
     return tuple(islice(found, MOST_QUANTITIES))

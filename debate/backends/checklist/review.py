@@ -42,17 +42,17 @@ def run_checklist(
     document = read(spec)
     findings: list[Finding] = []
     checks: list[Check] = []
-    standing = [each for each in earlier if each.status != "fixed"]
+    standing = [point for point in earlier if point.status != "fixed"]
     for rule in (rule for rule in RULES if rule.role == role):
-        own = [each for each in standing if each.rule == rule.id]
-        unsettled = [each for each in own if each.status in ("open", "waiting", "accepted")]
+        own = [point for point in standing if point.rule == rule.id]
+        unsettled = [point for point in own if point.status in ("open", "waiting", "accepted")]
         if rule.id in off or not (document.english or rule.any_language):
             reason = "Not checked: its rule " + ("is switched off." if rule.id in off else "works only in English.")
-            checks += [Check(observation=each.id, fixed=False, reason=reason) for each in unsettled]
+            checks += [Check(observation=point.id, fixed=False, reason=reason) for point in unsettled]
             continue
         hits = list(islice(rule.find(document), _MOST_HITS))
-        checks += [check(each, rule, hits, document) for each in unsettled]
-        new = not_yet_raised(rule, hits, [*own, *(each for each in heard if each.rule == rule.id)], document)
+        checks += [check(point, rule, hits, document) for point in unsettled]
+        new = not_yet_raised(rule, hits, [*own, *(point for point in heard if point.rule == rule.id)], document)
         new = [hit for hit in new if not _said_by_another_rule(rule, hit, [*findings, *heard, *standing])]
         groups = [[hit] for hit in new[: rule.most]] if rule.most > 1 else [new]
         findings += [_finding(rule, group, heard) for group in groups if group]
@@ -62,7 +62,9 @@ def run_checklist(
 
 def _said_by_another_rule(rule: Rule, hit: Hit, said: Sequence[Finding]) -> bool:
     words, passage = quoted(hit.thing).lower(), hit.passages[0].source
-    return any(each.rule != rule.id and words in each.title.lower() and passage in each.quotes for each in said)
+    return any(
+        finding.rule != rule.id and words in finding.title.lower() and passage in finding.quotes for finding in said
+    )
 
 
 def _repeats(first: Hit, others: list[Hit]) -> str:
@@ -87,5 +89,5 @@ def _finding(rule: Rule, hits: list[Hit], heard: Sequence[Observation]) -> Findi
         question=rule.question.format_map(first.details),
         fix=rule.fix.format_map(first.details),
         who_knows=rule.who_knows,
-        builds_on=tuple(each.id for each in heard if texts & {plain(quote) for quote in each.quotes}),
+        builds_on=tuple(point.id for point in heard if texts & {plain(quote) for quote in point.quotes}),
     )

@@ -34,7 +34,7 @@ _LONG_PROMPTS = {"claude-haiku-5-5": (100_000, 5)}  # Above this many prompt tok
 
 
 def price_of(model: str, hosts_prices: tuple[str, ...], prompt_tokens: int) -> Price:
-    for name, _, amounts in (each.rpartition("=") for each in hosts_prices):
+    for name, _, amounts in (price.rpartition("=") for price in hosts_prices):
         if name == model:
             read, written, *cache = map(float, amounts.split("/"))
             return Price(read, written, *(cache or (read * 1.25, read)))

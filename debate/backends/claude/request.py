@@ -27,15 +27,15 @@ def _said(turn: Turn) -> str:
     lines = [f"{turn.agent.name} {'said' if turn.done else 'was cut off, having said'}:"]
     if turn.kind != "observations":
         return f"{lines[0]}\n{turn.text}"
-    lines += [f"{each.id} {as_reply(each)}" for each in turn.observations]
+    lines += [f"{point.id} {as_reply(point)}" for point in turn.observations]
     return "\n\n".join(filter(None, [*lines, turn.remarks if turn.done else ""]))
 
 
-def _recalled(observation: Observation) -> str:
-    lines = [f"{observation.id} {as_reply(observation)}"]
-    lines += [f"Passage since changed or removed: {quote}" for quote in observation.former_quotes]
-    lines.append(f"Status: {observation.closed or observation.status}")
-    if decision := observation.decision:
+def _recalled(point: Observation) -> str:
+    lines = [f"{point.id} {as_reply(point)}"]
+    lines += [f"Passage since changed or removed: {quote}" for quote in point.former_quotes]
+    lines.append(f"Status: {point.closed or point.status}")
+    if decision := point.decision:
         label = {"ask": "The author is waiting on", "dismiss": "The author's reason"}.get(decision.kind)
         said = decision.who if decision.kind == "ask" else decision.text
         lines += [f"{label or 'The author decided'}: {said}"] if said else []
@@ -48,7 +48,7 @@ def _texts(brief: Brief) -> tuple[str, str, str]:
     system = "\n\n".join([_prompt("system"), *([_prompt("observations")] if reviewing else [])])
     heard = "\n\n".join(_said(turn) for turn in brief.heard if turn.done or turn.observations)
     inline = _PRIOR_CONTEXT in brief.agent.prompt
-    earlier = [each for each in brief.earlier if each.closed not in ("merged", "repeated")]
+    earlier = [point for point in brief.earlier if point.closed not in ("merged", "repeated")]
     material = {
         **brief.material,
         "earlier rounds": "\n\n".join(map(_recalled, earlier)),

@@ -59,12 +59,12 @@ def _keys(line: Line, page: int) -> list[tuple[str, int]]:
     if _PAGE_NUMBER.fullmatch(re.sub(r"\d+", "#", text)) and not text.isdigit():
         return [("page number", height)]
     numbers = [] if line.bold else list(re.finditer(r"\d{1,4}", text))[-3:]
-    forms = (f"{text[: each.start()]}#{int(each[0]) - page}#{text[each.end() :]}" for each in numbers)
+    forms = (f"{text[: match.start()]}#{int(match[0]) - page}#{text[match.end() :]}" for match in numbers)
     return [(form, height) for form in (text, *forms)]
 
 
 def as_markdown(pages: list[list[Line]]) -> str:
-    lines = [each for page in pages for line in page for each in _within(line)]
+    lines = [other for page in pages for line in page for other in _within(line)]
     sizes: Counter[float] = Counter()
     for line in lines:
         sizes[line.size] += len(line.text)
@@ -90,7 +90,7 @@ def as_markdown(pages: list[list[Line]]) -> str:
 
 
 def _within(line: Line) -> list[Line]:
-    return [each for row in line.rows for cell in row for each in cell] or [line]
+    return [other for row in line.rows for cell in row for other in cell] or [line]
 
 
 def _table(parts: list[Line], vocabulary: set[str], leading: float) -> str:
@@ -135,7 +135,7 @@ def _continues(above: Line, line: Line, page: list[Line], leading: float) -> boo
     if line.text[0].islower() and _runs_on(above, line):
         return True
     # The writer broke the line if the next word would have fitted on it.
-    edge = max([above.right, *(each.right for each in page if abs(each.left - above.left) < 6 * above.size)])
+    edge = max([above.right, *(other.right for other in page if abs(other.left - above.left) < 6 * above.size)])
     word = 1 if _NO_SPACE.match(line.text) else len(line.text.split()[0])
     full = above.right + (word + 3) * (line.right - line.left) / len(line.text) > edge
     return full and len(above.text) > 12 and (step > 0 or not above.text.endswith(_SENTENCE_END))

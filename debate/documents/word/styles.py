@@ -46,8 +46,8 @@ class Styles:
 class Numbering:
     def __init__(self, part: Element, styles: Styles) -> None:
         self._styles = styles
-        self._schemes = {each.get(f"{W}abstractNumId"): each for each in part.iter(f"{W}abstractNum")}
-        self._lists = {each.get(f"{W}numId"): each for each in part.iter(f"{W}num")}
+        self._schemes = {element.get(f"{W}abstractNumId"): element for element in part.iter(f"{W}abstractNum")}
+        self._lists = {element.get(f"{W}numId"): element for element in part.iter(f"{W}num")}
         self._counts: defaultdict[str | None, dict[int, int]] = defaultdict(dict)
         self._begun: set[tuple[Element, int]] = set()
 
@@ -84,7 +84,7 @@ class Numbering:
         own = _at(_at(list_, "lvlOverride", depth), "lvl", depth)
         scheme = self._schemes.get(value(list_, "abstractNumId"))
         if link := value(scheme, "numStyleLink"):
-            scheme = next((each for each in self._schemes.values() if value(each, "styleLink") == link), None)
+            scheme = next((element for element in self._schemes.values() if value(element, "styleLink") == link), None)
         return _at(scheme, "lvl", depth) if own is None else own
 
 

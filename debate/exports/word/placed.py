@@ -29,7 +29,7 @@ class Places:
     def near(self, block: Block | None) -> Passage:
         """Its own passage, or else the last one before it that the file has."""
         earlier = self._blocks[: self._blocks.index(block) + 1] if block else []
-        return next((self._found[each] for each in reversed(earlier) if each in self._found), self.first)
+        return next((self._found[other] for other in reversed(earlier) if other in self._found), self.first)
 
     def model_for(self, style: tuple[str, int], near: Block | None) -> Block | None:
         """The closest paragraph of a style, whose looks a new one can take."""

@@ -190,8 +190,8 @@ class Redline:
 def _font(run: Element | None) -> list[Element]:
     """The run's typeface and size, without its emphasis."""
     looks = properties(run, "rPr")
-    for each in looks:
-        each[:] = [look for look in each if look.tag in (f"{W}rFonts", f"{W}sz", f"{W}szCs", f"{W}lang")]
+    for look in looks:
+        look[:] = [look for look in look if look.tag in (f"{W}rFonts", f"{W}sz", f"{W}szCs", f"{W}lang")]
     return looks
 
 

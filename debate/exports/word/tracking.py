@@ -25,7 +25,7 @@ class Unplaced(Exception):
 
 def properties(node: Element | None, name: str) -> list[Element]:
     """A copy of the node's formatting, if it has any, without its history."""
-    copies = [] if node is None else [deepcopy(each) for each in node.findall(W + name)]
+    copies = [] if node is None else [deepcopy(found) for found in node.findall(W + name)]
     for copy in copies:
         etree.strip_elements(copy, *_HISTORY)
     return copies
@@ -120,8 +120,8 @@ class Tracker:
         model = replaced or before or after
         looks = properties(model.run() if model else None, "rPr")
         if not replaced:
-            for each in looks:  # What follows a link or a power is neither.
-                etree.strip_elements(each, *_DECORATION)
+            for look in looks:  # What follows a link or a power is neither.
+                etree.strip_elements(look, *_DECORATION)
         content = [node for line in text.split("\n") for node in (element("br"), text_element(line))][1:]
         insertion = self.mark("ins", element("r", *looks, *content))
         self._insertions.add(insertion)

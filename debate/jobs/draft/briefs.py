@@ -121,7 +121,9 @@ class Briefs:
 
     def editor(self, judge: Turn, sections: Sequence[Section], theme: Theme | None, fix: str) -> Brief:
         material = {
-            "version 1": "\n".join(f"Part {at}: {each.model_dump_json()}" for at, each in enumerate(sections, 1)),
+            "version 1": "\n".join(
+                f"Part {at}: {spec_section.model_dump_json()}" for at, spec_section in enumerate(sections, 1)
+            ),
             "theme": theme.model_dump_json() if theme else "",
             "the approved fix": fix,
         }

@@ -39,7 +39,7 @@ def version_of(title: str, sections: Sequence[Section], theme: Theme | None, her
         words = "\n\n".join([f"# {_line(title)}", *parts]) + "\n"
         return Version(document=words, words=words)
     look = f"(Look: {'dark' if theme.dark else 'light'}, {theme.font} type, accent {theme.accent})"
-    page = _page(title, [each for each in sections if isinstance(each, PageSection)], theme)
+    page = _page(title, [page_section for page_section in sections if isinstance(page_section, PageSection)], theme)
     return Version(document=page, words="\n\n".join([look, *parts]) + "\n")
 
 

@@ -146,8 +146,7 @@ def bounded(parts: Sequence[Part]) -> list[Part]:
 def worker_keys(parts: Sequence[Part]) -> list[list[str]]:
     """For each part, the keys of its alternatives."""
     return [
-        [f"drafting/part-{number}-{each + 1}" for each in range(len(part.angles))]
-        for number, part in enumerate(parts, 1)
+        [f"drafting/part-{number}-{at + 1}" for at in range(len(part.angles))] for number, part in enumerate(parts, 1)
     ]
 
 

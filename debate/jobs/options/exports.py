@@ -56,7 +56,7 @@ def reasons(table: Table, heading: str = "###") -> str:
 def _scores(table: Table) -> str:
     rows = [["Option", *HEADINGS.values(), *ORDERS, "Total", "Result"], ["---"] * (len(HEADINGS) + 5)]
     for row in table.ranked:
-        totals = [*(each.total(table.weights) for each in row.passes), row.total(table.weights)]
+        totals = [*(scores.total(table.weights) for scores in row.passes), row.total(table.weights)]
         figures = [*(f"{row.mean(name):g}" for name in CRITERIA), *(f"{total:.2f}" for total in totals)]
         rows.append([escaped(row.option), *figures, table.standing(row)])
     weights = ", ".join(f"{name} {table.weights[name]}" for name in CRITERIA)

@@ -98,7 +98,7 @@ def _judges(setup: Setup, waves: Sequence[Sequence[Turn]] = ()) -> dict[str, Bri
 
 
 def _invented(setup: Setup, heard: Sequence[Turn]) -> str:
-    quotes = (each.quote for turn in heard for each in said(turn).arguments if each.quote.strip())
+    quotes = (argument.quote for turn in heard for argument in said(turn).arguments if argument.quote.strip())
     return "\n".join(f"- {quote}" for quote in quotes if not find_quote(setup.spec, quote))
 
 

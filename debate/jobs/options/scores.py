@@ -77,10 +77,10 @@ class Row(Value):
     """With the options in her order, and in the opposite one."""
 
     def mean(self, criterion: str) -> float:
-        return sum(each.of(criterion).score for each in self.passes) / 2
+        return sum(scores.of(criterion).score for scores in self.passes) / 2
 
     def total(self, weights: Mapping[str, int]) -> float:
-        return sum(each.total(weights) for each in self.passes) / 2
+        return sum(scores.total(weights) for scores in self.passes) / 2
 
 
 class Table(Value):
@@ -120,13 +120,13 @@ class FinalDecision(Value):
 
 
 def check_scoring(count: int, scoring: Scoring) -> None:
-    if sorted(each.option for each in scoring.scores) != list(range(1, count + 1)):
+    if sorted(scores.option for scores in scoring.scores) != list(range(1, count + 1)):
         raise ValueError(f"Score each of the options 1 to {count} exactly once.")
 
 
 def tabulate(options: Sequence[str], forward: Scoring, backward: Scoring) -> Table:
     """Each scoring numbers the options in the order in which it read them."""
-    first, second = (sorted(each.scores, key=lambda scores: scores.option) for each in (forward, backward))
+    first, second = (sorted(scoring.scores, key=lambda scores: scores.option) for scoring in (forward, backward))
     rows = (
         Row(option=option, passes=(one, other.but(option=one.option)))
         for option, one, other in zip(options, first, reversed(second), strict=True)

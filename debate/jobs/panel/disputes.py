@@ -35,30 +35,30 @@ class Dispute(Value):
     @property
     def sides(self) -> dict[str, str]:
         """Where each reviewer stands now. One who said nothing has not moved; one who revised may back no side."""
-        return self.opened | {each.agent_id: each.side for each in self.said if each.stance != "abstains"}
+        return self.opened | {said.agent_id: said.side for said in self.said if said.stance != "abstains"}
 
     @property
     def agreed(self) -> str:
         """The position that all now back as it was first put, if there is one."""
         sides = set(self.sides.values())
-        revised = any(each.stance == "revises" for each in self.said)
+        revised = any(said.stance == "revises" for said in self.said)
         return self.positions.get(sides.pop(), "") if len(sides) == 1 and not revised else ""
 
     @property
     def changed_minds(self) -> list[Said]:
-        return [each for each in self.said if each.stance in ("revises", "concedes")]
+        return [said for said in self.said if said.stance in ("revises", "concedes")]
 
     def after(self, rebuttal: int, stances: Mapping[str, Stance]) -> "Dispute":
         said = (
             Said(
                 rebuttal=rebuttal,
                 agent_id=agent_id,
-                stance=each.stance,
-                side=self._side_of(agent_id, each),
-                reason=each.reason,
-                revised=each.revised,
+                stance=stance.stance,
+                side=self._side_of(agent_id, stance),
+                reason=stance.reason,
+                revised=stance.revised,
             )
-            for agent_id, each in stances.items()
+            for agent_id, stance in stances.items()
         )
         return self.but(said=(*self.said, *said))
 
@@ -106,12 +106,12 @@ def disputes_of(conflicts: Sequence[Conflict], points: Mapping[str, Observation]
 
 
 def worth_a_rebuttal(disputes: Sequence[Dispute], minor_conflicts: int) -> bool:
-    return any(each.severity != "minor" for each in disputes) or len(disputes) >= minor_conflicts
+    return any(dispute.severity != "minor" for dispute in disputes) or len(disputes) >= minor_conflicts
 
 
 def check_rebuttal(disputes: Sequence[Dispute], agent_id: str, rebuttal: Rebuttal) -> None:
-    due = {each.number: each for each in disputes}
-    if sorted(each.conflict for each in rebuttal.stances) != sorted(due):
+    due = {dispute.number: dispute for dispute in disputes}
+    if sorted(stance.conflict for stance in rebuttal.stances) != sorted(due):
         raise ValueError(f"Give exactly one stance on each of these conflicts: {', '.join(map(str, due))}.")
     for stance in rebuttal.stances:
         dispute, about = due[stance.conflict], f"Conflict {stance.conflict}:"
@@ -135,10 +135,10 @@ def account_of(dispute: Dispute, names: Mapping[str, str]) -> list[str]:
     for letter, position in dispute.positions.items():
         parties = ", ".join(names[agent_id] for agent_id, side in dispute.opened.items() if side == letter)
         lines.append(f"Side {letter} ({parties}): {position}")
-    for each in dispute.said:
-        holds = "holds" if each.agent_id in dispute.opened else "backs"
-        move = {"holds": holds, "concedes": "concedes to", "revises": "revises, backing"}.get(each.stance)
-        stance = f"{move} side {each.side}" if move and each.side else each.stance
-        revised = f" Now: {each.revised}" if each.stance == "revises" else ""
-        lines.append(f"{names[each.agent_id]} {stance}: {each.reason}{revised}")
+    for said in dispute.said:
+        holds = "holds" if said.agent_id in dispute.opened else "backs"
+        move = {"holds": holds, "concedes": "concedes to", "revises": "revises, backing"}.get(said.stance)
+        stance = f"{move} side {said.side}" if move and said.side else said.stance
+        revised = f" Now: {said.revised}" if said.stance == "revises" else ""
+        lines.append(f"{names[said.agent_id]} {stance}: {said.reason}{revised}")
     return lines

@@ -14,14 +14,16 @@ def describe(round_: Round) -> str:
         "Your question": [terms.question, minutes.answer] if minutes.answer else [],
         "Why the panel has not converged": list(minutes.unsettled),
         "The moderator's list": [
-            f"{each.point} · {OUTCOME_WORDS[each.outcome]} · {each.support} · "
-            f"{round_.observation(each.point).title}: {each.reason}"
-            for each in minutes.points
-            if each.outcome != "duplicate"
+            f"{ruled.point} · {OUTCOME_WORDS[ruled.outcome]} · {ruled.support} · "
+            f"{round_.observation(ruled.point).title}: {ruled.reason}"
+            for ruled in minutes.points
+            if ruled.outcome != "duplicate"
         ],
         **{
-            f"Conflict {each.number}, {'settled' if each.settled else 'open'}: {each.topic}": account_of(each, names)
-            for each in minutes.disputes
+            f"Conflict {dispute.number}, {'settled' if dispute.settled else 'open'}: {dispute.topic}": account_of(
+                dispute, names
+            )
+            for dispute in minutes.disputes
         },
         "No seat on this panel": list(terms.left_out),
     }

@@ -43,7 +43,7 @@ async def panel(floor: Floor) -> None:
 async def _open(floor: Floor) -> Meeting:
     turns = await floor.together(_openings(floor.round))
     round_ = floor.round
-    checked = tuple(round_.observation(each.id) for each in round_.carried)
+    checked = tuple(round_.observation(point.id) for point in round_.carried)
     return Meeting(spec=round_.spec, terms=terms_of(round_), turns=tuple(turns), earlier=checked)
 
 
@@ -58,7 +58,7 @@ async def _moderate(floor: Floor, seat: str, meeting: Meeting) -> Meeting:
 async def _rebut(floor: Floor, meeting: Meeting, summary: str) -> Meeting:
     """A rebuttal starts only if the summary after it can be paid for too."""
     round_ = floor.round
-    agents = {_key(f"rebuttal-{meeting.rebuttals + 1}/{each.id}", meeting): each for each in round_.agents}
+    agents = {_key(f"rebuttal-{meeting.rebuttals + 1}/{agent.id}", meeting): agent for agent in round_.agents}
     briefs = {key: _rebuttal_brief(round_, agent, meeting) for key, agent in agents.items()}
     if not all((turn := round_.turn(key)) and turn.done for key in briefs):
         after = Step(summary, _moderator_brief(round_, meeting), tuple(briefs))
@@ -70,7 +70,7 @@ async def _rebut(floor: Floor, meeting: Meeting, summary: str) -> Meeting:
 
 def _key(seat: str, meeting: Meeting) -> str:
     """Of a failed turn only its points are heard, so failing again in other words redoes nothing."""
-    heard = (each if each.done else each.but(text=str(len(each.observations))) for each in meeting.turns)
+    heard = (turn if turn.done else turn.but(text=str(len(turn.observations))) for turn in meeting.turns)
     return variant(seat, heard)
 
 
@@ -90,8 +90,10 @@ def _openings(setup: Setup) -> dict[str, Brief]:
 def _conflicts(setup: Setup, meeting: Meeting, open_only: bool) -> str:
     names = {agent.id: agent.name for agent in setup.agents}
     return "\n\n".join(
-        "\n".join([f"Conflict {each.number} ({', '.join(each.points)}): {each.topic}", *account_of(each, names)])
-        for each in (meeting.open_disputes if open_only else meeting.disputes)
+        "\n".join(
+            [f"Conflict {dispute.number} ({', '.join(dispute.points)}): {dispute.topic}", *account_of(dispute, names)]
+        )
+        for dispute in (meeting.open_disputes if open_only else meeting.disputes)
     )
 
 
@@ -109,9 +111,9 @@ def _moderator_brief(setup: Setup, meeting: Meeting) -> Brief:
 
 
 def _rebuttal_brief(setup: Setup, agent: Agent, meeting: Meeting) -> Brief:
-    contested = [meeting.points[name] for each in meeting.open_disputes for name in each.points]
+    contested = [meeting.points[name] for dispute in meeting.open_disputes for name in dispute.points]
     material = _from_author(setup) | {
-        "contested points": "\n\n".join(f"{each.id} ({each.agent_name}) {as_reply(each)}" for each in contested),
+        "contested points": "\n\n".join(f"{point.id} ({point.agent_name}) {as_reply(point)}" for point in contested),
         "conflicts": _conflicts(setup, meeting, open_only=True),
     }
     return Brief(_prompt("rebuttal"), agent, setup.spec, material=material, shape=Rebuttal, max_tokens=8000)

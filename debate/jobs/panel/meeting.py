@@ -37,7 +37,7 @@ class Meeting(Value):
     @property
     def points(self) -> dict[str, Observation]:
         """As they were raised. Her later decisions are left out, so that a resumed round asks for the same turns."""
-        return {each.id: each for turn in self.turns for each in turn.observations if not each.closed}
+        return {point.id: point for turn in self.turns for point in turn.observations if not point.closed}
 
     @property
     def missing(self) -> list[str]:
@@ -45,7 +45,7 @@ class Meeting(Value):
 
     @property
     def open_disputes(self) -> list[Dispute]:
-        return [each for each in self.disputes if not each.settled]
+        return [dispute for dispute in self.disputes if not dispute.settled]
 
     @property
     def rebuttal_due(self) -> bool:
@@ -66,14 +66,16 @@ class Meeting(Value):
             first = turn.parsed(FirstSummary)
             return meeting.but(summary=first, disputes=disputes_of(first.conflicts, self.points))
         later = turn.parsed(LaterSummary)
-        disputes = (self._judged(each, each.number in later.settled) for each in self.disputes)
+        disputes = (self._judged(dispute, dispute.number in later.settled) for dispute in self.disputes)
         return meeting.but(summary=later, disputes=tuple(disputes))
 
     def rebutted(self, turns: list[Turn]) -> "Meeting":
-        stances = [(turn.agent_id, each) for turn in turns if turn.done for each in turn.parsed(Rebuttal).stances]
+        stances = [(turn.agent_id, stance) for turn in turns if turn.done for stance in turn.parsed(Rebuttal).stances]
         disputes = (
-            each.after(self.rebuttals + 1, {who: stance for who, stance in stances if stance.conflict == each.number})
-            for each in self.disputes
+            dispute.after(
+                self.rebuttals + 1, {who: stance for who, stance in stances if stance.conflict == dispute.number}
+            )
+            for dispute in self.disputes
         )
         return self.but(turns=(*self.turns, *turns), disputes=tuple(disputes), rebuttals=self.rebuttals + 1)
 
@@ -82,26 +84,28 @@ class Meeting(Value):
 
     def _judged(self, dispute: Dispute, called_settled: bool) -> Dispute:
         answered = self.group(self.summary, self.asked.point) if self.summary and self.asked else []
-        by_her = called_settled and any(each.id in dispute.points for each in answered)
+        by_her = called_settled and any(point.id in dispute.points for point in answered)
         return dispute.but(settled=True) if dispute.settled or by_her else dispute.judged(called_settled)
 
     def group(self, summary: Summary, point: str) -> list[Observation]:
         """A point, if this round raised it, then the duplicates that a summary merges into it."""
-        merged = [each.point for each in summary.rulings if each.outcome == "duplicate" and each.same_as == point]
+        merged = [
+            ruling.point for ruling in summary.rulings if ruling.outcome == "duplicate" and ruling.same_as == point
+        ]
         points = self.points
         return [points[name] for name in (point, *merged) if name in points]
 
     def severity(self, summary: Summary, point: str) -> Severity:
-        return min((each.severity for each in self.group(summary, point)), key=SEVERITIES.index)
+        return min((observation.severity for observation in self.group(summary, point)), key=SEVERITIES.index)
 
     def check(self, summary: Summary) -> None:
         """Raises ValueError with all that the moderator must put right."""
         if faults := self._unaccounted(summary):
             raise ValueError(" ".join(faults))
-        faults = [f"{each.point}: {fault}" for each in summary.rulings if (fault := self._fault(summary, each))]
+        faults = [f"{ruling.point}: {fault}" for ruling in summary.rulings if (fault := self._fault(summary, ruling))]
         if not summary.decision.strip():
             faults.append("Give a decision.")
-        hers = [each.point for each in summary.rulings if each.outcome in ("for_author", "unresolved")]
+        hers = [ruling.point for ruling in summary.rulings if ruling.outcome in ("for_author", "unresolved")]
         choice = None if self.asked else summary.ask_author
         if choice and not (choice.point in hers and all(map(str.strip, [choice.question, *choice.choices]))):
             faults.append("ask_author needs a question, no empty choice, and a point that is ruled for_author.")
@@ -111,7 +115,7 @@ class Meeting(Value):
             disputes_of(summary.conflicts, self.points)
 
     def _unaccounted(self, summary: Summary) -> list[str]:
-        ruled, points = Counter(each.point for each in summary.rulings), self.points
+        ruled, points = Counter(ruling.point for ruling in summary.rulings), self.points
         wrong = {
             "have no ruling": [name for name in points if name not in ruled],
             "have more than one ruling": [name for name, count in ruled.items() if count > 1],
@@ -121,8 +125,8 @@ class Meeting(Value):
 
     def _fault(self, summary: Summary, ruling: Ruling) -> str:
         if ruling.outcome == "duplicate":
-            originals = [each.point for each in summary.rulings if each.outcome != "duplicate"]
-            originals += [each.id for each in self.earlier if each.unresolved or each.status == "dismissed"]
+            originals = [other.point for other in summary.rulings if other.outcome != "duplicate"]
+            originals += [point.id for point in self.earlier if point.unresolved or point.status == "dismissed"]
             return "" if ruling.same_as in originals else "same_as must name a point that stays on the list."
         if not ruling.reason.strip():
             return "give a reason."

@@ -62,7 +62,7 @@ def minutes_of(round_: Round) -> Minutes:
 
 
 def blockers_of(round_: Round) -> tuple[str, ...]:
-    return tuple(f"{each.id}: {each.title}" for each in progress.outstanding(round_) if each.severity == "blocker")
+    return tuple(f"{point.id}: {point.title}" for point in progress.outstanding(round_) if point.severity == "blocker")
 
 
 def _blockers_after(round_: Round, amendments: Sequence[Amendment]) -> tuple[str, ...]:
@@ -71,18 +71,18 @@ def _blockers_after(round_: Round, amendments: Sequence[Amendment]) -> tuple[str
 
 
 def conclusion(key: str, round_: Round, meeting: Meeting, summary: Summary) -> Concluded:
-    points = tuple(_sorted(meeting, summary, each) for each in summary.rulings)
+    points = tuple(_sorted(meeting, summary, ruling) for ruling in summary.rulings)
     amendments = tuple(
         _amendment(meeting, summary, round_.observation(ruling.point), ruling, point).but(place=place)
         for place, (ruling, point) in enumerate(zip(summary.rulings, points, strict=True), 1)
         if not round_.observation(ruling.point).decisions
     )
-    amendments += _made_worse(round_, meeting, summary, {each.observation for each in amendments})
+    amendments += _made_worse(round_, meeting, summary, {amendment.observation for amendment in amendments})
     blockers = _blockers_after(round_, amendments)
     unsettled = _unsettled(meeting, blockers)
     minutes = Minutes(
         rebuttals=meeting.rebuttals,
-        sides=tuple({who: side or f"own-{who}" for who, side in each.sides.items()} for each in meeting.disputes),
+        sides=tuple({who: side or f"own-{who}" for who, side in dispute.sides.items()} for dispute in meeting.disputes),
         points=points,
         disputes=meeting.disputes,
         answer=summary.answer if meeting.terms.question else "",
@@ -104,7 +104,7 @@ def conclusion(key: str, round_: Round, meeting: Meeting, summary: Summary) -> C
 
 def _made_worse(round_: Round, meeting: Meeting, summary: Summary, amended: set[str]) -> tuple[Amendment, ...]:
     """A blocker must not vanish by repeating a lesser card that is from an earlier round, or waits on somebody."""
-    repeated = dict.fromkeys(each.same_as for each in summary.rulings if each.outcome == "duplicate")
+    repeated = dict.fromkeys(ruling.same_as for ruling in summary.rulings if ruling.outcome == "duplicate")
     cards = [round_.observation(name) for name in repeated if name not in amended]
     return tuple(
         Amendment(observation=card.id, finding=_as_finding(card).but(severity=severity))
@@ -115,10 +115,10 @@ def _made_worse(round_: Round, meeting: Meeting, summary: Summary, amended: set[
 
 
 def _unsettled(meeting: Meeting, blockers: Sequence[str]) -> tuple[str, ...]:
-    serious = sum(each.severity != "minor" for each in meeting.open_disputes)
+    serious = sum(dispute.severity != "minor" for dispute in meeting.open_disputes)
     undecided = meeting.summary is not None and any(
-        each.outcome == "unresolved" and meeting.severity(meeting.summary, each.point) != "minor"
-        for each in meeting.summary.rulings
+        ruling.outcome == "unresolved" and meeting.severity(meeting.summary, ruling.point) != "minor"
+        for ruling in meeting.summary.rulings
     )
     reasons = {
         f"{', '.join(meeting.missing)} did not answer": meeting.missing,
@@ -132,13 +132,13 @@ def _unsettled(meeting: Meeting, blockers: Sequence[str]) -> tuple[str, ...]:
 
 
 def _evidence(meeting: Meeting, summary: Summary, ruling: Ruling) -> tuple[str, ...]:
-    quotes = next((each.quotes for each in meeting.group(summary, ruling.point) if each.quotes), ())
+    quotes = next((point.quotes for point in meeting.group(summary, ruling.point) if point.quotes), ())
     return quotes or tuple(filter(None, [find_quote(meeting.spec, ruling.evidence)]))
 
 
 def _dispute_over(meeting: Meeting, group: Sequence[Observation]) -> Dispute | None:
-    disputes = [dispute for dispute in meeting.disputes if any(each.id in dispute.points for each in group)]
-    return min(disputes, key=lambda each: each.settled, default=None)
+    disputes = [dispute for dispute in meeting.disputes if any(point.id in dispute.points for point in group)]
+    return min(disputes, key=lambda dispute: dispute.settled, default=None)
 
 
 def _sorted(meeting: Meeting, summary: Summary, ruling: Ruling) -> Sorted:
@@ -153,7 +153,7 @@ def _sorted(meeting: Meeting, summary: Summary, ruling: Ruling) -> Sorted:
         reason = f"{reason} Who has it: {put_off.owner.rstrip('.')}. What could go wrong: {put_off.risk}"
         if passage := find_quote(meeting.spec, put_off.scope_quote):
             reason += f" It is said to be out of scope by: “{passage}”"
-    raised_by = tuple(dict.fromkeys(each.agent_name for each in group))
+    raised_by = tuple(dict.fromkeys(point.agent_name for point in group))
     return Sorted(point=ruling.point, outcome=outcome, reason=reason, raised_by=raised_by, opposed=dispute is not None)
 
 
@@ -172,33 +172,33 @@ def _amendment(meeting: Meeting, summary: Summary, card: Observation, ruling: Ru
     )
     group = meeting.group(summary, card.id)
     dispute = _dispute_over(meeting, group)
-    if dispute and not set(dispute.points) <= {each.id for each in group}:
+    if dispute and not set(dispute.points) <= {observation.id for observation in group}:
         dispute = None  # Its sides have cards of their own.
     if dispute and not dispute.settled:
         # Merging must not hide the dissent, so each side becomes an option on the card that stays.
-        finding = finding.but(fix="", options=tuple(Option(text=each) for each in dispute.positions.values()))
+        finding = finding.but(fix="", options=tuple(Option(text=position) for position in dispute.positions.values()))
     elif fix := ruling.fix.strip() or (dispute.agreed if dispute else ""):
         finding = finding.but(fix=fix, options=(), question="", who_knows="")
     return amendment.but(finding=finding)
 
 
-def _as_finding(observation: Observation) -> Finding:
-    return Finding(**{name: getattr(observation, name) for name in Finding.model_fields})
+def _as_finding(point: Observation) -> Finding:
+    return Finding(**{name: getattr(point, name) for name in Finding.model_fields})
 
 
 def conclusion_without_ai(key: str, round_: Round, meeting: Meeting) -> Concluded:
     """Duplicates are merged into the most serious of them. Nothing is weighed, so nothing converges."""
     kept: list[Observation] = []
     amendments = []
-    for each in sorted(meeting.points.values(), key=lambda each: SEVERITIES.index(each.severity)):
-        original = next((other for other in kept if same_point(meeting.spec, each, other)), None)
-        if original and not round_.observation(each.id).decisions:
+    for point in sorted(meeting.points.values(), key=lambda raised: SEVERITIES.index(raised.severity)):
+        original = next((other for other in kept if same_point(meeting.spec, point, other)), None)
+        if original and not round_.observation(point.id).decisions:
             reason = f"Same point as {original.id}."
             amendments.append(
-                Amendment(observation=each.id, closed="merged", closed_reason=reason, same_as=original.id)
+                Amendment(observation=point.id, closed="merged", closed_reason=reason, same_as=original.id)
             )
         else:
-            kept.append(each)
+            kept.append(point)
     merged = f", after merging {counted(len(amendments), 'duplicate')}" if amendments else ""
     verdict = Verdict(
         decision=f"The checklist raised {counted(len(kept), 'new point')}{merged}. "

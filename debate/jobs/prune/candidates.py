@@ -55,11 +55,11 @@ def check_inventory(spec: str, inventory: Inventory) -> None:
         raise ValueError(f"List between 1 and {MOST_CANDIDATES} candidates. Group details under their feature.")
     if unfounded := [
         str(number)
-        for number, each in enumerate(inventory.candidates, 1)
-        if not (each.text.strip() and find_quote(spec, each.quote))
+        for number, listed in enumerate(inventory.candidates, 1)
+        if not (listed.text.strip() and find_quote(spec, listed.quote))
     ]:
         raise ValueError(f"These candidates lack text, or a quote that is in the spec: {', '.join(unfounded)}.")
-    texts = [each.text.casefold().split() for each in inventory.candidates]
+    texts = [listed.text.casefold().split() for listed in inventory.candidates]
     if repeats := [str(at + 1) for at, text in enumerate(texts) if text in texts[:at]]:
         # She could confirm one of a pair, and the panel cut the other.
         raise ValueError(f"These candidates repeat an earlier one: {', '.join(repeats)}.")
@@ -68,15 +68,15 @@ def check_inventory(spec: str, inventory: Inventory) -> None:
 def first_list(spec: str, inventory: Inventory) -> Candidates:
     return Candidates(
         items=tuple(
-            Candidate(number=number, text=" ".join(each.text.split()), quote=find_quote(spec, each.quote) or "")
-            for number, each in enumerate(inventory.candidates, 1)
+            Candidate(number=number, text=" ".join(listed.text.split()), quote=find_quote(spec, listed.quote) or "")
+            for number, listed in enumerate(inventory.candidates, 1)
         )
     )
 
 
 def corrected(listed: Candidates, answer: str) -> Candidates:
     """The list after her answer, as a new version if that changes it. Raises ValueError, in her words."""
-    items = {each.number: each for each in listed.items}
+    items = {candidate.number: candidate for candidate in listed.items}
     last = max(items)
     for command in filter(None, map(str.strip, answer.split("\n") if "\n" in answer else _NEXT_COMMAND.split(answer))):
         if not (said := _COMMAND.fullmatch(command)):
@@ -106,12 +106,12 @@ def _numbers(text: str, items: Mapping[int, Candidate]) -> list[int]:
 
 def as_answer(listed: Candidates, wanted: list[Candidate]) -> str:
     """The answer that turns the list into `wanted`: a command a line, so that her wording may hold semicolons."""
-    before, commands = {each.number: each for each in listed.items}, ["ok"]
-    for each in wanted:
-        text, original = " ".join(each.text.split()), before.pop(each.number, None)
+    before, commands = {candidate.number: candidate for candidate in listed.items}, ["ok"]
+    for candidate in wanted:
+        text, original = " ".join(candidate.text.split()), before.pop(candidate.number, None)
         if original is None:
-            commands += [f"add{' confirmed' * each.confirmed}: {text}"] if text else []
+            commands += [f"add{' confirmed' * candidate.confirmed}: {text}"] if text else []
         else:
-            commands += [f"edit {each.number}: {text}"] if text and text != original.text else []
-            commands += [f"confirm {each.number}"] if each.confirmed else []
+            commands += [f"edit {candidate.number}: {text}"] if text and text != original.text else []
+            commands += [f"confirm {candidate.number}"] if candidate.confirmed else []
     return "\n".join([*commands, *(f"drop {number}" for number in before)])

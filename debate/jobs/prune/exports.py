@@ -52,6 +52,6 @@ def describe(round_: Round) -> str:
             f"## Core problem\n\n{escaped(ledger.core_problem)}\n\n## Ledger (list version {ledger.version})\n\n{table}"
         )
     if round_.question and (listed := listed_in(round_)):
-        lines = (f"{escaped(each.line)}\n   “{escaped(each.quote)}”" for each in listed.items)
+        lines = (f"{escaped(candidate.line)}\n   “{escaped(candidate.quote)}”" for candidate in listed.items)
         return f"## Candidate requirements (version {listed.version})\n\n" + "\n".join(lines)
     return ""

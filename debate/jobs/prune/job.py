@@ -68,13 +68,18 @@ def _brief(
     instructions: str, agent: Agent, shape: type[BaseModel], setup: Setup, candidates: Candidates | None
 ) -> Brief:
     items = candidates.items if candidates else ()
-    lines = (f"{each.line}\n{f'Quote: {each.quote}' if each.quote else 'Added by the author.'}" for each in items)
+    lines = (
+        f"{candidate.line}\n{f'Quote: {candidate.quote}' if candidate.quote else 'Added by the author.'}"
+        for candidate in items
+    )
     material = {"background from the author": setup.background, "candidates": "\n\n".join(lines)}
     return Brief(instructions, agent, setup.spec, material=material, shape=shape)
 
 
 def _tests(setup: Setup, candidates: Candidates | None) -> dict[str, Brief]:
-    return {f"testing/{each.id}": _brief(_prompt("test"), each, Assessment, setup, candidates) for each in setup.agents}
+    return {
+        f"testing/{agent.id}": _brief(_prompt("test"), agent, Assessment, setup, candidates) for agent in setup.agents
+    }
 
 
 def _ledger(setup: Setup, candidates: Candidates | None, advice: Sequence[Turn] = ()) -> Brief:

@@ -94,12 +94,15 @@ def ledger_of(round_: Round) -> Ledger | None:
 
 def check_calls(candidates: Candidates, assessment: Assessment) -> None:
     """Raises ValueError with all that must be put right."""
-    due, called = [each.number for each in candidates.items], Counter(each.candidate for each in assessment.calls)
+    due, called = (
+        [candidate.number for candidate in candidates.items],
+        Counter(call.candidate for call in assessment.calls),
+    )
     wrong = {
         "have no outcome": [number for number in due if number not in called],
         "have more than one outcome": [number for number, count in called.items() if count > 1],
         "are not on the list": [number for number in called if number not in due],
-        "need a reason": [each.candidate for each in assessment.calls if not each.reason.strip()],
+        "need a reason": [call.candidate for call in assessment.calls if not call.reason.strip()],
     }
     faults = [f"These candidates {fault}: {', '.join(map(str, which))}." for fault, which in wrong.items() if which]
     if not assessment.core_problem.strip():
@@ -111,7 +114,7 @@ def check_calls(candidates: Candidates, assessment: Assessment) -> None:
 def check_ruling(candidates: Candidates, ruling: Ruling) -> None:
     check_calls(candidates, ruling)
     rows = _rows(candidates, ruling, {})
-    staying = {each.number for each in rows if each.outcome in ("keep", "simplify")}
+    staying = {row.number for row in rows if row.outcome in ("keep", "simplify")}
     for row in rows:
         if row.outcome in ("simplify", "merge") and not row.change:
             raise ValueError(f'Candidate {row.number}: put the requirement as it should now read under "change".')
@@ -120,21 +123,24 @@ def check_ruling(candidates: Candidates, ruling: Ruling) -> None:
 
 
 def _rows(candidates: Candidates, ruling: Ruling, advice: Mapping[str, Assessment]) -> list[Row]:
-    calls = {each.candidate: each for each in ruling.calls}
+    calls = {call.candidate: call for call in ruling.calls}
     rows = []
-    for each in candidates.items:
-        call = calls[each.number]
+    for candidate in candidates.items:
+        call = calls[candidate.number]
         row = Row(
-            **dict(each),
+            **dict(candidate),
             outcome=call.outcome,
             reason=call.reason,
             change=call.change.strip() if call.outcome in ("simplify", "merge") else "",
             into=call.into if call.outcome == "merge" else None,
             votes={
-                who: one.outcome for who, said in advice.items() for one in said.calls if one.candidate == each.number
+                who: one.outcome
+                for who, said in advice.items()
+                for one in said.calls
+                if one.candidate == candidate.number
             },
         )
-        if each.confirmed and call.outcome in ("cut", "defer"):
+        if candidate.confirmed and call.outcome in ("cut", "defer"):
             reason = f"You confirmed this, so only you can {call.outcome} it. The panel would: {call.reason}"
             row = row.but(outcome="decide", reason=reason)
         rows.append(row)
@@ -163,7 +169,7 @@ def _options(row: Row) -> tuple[Option, ...]:
 
 def conclusion(candidates: Candidates, advice: list[Turn], ruled: Turn) -> Concluded:
     ruling = ruled.parsed(Ruling)
-    texts = {each.number: each.text for each in candidates.items}
+    texts = {candidate.number: candidate.text for candidate in candidates.items}
     rows, cards = [], []
     for row in _rows(candidates, ruling, {turn.agent.name: turn.parsed(Assessment) for turn in advice}):
         card = _card(row, _fix(row, texts), ruled.agent).but(source=ruled.model, turn=ruled.key)

@@ -12,14 +12,16 @@ from debate.ui.kit.text import html, plain
 
 
 def show_agreement(viewer: Viewer, found: History) -> None:
-    if not (sittings := [each.sitting for each in found.rounds if each.sitting]):
+    if not (sittings := [summary.sitting for summary in found.rounds if summary.sitting]):
         job = next(job.label for job in all_jobs().values() if job.blind)
         look.note(
             f"Run “{job}” from the Review page, where no reviewer sees what the others wrote. After "
             f"{ENOUGH_ROUNDS} such rounds, this shows whether two reviewers are doing the same job."
         )
         return
-    _show_rebuttals(sum(each.rebuttals > 0 for each in sittings), len(sittings), viewer.app.settings.rebuttal_warning)
+    _show_rebuttals(
+        sum(sitting.rebuttals > 0 for sitting in sittings), len(sittings), viewer.app.settings.rebuttal_warning
+    )
     _show_pairs(pairs(sittings))
 
 

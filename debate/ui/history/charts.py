@@ -33,7 +33,7 @@ def show_charts(found: History) -> None:
 
 def _show_blockers(found: History) -> None:
     def whole_reviews(rounds: Sequence[Summary]) -> list[Summary]:
-        return [each for each in rounds[::-1] if each.format in found.reviews and each.status == "complete"]
+        return [summary for summary in rounds[::-1] if summary.format in found.reviews and summary.status == "complete"]
 
     specs = {chain: reviews for chain, rounds in found.specs.items() if (reviews := whole_reviews(rounds))}
     if not specs:
@@ -53,10 +53,10 @@ def _show_blockers(found: History) -> None:
     else:
         answer += f", and {last.blockers} in round {last.number}, with {last.open_blockers} still open."
     series = {
-        "In the spec": ([each.blockers for each in rounds], _GREY),
-        "Left open": ([each.open_blockers for each in rounds], _INDIGO),
+        "In the spec": ([summary.blockers for summary in rounds], _GREY),
+        "Left open": ([summary.open_blockers for summary in rounds], _INDIGO),
     }
-    _show_chart(answer, [f"Round {each.number}" for each in rounds], series, height=220)
+    _show_chart(answer, [f"Round {summary.number}" for summary in rounds], series, height=220)
 
 
 def _show_gaps(found: History) -> None:
@@ -75,28 +75,28 @@ def _show_gaps(found: History) -> None:
 
 def _show_reviewers(found: History) -> None:
     tallies = trends.tallies(found.observations)
-    if not (decided := [each for each in tallies if each.accepted + each.dismissed]):
+    if not (decided := [tally for tally in tallies if tally.accepted + tally.dismissed]):
         look.note("Accept or dismiss some observations to see whose points you take.")
         return
-    shares = (f"{each.reviewer} {each.accepted:,} of {each.accepted + each.dismissed:,}" for each in decided)
+    shares = (f"{tally.reviewer} {tally.accepted:,} of {tally.accepted + tally.dismissed:,}" for tally in decided)
     series = {
-        "Accepted": ([each.accepted for each in tallies], _INDIGO),
-        "Dismissed": ([each.dismissed for each in tallies], _AMBER),
-        "Undecided": ([each.undecided for each in tallies], _GREY),
+        "Accepted": ([tally.accepted for tally in tallies], _INDIGO),
+        "Dismissed": ([tally.dismissed for tally in tallies], _AMBER),
+        "Undecided": ([tally.undecided for tally in tallies], _GREY),
     }
     answer = f"Accepted, of those you decided: {'; '.join(shares)}."
-    names = [each.reviewer for each in tallies]
+    names = [tally.reviewer for tally in tallies]
     _show_chart(answer, names, series, sideways=True, stack="all", height=max(260, 30 * len(names)))
 
 
 def _show_costs(found: History) -> None:
-    if not (paid := [each.cost_usd for each in found.rounds if each.cost_usd]):
+    if not (paid := [summary.cost_usd for summary in found.rounds if summary.cost_usd]):
         look.note("Nothing so far. The checklist is free, and rounds with an AI model will show here.")
         return
     costs = trends.costs(found.rounds, visitor_zone())
     answer = f"{dollars(sum(paid))} for {counted(len(paid), 'round')} with AI, {dollars(sum(paid) / len(paid))} "
     answer += "on average. Deleted rounds are not counted."
-    _show_chart(answer, list(costs), {"Cost": ([round(each, 4) for each in costs.values()], _INDIGO)}, money=True)
+    _show_chart(answer, list(costs), {"Cost": ([round(cost, 4) for cost in costs.values()], _INDIGO)}, money=True)
 
 
 def _show_chart(

@@ -43,12 +43,14 @@ def _choices(whole: History, search: str) -> Filters:
         "Dates", [], key="filter-dates", format="YYYY-MM-DD", on_change=_to_first_pages, persist_state="session"
     )
     labels = job_labels()
-    names = sorted({name for each in whole.everything for name in each.reviewers})
+    names = sorted({name for summary in whole.everything for name in summary.reviewers})
     return Filters(
         search=search,
         first_day=days[0] if days else None,
         last_day=days[-1] if days else None,
-        jobs=_several("Job", "jobs", {each.format: labels.get(each.format, each.format) for each in whole.everything}),
+        jobs=_several(
+            "Job", "jobs", {summary.format: labels.get(summary.format, summary.format) for summary in whole.everything}
+        ),
         reviewers=_several("Reviewer", "reviewers", {name: name for name in names}),
         statuses=_several("Status of the round", "statuses", STATUS_WORDS),
         zone=visitor_zone(),

@@ -29,8 +29,8 @@ def show_rounds(viewer: Viewer, found: History) -> None:
     if as_table:
         _show_table(found.rounds)
         return
-    rounds, place = paged([each for spec in found.specs.values() for each in spec], _PAGE, "rounds")
-    for chain, group in groupby(rounds, key=lambda each: each.chain):
+    rounds, place = paged([summary for spec in found.specs.values() for summary in spec], _PAGE, "rounds")
+    for chain, group in groupby(rounds, key=lambda summary: summary.chain):
         with place.container(key=f"spec-{chain}", border=True, gap="xsmall"):
             st.html(f'<h3 class="sd-spec-title" dir="auto">{html(found.specs[chain][0].title)}</h3>')
             for round_ in group:
@@ -54,7 +54,7 @@ def _show_row(viewer: Viewer, round_: Summary, found: History) -> None:
         open_button(round_, round_.id)
         label = about("Delete", f"round {round_.number} of {round_.title}")
         if st.button(label, key=f"terse-delete-{round_.id}", type="tertiary"):
-            _confirm(viewer, round_, sum(each.chain == round_.chain for each in found.everything))
+            _confirm(viewer, round_, sum(summary.chain == round_.chain for summary in found.everything))
 
 
 @st.dialog("Delete for good?")
@@ -84,18 +84,18 @@ def rounds_frame(rounds: Sequence[Summary]) -> pd.DataFrame:
     return pd.DataFrame(
         {
             # Without its zone, so that the browser shows it as it is.
-            "When": each.created.astimezone(zone).replace(tzinfo=None),
-            "Spec": each.title,
-            "Round": each.number,
-            "Job": labels.get(each.format, each.format),
-            "Reviewers": ", ".join(each.reviewers),
-            "Status": STATUS_WORDS[each.status],
-            "Observations": each.observations,
-            "Accepted": each.accepted,
-            "Dismissed": each.dismissed,
-            "Cost": each.cost_usd,
+            "When": summary.created.astimezone(zone).replace(tzinfo=None),
+            "Spec": summary.title,
+            "Round": summary.number,
+            "Job": labels.get(summary.format, summary.format),
+            "Reviewers": ", ".join(summary.reviewers),
+            "Status": STATUS_WORDS[summary.status],
+            "Observations": summary.observations,
+            "Accepted": summary.accepted,
+            "Dismissed": summary.dismissed,
+            "Cost": summary.cost_usd,
         }
-        for each in rounds
+        for summary in rounds
     )
 
 

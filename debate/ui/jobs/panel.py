@@ -47,10 +47,10 @@ def show_result(_: Viewer, round_: Round) -> None:
     if terms.left_out:
         look.note(f"The panel had no seat for {', '.join(terms.left_out)}.")
     if minutes.disputes:
-        changed = len({said.agent_id for each in minutes.disputes for said in each.changed_minds})
+        changed = len({said.agent_id for dispute in minutes.disputes for said in dispute.changed_minds})
         minds = f"; {counted(changed, 'reviewer')} changed their mind" if changed else ""
         with st.expander(f"Where they disagreed ({counted(len(minutes.disputes), 'conflict')}{minds})"):
-            st.html("".join(_dispute(round_, each) for each in minutes.disputes))
+            st.html("".join(_dispute(round_, dispute) for dispute in minutes.disputes))
     if minutes.points:
         _show_list(round_, minutes)
 
@@ -77,20 +77,20 @@ def _dispute(round_: Round, dispute: Dispute) -> str:
 
 
 def _show_list(round_: Round, minutes: Minutes) -> None:
-    listed = [each for each in minutes.points if each.outcome != "duplicate"]
-    aside = [each.outcome for each in listed if each.outcome in ("rejected", "postponed")]
+    listed = [ruled for ruled in minutes.points if ruled.outcome != "duplicate"]
+    aside = [ruled.outcome for ruled in listed if ruled.outcome in ("rejected", "postponed")]
     tally = [counted(len(listed), "point"), *(f"{aside.count(name)} {name}" for name in dict.fromkeys(aside))]
     if merged := len(minutes.points) - len(listed):
         tally.append(f"{counted(merged, 'duplicate')} merged")
     with st.expander(f"How the moderator ruled ({', '.join(tally)})"):
         rows = (
             [
-                f"<b>{html(round_.observation(each.point).title)}</b>"
-                f'<p class="sd-note">{html(f"{each.point} · {each.support}: " + ", ".join(each.raised_by))}</p>',
-                look.chip(OUTCOME_WORDS[each.outcome], kind="sd-outline"),
-                html(each.reason),
+                f"<b>{html(round_.observation(ruled.point).title)}</b>"
+                f'<p class="sd-note">{html(f"{ruled.point} · {ruled.support}: " + ", ".join(ruled.raised_by))}</p>',
+                look.chip(OUTCOME_WORDS[ruled.outcome], kind="sd-outline"),
+                html(ruled.reason),
             ]
-            for each in listed
+            for ruled in listed
         )
         show_rulings(["Point", "Ruling", "Why"], rows)
 

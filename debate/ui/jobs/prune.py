@@ -36,7 +36,7 @@ def show_list(viewer: Viewer, round_: Round) -> None:
             "</h3><p>Correct any wording. Tick <b>Confirmed</b> for what you have committed to: the panel can never "
             "cut or defer it. Tick <b>Leave out</b> for what is not a requirement.</p></div>"
         )
-        wanted = [_show_candidate(viewer, round_, each) for each in listed.items]
+        wanted = [_show_candidate(viewer, round_, candidate) for candidate in listed.items]
         for number in count(len(listed.items) + 1):
             wanted.append(_show_candidate(viewer, round_, Candidate(number=number, text="")))
             if f"candidate {number} text" not in round_.marks:

@@ -18,7 +18,7 @@ from debate.ui.reviewers.editor import confirm_discard, show_copy, show_edit
 
 def show_panel(viewer: Viewer, roster: Roster) -> None:
     st.subheader("Your panel", anchor=False)
-    if not viewer.has_model and (idle := [each.name for each in roster.panel if _needs_model(viewer, each)]):
+    if not viewer.has_model and (idle := [agent.name for agent in roster.panel if _needs_model(viewer, agent)]):
         st.warning(
             plain(f"No AI model is set up, and the checklist has no rules for {', '.join(idle)}. ")
             + "Your rounds will be incomplete until you switch them off or add an API key.",

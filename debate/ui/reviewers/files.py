@@ -33,9 +33,9 @@ def _show_import(viewer: Viewer, roster: Roster) -> None:
         return
     with refusals():
         agents = reviewers.read_panel(viewer, file.getvalue())
-        st.text(f"Your panel will be: {', '.join(each.name for each in agents)}. The others are kept, switched off.")
+        st.text(f"Your panel will be: {', '.join(agent.name for agent in agents)}. The others are kept, switched off.")
         replaced = [old for new in agents if (old := roster.everyone.get(new.id)) and old != new]
-        if names := [each.name for each in replaced if roster.is_hers(each)]:
+        if names := [agent.name for agent in replaced if roster.is_hers(agent)]:
             st.warning(plain(f"The file replaces your own version of: {', '.join(names)}."))
         confirm("Use this panel", lambda: reviewers.import_panel(viewer, file.getvalue()))
 

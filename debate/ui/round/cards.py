@@ -17,26 +17,26 @@ from debate.ui.round.card_text import card_html
 _CHOICES: dict[DecisionKind, str] = {"accept": "Accept", "dismiss": "Dismiss", "answer": "Answer", "ask": "Ask someone"}
 
 
-def show_card(viewer: Viewer, round_: Round, observation: Observation, threaded: bool = False) -> None:
-    with look.tinted("card", observation.id, observation.color):
-        st.html(card_html(round_, observation, threaded, options_shown=not viewer.share))
+def show_card(viewer: Viewer, round_: Round, point: Observation, threaded: bool = False) -> None:
+    with look.tinted("card", point.id, point.color):
+        st.html(card_html(round_, point, threaded, options_shown=not viewer.share))
         if not viewer.share:
-            _Controls(viewer, round_, observation).show()
+            _Controls(viewer, round_, point).show()
 
 
-def is_in_hand(round_: Round, observation: Observation) -> bool:
+def is_in_hand(round_: Round, point: Observation) -> bool:
     """Whether she has opened a box on its card during this round."""
-    name = f"{round_.id}-{observation.id}"
+    name = f"{round_.id}-{point.id}"
     opened = any(st.session_state.get(f"{flag}-{name}") for flag in ("answering", "replying"))
-    return opened or bool(observation.decision and observation.decision.round_number == round_.number)
+    return opened or bool(point.decision and point.decision.round_number == round_.number)
 
 
 class _Controls:
-    def __init__(self, viewer: Viewer, round_: Round, observation: Observation) -> None:
-        self.viewer, self.round, self.observation = viewer, round_, observation
-        self.name = f"{round_.id}-{observation.id}"
-        self.decide = partial(decide.decide, viewer, round_.id, observation.id)
-        decision = observation.decision
+    def __init__(self, viewer: Viewer, round_: Round, point: Observation) -> None:
+        self.viewer, self.round, self.observation = viewer, round_, point
+        self.name = f"{round_.id}-{point.id}"
+        self.decide = partial(decide.decide, viewer, round_.id, point.id)
+        decision = point.decision
         self.text, self.who = (decision.text, decision.who) if decision else ("", "")
         self.kind: DecisionKind | None = decision.kind if decision else None
         if not decision and st.session_state.get(f"answering-{self.name}"):
@@ -68,7 +68,7 @@ class _Controls:
 
     def _choose(self, kind: DecisionKind | None) -> None:
         """Going back to a kind of decision brings back what she had typed for it."""
-        earlier = next((each for each in reversed(self.observation.decisions) if each.kind == kind), None)
+        earlier = next((decision for decision in reversed(self.observation.decisions) if decision.kind == kind), None)
         text, who = (earlier.text, earlier.who) if earlier else ("", "")
         st.session_state[f"answering-{self.name}"] = kind == "answer"
         self.decide(
@@ -108,12 +108,12 @@ class _Controls:
         )
 
     def _accepted(self) -> None:
-        observation = self.observation
+        point = self.observation
         if self.round.by_checklist:  # No model will write it, so the passage is hers to reword.
-            offered = next(iter(observation.quotes), "")
+            offered = next(iter(point.quotes), "")
             label = "Reword the passage, and it goes into your spec" if offered else "What to add to your spec"
         else:
-            offered = observation.but(decisions=()).resolution
+            offered = point.but(decisions=()).resolution
             label = "Change the wording if you like" if offered else "What the spec should say, if you know"
         stored = self.text or offered
 

@@ -73,11 +73,11 @@ def _show_what_is_unwritten(viewer: Viewer, round_: Round) -> None:
 
 
 def _show_edit(viewer: Viewer, round_: Round, edit: Edit) -> None:
-    observations = [round_.observation(name) for name in edit.observations]
+    points = [round_.observation(name) for name in edit.observations]
     change = partial(update.change_edit, viewer, round_.id, edit.id)
     name = f"{round_.id}-{edit.id}"
-    with look.tinted("card", edit.id, observations[0].color):
-        reasons = "<br>".join(f"<b>{html(each.id)}</b> {html(each.title)}" for each in observations)
+    with look.tinted("card", edit.id, points[0].color):
+        reasons = "<br>".join(f"<b>{html(point.id)}</b> {html(point.title)}" for point in points)
         shown = diff_html(edit.before, edit.after) if edit.problem else _in_context(round_.spec, edit)
         st.html(
             f'<div class="sd-card {"sd-dim" * edit.rejected}"><p class="sd-note">{reasons}</p>'

@@ -75,7 +75,7 @@ def _word_file(viewer: Viewer, round_: Round) -> tuple["WordFile", bool]:
     from debate.exports.word import tracked_word_file
 
     written = {name for edit in round_.applied_edits for name in edit.observations}
-    points = [each for each in round_.observations if each.unresolved and each.id not in written]
+    points = [point for point in round_.observations if point.unresolved and point.id not in written]
     basis = (round_.id, round_.applied_edits, points)
     if st.session_state.get("word file", [None])[0] != basis:
         original = first_draft = None
@@ -112,7 +112,7 @@ def _copy_button(label: str, rich: str, text: str, name: str) -> None:
 
 
 def _show_tickets(round_: Round) -> None:
-    points = {each.id: each for each in ranked(round_.observations) if each.unresolved}
+    points = {point.id: point for point in ranked(round_.observations) if point.unresolved}
     if not points:
         return
     st.subheader("Tickets", anchor=False)

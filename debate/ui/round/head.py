@@ -68,7 +68,7 @@ def show_notices(viewer: Viewer, round_: Round) -> None:
         _show_resume(viewer, round_)
     if round_.parent:
         _show_origin(viewer, round_)
-    later = next((each for each in read.history(viewer, round_.chain) if each.number > round_.number), None)
+    later = next((summary for summary in read.history(viewer, round_.chain) if summary.number > round_.number), None)
     if later and st.button(f"This spec has a later round. Open round {later.number}", icon=":material/arrow_forward:"):
         go_to_round(later.id)
 
@@ -99,8 +99,8 @@ def _show_origin(viewer: Viewer, round_: Round) -> None:
     """She did not ask for a pasted spec to be linked to an earlier one, so she can take that back."""
     decided = any(
         made.round_number == round_.number and not made.by_panel
-        for each in round_.observations
-        for made in each.decisions
+        for point in round_.observations
+        for made in point.decisions
     )
     request: Request | None = st.session_state.get("recognised")
     if request is None or request.id != round_.id or decided:

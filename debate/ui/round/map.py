@@ -26,9 +26,9 @@ def state_of(round_: Round, seat: Seat) -> str:
 def sources(round_: Round, seat: Seat) -> list[Seat]:
     """The turns that it read. One that was given extracts of them, and not their replies, names them in the plan."""
     seats = (*round_.turns, *round_.unspoken)
-    named = {seat_of(each.key): each for each in seats} | {each.key: each for each in seats}
+    named = {seat_of(other.key): other for other in seats} | {other.key: other for other in seats}
     heard = [key for key in seat.heard if key != seat.key]
-    heard = heard or [key for each in round_.plan if each.key == seat_of(seat.key) for key in each.heard]
+    heard = heard or [key for other in round_.plan if other.key == seat_of(seat.key) for key in other.heard]
     return list({named[key].key: named[key] for key in heard if key in named}.values())
 
 
@@ -38,7 +38,7 @@ def columns_of(round_: Round) -> list[list[Seat]]:
     columns: list[list[Seat]] = []
     for seat in seats:
         last = columns[-1] if columns else []
-        if last and last[0].phase == seat.phase and not any(each in last for each in sources(round_, seat)):
+        if last and last[0].phase == seat.phase and not any(source in last for source in sources(round_, seat)):
             last.append(seat)
         else:
             columns.append([seat])
@@ -115,8 +115,8 @@ def _node(round_: Round, seat: Seat, across: int, down: float) -> str:
     # A closing letter or number is all that tells alternatives apart, so it is never cut off.
     stem, last = (" ".join(words[:-1]), words[-1]) if len(words) > 1 and len(words[-1]) <= 2 else (name, "")
     states = "".join(
-        f'<span class="sd-is-{each}"><i aria-hidden="true">{_SIGNS[each]}</i><small>{_WORDS[each]}</small></span>'
-        for each in (("thinking", "speaking") if state == "thinking" else (state,))
+        f'<span class="sd-is-{shown}"><i aria-hidden="true">{_SIGNS[shown]}</i><small>{_WORDS[shown]}</small></span>'
+        for shown in (("thinking", "speaking") if state == "thinking" else (state,))
     )
     return (
         f'<div class="sd-node" data-node="{mark_of(seat)}" data-state="{state}" title="{html(name)}" '
@@ -127,8 +127,8 @@ def _node(round_: Round, seat: Seat, across: int, down: float) -> str:
 
 
 def _in_words(round_: Round, seat: Seat, with_phase: bool) -> str:
-    def name(each: Seat) -> str:
-        return f"{each.agent.name} ({phase_name(each).lower()})" if with_phase else each.agent.name
+    def name(seat: Seat) -> str:
+        return f"{seat.agent.name} ({phase_name(seat).lower()})" if with_phase else seat.agent.name
 
     state = state_of(round_, seat)
     read = ", ".join(map(name, sources(round_, seat))) or "nobody else"

@@ -99,7 +99,7 @@ def show_round(viewer: Viewer, view: View) -> None:
 
 def show_palette(round_: Round) -> None:
     seats = (*round_.plan, *round_.turns)
-    look.palette([*(seat.agent.color for seat in seats), *(each.color for each in round_.observations)])
+    look.palette([*(seat.agent.color for seat in seats), *(point.color for point in round_.observations)])
 
 
 def show_result(viewer: Viewer, round_: Round) -> None:

@@ -22,22 +22,22 @@ def show_points(viewer: Viewer, round_: Round) -> None:
     with cards:
         _show_list(viewer, round_, current)
     with spec:
-        show_spec(round_.spec, [each for each in current if each.status != "dismissed"])
+        show_spec(round_.spec, [point for point in current if point.status != "dismissed"])
 
 
 def _show_list(viewer: Viewer, round_: Round, current: list[Observation]) -> None:
-    due = [each for each in current if each.status != "fixed"]
+    due = [point for point in current if point.status != "fixed"]
     in_order_raised = _stays_in_order(round_, due)
     with st.container(horizontal=True, vertical_alignment="center"):
         wanted = _show_filters(viewer, round_, due, in_order_raised) if due else _show_nothing(round_)
-    shown = [each for each in due if wanted(each)]
-    threads = [[each] for each in shown] if in_order_raised else progress.threads(shown)
-    lesser = [thread for thread in threads if all(each.lesser for each in thread)]
+    shown = [point for point in due if wanted(point)]
+    threads = [[point] for point in shown] if in_order_raised else progress.threads(shown)
+    lesser = [thread for thread in threads if all(point.lesser for point in thread)]
     with st.container():
         if in_order_raised:
-            for each in round_.observations:  # Each keeps its slot, shown or not.
-                if each in shown and not each.lesser:
-                    show_card(viewer, round_, each)
+            for point in round_.observations:  # Each keeps its slot, shown or not.
+                if point in shown and not point.lesser:
+                    show_card(viewer, round_, point)
                 else:
                     st.empty()
         else:
@@ -46,9 +46,9 @@ def _show_list(viewer: Viewer, round_: Round, current: list[Observation]) -> Non
             look.note("Nothing matches these filters.")
     folds = {
         "More": lesser,
-        "Fixed since the last round": [[each] for each in current if each.status == "fixed"],
+        "Fixed since the last round": [[point] for point in current if point.status == "fixed"],
         "Set aside: repeats, withdrawn, and settled earlier": [
-            [each] for each in round_.observations if each not in current
+            [point] for point in round_.observations if point not in current
         ],
     }
     for label, group in folds.items():
@@ -65,14 +65,14 @@ def _show_list(viewer: Viewer, round_: Round, current: list[Observation]) -> Non
 def _stays_in_order(round_: Round, due: list[Observation]) -> bool:
     """A card that moves loses what is being typed on it, so once she has begun they are ranked only when she asks."""
     if round_.status == "running":
-        st.session_state[f"unranked-{round_.id}"] = any(is_in_hand(round_, each) for each in due)
+        st.session_state[f"unranked-{round_.id}"] = any(is_in_hand(round_, point) for point in due)
     return round_.status == "running" or bool(st.session_state.get(f"unranked-{round_.id}"))
 
 
 def _show_threads(viewer: Viewer, round_: Round, threads: Sequence[Sequence[Observation]]) -> None:
     for thread in threads:
-        for index, each in enumerate(thread):
-            show_card(viewer, round_, each, threaded=index > 0)
+        for index, point in enumerate(thread):
+            show_card(viewer, round_, point, threaded=index > 0)
 
 
 def _show_nothing(round_: Round) -> Callable[[Observation], bool]:
@@ -91,25 +91,25 @@ def _show_filters(
     if in_order_raised and round_.status != "running":
         st.button("Put the worst first", on_click=st.session_state.pop, args=(f"unranked-{round_.id}", None))
     with st.popover("Filter", icon=":material/filter_list:", type="tertiary"):
-        names = list(dict.fromkeys(name for each in due for name in progress.raised_by(round_, each)))
+        names = list(dict.fromkeys(name for point in due for name in progress.raised_by(round_, point)))
         reviewers = st.pills("Reviewer", names, selection_mode="multi", format_func=plain, key=f"who-{round_.id}")
         severities, statuses = (
             st.pills(label, choices, selection_mode="multi", format_func=str.capitalize, key=f"{label}-{round_.id}")
             for label, choices in (("Severity", SEVERITIES), ("Status", ("open", "accepted", "waiting", "dismissed")))
         )
-    fixes = [each for each in due if each.status == "open" and each.fix and not (each.options or each.question)]
+    fixes = [point for point in due if point.status == "open" and point.fix and not (point.options or point.question)]
     if len(fixes) > 1 and not viewer.share and not round_.by_checklist:
         st.button(
             f"Accept {len(fixes)} wording fixes",
-            help=plain(", ".join(each.id for each in fixes)),
+            help=plain(", ".join(point.id for point in fixes)),
             type="tertiary",
             icon=":material/done_all:",
             on_click=action(
-                lambda: [decide.decide(viewer, round_.id, each.id, "accept", only_if_open=True) for each in fixes]
+                lambda: [decide.decide(viewer, round_.id, point.id, "accept", only_if_open=True) for point in fixes]
             ),
         )
-    return lambda each: (
-        (not reviewers or any(name in reviewers for name in progress.raised_by(round_, each)))
-        and (not severities or each.severity in severities)
-        and (not statuses or each.status in statuses)
+    return lambda point: (
+        (not reviewers or any(name in reviewers for name in progress.raised_by(round_, point)))
+        and (not severities or point.severity in severities)
+        and (not statuses or point.status in statuses)
     )

@@ -32,12 +32,12 @@ if (!window.specFollowsCards) {
 </script>"""
 
 
-def show_spec(spec: str, observations: Sequence[Observation] = ()) -> None:
-    quoted = tuple((quote, each.id, each.color) for each in observations for quote in each.quotes)
+def show_spec(spec: str, points: Sequence[Observation] = ()) -> None:
+    quoted = tuple((quote, point.id, point.color) for point in points for quote in point.quotes)
     st.html(
         f'<div class="sd-spec" dir="auto" tabindex="0" role="region" aria-label="Spec">{_marked(spec, quoted)}</div>'
     )
-    if observations:
+    if points:
         st.html(_FOLLOW_CARDS, unsafe_allow_javascript=True)
 
 

@@ -40,7 +40,7 @@ def pass_sign_in(page: Page, browser: str) -> bool:
     if is_signed_in():
         if link := _followed(browser).pop("link", None):
             pages = st.session_state["pages"].values()
-            st.switch_page(next(each for each in pages if each.url_path == link[0]), query_params=link[1])
+            st.switch_page(next(other for other in pages if other.url_path == link[0]), query_params=link[1])
         return True
     with _door("Sign in, and your history follows you to any device."):
         for name in providers:
@@ -57,7 +57,7 @@ def _providers() -> list[str | None]:
     """Their names in Streamlit's secrets. None is the one that is set directly under `[auth]`."""
     if not isinstance(auth := hosts_secrets().get("auth"), Mapping):
         return []
-    named = [name for name, each in auth.items() if isinstance(each, Mapping) and "client_id" in each]
+    named = [name for name, section in auth.items() if isinstance(section, Mapping) and "client_id" in section]
     return [None, *named] if "client_id" in auth or not named else named
 
 

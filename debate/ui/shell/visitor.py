@@ -63,7 +63,7 @@ def _ask_browser(page: Page, home: Page) -> bool:
 
 
 def _secrets_among(values: Iterable[object]) -> list[str]:
-    return [each for each in values if isinstance(each, str) and len(each) >= 32]
+    return [value for value in values if isinstance(value, str) and len(value) >= 32]
 
 
 def _read_at_home() -> list[str]:

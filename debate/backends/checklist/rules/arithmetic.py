@@ -54,7 +54,7 @@ def _table_total(rows: list[Sentence]) -> Iterator[Hit]:
         return
     figures = [re.findall(DIGITS, row.text)[-1:] for row in rows]
     if all(figures) and not re.search(r"(?i)subtotal|discount|[-−(][$€£]?\d", " ".join(row.text for row in parts)):
-        *values, stated = (number(each[0]) for each in figures)
+        *values, stated = (number(figure[0]) for figure in figures)
         if abs(sum(values) - stated) > 0.011:
             yield Hit(last, thing=shown(stated), working=" + ".join(map(shown, values[:12])), right=shown(sum(values)))
 
@@ -66,9 +66,13 @@ def _change(document: Document, sentence: Sentence) -> Iterator[Hit]:
     if not factor or not end:
         return
     start = _FROM.search(sentence.text)
-    counted = (each for line in document.sentences[:10] if line is not sentence for each in in_sentence(line))
-    starts = [number(start[1])] if start else [each.value for each in counted if each.dimension in stems(sentence.text)]
-    figures = [each.text for each in in_sentence(sentence)]
+    counted = (quantity for line in document.sentences[:10] if line is not sentence for quantity in in_sentence(line))
+    starts = (
+        [number(start[1])]
+        if start
+        else [quantity.value for quantity in counted if quantity.dimension in stems(sentence.text)]
+    )
+    figures = [quantity.text for quantity in in_sentence(sentence)]
     if len(starts) == 1 and not (start and start[2] != end[2] and end[1] + (end[2] or "") in figures):
         first, last, rate = starts[0], number(end[1]), number(factor[3] or factor[4] or "0") / 100
         right = first * (0.5 if factor[1] else 2 if factor[2] else 1 + rate if last > first else 1 - rate)
@@ -90,7 +94,7 @@ def _results(values: list[float]) -> set[float]:
 
 def _adds_like_to_like(figures: list[re.Match[str]], signs: list[str]) -> bool:
     """Whether each term of a sum holds a figure in the measure of its result, which is the last figure."""
-    *measures, result = (measure_at(each.string, each.start()) for each in figures)
+    *measures, result = (measure_at(match.string, match.start()) for match in figures)
     terms: list[set[str]] = []
     for sign, measure in zip(["+", *signs], measures, strict=True):
         if sign != "×":
@@ -105,10 +109,10 @@ def _prose_sum(sentence: Sentence) -> Iterator[Hit]:
     if not 3 <= len(figures) <= 5 or "=" in sentence.text or _ADJUSTED.search(sentence.text):
         return
     *links, last = (sentence.text[one.end() : other.start()] for one, other in pairwise(figures))
-    *values, stated = (number(each[1]) for each in figures)
+    *values, stated = (number(match[1]) for match in figures)
     if not _RESULT.search(last) and not _IN_ALL.match(sentence.text, figures[-1].end()):
         return
-    rates = [each for each in figures if each[2]]
+    rates = [match for match in figures if match[2]]
     if not rates:
         signs = [next((sign for sign, words in _SIGNS.items() if words.search(link)), "?") for link in links]
         working = " ".join(f"{sign} {shown(value)}" for sign, value in zip(["+", *signs], values, strict=True))[2:]
@@ -145,11 +149,11 @@ def _wrong_sums(document: Document) -> Iterator[Hit]:
 
 
 def _wrong_shares(document: Document) -> Iterator[Hit]:
-    groups = [*([each] for each in document.statements if "%" in each.text), *document.lists()]
+    groups = [*([sentence] for sentence in document.statements if "%" in sentence.text), *document.lists()]
     for group in groups:
-        rates = [_PERCENT.findall(each.text) for each in group]
-        shares = [number(rate) for each in rates for rate in each]
-        one_each = len(group) == 1 or all(len(each) == 1 for each in rates)
+        rates = [_PERCENT.findall(sentence.text) for sentence in group]
+        shares = [number(rate) for other in rates for rate in other]
+        one_each = len(group) == 1 or all(len(rate) == 1 for rate in rates)
         named = _SHARES.search(group[0].lead if len(group) > 1 else group[0].text)
         if named and one_each and 2 <= len(shares) <= 10 and 100 not in shares and 1 < abs(sum(shares) - 100) <= 20:
             working = " + ".join(f"{shown(share)}%" for share in shares)

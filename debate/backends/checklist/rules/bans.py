@@ -59,12 +59,12 @@ def _most_of(things: frozenset[str], words: Set[str]) -> bool:
 
 
 def _about(document: Document, things: frozenset[str]) -> Iterator[Sentence]:
-    return islice((each for each, words in _topics(document) if _most_of(things, words)), _MOST_RIVALS)
+    return islice((sentence for sentence, words in _topics(document) if _most_of(things, words)), _MOST_RIVALS)
 
 
 @lru_cache(maxsize=2)
 def _topics(document: Document) -> list[tuple[Sentence, frozenset[str]]]:
-    return [(each, topic(each.text)) for each in document.statements]
+    return [(sentence, topic(sentence.text)) for sentence in document.statements]
 
 
 def _does(sentence: Sentence, verbs: set[str], things: frozenset[str]) -> bool:
@@ -129,9 +129,9 @@ def _act(only: re.Match[str]) -> str:
 
 def _broken_onlys(document: Document) -> Iterator[Hit]:
     claims = (
-        (each, only)
-        for each in document.requirements
-        if (only := _ONLY.search(each.said) or _ONLY_TO.search(each.said))
+        (sentence, only)
+        for sentence in document.requirements
+        if (only := _ONLY.search(sentence.said) or _ONLY_TO.search(sentence.said))
     )
     for sentence, only in islice(claims, _MOST_CLAIMS):
         things = topic(only["rest"])

@@ -99,9 +99,15 @@ def _is_rate_limit(figure: Quantity) -> bool:
 def _too_slow(document: Document) -> Iterator[Hit]:
     figures = quantities(document)
     windows = {
-        each.sentence: each for each in figures if each.dimension == "time" and not each.before.endswith("every ")
+        quantity.sentence: quantity
+        for quantity in figures
+        if quantity.dimension == "time" and not quantity.before.endswith("every ")
     }
-    volumes = [each for each in figures if each.dimension not in MEASURES and each.value >= 500 and not each.per]
+    volumes = [
+        quantity
+        for quantity in figures
+        if quantity.dimension not in MEASURES and quantity.value >= 500 and not quantity.per
+    ]
     for rate in islice(filter(_is_rate_limit, figures), _MOST_SOURCES):
         for volume in volumes:
             window, needed = windows.get(volume.sentence), volume.value / rate.value * _SECONDS[rate.per]

@@ -112,7 +112,9 @@ def _opposites(document: Document) -> Iterator[Hit]:
 
 def _two_outcomes(document: Document) -> Iterator[Hit]:
     """Two passages on what follows when nobody answers in time, where it is called off in only one."""
-    cases = [(each, found[0]) for each in document.statements if (found := _SILENCE.search(each.said))][:_MOST_CLAIMS]
+    cases = [(sentence, found[0]) for sentence in document.statements if (found := _SILENCE.search(sentence.said))][
+        :_MOST_CLAIMS
+    ]
     for (one, case), (other, _) in permutations(cases, 2):
         off = _CALLED_OFF.search(other.said)
         denied = any(f"nothing is {done}" in other.said for done in re.findall(r"\bis (\w+ed)\b", one.said))

@@ -66,8 +66,8 @@ _SUPPLIER = rf"providers?|vendors?|gateway|supplier|API|integration|existing \w+
 
 
 def _unguarded_calls(document: Document) -> Iterator[Hit]:
-    calls = chain.from_iterable(asked_for(document, each) for each in (_CALL, _ANSWER, _CALL_BY_NAME))
-    subject = " ".join(each.text for each in document.headings[:1])
+    calls = chain.from_iterable(asked_for(document, pattern) for pattern in (_CALL, _ANSWER, _CALL_BY_NAME))
+    subject = " ".join(sentence.text for sentence in document.headings[:1])
     seen: set[str] = set()
     for sentence, words in islice(calls, _MOST_CALLS):
         system = " ".join(word for word in words.split() if word.lower() not in FILLER)
@@ -79,7 +79,7 @@ def _unguarded_calls(document: Document) -> Iterator[Hit]:
         last = system.split()[-1]
         about = phrases("|".join([*(rf"{name}\w*" for name in sorted(names)), f"the {re.escape(last)}", "external"]))
         following = document.everything[sentence.index : sentence.index + 3]
-        beside = any(each.block == sentence.block and _OUTAGE.search(each.text) for each in following)
+        beside = any(other.block == sentence.block and _OUTAGE.search(other.text) for other in following)
         if not beside and not speaks_of(document, _FAILURE, about):
             yield Hit(sentence, thing=system)
 

@@ -40,7 +40,7 @@ def _removed_while_in_use(document: Document) -> Iterator[Hit]:
     for sentence, words in islice(asked_for(document, _CHOSEN), 5):
         thing = _CHOICE.sub("", words).strip()
         removal = phrases(rf"can (?:[\w,]+ ){{0,8}}(?:delete|close|remove|archive|deactivate) (?:\w+ )?{thing}s?")
-        other = next((each for each, _ in asked_for(document, removal)), None)
+        other = next((sentence for sentence, _ in asked_for(document, removal)), None)
         if other and not speaks_of(document, _GONE, phrases(f"{thing}s?")):
             why = "Another passage allows that, and this step is then left with nothing to point to."
             yield Hit(sentence, other, thing=words, case=f"that {thing} is closed or deleted", why=why)

@@ -104,7 +104,7 @@ def _same_quantity(one: Quantity, other: Quantity) -> bool:
         return bool(_subject(lasting)) and _subject(lasting) <= _topic(allowed)
     if len(purposes - {""}) > 1 or bounds == {"most", "least"} or (one.per and other.per and one.per != other.per):
         return False
-    compared = {"".join(_COMPARED.findall(each.before[-20:])) for each in (one, other) if not each.bound}
+    compared = {"".join(_COMPARED.findall(quantity.before[-20:])) for quantity in (one, other) if not quantity.bound}
     if len(compared) > 1 and purposes != {"notice"}:
         return False
     if any(limit.bound and not case.bound and _illustrates(case) for limit, case in ((one, other), (other, one))):
@@ -113,11 +113,11 @@ def _same_quantity(one: Quantity, other: Quantity) -> bool:
         return len(shared) >= 2 and not any(map(_illustrates, (one, other)))
     if one.dimension != "time" and bounds in ({"most"}, {"least"}):
         counted = one.dimension not in MEASURES and one.dimension not in GENERIC
-        any_file = one.dimension == "size" and any(_ANY_FILE.search(each.before) for each in (one, other))
+        any_file = one.dimension == "size" and any(_ANY_FILE.search(quantity.before) for quantity in (one, other))
         return bool(shared) or ((counted or any_file) and one.per == other.per)
-    if any(_illustrates(each) and not (each.describes or _purpose(each)) for each in (one, other)):
+    if any(_illustrates(quantity) and not (quantity.describes or _purpose(quantity)) for quantity in (one, other)):
         return False
-    if any(_illustrates(each) and " still " in each.sentence.text for each in (one, other)):
+    if any(_illustrates(quantity) and " still " in quantity.sentence.text for quantity in (one, other)):
         return False
     common_subject = _subject(one) & _subject(other)
     if common_subject and purposes in ({"lifetime"}, {"retention"}, {"interval"}):
@@ -146,7 +146,10 @@ def _two_values(document: Document) -> Iterator[Hit]:
         if values in seen or not _same_quantity(one, other):
             continue
         shared = _topic(one) & _topic(other)
-        first, second = (f"{each.sentence.heading}. {each.before}{each.text}{each.after}" for each in (one, other))
+        first, second = (
+            f"{quantity.sentence.heading}. {quantity.before}{quantity.text}{quantity.after}"
+            for quantity in (one, other)
+        )
         if side_by_side(one.sentence, other.sentence) or different_cases(first, second, shared | {one.dimension}):
             continue
         seen.add(values)
@@ -157,7 +160,7 @@ def _two_values(document: Document) -> Iterator[Hit]:
 
 def _two_starts(document: Document) -> Iterator[Hit]:
     """One period for one act, counted from two different events."""
-    periods = [(each, start) for each in quantities(document) if (start := _COUNTED_FROM.match(each.after))]
+    periods = [(quantity, start) for quantity in quantities(document) if (start := _COUNTED_FROM.match(quantity.after))]
     for (one, first), (other, second) in combinations(periods[:_REACH], 2):
         acts = _topic(one) - topic(first[1]), _topic(other) - topic(second[1])
         same = one.dimension == "time" and one.equals(other) and len(acts[0] & acts[1]) >= max(2, min(map(len, acts)))

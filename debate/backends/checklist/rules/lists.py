@@ -30,13 +30,13 @@ def _items_after(document: Document, sentence: Sentence, rest: str) -> int:
         one_joint = len(re.findall(" (?:and|or) ", rest)) == 1
         return len(re.split(r",? (?:and|or) |, ", rest)) if simple and one_joint else 0
     items: list[Sentence] = []
-    for each in document.everything[sentence.index + 1 : sentence.index + 100]:
+    for other in document.everything[sentence.index + 1 : sentence.index + 100]:
         # An indented paragraph may interrupt a list that then goes on.
-        if each.kind == "prose" and each.indent:
+        if other.kind == "prose" and other.indent:
             return 0
-        if each.kind != "item" or (sentence.kind == "item" and each.indent <= sentence.indent):
+        if other.kind != "item" or (sentence.kind == "item" and other.indent <= sentence.indent):
             break
-        items.append(each)
+        items.append(other)
     return len({item.block for item in items if item.indent == items[0].indent})
 
 
@@ -67,8 +67,12 @@ def _boundaries(document: Document) -> Iterator[Hit]:
     for rows in document.lists():
         yield from _ranges_apart(rows)
     figures = quantities(document)
-    below = {(each.dimension, each.value): each.sentence for each in figures if _BELOW.search(each.before[-20:])}
-    for figure in (each for each in figures if _ABOVE.search(each.before[-20:])):
+    below = {
+        (quantity.dimension, quantity.value): quantity.sentence
+        for quantity in figures
+        if _BELOW.search(quantity.before[-20:])
+    }
+    for figure in (quantity for quantity in figures if _ABOVE.search(quantity.before[-20:])):
         over, under = figure.sentence, below.get((figure.dimension, figure.value))
         if under and topic(under.text) & topic(over.text):
             around = f"{document.near(under)} {document.near(over)}"

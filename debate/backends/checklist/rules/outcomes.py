@@ -46,9 +46,9 @@ def _is_hope(sentence: Sentence) -> bool:
 
 def _aims(document: Document, part: Part) -> list[Sentence]:
     return [
-        each
-        for each in document.within(part)
-        if not each.text.endswith(":") and len(each.text.split()) > 1 and not part_named(each.text)
+        sentence
+        for sentence in document.within(part)
+        if not sentence.text.endswith(":") and len(sentence.text.split()) > 1 and not part_named(sentence.text)
     ]
 
 
@@ -67,19 +67,19 @@ def _has_target(document: Document, aim: Sentence) -> bool:
 
 @lru_cache(maxsize=2)
 def _targets(document: Document) -> list[Sentence]:
-    return [each for each in document.within("goals", "metrics") if _TARGET.search(each.text)]
+    return [sentence for sentence in document.within("goals", "metrics") if _TARGET.search(sentence.text)]
 
 
 def _unmeasured_goals(document: Document) -> Iterator[Hit]:
     goals, metrics = _aims(document, "goals"), _aims(document, "metrics")
     if metrics and not _targets(document):
         return  # The metrics are asked for their targets, which is the same request.
-    goals = [each for each in goals if not re.match(r"(?:\w+ ){1,2}can ", each.text)]
-    goals += [each for each in document.within("background", "body") if _is_hope(each)][:_MOST_TARGETS]
-    measured = topic(" ".join(each.text for each in metrics))
+    goals = [sentence for sentence in goals if not re.match(r"(?:\w+ ){1,2}can ", sentence.text)]
+    goals += [sentence for sentence in document.within("background", "body") if _is_hope(sentence)][:_MOST_TARGETS]
+    measured = topic(" ".join(sentence.text for sentence in metrics))
     # Among goals with figures, one without stands out whatever its words.
-    figures = any(each.part == "goals" for each in _targets(document))
-    numbered = {each.block for each in goals if _TARGET.search(each.text)}
+    figures = any(sentence.part == "goals" for sentence in _targets(document))
+    numbered = {sentence.block for sentence in goals if _TARGET.search(sentence.text)}
     for goal in sorted(goals, key=lambda each: (each.part != "goals", not _CHANGE.search(each.demand))):
         stands_out = goal.part == "goals" and (figures or (goal is goals[0] and not metrics))
         stands_out = stands_out or (goal.block in numbered and _is_hope(goal))
@@ -91,7 +91,11 @@ def _unmeasured_goals(document: Document) -> Iterator[Hit]:
 
 def _metrics_without_target(document: Document) -> Iterator[Hit]:
     metrics = _aims(document, "metrics")
-    listed = [each for each in metrics if each.kind != "prose" or _CHANGE.search(each.text) or "uccess" in each.text]
+    listed = [
+        sentence
+        for sentence in metrics
+        if sentence.kind != "prose" or _CHANGE.search(sentence.text) or "uccess" in sentence.text
+    ]
     for metric in listed or ([] if _targets(document) else metrics[:1]):
         if not _has_target(document, metric) and not _HOLDS_STEADY.search(metric.text):
             yield Hit(metric, thing=_short(metric))
@@ -99,7 +103,7 @@ def _metrics_without_target(document: Document) -> Iterator[Hit]:
 
 def _bare_stories(document: Document) -> list[tuple[Sentence, str]]:
     """A spec whose other passages outweigh its stories gives their criteria and reasons in other words."""
-    stories = [(each, story[1]) for each in document.requirements if (story := _STORY.search(each.said))]
+    stories = [(sentence, story[1]) for sentence in document.requirements if (story := _STORY.search(sentence.said))]
     return stories if len(stories) * 2 >= len(document.requirements) and not document.mentions(_CRITERIA) else []
 
 

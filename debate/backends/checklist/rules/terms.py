@@ -67,7 +67,7 @@ _GATEKEEPER = phrases(
 
 
 def _uses(document: Document, word: str) -> int:
-    return sum(each.text.lower().count(word) for each in document.everything)
+    return sum(sentence.text.lower().count(word) for sentence in document.everything)
 
 
 def _candidates(document: Document) -> Iterator[tuple[Sentence, str, str]]:

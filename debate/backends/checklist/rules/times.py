@@ -43,13 +43,13 @@ def _shares_zone(sentence: Sentence, zoned: Sentence) -> bool:
 
 
 def _zoneless(document: Document) -> Iterator[Hit]:
-    zoned = [each for each in document.everything if _ZONE.search(each.text)][:_MOST_ZONES]
-    if any(_FOR_ALL.search(each.text) for each in zoned):
+    zoned = [sentence for sentence in document.everything if _ZONE.search(sentence.text)][:_MOST_ZONES]
+    if any(_FOR_ALL.search(sentence.text) for sentence in zoned):
         return
     for sentence, time in asked_for(document, _CLOCK):
         if is_example(sentence) or sentence.part == "criteria" or len(re.findall(_HOUR, sentence.text)) > 2:
             continue  # These times show how long things take, which is the same on any clock.
-        if not any(_shares_zone(sentence, each) for each in zoned):
+        if not any(_shares_zone(sentence, other) for other in zoned):
             yield Hit(sentence, thing=time)
     if not zoned and document.mentions(_MANY_PLACES):
         yield from (Hit(sentence, thing=time) for sentence, time in asked_for(document, _DAY))

@@ -45,7 +45,7 @@ def _undecided(document: Document) -> Iterator[Hit]:
 def _open_questions(document: Document) -> Iterator[Hit]:
     for sentence in document.within("questions"):
         following = document.everything[sentence.index + 1 : sentence.index + 2]
-        replied = any(each.block == sentence.block or each.indent > sentence.indent for each in following)
+        replied = any(other.block == sentence.block or other.indent > sentence.indent for other in following)
         if sentence.text.endswith("?") and not replied and not _ANSWERED.search(sentence.heading):
             yield Hit(sentence, thing=shortened(sentence.text, 70))
 
@@ -62,8 +62,8 @@ def _empty_sections(document: Document) -> Iterator[Hit]:
 
 
 def _dangling_references(document: Document) -> Iterator[Hit]:
-    starts = {word.rstrip(".:)") for each in document.everything for word in each.text.split()[:2]}
-    titles = "\n".join(each.text for each in document.headings).lower() + "\n"
+    starts = {word.rstrip(".:)") for sentence in document.everything for word in sentence.text.split()[:2]}
+    titles = "\n".join(sentence.text for sentence in document.headings).lower() + "\n"
     for sentence in document.statements:
         for found in _REFERENCE.finditer(sentence.said):
             kind, label = found[1].lower().split()

@@ -83,7 +83,7 @@ def _show_version(viewer: Viewer, round_: Round, plan: Plan, versions: Sequence[
             range(1, number + 1),
             default=number,
             required=True,
-            format_func=lambda each: f"Version {each}",
+            format_func=lambda version: f"Version {version}",
             key=f"version-{round_.id}-{number}",
             label_visibility="collapsed",
         )

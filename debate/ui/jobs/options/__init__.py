@@ -45,21 +45,21 @@ def compose(viewer: Viewer) -> Request:
     )
 
 
-def on_card(viewer: Viewer, round_: Round, observation: Observation) -> None:
-    name = f"{round_.id}-{observation.id}"
-    if debate := actions.debate_of(viewer, round_, observation):
+def on_card(viewer: Viewer, round_: Round, point: Observation) -> None:
+    name = f"{round_.id}-{point.id}"
+    if debate := actions.debate_of(viewer, round_, point):
         if st.button("Open the debate", key=f"debated-{name}", type="tertiary"):
             go_to_round(debate.id)
         decision = final_decision(debate)
         hers = f"<br><b>You chose:</b> {html(decision.choice)}" if decision else ""
         st.html(f'<p class="sd-said sd-debated"><b>Debated.</b> {html(results.headline(debate))}{hers}</p>')
-    elif observation.status in ("open", "waiting") and actions.can_debate(viewer, round_, observation):
+    elif point.status in ("open", "waiting") and actions.can_debate(viewer, round_, point):
         # The id is chosen before the click, so a double click starts one round.
         new_id = st.session_state.setdefault(f"debates-{name}", new_round_id())
         told = "One AI advocate argues for each option, and a judge scores them. The result comes back to this card."
         if st.button("Debate this", key=f"debate-{name}", type="tertiary", help=told):
             with refusals():
-                go_to_round(actions.debate_card(viewer, round_.id, observation.id, new_id))
+                go_to_round(actions.debate_card(viewer, round_.id, point.id, new_id))
 
 
 SCREENS = Screens(

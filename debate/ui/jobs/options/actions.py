@@ -16,37 +16,37 @@ from debate.service.access import changing, check
 from debate.service.app import Viewer
 
 
-def can_debate(viewer: Viewer, round_: Round, observation: Observation) -> bool:
+def can_debate(viewer: Viewer, round_: Round, point: Observation) -> bool:
     """A spec that she kept to the checklist stays away from any model."""
     allowed = viewer.has_model and not round_.by_checklist and "options" in run.jobs(viewer)
-    return allowed and len(_options(observation)) > 1
+    return allowed and len(_options(point)) > 1
 
 
-def _options(observation: Observation) -> tuple[str, ...]:
-    return tuple({option.text.casefold(): option.text for option in observation.options}.values())[:4]
+def _options(point: Observation) -> tuple[str, ...]:
+    return tuple({option.text.casefold(): option.text for option in point.options}.values())[:4]
 
 
-def debate_card(viewer: Viewer, round_id: str, observation_id: str, new_id: str) -> str:
+def debate_card(viewer: Viewer, round_id: str, point_id: str, new_id: str) -> str:
     """Start a round on a card's options, with the card's spec as background."""
     check(viewer, round_id)
     round_ = read.open_round(viewer, round_id)
-    observation = round_.observation(observation_id)
-    if not can_debate(viewer, round_, observation):
+    point = round_.observation(point_id)
+    if not can_debate(viewer, round_, point):
         raise Refused("Only a point with options can be debated, in a round that an AI model reviewed.")
     choice = Choice(
-        question=observation.question or f"{observation.title.rstrip('.?!')}: which option is best?",
-        options=_options(observation),
-        why=observation.text,
-        origin=Origin(round=round_id, observation=observation.id),
+        question=point.question or f"{point.title.rstrip('.?!')}: which option is best?",
+        options=_options(point),
+        why=point.text,
+        origin=Origin(round=round_id, observation=point.id),
     )
     background = "\n\n".join(filter(None, [round_.spec, round_.background]))
     run.start(viewer, Request(background, "options", inputs=choice.model_dump(mode="json"), id=new_id))
-    decide.mark(viewer, round_id, f"debate of {observation.id}", new_id)
+    decide.mark(viewer, round_id, f"debate of {point.id}", new_id)
     return new_id
 
 
-def debate_of(viewer: Viewer, round_: Round, observation: Observation) -> Round | None:
-    if isinstance(round_id := round_.marks.get(f"debate of {observation.id}"), str):
+def debate_of(viewer: Viewer, round_: Round, point: Observation) -> Round | None:
+    if isinstance(round_id := round_.marks.get(f"debate of {point.id}"), str):
         with suppress(NotFound):
             return read.open_round(viewer, round_id)
     return None
@@ -60,7 +60,7 @@ def weigh(viewer: Viewer, round_id: str, changes: Mapping[str, int]) -> None:
             raise Refused("This round has no scores to weigh.")
         weights = table.weights | dict(changes)
         if set(weights) != set(scores.CRITERIA) or any(
-            each not in range(scores.HEAVIEST + 1) for each in weights.values()
+            weight not in range(scores.HEAVIEST + 1) for weight in weights.values()
         ):
             raise Refused(f"Weigh {', '.join(scores.CRITERIA)} with whole numbers from 0 to {scores.HEAVIEST}.")
         if not any(weights.values()):

@@ -91,7 +91,9 @@ def _bar(table: Table, row: Row) -> str:
 
 
 def _cells(table: Table, row: Row) -> str:
-    figures = [f"{row.mean(name):g}" for name in CRITERIA] + [f"{each.total(table.weights):.2f}" for each in row.passes]
+    figures = [f"{row.mean(name):g}" for name in CRITERIA] + [
+        f"{scores.total(table.weights):.2f}" for scores in row.passes
+    ]
     return f'<tr><th dir="auto">{html(row.option)}</th>{"".join(f"<td>{figure}</td>" for figure in figures)}</tr>'
 
 
