@@ -1,4 +1,4 @@
-"""Spec Debate's public Python API. Every module below this one is internal."""
+"""Spec Debate's public Python API. All below it is internal, but for `documents.read_document`."""
 
 import os
 from collections.abc import Callable

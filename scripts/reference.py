@@ -88,9 +88,10 @@ stands for what was said before; without it, that goes above the prompt |
 | `get_agent(id)`, `get_all_agents()` | One agent or `None`; all, in speaking order |
 | `register_agent(agent)` | Adds one at the end, or replaces the one with its id |
 | `on_accept(callback)` | Calls `callback(text, role)` once for each observation accepted or answered in this process |
+| `debate.documents.read_document(data)` | Reads a file's bytes, as [Documents](documents.md) describes |
 
 Only these names, the commands, the settings, the CSV columns, the JSON and the HTTP API are kept from release to
-release. Every module below `debate`, and every other attribute, is internal.
+release. Everything else below `debate` is internal.
 """
 
 
