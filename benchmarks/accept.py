@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import paced, rig
-from tests.screen import start_review
+from tests.support.screen import start_review
 
 CLICKS = 30
 FOURTH = '[[agents]]\nid = "{0}"\nname = "{0}"\nrole = "slow"\n'
@@ -12,7 +12,7 @@ CLICK = """(at) => new Promise((done) => {
   const cards = () => document.querySelectorAll('[class*="st-key-card-hex"]');
   const accepted = () => cards()[at].querySelector('[data-point]').textContent.includes('Accepted');
   const before = accepted(), began = performance.now();
-  const button = [...cards()[at].querySelectorAll('button')].find((each) => each.textContent.includes('Accept'));
+  const button = [...cards()[at].querySelectorAll('button')].find((control) => control.textContent.includes('Accept'));
   const checked = button.ariaChecked;
   let pressed;
   button.click();

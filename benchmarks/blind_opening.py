@@ -14,8 +14,8 @@ from debate.jobs.request import Request
 from debate.service import read, run
 from debate.service.app import App, Viewer
 from debate.settings import Settings
-from tests import samples
-from tests.model import Model, Say, Seen
+from tests.support import samples
+from tests.support.model import Model, Say, Seen
 
 RUNS, TARGET = 5, 1.3
 FIRST_TOKEN_SECONDS, PIECE, PAUSE = 1.0, 4, 1 / 60

@@ -25,10 +25,11 @@ from debate.service import decide
 from debate.service.app import App, Viewer
 from debate.settings import Settings
 from debate.store.schema import events, rounds
-from tests import samples
-from tests.conftest import ROOT, Server, play
-from tests.model import Model
-from tests.screen import download, open_tab, start_review
+from tests.support import samples
+from tests.support.model import Model
+from tests.support.rounds import play
+from tests.support.screen import download, open_tab, start_review
+from tests.support.server import ROOT, Server
 
 STORED, HERS, ROUNDS_PER_SPEC, RUNS = 10_000, 1_000, 4, 5
 
@@ -131,8 +132,8 @@ def measure(page):
         page.goto(page.url.removesuffix("history"))  # A new visit, so that History is opened with nothing cached.
         expect(page.get_by_label("Your spec")).to_be_visible(timeout=60_000)
         page.wait_for_timeout(1000)
-    for name, each in seconds.items():
-        print(f"{name:20} median {statistics.median(each):.2f} s, first {each[0]:.2f} s, slowest {max(each):.2f} s")
+    for name, times in seconds.items():
+        print(f"{name:20} median {statistics.median(times):.2f} s, first {times[0]:.2f} s, slowest {max(times):.2f} s")
     page.get_by_role("link", name="History").click()
     page.wait_for_selector(last_control)
     started = time.perf_counter()

@@ -15,7 +15,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from websockets.asyncio.client import connect
 
 from benchmarks import paced, rig
-from tests.screen import start_review
+from tests.support.screen import start_review
 
 TURN_SECONDS = paced.STAMPS / paced.TOKENS_PER_SECOND
 WATCH = """() => {

@@ -6,7 +6,7 @@ import os
 from benchmarks import paced, rig
 from debate.jobs import results
 from debate.service import decide
-from tests.conftest import play
+from tests.support.rounds import play
 
 with rig.hosted() as environment, rig.viewer_of(environment) as viewer:
     for number in range(1, 501):

@@ -14,9 +14,9 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from tests.samples import ENGINEER, PM, QA
+from tests.support.samples import ENGINEER, PM, QA
 
-REPLIES = Path(__file__).parents[1] / "tests" / "core" / "replies"
+REPLIES = Path(__file__).parents[1] / "tests" / "replies" / "written"
 SPEC = (REPLIES / "spec.md").read_text("utf-8")
 WHO = {PM: "pm", QA: "qa", ENGINEER: "engineer"}
 TOKENS_PER_SECOND, STAMPS = 60, 900

@@ -13,8 +13,8 @@ from playwright.sync_api import sync_playwright
 
 from debate.service.app import App, Viewer
 from debate.settings import Settings
-from tests.conftest import ROOT, free_port
-from tests.samples import until
+from tests.support.server import ROOT, free_port
+from tests.support.waiting import until
 
 PAGES = Path(__file__).parent / "pages"
 

@@ -5,7 +5,7 @@ import time
 import anthropic
 
 from benchmarks import paced, rig
-from tests.conftest import play
+from tests.support.rounds import play
 
 
 def bare(client, spec):

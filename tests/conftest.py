@@ -1,25 +1,25 @@
 import os
 import shutil
-import socket
-import subprocess
-import sys
-import urllib.request
+import threading
 import uuid
-from contextlib import suppress
-from pathlib import Path
 
+import httpx2
 import pytest
+import uvicorn
 from hypothesis import settings as hypothesis_settings
 from sqlalchemy import create_engine, make_url
+from starlette.applications import Starlette
 
-from debate.jobs.request import Request
-from debate.service import read, run
+import debate.service.app
+from debate import api
 from debate.service.app import App, Viewer
 from debate.settings import Settings
-from tests import samples
-from tests.model import Model
+from tests.support import samples
+from tests.support.databases import Cable
+from tests.support.model import Model
+from tests.support.server import ROOT, Server
+from tests.support.waiting import until
 
-ROOT = Path(__file__).parents[1]
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -61,9 +61,6 @@ def database_url(request, tmp_path):
     return f"sqlite:///{tmp_path / 'data' / 'rounds.db'}"
 
 
-on_both_databases = pytest.mark.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
-
-
 @pytest.fixture
 def visit(database_url, model):
     """`visit(**settings)` starts another replica on the test's database, and returns a viewer of it."""
@@ -90,47 +87,11 @@ def offline(visit):
     return visit(api_key="", base_url="")
 
 
-def play(viewer, spec=samples.SPEC, **request):
-    """Run a round to its end."""
-    return read.finished(viewer, run.start(viewer, Request(spec, **request)))
-
-
 @pytest.fixture
 def environment(database_url, model):
     """For a child process. Remove the two ANTHROPIC_ entries to have the checklist serve."""
     ours = {"DEBATE_DATABASE_URL": database_url, "ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": model.url}
     return {**os.environ, **ours, "PYTHONPATH": str(ROOT)}
-
-
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
-class Server:
-    """The real app, in a process of its own."""
-
-    def __init__(self, environment, folder):
-        self.environment, self.folder, self.port = environment, folder, free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
-        self.log = folder / f"server-{self.port}.log"
-        self.start()
-
-    def start(self):
-        command = [sys.executable, "-m", "debate", "app", f"--server.port={self.port}", "--server.address=127.0.0.1"]
-        with self.log.open("a") as log:
-            self.process = subprocess.Popen(command, env=self.environment, cwd=self.folder, stdout=log, stderr=log)
-        samples.until(self._healthy, seconds=90)
-
-    def _healthy(self):
-        assert self.process.poll() is None, self.log.read_text()
-        with suppress(OSError), urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=2):
-            return True
-
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
 
 
 @pytest.fixture
@@ -174,3 +135,38 @@ def new_page(browser):
     for context in contexts:
         context.close()
     assert [url for url in requested if not url.startswith(("http://127.0.0.1:", "data:", "blob:"))] == []
+
+
+@pytest.fixture
+def cable(postgres_url):
+    cable = Cable(postgres_url)
+    yield cable
+    cable.close()
+
+
+@pytest.fixture
+def open_api(database_url, model):
+    """`open_api(**settings)` serves the routes without the page, and returns a client with the token `one`."""
+    started = []
+
+    def start(**changes):
+        given = {"database_url": database_url, "api_key": "dummy", "base_url": model.url, "api_tokens": "one,two"}
+        settings = Settings(**given | changes)
+        server = uvicorn.Server(
+            uvicorn.Config(Starlette(routes=api.routes(lambda: settings)), "127.0.0.1", 0, ws="none", log_config=None)
+        )
+        thread = threading.Thread(target=server.run, daemon=True)
+        thread.start()
+        until(lambda: server.started)
+        url = f"http://127.0.0.1:{server.servers[0].sockets[0].getsockname()[1]}"
+        client = httpx2.Client(base_url=url, headers={"X-API-Key": "one"}, timeout=60, trust_env=False)
+        started.append((server, thread, client, settings))
+        return client
+
+    yield start
+    for server, thread, client, settings in started:
+        client.close()
+        server.should_exit = True
+        thread.join()
+        if app := debate.service.app._apps.pop(settings, None):
+            app.close()

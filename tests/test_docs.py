@@ -4,7 +4,8 @@ import sys
 
 from debate.exports.json import round_json
 from scripts.reference import PAGE, reference
-from tests.conftest import ROOT, play
+from tests.support.rounds import play
+from tests.support.server import ROOT
 
 
 def test_the_reference_is_what_the_code_generates():

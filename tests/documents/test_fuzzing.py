@@ -15,8 +15,7 @@ from debate.replies.parse import read_reply
 from debate.text.diff import word_diff
 from debate.text.quotes import find_quote
 from debate.text.words import count_words, estimate_tokens
-from tests import samples
-from tests.documents import files
+from tests.support import files, samples
 
 TRIALS = int(os.environ.get("FUZZ_TRIALS", 30))
 CHINESE = "# 购物车\n\n用户可以修改商品数量，系统应当在3秒内显示总价。"
@@ -47,7 +46,7 @@ def damaged(chance, whole, litter):
 
 
 def damaged_bytes(chance, data):
-    return damaged(chance, data, [chance.randbytes(2), *(each.encode() for each in LITTER)])
+    return damaged(chance, data, [chance.randbytes(2), *(piece.encode() for piece in LITTER)])
 
 
 def damaged_inside(chance, parts):

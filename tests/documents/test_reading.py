@@ -8,8 +8,8 @@ import pytest
 from debate.documents import LARGEST_FILE, read_document, sandbox
 from debate.documents.sandbox import read_or_refuse
 from debate.errors import Refused, TooLarge
-from tests.conftest import play
-from tests.documents import files
+from tests.support import files
+from tests.support.rounds import play
 
 SPEC = """# Café vouchers
 
@@ -162,7 +162,7 @@ def test_a_spec_gets_the_same_review_however_it_was_saved(offline):
         points = play(offline, read_document(data).text).observations
         plain = {0xA0: " ", ord("’"): "'", ord("“"): '"', ord("”"): '"'}
         quoted = ([unicodedata.normalize("NFC", q).translate(plain) for q in point.quotes] for point in points)
-        return [(each.id, each.rule, each.severity, quotes) for each, quotes in zip(points, quoted, strict=True)]
+        return [(point.id, point.rule, point.severity, quotes) for point, quotes in zip(points, quoted, strict=True)]
 
     encodings = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
     assert {read_document(SPEC.encode(encoding)).text for encoding in encodings} == {SPEC}

@@ -18,10 +18,11 @@ from debate.service import history, identity, read, reviewers, share
 from debate.service.app import Viewer
 from debate.store.database import Database
 from debate.store.schema import metadata
-from tests.documents.files import unzipped
-from tests.formats.test_panel import go_on, leave_it_to_her
-from tests.samples import PM
 from tests.stored.write import FOLDER, shown
+from tests.support.files import unzipped
+from tests.support.jobs.panel import leave_it_to_her
+from tests.support.rounds import go_on
+from tests.support.samples import PM
 
 STORED = sorted(FOLDER.glob("*.sqlite"))
 
@@ -103,13 +104,13 @@ def test_every_round_opens_whole(viewer, rounds, copy):
 
 
 def test_history_lists_every_round(viewer, rounds):
-    expected = {(each["id"], each["format"], each["status"], each["title"]) for each in rounds.values()}
+    expected = {(then["id"], then["format"], then["status"], then["title"]) for then in rounds.values()}
     for listed in (read.history(viewer), history.history(viewer).rounds):
-        assert {(each.id, each.format, each.status, each.title) for each in listed} == expected
+        assert {(row.id, row.format, row.status, row.title) for row in listed} == expected
 
 
 def test_every_round_exports(viewer, rounds):
-    opened = {name: read.open_round(viewer, each["id"]) for name, each in rounds.items()}
+    opened = {name: read.open_round(viewer, then["id"]) for name, then in rounds.items()}
     for round_ in opened.values():
         assert round_.title in results.as_text(round_)
         report, table = results.as_markdown(round_), csv_bytes(results.table(round_)).decode()
@@ -135,4 +136,4 @@ def test_her_reviewer_link_and_recovery_code_and_the_months_spend_remain(viewer,
     identity.recover(viewer.app, "her phone", visitor["recovery_code"])
     assert identity.browser_owner(viewer.app, "her phone") == viewer.owner
     ((spent,),) = rows(copy, "SELECT sum(spent_usd) FROM months")
-    assert 0 < spent == pytest.approx(sum(each["cost_usd"] for each in rounds.values()), abs=1e-4)
+    assert 0 < spent == pytest.approx(sum(then["cost_usd"] for then in rounds.values()), abs=1e-4)

@@ -20,12 +20,12 @@ from debate.service import decide, identity, read, reviewers, run, share, update
 from debate.service.app import App, Viewer
 from debate.settings import Settings
 from debate.ui.jobs.options import actions
-from tests import samples
-from tests.conftest import play
-from tests.formats import test_draft, test_options, test_panel, test_prune
-from tests.formats.test_panel import go_on
-from tests.model import Model, Say
-from tests.samples import EDITOR, ENGINEER, PM, QA, SPEC
+from tests.support import samples
+from tests.support.jobs import draft, options, panel, prune
+from tests.support.model import Model, Say
+from tests.support.rounds import go_on, play
+from tests.support.samples import EDITOR, ENGINEER, PM, QA, SPEC
+from tests.support.waiting import until
 
 FOLDER = Path(__file__).parent
 
@@ -47,7 +47,7 @@ def held_review(viewer, model, **request):
     script_reviews(model)
     held = model.answer(QA, Say(samples.QA_REPLY, hold_at=30))
     round_id = run.start(viewer, Request(SPEC, **request))
-    samples.until(lambda: any(turn.agent_id == "qa" and turn.text for turn in read.open_round(viewer, round_id).turns))
+    until(lambda: any(turn.agent_id == "qa" and turn.text for turn in read.open_round(viewer, round_id).turns))
     return round_id, held
 
 
@@ -81,33 +81,31 @@ def write_rounds(viewer, model):
     first = first_review(viewer, model)
     model.answer(PM, '[FIXED] PM-1: Both say 5 days.\nQuote: "The reader has 5 days"')
     model.answer(QA, '[STILL_OPEN] QA-1: No way to get a code again.\n\n[FIXED] QA-2: Five.\nQuote: "Wrong codes | 5"')
-    model.answer(ENGINEER, test_panel.MINOR.format("Quickly has no figure", "The door should open quickly"))
+    model.answer(ENGINEER, panel.MINOR.format("Quickly has no figure", "The door should open quickly"))
     ids = {"review-1": first.id, "review-2": play(viewer, first.revised_spec, after=first.id).id}
     ids["checklist"] = play(viewer, checklist=True).id
     ids["stopped"], _ = held_review(viewer, model)
     run.stop(viewer, ids["stopped"])
 
     script_reviews(model)
-    test_panel.leave_it_to_her(model)
-    ids["waiting"] = test_panel.panel(viewer).id
-    test_panel.rebut(model, QA, "concedes", "A")
-    ids["panel"] = go_on(viewer, test_panel.panel(viewer, inputs={"question": "Too heavy?"}), "Four days").id
+    panel.leave_it_to_her(model)
+    ids["waiting"] = panel.panel(viewer).id
+    panel.rebut(model, QA, "concedes", "A")
+    ids["panel"] = go_on(viewer, panel.panel(viewer, inputs={"question": "Too heavy?"}), "Four days").id
 
-    test_options.script(model)
+    options.script(model)
     ids["options"] = actions.debate_card(viewer, first.id, "PM-1", new_round_id())
     read.finished(viewer, ids["options"])
     actions.weigh(viewer, ids["options"], {"speed": 3})
     actions.settle(viewer, ids["options"], first.observation("PM-1").resolution, "It matches the staff routine.")
 
-    test_prune.script(model)
+    prune.script(model)
     ids["prune"] = go_on(viewer, play(viewer, job="prune"), "confirm 2").id
     decide.decide(viewer, ids["prune"], "SCOPE-4", "accept")
 
     for kind in ("spec", "page"):
-        test_draft.script(model, kind)
-        ids[f"draft-{kind}"] = go_on(
-            viewer, test_draft.start(viewer, kind=kind, sketch=test_draft.picture()), "approve"
-        ).id
+        draft.script(model, kind)
+        ids[f"draft-{kind}"] = go_on(viewer, draft.start(viewer, kind=kind, sketch=draft.picture()), "approve").id
     return ids
 
 
@@ -120,7 +118,7 @@ def write(name):
             viewer = Viewer(app, identity.browser_owner(app, "her browser"))
             ids = write_rounds(viewer, model)
             reviewers.add(viewer, Agent(id="finance", name="Finance", role="finance", prompt="Follow each charge."))
-            expected = {f"round-{label}": shown(read.open_round(viewer, each)) for label, each in ids.items()}
+            expected = {f"round-{label}": shown(read.open_round(viewer, round_id)) for label, round_id in ids.items()}
             expected["visitor"] = {
                 "browser": "her browser",
                 "recovery_code": identity.new_recovery_code(viewer, "her browser"),

@@ -1,0 +1,83 @@
+"""Documents in and out, in a real browser."""
+
+import io
+
+import docx
+from playwright.sync_api import expect
+
+from debate.documents.kinds import read_here
+from tests.support import files
+from tests.support.screen import card, choose, download, headline, open_tab, type_into
+
+COPY = """([html, text]) => navigator.clipboard.write([new ClipboardItem({
+  "text/html": new Blob([html], {type: "text/html"}), "text/plain": new Blob([text], {type: "text/plain"}),
+})])"""
+COPIED = "async () => (await (await navigator.clipboard.read())[0].getType('text/html')).text()"
+
+
+def upload(page, name, data):
+    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "application/msword", "buffer": data})
+
+
+def test_from_a_rich_paste_and_her_word_file_to_tracked_changes_and_tickets(serve, new_page):
+    server = serve(ANTHROPIC_API_KEY="", ANTHROPIC_BASE_URL="")
+    page = new_page(permissions=["clipboard-read", "clipboard-write"])
+    page.goto(server.url)
+    box = page.get_by_label("Your spec")
+    box.fill("Typed first.\n")
+    expect(page.locator(".st-key-rich-paste")).to_be_attached()
+    rich = "<h2>Caps</h2><ul><li>Daily</li></ul><table><tr><td>Free</td><td>10</td></tr></table>"
+    page.evaluate(COPY, [rich, "Caps\r\nDaily\r\nFree\t10"])
+    box.press("ControlOrMeta+v")
+    pasted = "Typed first.\n## Caps\n\n- Daily\n\n| Free | 10 |\n| --- | --- |\n"
+    expect(box).to_have_value(pasted)
+    page.evaluate(COPY, ["<ul>" + "<li>One of many</li>" * 500, "One of many\n" * 500])
+    box.press("ControlOrMeta+v")
+    pasted += "- One of many\n" * 500
+    expect(box).to_have_value(pasted)
+    box.blur()
+
+    upload(page, "old.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
+    expect(page.get_by_text("old Office format")).to_be_visible()
+    expect(box).to_have_value(pasted)
+
+    document = docx.Document(io.BytesIO(files.word_spec()))
+    document.add_paragraph("The daily limit is TBD.")
+    document.add_paragraph("The search must be fast.")
+    original = files.saved(document)
+    spec = read_here(original).text
+    upload(page, "cards.txt", original)
+    expect(box).to_have_value(spec)
+    expect(page.get_by_text("1 picture was left out.")).to_be_visible()
+    page.get_by_role("button", name="Bring back the text").click()
+    expect(box).to_have_value(pasted)
+    upload(page, "cards.docx", original)
+    expect(box).to_have_value(spec)
+    page.get_by_role("button", name="Start debate").click()
+    expect(headline(page)).to_be_visible()
+
+    name = page.locator("[data-point]", has_text="daily limit is TBD").first.get_attribute("data-point")
+    choose(page, name, "Answer")
+    type_into(card(page, name).get_by_label("Your answer"), "The daily limit is five cards.")
+    expect(page.get_by_text("1 of ")).to_be_visible()
+    page.get_by_role("button", name="Update spec").click()
+    expect(page.get_by_role("button", name="Download spec")).to_be_visible()
+    revised = download(page, "Download spec").decode()
+    open_tab(page, "Hand off")
+    expect(page.get_by_text("your own file")).to_be_visible()
+    marked = download(page, "Word with tracked changes")
+    assert read_here(files.settled(marked, accept=False)).text == spec
+    assert read_here(files.settled(marked, accept=True)).text.split() == revised.split() != spec.split()
+    assert any("fast" in words for words, _, _ in files.comments(marked))
+
+    page.get_by_role("button", name="Copy formatted spec").click()
+    assert "<h2>Steps</h2>" in page.evaluate(COPIED)
+    page.get_by_text("one at a time").click()
+    page.get_by_role("button", name="Copy new text").click()
+    assert "five cards" in page.evaluate(COPIED)
+    assert "Steps" not in page.evaluate(COPIED)
+
+    page.get_by_role("combobox", name="Points to turn into tickets").click()
+    page.get_by_role("option", name=name).click()
+    page.keyboard.press("Escape")
+    assert "Decided: The daily limit is five cards." in download(page, "Download 1 ticket").decode()

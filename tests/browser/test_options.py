@@ -1,0 +1,44 @@
+from io import BytesIO
+from zipfile import ZipFile
+
+from playwright.sync_api import expect
+
+from tests.support.jobs.options import BUILD, BUY, QUESTION, script
+from tests.support.screen import card, download, headline, pick_job, start_review, type_into
+
+THREE_DAYS = "Staff empty lockers after 3 days."
+
+
+def test_she_weighs_a_choice_and_debates_a_card(serve, model, new_page):
+    script(model, {BUILD: (5, 5, 3, 10), BUY: (6, 6, 7, 6), THREE_DAYS: (9,) * 4})
+    page, server = new_page(), serve()
+    page.goto(server.url)
+    pick_job(page, "Choose between options")
+    for label, text in {"Your question": QUESTION, "Option 1": BUILD, "Option 2": BUY}.items():
+        type_into(page.get_by_label(label), text)
+    page.get_by_role("button", name="Start debate").click()
+    expect(headline(page)).to_have_text(f"Best option: {BUY}")
+    calls = len(model.requests)
+    page.get_by_role("slider", name="Quality").press("ArrowRight")
+    expect(headline(page)).to_have_text(f"Best option with your weights: {BUILD}")
+    page.get_by_test_id("stRadio").get_by_text(BUY).click()
+    expect(page.get_by_text("Saved.", exact=True)).to_be_visible()
+    page.reload()
+    archive = ZipFile(BytesIO(download(page, "Download all as a zip")))
+    assert BUY in archive.read("decision.md").decode() and "quality 2" in archive.read("synthesis.md").decode()
+    assert len(model.requests) == calls
+
+    start_review(page, server.url)
+    card(page, "PM-1").get_by_role("button", name="Debate this").click()
+    expect(headline(page)).to_have_text(f"Best option: {THREE_DAYS}")
+    page.get_by_test_id("stRadio").get_by_text(THREE_DAYS).click()
+    expect(page.get_by_text("Saved.", exact=True)).to_be_visible()
+    page.get_by_role("button", name="Back to your spec").click()
+    expect(card(page, "PM-1")).to_contain_text(f"Debated. Best option: {THREE_DAYS}")
+    expect(card(page, "PM-1").get_by_role("radio", name=THREE_DAYS)).to_be_checked()
+
+    page.get_by_role("link", name="History").click()
+    expect(page.get_by_text("3 rounds of 3 specs")).to_be_visible()
+    page.get_by_role("button", name="Delete round 1 of Locker pickup").click()
+    page.get_by_role("button", name="Delete this round").click()
+    expect(page.get_by_text("1 round of 1 spec")).to_be_visible()

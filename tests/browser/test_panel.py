@@ -1,0 +1,46 @@
+from playwright.sync_api import expect
+
+from tests.support import samples
+from tests.support.jobs import panel, prune
+from tests.support.screen import card, choose, download, headline, type_into
+from tests.support.waiting import until
+
+
+def start(page, url, job, button):
+    page.goto(url)
+    page.get_by_test_id("stSelectbox").click()
+    page.get_by_role("option", name=job).click()
+    page.get_by_text("Find the holes in your spec").wait_for(state="hidden")
+    type_into(page.get_by_label("Your spec"), samples.SPEC)
+    expect(page.get_by_text("Estimated cost")).to_be_visible()
+    expect(page.get_by_text("more if they need to argue further")).to_have_count(int(job == "Independent panel"))
+    page.get_by_role("button", name=button).click()
+
+
+def test_she_answers_the_panel_and_then_cuts_scope(serve, new_page, model):
+    panel.leave_it_to_her(model)
+    panel.rebut(model, samples.QA, "revises", revised="Three days <b>and</b> a reminder.")
+    url, page = serve().url, new_page()
+    start(page, url, "Independent panel", "Start debate")
+    expect(page.get_by_role("heading", name="How long may a book wait?")).to_be_visible()
+    page.get_by_text("1 reviewer changed their mind").click()
+    expect(page.locator(".sd-dispute")).to_contain_text("Now: Three days <b>and</b> a reminder.")
+    page.get_by_test_id("stRadio").get_by_text("Five days.", exact=True).click()
+    page.get_by_role("button", name="Go on").click()
+    expect(page.get_by_label("Verdict")).to_contain_text("Four days it is.")
+    expect(card(page, "PM-1")).to_contain_text("Accepted")
+
+    prune.script(model)
+    start(page, url, "Cut scope", "List the requirements")
+    type_into(page.get_by_label("Requirement 1", exact=True), "Text a code; drop 2")
+    page.locator(".st-key-candidate-3").get_by_text("Confirmed").click()
+    type_into(page.get_by_label("Requirement 5", exact=True), "Braille keys")
+    page.locator(".st-key-candidate-5").get_by_text("Leave out").click()
+    until(lambda: page.locator(".st-key-candidate-5").get_by_label("Leave out").is_checked())
+    page.reload()
+    expect(page.locator(".st-key-candidate-3").get_by_label("Confirmed")).to_be_checked()
+    page.get_by_role("button", name="Test each requirement").click()
+    expect(headline(page)).to_have_text("Of 4 requirements: keep 1, defer 1, cut 1; 1 for you to decide")
+    choose(page, "SCOPE-4", "Accept")
+    expect(page.locator(".sd-rulings tr").last).to_contain_text("Accepted")
+    assert b'"Text a code; drop 2"' in download(page, "Ledger as CSV")

@@ -1,0 +1,141 @@
+import re
+
+from playwright.sync_api import expect
+
+from debate.service import examples
+from tests.support import samples
+from tests.support.model import Say
+from tests.support.screen import card, choose, download, headline, lane, open_tab, start_review
+
+
+def button(page, name):
+    return page.get_by_role("button", name=re.compile(rf"(^| ){name}( expand_\w+)?$"))
+
+
+def node(page, name):
+    return page.locator(f'.sd-node[title="{name}"]')
+
+
+def shows(page, name, state):
+    expect(node(page, name).first.get_by_text(state)).to_be_visible()
+
+
+def steer(page, note, fate):
+    page.get_by_label("A note for the reviewers").fill(note)
+    button(page, "Send note").click()
+    expect(page.locator(".sd-steering", has_text=note)).to_contain_text(fate)
+
+
+def debate(page):
+    open_tab(page, "The debate")
+    said = page.locator('[class*="st-key-lane-hex"][class*="-said-"]')
+    expect(said).to_have_count(3)
+    expect(said.last).to_contain_text("Which provider")
+    return headline(page).inner_text(), said.all_inner_texts(), page.locator(".sd-map li").all_text_contents()
+
+
+def test_she_steers_a_round_replays_it_shares_it_and_takes_the_link_back(serve, new_page, model):
+    first = model.answer(samples.PM, Say(samples.PM_REPLY, hold_at=0))
+    last = model.answer(samples.ENGINEER, Say(samples.ENGINEER_REPLY, hold_at=120))
+    page, url = new_page(), serve().url
+    start_review(page, url)
+    shows(page, "Product Manager", "Thinking")
+    shows(page, "QA Engineer", "Waiting")
+    expect(button(page, "Start debate")).to_be_hidden()
+    steer(page, "Think of wheelchairs", "Queued")
+    expect(page.get_by_label("A note for the reviewers")).to_have_value("")
+    page.get_by_label("A note for the reviewers").fill("Half typed")
+    first.release.set()
+    shows(page, "Engineer", "Speaking")
+    expect(page.get_by_label("A note for the reviewers")).to_have_value("Half typed")
+    expect(page.locator(".sd-steering")).to_contain_text("Applied “Think of wheelchairs” from QA Engineer on")
+    assert ["wheelchairs" in request.text for request in model.requests] == [False, True, True]
+    steer(page, "Too late for this", "Queued")
+    page.wait_for_timeout(2500)  # Long enough for the replay to be caught in the middle of this turn.
+    last.release.set()
+    expect(page.locator(".sd-steering", has_text="Too late").first).to_contain_text("Unused")
+    choose(page, "PM-2", "Dismiss")
+    expect(headline(page)).to_have_text("1 blocker, 3 major")
+    her_csv, live = download(page, "Download CSV"), debate(page)
+    assert live[2][2] == "Engineer: done. Read Product Manager, QA Engineer."
+
+    button(page, "Replay").click()
+    expect(page.get_by_text("Recording.")).to_be_visible()
+    expect(lane(page, "Engineer").first).to_contain_text("Speaking…")
+    expect(page.locator(".st-key-recording").get_by_role("button", name="Replay")).to_be_visible()
+    assert debate(page) == live
+    button(page, "Back to your round").click()
+
+    button(page, "Share").click()
+    expect(page.get_by_text("your whole spec")).to_be_visible()
+    button(page, "Create link").click()
+    link = page.get_by_text("?token=").inner_text()
+    guest = new_page()
+    guest.goto(link)
+    expect(card(guest, "PM-2")).to_contain_text("Dismissed")
+    assert download(guest, "Download CSV") == her_csv
+    offered = guest.locator(".stMain :is(button, input, textarea):visible").all_inner_texts()
+    assert {re.sub(r"\b[a-z_]+\s*\n|\s*\n[a-z_]+$", "", label).strip() for label in offered} <= {
+        *("Replay", "Branch my own", "Download CSV", "Filter", "Points", "The debate")
+    }
+    assert debate(guest) == live
+    button(guest, "Branch my own").click()
+    choose(guest, "PM-1", "Dismiss")
+    expect(headline(guest)).to_have_text("No open blockers; 3 major")
+
+    guest.goto(link)
+    expect(headline(guest)).to_have_text(live[0])
+    button(page, "Revoke link").click()
+    expect(button(page, "Create link")).to_be_visible()
+    button(guest, "Replay").click()
+    for _ in range(2):  # In the tab that was open already, then afresh.
+        expect(guest.get_by_text("This link does not work")).to_be_visible()
+        expect(guest.locator("body")).not_to_contain_text(re.compile("locker", re.I))
+        guest.reload()
+    assert len(model.requests) == 3
+
+
+def test_stop_closes_every_parallel_stream_and_a_viewer_sees_it_happen(serve, new_page, model):
+    replies = {samples.PM: samples.PM_REPLY, samples.QA: samples.QA_REPLY, samples.ENGINEER: samples.ENGINEER_REPLY}
+    for agent, reply in replies.items():
+        model.answer(agent, Say(reply, hold_at=110))
+    page, guest, names = new_page(), new_page(), ("Product Manager", "QA Engineer", "Engineer")
+    page.goto(serve().url)
+    page.get_by_label("Your spec").fill(samples.SPEC)
+    page.get_by_label("What to do").click()
+    page.get_by_role("option", name="panel").click()
+    expect(page.get_by_text("without seeing each other")).to_be_visible()
+    button(page, "Start debate").click()
+    button(page, "Share").click()
+    button(page, "Create link").click()
+    guest.goto(page.get_by_text("?token=").inner_text())
+    page.keyboard.press("Escape")
+    for name in names:
+        shows(page, name, "Speaking")
+        shows(guest, name, "Speaking")
+    assert len({node(page, name).bounding_box()["x"] for name in names}) == 1
+    expect(button(guest, "Stop").or_(button(guest, "Send note"))).to_have_count(0)
+    button(page, "Stop").click()
+    assert [request.hung_up.wait(20) for request in model.requests] == [True] * 3
+    open_tab(guest, "The debate")
+    for name in names:
+        shows(guest, name, "Stopped")
+    shows(guest, "Moderator", "Not run")
+
+
+def test_with_no_key_every_example_plays_and_none_enters_her_history(serve, new_page):
+    page = new_page()
+    page.goto(serve(ANTHROPIC_API_KEY="", ANTHROPIC_BASE_URL="").url)
+    title, spec = next(iter(examples.specs().items()))
+    button(page, title).click()
+    expect(page.get_by_label("Your spec")).to_have_value(spec)
+    for job in sorted(examples.recorded()):
+        page.locator(f".st-key-example-{job} button").click()
+        expect(page.locator("[class*='st-key-words-'] p").first).to_be_visible()
+        button(page, "Skip to the end").click()
+        expect(button(page, "Replay")).to_be_visible()
+        expect(page.get_by_text(examples.SOURCE)).to_be_visible()
+        expect(page.locator("body")).not_to_contain_text(re.compile(r"claude-|\d tokens|went wrong|not in your hist"))
+        button(page, "Try your own").click()
+    page.get_by_role("link", name="History").click()
+    expect(page.get_by_text("No rounds yet")).to_be_visible()

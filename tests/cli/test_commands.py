@@ -1,0 +1,123 @@
+"""The public contract: commands, exit codes, JSON and the Python API."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+import debate.service.app
+from debate.cli import main
+from tests.support.model import Say
+from tests.support.samples import EDITOR, ENGINEER, QA, QA_REPLY, SPEC
+
+
+@pytest.fixture
+def run(environment, monkeypatch, capsysbinary, tmp_path):
+    for name, value in environment.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(debate.service.app, "_apps", {})
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "spec.md").write_bytes(SPEC.replace("\n", "\r\n").encode())
+
+    def command(*words):
+        code = main(words)
+        printed = capsysbinary.readouterr()
+        return code, printed.out.decode(), printed.err.decode()
+
+    yield command
+    for app in debate.service.app._apps.values():
+        app.close()
+
+
+def test_review_decide_revise_and_review_again(run, model):
+    code, out, _ = run("review", "spec.md", "--format", "json", "--fail-on", "blocker")
+    first = json.loads(out)
+    assert (code, first["status"], first["backend"], first["verdict"]) == (1, "complete", "claude", None)
+    assert first["cost_usd"] > 0
+    assert [(turn["agent_id"], turn["status"]) for turn in first["turns"]][1] == ("qa", "done")
+    assert {"id", "agent_id", "tag", "severity", "title", "text", "quotes", "status"} <= set(first["observations"][0])
+    assert run("decide", first["id"], "pm-1", "accept", "--note", "Say 5.") == (0, "PM-1 is accepted.\n", "")
+    run("decide", first["id"], "QA-1", "ask", "--note", "Dana")
+    edit = {"observations": ["PM-1"], "action": "replace", "passage": "3 days", "text": "5 days or 7"}
+    model.answer(EDITOR, {"edits": [edit]})
+    code, revised, told = run("revise", first["id"])
+    assert (code, revised) == (0, first["spec"].replace("3 days", "5 days or 7"))
+    assert "\r\n" in revised
+    assert "Check 7" in told
+    assert run("revise", first["id"])[1] == revised
+    assert len(model.asked(EDITOR)) == 1
+    code, out, _ = run("review", "spec.md", "--after", first["id"], "--agents", "qa", "--format", "markdown")
+    assert "## Waiting on others" in out
+    assert "Asked Dana" in out
+    assert [load["number"] for load in json.loads(run("history", "--format", "json")[1])] == [2, 1]
+    assert first["id"] in run("history")[1]
+    assert run("show", first["id"], "--format", "csv")[1].startswith('\ufeff"round"')
+
+
+def test_an_incomplete_round_exits_3_and_can_be_resumed(run, model):
+    model.answer(QA, Say(ending="overloaded_error"))
+    code, out, told = run("review", "spec.md", "--format", "json", "--fail-on", "minor")
+    assert code == 3
+    assert "QA Engineer could not finish" in told
+    model.answer(QA, QA_REPLY)
+    assert run("resume", json.loads(out)["id"])[0] == 0
+
+
+def test_a_reply_cannot_drive_the_terminal(run, model):
+    model.answer(ENGINEER, "[APPROACH] Clear \x1b[2J the screen")
+    assert "Clear [2J the screen" in run("review", "spec.md")[1]
+
+
+@pytest.mark.parametrize(
+    ("words", "settings", "cause"),
+    [
+        (["review", "absent.md"], {}, "absent.md cannot be read"),
+        (["review", "spec.md", "--agents", "pm,zz"], {}, "no reviewer called zz"),
+        (["review", "spec.md", "--after", "abc"], {}, "not in your history"),
+        (["show", "'; --"], {}, "not in your history"),
+        (["review", "spec.md"], {"DEBATE_ROUND_CAP_USD": "lots"}, "DEBATE_ROUND_CAP_USD"),
+        (["review", "spec.md"], {"DEBATE_MODEL": "mystery"}, "DEBATE_PRICES=mystery="),
+        (["review", "spec.md"], {"DEBATE_AGENTS_FILE": "spec.md"}, "not valid TOML"),
+    ],
+)
+def test_a_refusal_exits_2_and_names_its_cause(run, monkeypatch, model, words, settings, cause):
+    for name, value in settings.items():
+        monkeypatch.setenv(name, value)
+    code, out, told = run(*words)
+    assert (code, out, model.requests) == (2, "", [])
+    assert cause in told
+
+
+def test_the_exit_code_is_true_when_nobody_reads_the_output(environment):
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [sys.executable, "-m", "debate", "review", "-", "--fail-on", "minor"]
+    done = subprocess.run(command, input=SPEC.encode(), env=environment, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert done.returncode == 1
+    assert b"Error" not in done.stderr
+
+
+PROGRAM = f"""
+from debate import Agent, get_agent, get_all_agents, on_accept, register_agent, review
+from debate.cli import main
+
+register_agent(Agent(id="qa", name="Tester", role="qa", prompt={QA!r}))
+register_agent(Agent(id="ops", name="Operations", role="engineer", color="#123456", prompt={ENGINEER!r}))
+assert [agent.id for agent in get_all_agents()] == ["pm", "qa", "engineer", "ops"]
+assert (get_agent("qa").name, get_agent("nobody")) == ("Tester", None)
+heard = []
+on_accept(lambda text, role: heard.append((text, role)))
+round_ = review({SPEC!r})
+assert (round_.status, round_.turns[-1].agent_id) == ("complete", "ops")
+for kind in ("accept", "accept", "open", "accept"):
+    main(["decide", round_.id, "QA-2", kind])
+assert heard == [("Anyone can keep guessing until a door opens.", "qa")], heard
+"""
+
+
+def test_the_python_api(environment):
+    done = subprocess.run([sys.executable, "-c", PROGRAM], env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

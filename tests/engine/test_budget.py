@@ -1,0 +1,143 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+
+from debate.errors import OverLimit, Refused
+from debate.jobs.request import Request
+from debate.service import decide, delete, read, run
+from tests.support import samples
+from tests.support.databases import dump, held_leases, on_both_databases, spent
+from tests.support.model import Say
+from tests.support.rounds import hold, play
+from tests.support.waiting import until
+
+REQUEST = Request(samples.SPEC)
+# Starts ten rounds at once when told to, prints what became of each, and waits for them to end.
+REPLICA = """
+import os, sys
+from concurrent.futures import ThreadPoolExecutor
+from debate.errors import OverLimit
+from debate.jobs.request import Request
+from debate.service import read, run
+from debate.service.app import App, Viewer
+from debate.settings import Settings
+from tests.support.samples import SPEC
+
+app = App(Settings.read(os.environ))
+
+def start(number):
+    viewer = Viewer(app, f"{os.getpid()}-{number}")
+    try:
+        return viewer, run.start(viewer, Request(SPEC))
+    except OverLimit as refusal:
+        assert "this month's cap" in str(refusal)
+
+print("ready", flush=True)
+sys.stdin.readline()
+started = list(filter(None, ThreadPoolExecutor(10).map(start, range(10))))
+print(len(started), flush=True)
+print(*(read.finished(*pair).status for pair in started))
+"""
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_twenty_rounds_from_two_processes_never_pass_a_cap_that_fits_five(viewer, model, environment):
+    cap = 5.5 * run.forecast(viewer, REQUEST).most_usd
+    longest = {"output_tokens": 16_000}
+    first = model.answer(samples.PM, Say(samples.PM_REPLY, hold_at=10, usage=longest))
+    model.answer(samples.QA, Say(samples.QA_REPLY, usage=longest))
+    model.answer(samples.ENGINEER, Say(samples.ENGINEER_REPLY, usage=longest))
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    command, variables = [sys.executable, "-c", REPLICA], {**environment, "DEBATE_MONTH_CAP_USD": str(cap)}
+    replicas = [subprocess.Popen(command, env=variables, **pipes) for _ in range(2)]
+    try:
+        assert [replica.stdout.readline() for replica in replicas] == ["ready\n"] * 2
+        for replica in replicas:
+            print(file=replica.stdin, flush=True)
+        assert sum(int(replica.stdout.readline()) for replica in replicas) == 5
+        assert spent(viewer) + sum(lease.held_usd for lease in held_leases(viewer)) <= cap
+        first.release.set()
+        assert [word for replica in replicas for word in replica.stdout.read().split()] == ["complete"] * 5
+    finally:
+        for replica in replicas:
+            replica.kill()
+            replica.communicate()
+    assert 0.8 * cap < spent(viewer) <= cap
+    assert (len(model.requests), len(dump(viewer)["rounds"]), held_leases(viewer)) == (15, 5, [])
+
+
+@on_both_databases
+@pytest.mark.parametrize("cap", ["round_cap_usd", "month_cap_usd"])
+def test_a_review_that_cannot_be_afforded_whole_is_refused_before_it_starts(visit, viewer, model, cap):
+    most = run.forecast(viewer, REQUEST).most_usd
+    with pytest.raises(OverLimit, match=f"DEBATE_{cap.upper()}"):
+        play(visit(**{cap: most - 0.001}))
+    assert (model.requests, read.history(viewer), held_leases(viewer)) == ([], [], [])
+    assert play(visit(**{cap: most + 0.001})).status == "complete"
+    assert {request.body["max_tokens"] for request in model.requests} == {16_000}
+
+
+@on_both_databases
+def test_the_month_is_charged_what_was_reported_or_estimated_and_deleting_leaves_that(viewer, model):
+    usage = {"input_tokens": 1000, "output_tokens": 100, "cache_read_input_tokens": 10_000}
+    model.answer(lambda _: True, Say(samples.PM_REPLY, usage=usage))
+    assert play(viewer).cost_usd == spent(viewer) == pytest.approx(3 * (0.002 + 0.001 + 0.001))
+    hold(model, samples.PM)
+    round_id = run.start(viewer, Request(samples.SPEC))
+    speaking = until(lambda: [turn for turn in read.open_round(viewer, round_id).speaking if turn.text])[0]
+    delete.delete_everything(viewer)
+    assert 0.012 + speaking.estimate.input_usd < spent(viewer) < 0.012 + speaking.estimate.most_usd
+    assert held_leases(viewer) == []
+
+
+def test_a_retry_or_a_reply_is_refused_once_the_month_is_spent_and_the_round_is_left_as_it_was(visit, viewer, model):
+    model.answer(samples.QA, Say(samples.QA_REPLY, ending="cut"))
+    round_, poor = play(viewer), visit(month_cap_usd=0.05)
+    with pytest.raises(OverLimit):
+        run.resume(poor, round_.id)
+    with pytest.raises(OverLimit):
+        decide.reply(poor, round_.id, "PM-1", "Why?")
+    assert (read.open_round(viewer, round_.id), len(model.requests)) == (round_, 3)
+    assert play(poor, checklist=True).status == "complete"
+
+
+def test_a_model_with_no_price_is_refused_until_the_host_gives_one_even_of_nothing(visit, model):
+    with pytest.raises(Refused, match="DEBATE_PRICES=mine=2/10"):
+        play(visit(model="mine"))
+    assert model.requests == []
+    free = play(visit(model="mine", prices="mine=0/0", month_cap_usd=0))
+    assert (free.status, free.cost_usd) == ("complete", 0)
+
+
+@on_both_databases
+def test_running_rounds_are_limited_for_a_visitor_and_for_a_process(visit, model):
+    ana, _ = visit(rounds_per_visitor=1, rounds_per_process=2), hold(model, samples.PM)
+    first = run.start(ana, Request(samples.SPEC))
+    with pytest.raises(OverLimit, match="You already have 1 round running"):
+        run.start(ana, Request(samples.SPEC))
+    run.start(replace(ana, owner="bob"), Request(samples.SPEC))
+    with pytest.raises(OverLimit, match="This server"):
+        run.start(replace(ana, owner="cy"), Request(samples.SPEC))
+    run.stop(ana, first)
+    run.start(ana, Request(samples.SPEC))
+    assert sorted(lease.owner for lease in held_leases(ana)) == ["ana", "bob"]
+
+
+def test_her_key_pays_for_her_round_is_kept_nowhere_and_is_never_replaced_by_the_hosts(visit, model, caplog):
+    key, keyless = "sk-ant-her-own-key", visit(month_cap_usd=0)
+    viewer = replace(keyless, api_key=key)
+    caplog.set_level("DEBUG")
+    model.answer(samples.QA, Say(status=401, error=("authentication_error", f"{key} is not valid")))
+    round_ = play(viewer)
+    with pytest.raises(Refused, match="Enter it again"):
+        run.resume(keyless, round_.id)
+    with pytest.raises(Refused, match="Enter it again"):
+        decide.reply(keyless, round_.id, "PM-1", "Why?")
+    model.answer(samples.QA, samples.QA_REPLY)
+    run.resume(viewer, round_.id)
+    assert read.finished(viewer, round_.id).status == "complete"
+    assert all(key in str(seen.headers) and "dummy" not in str(seen.headers) for seen in model.requests)
+    assert key not in f"{dump(viewer)} {caplog.text} {viewer}" and "library books" not in caplog.text
+    assert spent(viewer) == 0

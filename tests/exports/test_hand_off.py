@@ -1,0 +1,80 @@
+import csv
+import io
+from datetime import UTC, datetime
+
+import pytest
+
+from debate.core.edits import Edit
+from debate.core.observations import Decision
+from debate.exports.changes import change_list, formatted_page
+from debate.exports.tickets import tickets_csv
+from tests.support.files import edit, point
+
+SPEC = """# Cards
+
+Cards expire soon
+and cannot be refunded.
+
+## Caps
+
+| Plan | Cap |
+| --- | --- |
+| Free | None |
+
+## Steps
+
+- Pick
+- Pay
+"""
+
+
+def insertion(at, text):
+    return Edit(id="new", start=at, end=at, after=text)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_changes_are_listed_by_section_as_whole_paragraphs(line_end):
+    spec = SPEC.replace("\n", line_end)
+    edits = [
+        insertion(len(spec), "- Send"),
+        edit(spec, "None", "10", "QA-3"),
+        edit(spec, "soon", "in a year", "QA-1"),
+        edit(spec, "cannot", "can", "QA-2"),
+        insertion(spec.index("## Steps"), "Caps reset monthly.\n\n"),
+    ]
+    paragraph, row, added, last = change_list(spec, edits)
+    assert (paragraph.section, paragraph.observations) == ("Cards", ("QA-1", "QA-2"))
+    assert paragraph.after == f"Cards expire in a year{line_end}and can be refunded."
+    assert (row.section, row.before) == ("Caps", "| Free | None |")
+    assert "<td>10</td>" in row.html
+    assert "Plan" not in row.html
+    assert (added.section, added.before, added.after) == ("Caps", "", "Caps reset monthly.")
+    assert (last.section, last.before, last.after, last.follows) == ("Steps", "", "- Send", "- Pay")
+
+
+def test_the_formatted_copy_has_her_structure_and_runs_nothing():
+    page = formatted_page(SPEC.replace("# Cards", "# Cards </title><script>") + "![x](https://example.com/x.png)")
+    assert all(tag in page for tag in ("<h2>Caps</h2>", "<li>Pick</li>", "<td>Free</td>"))
+    assert not any(tag in page for tag in ("<script", "<img"))
+
+
+@pytest.mark.parametrize(
+    ("tracker", "title", "priority", "quote"),
+    [
+        ("Jira", "Summary", "Highest", "a < \\[b\\]"),
+        ("Linear", "Title", "Urgent", "a \\< \\[b\\]"),
+        ("Azure DevOps", "Title", "1", "a &lt; [b]"),
+    ],
+)
+def test_tickets_speak_each_trackers_language(tracker, title, priority, quote):
+    answer = Decision(kind="answer", text="Ten a day", at=datetime.now(UTC))
+    points = [
+        point("a < [b]", severity="blocker", decisions=(answer,)),
+        point(title="=1+1\n" + "long " * 99, fix="Cap it"),
+    ]
+    first, second = csv.DictReader(io.StringIO(tickets_csv(tracker, points, "Cards").decode(), newline=""))
+    assert (first[title], first["Priority"]) == ("No limit", priority)
+    assert all(words in first["Description"] for words in (quote, "Decided: Ten a day", "“Cards”: QA-1"))
+    assert second[title].startswith("'=1+1 long")
+    assert len(second[title]) <= 255
+    assert "Fix: Cap it" in second["Description"]

@@ -1,0 +1,179 @@
+"""Every public function of `debate.service` is either called here by a stranger, or listed with its reason."""
+
+import inspect
+import pkgutil
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
+from importlib import import_module
+
+import pytest
+
+from debate import api, service
+from debate.errors import NotFound, Refused
+from debate.jobs.request import Request
+from debate.service import decide, history, identity, read, reviewers, run, share
+from debate.ui.jobs.options import actions
+from tests.support import samples
+from tests.support.api import PATH
+from tests.support.databases import dump, on_both_databases
+from tests.support.rounds import play
+
+FUNCTIONS = {
+    f"{module.__name__.removeprefix('debate.service.')}.{name}": function
+    for module in [
+        import_module(package.name) for package in pkgutil.walk_packages(service.__path__, "debate.service.")
+    ]
+    for name, function in vars(module).items()
+    if callable(function) and not inspect.isclass(function) and not name.startswith("_")
+    if getattr(function, "__module__", "") == module.__name__
+}
+BY_ID = {name for name, function in FUNCTIONS.items() if "round_id" in inspect.signature(function).parameters}
+
+# A link to a round lets its holder call these, and nothing else.
+READ_ONLY = {f"read.{name}" for name in "open_round under_way entries_since follow finished".split()}  # noqa: SIM905
+# These name a round in some other way. The third test tries each.
+INDIRECT = {
+    *(
+        "run.start",
+        "run.forecast",
+        "history.in_full",
+    ),
+    *("share.is_live", "share.shared_log", "share.branch"),
+}
+# These reach stored data only through the viewer's own name. A stranger calls each.
+HER_OWN = {
+    *("read.history", "read.earlier_draft", "history.history", "delete.delete_everything", "run.jobs"),
+    *("identity.has_recovery_code", "identity.new_recovery_code", "identity.is_recovered"),
+    *("identity.left_behind", "identity.bring_along"),
+    *("reviewers.roster", "reviewers.panel", "reviewers.named", "reviewers.models", "reviewers.switch"),
+    *("reviewers.move", "reviewers.add", "reviewers.edit", "reviewers.discard", "reviewers.reset"),
+    *("reviewers.read_panel", "reviewers.import_panel"),
+}
+NEED_NO_CHECK = {
+    "are handed a round that is open already": {
+        *("run.open_floor", "app.backend_for"),
+    },
+    "work out who the viewer is": {
+        *("identity.is_admitted", "identity.admit", "identity.token_owner", "identity.account_owner"),
+        *("identity.browser_owner", "identity.settle_browser", "identity.recover", "identity.forget_device"),
+    },
+    "read nothing that a visitor stored": {
+        *("app.app_for", "history.job_labels", "check.check_up"),
+        *("examples.specs", "examples.recorded", "examples.log_of"),
+    },
+}
+ARGUMENTS = {
+    "point_id": "PM-1",
+    "kind": "dismiss",
+    "message": "Why?",
+    "note": "Look again",
+    "sequence": 0,
+    "key": "review/pm",
+    "name": "a mark",
+    "value": 1,
+    "edit_id": "1",
+    "new_id": "abc123",
+    "changes": {},
+    "choice": "This",
+    "spec": samples.SPEC,
+    "browser": "the stranger's browser",
+    "ids": ["pm"],
+    "agent_id": "pm",
+    "on": False,
+    "places": 1,
+    "data": b'[[agents]]\nid = "a"\nname = "A"\nrole = "a"\nprompt = "Read."',
+}
+
+
+def call(name, viewer, round_id=""):
+    agent = reviewers.panel(viewer)[0]
+    given = {**ARGUMENTS, "viewer": viewer, "round_id": round_id, "draft": agent, "edited": agent}
+    parameters = inspect.signature(FUNCTIONS[name]).parameters.values()
+    result = FUNCTIONS[name](
+        **{parameter.name: given[parameter.name] for parameter in parameters if parameter.default is parameter.empty}
+    )
+    if isinstance(result, AbstractContextManager):
+        with result:
+            return None
+    return list(result) if isinstance(result, Iterator) else result
+
+
+def is_turned_away(name, viewer, round_id):
+    try:
+        call(name, viewer, round_id)
+    except Refused as refusal:
+        return isinstance(refusal, NotFound) and str(refusal) == str(NotFound())
+    return False
+
+
+def test_every_use_case_is_accounted_for():
+    accounted = BY_ID.union(INDIRECT, HER_OWN, *NEED_NO_CHECK.values())
+    assert set(FUNCTIONS) == accounted, "Give a new use case a `round_id` and a check, or an entry in this file"
+
+
+@on_both_databases
+def test_only_the_owner_reaches_a_round_by_its_id_and_a_link_only_reads(offline):
+    hers, another = play(offline), play(offline)
+    stranger = replace(offline, owner="bob")
+    holder, wrong_holder = (
+        replace(stranger, share=share.create_link(offline, round_.id)) for round_ in (hers, another)
+    )
+    before = dump(offline)
+    for viewer, allowed in ((stranger, set()), (wrong_holder, set()), (holder, READ_ONLY)):
+        assert {name for name in BY_ID if not is_turned_away(name, viewer, hers.id)} == allowed
+    assert dump(offline) == before
+    for name in BY_ID:
+        assert not is_turned_away(name, offline, hers.id), name
+        hers = hers if read.history(offline, hers.chain) else play(offline)
+
+
+def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
+    hers, stranger = play(offline), replace(offline, owner="bob")
+    holder = replace(stranger, share=share.create_link(offline, hers.id))
+    before, rows = dump(offline), history.history(offline).observations
+    for viewer in (stranger, holder):
+        for name, argument in [
+            ("run.start", Request(samples.SPEC, after=hers.id)),
+            ("run.start", Request("Another spec", id=hers.id)),
+            ("run.forecast", Request(samples.SPEC, after=hers.id)),
+            ("share.shared_log", hers.id),
+            ("share.branch", hers.id),
+        ]:
+            with pytest.raises(NotFound):
+                FUNCTIONS[name](viewer, argument)
+        assert rows and not list(history.in_full(viewer, rows))
+        assert not share.is_live(viewer, hers.id) and not read.history(viewer, hers.chain)
+    pointing = hers.but(marks={"debate of PM-1": hers.id})
+    found = [actions.debate_of(visitor, pointing, hers.observation("PM-1")) for visitor in (offline, stranger)]
+    assert found == [hers, None]
+    assert dump(offline) == before
+
+
+def test_a_stranger_neither_sees_nor_changes_what_is_hers(offline):
+    reviewers.edit(offline, reviewers.panel(offline)[0].but(name="Locker expert"))
+    hers = play(offline)
+    decide.decide(offline, hers.id, hers.observations[0].id, "accept")
+    identity.new_recovery_code(offline, "her browser")
+    before, stranger = dump(offline), replace(offline, owner="bob")
+    for name in sorted(HER_OWN):
+        with suppress(Refused):
+            result = call(name, stranger)
+            assert "Locker" not in repr(getattr(result, "__dict__", result)), name
+    assert all(rows <= dump(offline)[table] for table, rows in before.items())
+    assert "Locker" in repr(vars(history.history(offline))) and run.jobs(offline)
+
+
+def test_no_route_gives_one_token_the_round_of_another(open_api, viewer):
+    client = open_api()
+    of_a_token, of_a_visitor = client.post(PATH, json={"context": samples.SPEC}).headers["x-round-id"], play(viewer).id
+    before = dump(viewer)
+    served = [(method, route.path) for route in api.routes(None) for method in route.methods - {"HEAD"}]
+    by_id = [(method, path) for method, path in served if "{id}" in path]
+    assert {path for _, path in set(served) - set(by_id)} == {PATH, "/api/{rest:path}"}
+    for method, path in by_id:
+        for round_id in (of_a_token, of_a_visitor):
+            response = client.request(method, path.format(id=round_id), headers={"X-API-Key": "two"})
+            assert (response.status_code, response.json()) == (404, {"error": str(NotFound())})
+    assert dump(viewer) == before
+    assert all(client.request(method, path.format(id=of_a_token)).is_success for method, path in by_id)

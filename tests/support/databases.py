@@ -1,0 +1,77 @@
+"""Looking into a test's database, and cutting it off."""
+
+import socket
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from sqlalchemy import make_url, select
+
+from debate.store import leases
+from debate.store.schema import metadata
+
+
+def spent(viewer):
+    with viewer.app.database.writing() as connection:
+        return leases.charge(connection, 0)
+
+
+def held_leases(viewer):
+    with viewer.app.database.reading() as connection:
+        return leases.find(connection)
+
+
+def dump(viewer):
+    with viewer.app.database.reading() as connection:
+        return {table.name: set(connection.execute(select(table))) for table in metadata.sorted_tables}
+
+
+def on_disk(database_url):
+    return b"".join(path.read_bytes() for path in Path(make_url(database_url).database).parent.iterdir())
+
+
+class Cable:
+    """A connection to the test's PostgreSQL that can be unplugged."""
+
+    def __init__(self, database_url):
+        self._target = make_url(database_url)
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._sockets, self.plugged = [], True
+        through = self._target.set(host="127.0.0.1", port=self._listener.getsockname()[1])
+        self.url = through.render_as_string(hide_password=False)
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def unplug(self):
+        self.plugged = False
+        for end in self._sockets:
+            with suppress(OSError):
+                end.shutdown(socket.SHUT_RDWR)
+
+    def close(self):
+        self._sockets.append(self._listener)
+        self.unplug()
+        for end in self._sockets:
+            end.close()
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                near, _ = self._listener.accept()
+                if not self.plugged:
+                    near.close()
+                    continue
+                far = socket.create_connection((self._target.host, self._target.port or 5432))
+                self._sockets += [near, far]
+                for ends in ((near, far), (far, near)):
+                    ends[0].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                    threading.Thread(target=self._carry, args=ends, daemon=True).start()
+
+    def _carry(self, source, sink):
+        with suppress(OSError):
+            while data := source.recv(65536):
+                sink.sendall(data)
+            sink.shutdown(socket.SHUT_RDWR)
+
+
+on_both_databases = pytest.mark.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)

@@ -1,0 +1,61 @@
+"""A small spec, and scripted reviews of it."""
+
+PM, QA, ENGINEER = "You are the Product Manager.", "You are the QA Engineer.", "You are the Engineer."
+EDITOR = "You are the panel's editor."
+
+SPEC = """\
+# Locker pickup
+
+## Goal
+
+Let readers collect reserved library books from a locker, at any hour.
+
+## How it works
+
+- When a book is placed in a locker, we text the reader a 6-digit code.
+- The reader has 3 days to collect the book.
+- The door should open quickly after the code is entered.
+- Staff empty uncollected lockers after **5 days**.
+
+## Limits
+
+| Item | Limit |
+|---|---|
+| Books per locker | 4 |
+| Wrong codes | TBD |
+"""
+
+PM_REPLY = """\
+[REQUIREMENT] blocker: The pickup window has two lengths
+Why: Readers are promised one deadline and staff work to another.
+Quote: "The reader has 3 days to collect the book."
+Quote: "Staff empty uncollected lockers after 5 days."
+Recommended: Readers have 5 days to collect a book. — Matches the staff routine.
+Option: Staff empty lockers after 3 days. — Frees lockers sooner.
+
+[SUGGESTION] minor: Nothing measures the goal
+Why: Nobody can tell afterwards whether the lockers were worth having.
+Quote: "Let readers collect reserved library books from a locker"
+Fix: Report the share of reservations collected from lockers.
+"""
+
+QA_REPLY = """\
+[ERROR_STATE] major: The text message may never arrive
+Why: A reader without the code loses the whole pickup window.
+Quote: "we text the reader a 6-digit code"
+Builds on: PM-1
+Ask: Front desk — How should a reader get a code again?
+
+[EDGE_CASE] major: Wrong codes have no limit
+Why: Anyone can keep guessing until a door opens.
+Quote: "Wrong codes | TBD"
+Ask: Security — How many wrong codes lock the keypad?
+"""
+
+ENGINEER_REPLY = """\
+[DEPENDENCY] major: No text provider is named
+Why: Sending a code again, as QA asks, depends on delivery reports.
+Quote: "we text the reader"
+Builds on: PM-1, QA-1
+Ask: IT — Which provider sends our texts?
+"""

@@ -1,0 +1,21 @@
+import re
+
+from debate.text.markdown import Mark, to_html
+from debate.text.quotes import locate
+
+
+def marked(spec, *quotes):
+    return to_html(spec, [Mark(*locate(spec, quote), f"QA-{at}", "#f00") for at, quote in enumerate(quotes, 1)])
+
+
+def test_marks_leave_headings_lists_and_tables_as_they_are():
+    spec = "# The title\n\n1. One **bold** step\n2. Two\n\n| A | B |\n|---|---|\n| left cell | right |\n"
+    html = marked(spec, "The title", "bold step 2. Two", "left cell | right", "title")
+    assert html.count("<mark") >= 6
+    assert 'data-points="QA-1 QA-4"' in html
+    assert re.sub("</?mark[^>]*>", "", html) == to_html(spec)
+
+
+def test_a_spec_can_name_no_image_link_or_script():
+    html = to_html('![a](http://x/a.png) [b](http://x/b) <img src="http://x/c"> <script>d</script> <http://x/e>')
+    assert not any(tag in html for tag in ("<img", "<a", "<script"))

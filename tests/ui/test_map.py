@@ -1,0 +1,22 @@
+from debate import get_agent
+from debate.core.fold import fold
+from debate.service import examples
+from debate.ui.round.map import columns_of, map_html, sources
+from tests.support import samples
+from tests.support.model import Say
+from tests.support.rounds import play
+
+
+def test_parallel_turns_share_a_column_and_merge_into_the_turn_that_read_them():
+    round_ = fold(examples.log_of("panel"))
+    openings, (moderator,), rebuttals, *_ = columns_of(round_)
+    assert [sources(round_, opening) for opening in openings] == [[], [], []]
+    assert sources(round_, moderator) == openings
+    assert [sources(round_, rebuttal) for rebuttal in rebuttals] == [[moderator]] * 3
+
+
+def test_a_failed_turn_is_told_in_words_and_a_name_stays_text(viewer, model):
+    model.answer(samples.QA, Say(samples.QA_REPLY, stop_reason="refusal"))
+    round_ = play(viewer, agents=(get_agent("pm").but(name='"><img src=x> A'), get_agent("qa")))
+    drawn = map_html(round_, columns_of(round_))
+    assert "QA Engineer: failed. Read &quot;&gt;&lt;img src=x&gt; A." in drawn and "<img" not in drawn
