@@ -21,7 +21,6 @@ bench: .venv/installed-dev
 
 reference: .venv/installed-dev
 	$(BIN)/python -m scripts.reference
-	$(BIN)/python -m debate.backends.checklist.manual docs/checklist.md
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Spec Debate needs Python 3.11 or later. Try: make PYTHON=python3.13")'

@@ -9,7 +9,7 @@ from debate.backends.checklist.review import run_checklist
 from debate.text.diff import word_diff
 from debate.text.quotes import find_quote
 
-SOURCES = sorted((Path(__file__).parents[1] / "tests" / "checklist" / "specs").glob("*.md"))
+SOURCES = sorted((Path(__file__).parents[1] / "tests/backends/checklist/specs").glob("*.md"))
 LINES = [line for path in SOURCES for line in path.read_text("utf-8").splitlines() if line]
 
 

@@ -1,4 +1,4 @@
-"""Writes docs/reference.md from the code: python -m scripts.reference"""
+"""Writes docs/reference.md and the rule tables of docs/checklist.md from the code: python -m scripts.reference"""
 
 from argparse import Action, ArgumentParser
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from debate.backends.claude.prices import PRICES
 from debate.cli.arguments import parser
 from debate.exports.csv import COLUMNS
 from debate.settings import Settings
+from scripts import checklist
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 TEMPLATE = """\
@@ -135,3 +136,4 @@ def reference() -> str:
 
 if __name__ == "__main__":
     PAGE.write_text(reference(), "utf-8")
+    checklist.PAGE.write_text(checklist.manual(), "utf-8")

@@ -334,7 +334,7 @@ def test_a_rebuttal_over_the_cap_leaves_the_first_verdict(visit, model):
 
 def test_without_ai_the_panel_merges_duplicates_in_code(offline, model):
     twin = get_agent("qa").but(id="twin", name="Second QA")
-    round_ = panel(offline, SPEC + "\nErrors must be handled gracefully.\n", agents=(get_agent("qa"), twin))
+    round_ = panel(offline, SPEC + "\nCodes expire after a while.\n", agents=(get_agent("qa"), twin))
     twins = [point for point in round_.observations if point.agent_id == "twin"]
     assert twins and all(round_.observation(twin.same_as).agent_id == "qa" for twin in twins)
     assert {twin.closed for twin in twins} == {"merged"}

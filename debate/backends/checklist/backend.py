@@ -17,9 +17,9 @@ class Checklist:
     def __init__(self, rules_off: tuple[str, ...]) -> None:
         self._off = frozenset(rules_off)
         if self._off:
-            from debate.backends.checklist.rules import RULES
+            from debate.backends.checklist.rules import RETIRED, RULES
 
-            if unknown := self._off - {rule.id for rule in RULES}:
+            if unknown := self._off - RETIRED - {rule.id for rule in RULES}:
                 raise Refused(f"The setting DEBATE_RULES_OFF names no such rule: {', '.join(sorted(unknown))}.")
 
     def has_rules_for(self, agent: Agent) -> bool:

@@ -5,11 +5,41 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import Literal
 
 from debate.backends.checklist.blocks import Block, Kind, blocks
 from debate.backends.checklist.english import is_english, plain, stems
-from debate.backends.checklist.parts import Part, part_named, part_opened
 
+Part = Literal["body", "background", "goals", "metrics", "criteria", "examples", "excluded", "questions", "glossary"]
+
+# A name must be the whole heading, or "Report a problem" and "Creating a goal" would be taken for front matter.
+_NAMES: dict[Part, str] = {
+    "excluded": r"(?:non[- ]?goals?|out[- ]of[- ]scope|not in (?:scope|this|v\d)|won't (?:do|have)|rejected \w+)\b.*"
+    r"|.*\bnot (?:doing|included|building)|future(?: (?:work|considerations?|ideas|plans|\w+ments|possibilities))?"
+    r"|later|alternatives?(?: considered)?|follow[- ]ups?",
+    "questions": r"(?:open|unresolved|outstanding) (?:questions?|issues?|points?|items?)|unknowns",
+    "criteria": r"acceptance(?: \w+)?|definition of done|done when|test (?:plan|cases?)|AC ?\d*",
+    "metrics": r"(?:success |usage )?(?:metrics?|measures?)(?: of success)?|success(?: criteria)?|KPIs?|OKRs?"
+    r"|measurement|what (?:success|good) looks like|.*\bmetrics|.*\bmeasur\w+ success"
+    r"|how we(?:'ll| will)? (?:know|measure)\b.*",
+    "goals": r"goals?|objectives?|aims?|outcomes?",
+    "examples": r"examples?(?: \w+)?|walk-?through",
+    "glossary": r"glossary|definitions|terminology|terms",
+    "background": r"background|problem(?: \w+)?|context|motivation|evidence|research|insights|introduction|why\b.*"
+    r"|(?:.* )?today|current (?:state|situation|behaviou?r|process)|(?:table of )?contents|references|abstract"
+    r"|change ?log|(?:revision|document) history|prior art|inspiration|competitors?|footnotes",
+    "body": r".*\b(?:stories|requirements?|solution|proposal|design|scope|flows?|scenarios)",
+}
+_PATTERNS = {
+    part: re.compile(rf"(?:(?:the|our|key|main|business|product|user|project|worked) )?(?:{names})", re.IGNORECASE)
+    for part, names in _NAMES.items()
+}
+_ABOUT_SUCCESS = re.compile(
+    r"\b(?:(?:is|be|this|it) an? success|(?:is|be|been) successful (?:if|when)|success (?:is|means|will be|looks like)"
+    r"|we(?:'ll| will) (?:know (?:it|this)|measure|judge))\b",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(r"([\w' -]{2,30})(?::|\.$)")
 _END = re.compile(r"(?<![.!?])[.!?]+[\"'”’)*]{0,3}(?=\s+[^\sa-z])|[。！？]|<(?:br|hr|/?li)\s?/?>")
 _ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|vs|approx|incl|max|fig|no|mr|mrs|ms|dr|st)|(?:^|>)\s*\d\d?)$", re.I)
 _CELL = re.compile(r"(?:\\\||[^|\t])+")
@@ -83,7 +113,7 @@ class Document:
 
     def lists(self) -> Iterator[list[Sentence]]:
         """The items of each list, and the rows of each table."""
-        for (kind, *_), run in groupby(self.sentences, lambda each: (each.kind, each.heading, each.lead)):
+        for (kind, *_), run in groupby(self.sentences, lambda line: (line.kind, line.heading, line.lead)):
             if kind in ("item", "row"):
                 yield list(run)
 
@@ -95,6 +125,20 @@ class Document:
 def read(spec: str) -> Document:
     """Cached, because each reviewer of a round reads the same text."""
     return Document(spec)
+
+
+def _part_opened(sentence: str) -> Part | None:
+    """The part that a sentence starts inside its paragraph, with a label such as "Goal:" or by what it says."""
+    if _ABOUT_SUCCESS.search(sentence):
+        return "metrics"
+    label = _LABEL.match(sentence)
+    return part_named(label[1]) if label else None
+
+
+def part_named(heading: str) -> Part | None:
+    """A heading that names two, such as "Goals and non-goals", counts as the first."""
+    names = re.split(r" (?:and|or|&) | ?[/:(,] ?", heading[:100].strip("0123456789.):? "))
+    return next((part for name in names for part, pattern in _PATTERNS.items() if pattern.fullmatch(name)), None)
 
 
 def _binds(sentence: Sentence) -> bool:
@@ -134,7 +178,7 @@ def _sentences(spec: str) -> Iterator[Sentence]:
         source = spec[block.start : block.end]
         if block.kind == "heading":
             name = plain(source[:300])
-            trail = [each for each in trail if each[0] < block.level]
+            trail = [section for section in trail if section[0] < block.level]
             outer = trail[-1][2]
             trail.append((block.level, name, outer if outer == "excluded" else part_named(name) or outer))
         _, heading, part = trail[-1]
@@ -145,7 +189,7 @@ def _sentences(spec: str) -> Iterator[Sentence]:
         for piece, cells in _passages(block, source):
             if _WORDLIKE.search(piece) and (text := plain(piece)):
                 if block.kind != "heading" and part != "excluded":
-                    part = part_opened(text) or part
+                    part = _part_opened(text) or part
                 above = lead if listed else ""
                 yield Sentence(piece, text, index, number, block.kind, part, heading, block.level, above, cells)
                 index += 1

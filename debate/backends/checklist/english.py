@@ -1,4 +1,4 @@
-"""The little that the rules know of English: plain spelling, stems and filler words."""
+"""The little that the rules know of English: plain spelling, stems, filler words and synonyms."""
 
 import html
 import re
@@ -83,3 +83,48 @@ def quoted(text: str) -> str:
 
 def listed(items: Sequence[str], joint: str = "and") -> str:
     return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+GENERIC = stems(
+    """user customer person people system app product feature service use make allow able set given take time
+    total new full raw maximum max minimum limit cap exceed example automatically one two three way go page screen"""
+)
+ROLE = (
+    r"admin(?:istrator)?|owner|manager|member|guest|viewer|editor|moderator|reviewer|approver|supervisor|agent|operator"
+    r"|auditor|coordinator|lead|officer|analyst|specialist|employee|staff|teacher|student|parent|patient|doctor|nurse"
+    r"|driver|rider|courier|buyer|seller|vendor|merchant|host|organi[sz]er|author|recipient|sender|customer|user"
+    r"|visitor|subscriber|publisher|tenant|landlord|contributor|anyone|everyone|anybody"
+)
+NEGATION = phrases(r"no(?!-)|not|never|cannot|\w+n't|nobody|none|neither|nor|without|nothing")
+_SYNONYMS = {
+    stem(word): stem(group.split()[0])
+    for group in (
+        "edit change modify amend alter update revise editable replace overwrite rewrite correct recalculate adjust",
+        "delete remove erase purge",
+        "see view show display visible reveal read retrieve",
+        "store keep retain save",
+        "share send forward disclose",
+        "charge bill debit",
+        "restore recover undo",
+        "photo image picture",
+        "file attachment",
+        "attempt try",
+        "price cost fee",
+        "booking reservation reserve",
+        "refund refundable",
+        "reminder remind",
+        "lock lockout",
+        "fail unsuccessful wrong incorrect",
+    )
+    for word in group.split()
+}
+
+
+def sense(word: str) -> str:
+    """One stem for words that a spec uses in the same sense."""
+    return _SYNONYMS.get(stem(word), stem(word))
+
+
+@lru_cache(maxsize=20_000)
+def topic(text: str) -> frozenset[str]:
+    return frozenset(_SYNONYMS.get(word, word) for word in stems(text) if word not in GENERIC and len(word) > 1)

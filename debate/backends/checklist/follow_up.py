@@ -49,6 +49,18 @@ def check(point: Observation, rule: Rule, hits: list[Hit], document: Document) -
     return Check(observation=point.id, fixed=False, reason=reason, quotes=tuple(quotes[:2]))
 
 
+def check_retired(point: Observation, document: Document) -> Check:
+    """No rule can look again, so her own edit closes the point, as does the loss of its passage."""
+    if point.status == "accepted" and (point.written or point.former_quotes):
+        reason = "You changed the spec for this. The checklist no longer looks for it, so your wording was not checked."
+    elif not _passages(point, document):
+        reason = "Its passage is no longer in the spec."
+    else:
+        reason = "Not checked: the checklist no longer looks for this. Answer it or dismiss it."
+        return Check(observation=point.id, fixed=False, reason=reason)
+    return Check(observation=point.id, fixed=True, reason=reason)
+
+
 def not_yet_raised(rule: Rule, hits: list[Hit], raised: list[Observation], document: Document) -> list[Hit]:
     """While an observation's passage stands, so does its word on the repeats that it named or counted."""
     new = hits

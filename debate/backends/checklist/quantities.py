@@ -8,8 +8,7 @@ from itertools import islice
 from typing import Literal
 
 from debate.backends.checklist.document import Document, Sentence
-from debate.backends.checklist.english import FILLER, key_words, stem, stems
-from debate.backends.checklist.topics import topic
+from debate.backends.checklist.english import FILLER, key_words, stem, stems, topic
 
 Bound = Literal["most", "least", ""]
 

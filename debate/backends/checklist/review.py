@@ -6,9 +6,9 @@ from itertools import islice
 
 from debate.backends.checklist.document import read
 from debate.backends.checklist.english import listed, plain, quoted
-from debate.backends.checklist.follow_up import check, not_yet_raised
+from debate.backends.checklist.follow_up import check, check_retired, not_yet_raised
 from debate.backends.checklist.rule import Hit, Rule
-from debate.backends.checklist.rules import RULES
+from debate.backends.checklist.rules import RETIRED, RULES
 from debate.core.observations import SEVERITIES, Check, Finding, Observation
 
 MOST_FINDINGS = 8
@@ -41,11 +41,12 @@ def run_checklist(
     """Review as one role. `heard` is this round so far, and `earlier` is the rounds before it."""
     document = read(spec)
     findings: list[Finding] = []
-    checks: list[Check] = []
     standing = [point for point in earlier if point.status != "fixed"]
+    retired = [point for point in standing if point.rule in RETIRED and point.role == role]
+    checks = [check_retired(point, document) for point in retired if point.unresolved]
     for rule in (rule for rule in RULES if rule.role == role):
         own = [point for point in standing if point.rule == rule.id]
-        unsettled = [point for point in own if point.status in ("open", "waiting", "accepted")]
+        unsettled = [point for point in own if point.unresolved]
         if rule.id in off or not (document.english or rule.any_language):
             reason = "Not checked: its rule " + ("is switched off." if rule.id in off else "works only in English.")
             checks += [Check(observation=point.id, fixed=False, reason=reason) for point in unsettled]

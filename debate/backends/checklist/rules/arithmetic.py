@@ -1,4 +1,4 @@
-"""Sums that do not work out."""
+"""Sums that do not work out, and lists that are miscounted."""
 
 import re
 from collections.abc import Iterator
@@ -7,9 +7,8 @@ from math import prod
 
 from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import phrases, stems
-from debate.backends.checklist.finders import any_of
 from debate.backends.checklist.quantities import DIGITS, NUMBER, in_sentence, measure_at, number, shown
-from debate.backends.checklist.rule import Hit, Rule
+from debate.backends.checklist.rule import Hit, Rule, any_of
 
 _TERM = rf"[$€£]?{DIGITS}%?(?: (?!x )[A-Za-z]+){{0,2}}"
 _SUM = re.compile(
@@ -36,6 +35,11 @@ _ADJUSTED = phrases(r"up to|cap\w*|m(?:ax|in)imum|least|over|under|than|includin
 _PERCENT = re.compile(rf"(?<![\d.])({DIGITS}) ?%")
 _PART = re.compile(rf"(?i)\bof (?:the |our )?({DIGITS}) [a-z ]{{1,40}}, ({DIGITS})(?: [a-z]+)? \(({DIGITS})%\)")
 _SHARES = phrases(r"split|shares?|divided|allocat\w+|weight\w*|breakdown")
+_ANNOUNCED = re.compile(
+    rf"(?<![\w.-])(?<! to )(?<!of )(?<!least )({NUMBER}) ((?:(?!of )[a-z-]+ ){{0,2}}[a-z]+s)\b(?: [a-z]+){{0,3}}:",
+    re.IGNORECASE,
+)
+_NOT_A_COUNT = phrases(r"up to|most|max\w*|only|limit\w*|than|(?:second|minute|hour|day|week|month|year|time)s")
 
 
 def _worked(expression: str) -> float | None:
@@ -121,11 +125,11 @@ def _prose_sum(sentence: Sentence) -> Iterator[Hit]:
         signs = ["×"]
         rate, base = values if figures[0][2] else values[::-1]
         shares = (rate / 100, 1 - rate / 100, 1 + rate / 100)
-        right = min((base * share for share in shares), key=lambda each: abs(each - stated))
+        right = min((base * share for share in shares), key=lambda value: abs(value - stated))
         working, possible = f"{shown(rate)}% applied to {shown(base)}", {base / (share or 1) for share in shares}
     else:
         return
-    near = (abs(each * scale - stated) <= 0.011 * stated for each in (right or 0, *possible) for scale in _SCALES)
+    near = (abs(value * scale - stated) <= 0.011 * stated for value in (right or 0, *possible) for scale in _SCALES)
     if right and not any(near) and _adds_like_to_like(figures, signs):
         yield Hit(sentence, thing=figures[-1][0], working=working, right=shown(right))
 
@@ -160,6 +164,34 @@ def _wrong_shares(document: Document) -> Iterator[Hit]:
             yield Hit(group[0], group[-1], thing="100%", working=working, right=f"{shown(sum(shares))}%")
 
 
+def _items_after(document: Document, sentence: Sentence, rest: str) -> int:
+    """How many things follow a colon, or 0 if that cannot be told."""
+    if numbered := re.findall(r"\(\d\)", rest):
+        return len(numbered)
+    if rest.strip():
+        simple = re.fullmatch(r"(?: [\w -]{1,25},){1,12}(?: [\w -]{1,25})? (?:and|or) [\w -]{1,25}\.?", rest[:400])
+        one_joint = len(re.findall(" (?:and|or) ", rest)) == 1
+        return len(re.split(r",? (?:and|or) |, ", rest)) if simple and one_joint else 0
+    items: list[Sentence] = []
+    for other in document.everything[sentence.index + 1 : sentence.index + 100]:
+        # An indented paragraph may interrupt a list that then goes on.
+        if other.kind == "prose" and other.indent:
+            return 0
+        if other.kind != "item" or (sentence.kind == "item" and other.indent <= sentence.indent):
+            break
+        items.append(other)
+    return len({item.block for item in items if item.indent == items[0].indent})
+
+
+def _wrong_counts(document: Document) -> Iterator[Hit]:
+    for sentence in document.everything:
+        found = _ANNOUNCED.search(sentence.text) if ":" in sentence.text else None
+        if found and not _NOT_A_COUNT.search(sentence.text[: found.end()]):
+            count, announced = _items_after(document, sentence, sentence.text[found.end() :]), number(found[1])
+            if min(count, announced) > 1 and 0 < abs(count - announced) <= 2:
+                yield Hit(sentence, thing=f"{found[1]} {found[2]}", count=str(count))
+
+
 RULES = (
     Rule(
         id="wrong-sum",
@@ -175,5 +207,19 @@ RULES = (
         fires_on="The invoice shows 3 seats × $12 + $5 = $46.",
         quiet_on="The invoice shows 3 seats × $12 + $5 = $41.",
         most=2,
+    ),
+    Rule(
+        id="wrong-count",
+        role="qa",
+        tag="CONCERN",
+        severity="major",
+        summary="A list has more or fewer items than its introduction says",
+        title="It says “{thing}” but lists {count}",
+        message="The text announces {thing}, and {count} follow. A reader cannot tell whether the list or the count "
+        "is out of date.",
+        question="Is the list wrong, or the count?",
+        find=_wrong_counts,
+        fires_on="A ticket has four states:\n- New\n- Open\n- Closed",
+        quiet_on="A ticket has three states:\n- New\n- Open\n  - Waiting\n- Closed",
     ),
 )

@@ -1,9 +1,14 @@
-"""Steps that can go wrong, where the spec describes only success."""
+"""Steps and calls that can go wrong, where the spec describes only success."""
 
-from debate.backends.checklist.finders import Finder, any_of, gap
-from debate.backends.checklist.rule import Rule
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
 
-FAILURE = (
+from debate.backends.checklist.document import Document
+from debate.backends.checklist.english import FILLER, phrases, stems
+from debate.backends.checklist.rule import Finder, Hit, Rule, any_of, asked_for, gap, speaks_of
+
+_FAILURE = (
     r"fail\w*|errors?|retr(?:y|ies|ied)|time[ds]? ?outs?|unavailable|unreachable|outages?|(?:is|are|goes) down"
     r"|(?:is|runs) (?:full|out)|fall(?:s|ing)? ?back|unsuccessful|bounce\w*|undeliver\w+|interrupt\w+"
     r"|corrupt\w*|resum\w+"
@@ -19,6 +24,40 @@ _ACT = (
     r"(?= (?:the|an?|it|them|its|their|each)\b)"
 )
 _HOW = r"(?:then |\w+ly )?"
+_VENDORS = (
+    "Stripe|PayPal|Adyen|Braintree|Plaid|Twilio|SendGrid|Mailchimp|Mailgun|Salesforce|HubSpot|Zendesk|Workday|NetSuite"
+    "|QuickBooks|Xero|DocuSign|Okta|Auth0|Shopify|OpenAI|Google (?:Maps|Calendar)|Slack|Jira|Zoom|Microsoft "
+    "Graph|Outlook|Mapbox|Firebase|Intercom|SAP"
+)
+_SYSTEM = (
+    r"(?:[\w'-]+ ){1,2}(?:API|gateway|provider|processor|service|server|vendor(?:'s \w+)?)|CRM|ERP|LMS|HRIS"
+    r"|(?:external|third-party|partner|payroll|billing|accounting|HR|warehouse|legacy) (?:\w+ )?system"
+    r"|(?:[\w'-]+ )?(?:carrier|printer|model|authority|registry|insurer|bureau|ledger|warehouse|bank(?=[.,]))"
+    rf"|(?-i:{_VENDORS}|(?<!the )[A-Z][a-z]+[A-Z][a-z]+)"
+)
+_CALL = phrases(
+    r"(?:calls?|calling|quer(?:y|ies)|asks?|via|through|from|against|using|by"
+    r"|(?:sen[dt]|push|post|submit|sync|pass|export|verif|check|validat|creat|writ|forward|look|request|call)\w*"
+    rf"(?: [\w']+){{0,5}} (?:to|with|in)|creates? an?) (?:the |an? |our |their )?(?P<thing>{_SYSTEM})"
+)
+_ANSWER = phrases(
+    rf"(?:the|our|an?) (?P<thing>{_SYSTEM}) (?:then )?(?:returns|provides|supplies|sends|checks|calculates|confirms"
+    r"|scores)"
+)
+_CALL_BY_NAME = re.compile(
+    r"\b(?:[Ww]e call|calls|(?:fetch|pull|look|retriev|import|read)\w*(?: [a-z/]+){0,4} from"
+    r"|(?:synced|syncs|pushed|pushes)(?: [a-z]+){0,3} (?:to|with)) (?:the (?:\w+'s )?)?"
+    r"(?P<thing>[A-Z]\w+(?: [A-Z]\w+)?)\b(?! (?:tab|page|screen|menu|file|list))"
+)
+_NOT_A_SYSTEM = phrases(
+    r"no|customer|cloud|self|standard|stable|same|terms|CSV|Excel|Settings|GitHub|JavaScript|WhatsApp|LinkedIn|YouTube"
+)
+_ANY_SYSTEM = stems("API gateway provider processor service server vendor system")
+_FAILED = phrases(_FAILURE)
+_OUTAGE = phrases(
+    r"(?:it|that|this|call|request|lookup) (?:fails|is (?:down|unavailable))|times? out|otherwise|fall\w* ?back"
+)
+_MOST_CALLS = 30
 
 
 def _done(verbs: str) -> str:
@@ -32,10 +71,29 @@ def _done(verbs: str) -> str:
 
 def _step(name: str, trigger: str, about: str, how: str, beside: str = "") -> Finder:
     # A person who declines an invitation did receive it.
-    unless = FAILURE if name == "message" else f"{FAILURE}|{_REFUSAL}"
+    unless = _FAILURE if name == "message" else f"{_FAILURE}|{_REFUSAL}"
     if name in ("upload", "download", "sync", "submission"):
         unless += f"|{_RECONNECTS}"
     return gap(trigger, beside=beside, unless=unless, about=rf"(?:{about})\w*", step=name, how=how)
+
+
+def _unguarded_calls(document: Document) -> Iterator[Hit]:
+    calls = chain.from_iterable(asked_for(document, pattern) for pattern in (_CALL, _ANSWER, _CALL_BY_NAME))
+    subject = " ".join(sentence.text for sentence in document.headings[:1])
+    seen: set[str] = set()
+    for sentence, words in islice(calls, _MOST_CALLS):
+        system = " ".join(word for word in words.split() if word.lower() not in FILLER)
+        names = stems(system) - _ANY_SYSTEM
+        if not names or names & seen or _NOT_A_SYSTEM.search(words) or system in subject:
+            continue
+        seen |= names
+        # "If the provider is down" can only mean this one where the spec has no other.
+        last = system.split()[-1]
+        about = phrases("|".join([*(rf"{name}\w*" for name in sorted(names)), f"the {re.escape(last)}", "external"]))
+        following = document.everything[sentence.index : sentence.index + 3]
+        beside = any(other.block == sentence.block and _OUTAGE.search(other.text) for other in following)
+        if not beside and not speaks_of(document, _FAILED, about):
+            yield Hit(sentence, thing=system)
 
 
 _STEPS = (
@@ -111,11 +169,12 @@ _STEPS = (
     ),
     gap(
         rf"(?<!to ){_ACT} (?:[\w',-]+ ){{1,10}}(?:and|then) {_ACT}(?: (?!and|to|in|on|of|with|for)[\w'-]+){{1,3}}",
-        excuse=rf"{FAILURE}|atomic\w*|transaction|roll\w* ?back|can|may",
+        excuse=rf"{_FAILURE}|atomic\w*|transaction|roll\w* ?back|can|may",
         step="second step",
         how="fail after the first has gone through, which leaves the job half done",
     ),
 )
+
 
 RULES = (
     Rule(
@@ -133,5 +192,20 @@ RULES = (
         quiet_on="The saved card is charged at renewal. If it is declined, the plan is paused.",
         most=3,
         whole_spec=True,
+    ),
+    Rule(
+        id="outside-call-failure",
+        role="engineer",
+        tag="DEPENDENCY",
+        severity="major",
+        summary="A call to another system, with no failure path",
+        title="No plan for when “{thing}” is down",
+        message="This step depends on “{thing}”, and the spec does not say what happens when that call fails, times "
+        "out or is unavailable. There is no retry, fallback or error to show.",
+        question="If “{thing}” does not answer, what does the user see, and is the step retried, queued or dropped?",
+        find=_unguarded_calls,
+        fires_on="The postcode is checked against the address lookup service.",
+        quiet_on="The postcode is checked against the address lookup service. If that times out, we accept it as "
+        "typed.",
     ),
 )

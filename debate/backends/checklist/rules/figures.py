@@ -1,4 +1,4 @@
-"""Figures that disagree with each other."""
+"""One quantity with two values."""
 
 import re
 from collections import defaultdict, deque
@@ -6,25 +6,39 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import combinations
 
-from debate.backends.checklist.document import Document
-from debate.backends.checklist.english import key_words, phrases, quoted
-from debate.backends.checklist.finders import any_of
+from debate.backends.checklist.document import Document, Sentence
+from debate.backends.checklist.english import (
+    FILLER,
+    GENERIC,
+    ROLE,
+    key_words,
+    phrases,
+    quoted,
+    sense,
+    stem,
+    stems,
+    topic,
+)
 from debate.backends.checklist.quantities import MEASURES, MOST_QUANTITIES, Quantity, quantities
-from debate.backends.checklist.rule import Hit, Rule
-from debate.backends.checklist.topics import GENERIC, ROLE, different_cases, is_example, sense, side_by_side, topic
+from debate.backends.checklist.rule import Hit, Rule, any_of
 
 _REACH = 60
 _LIFETIME = phrases(r"expir\w+|valid|lasts?|lapses?|times? out|stops? working|(?:works?|good|active|held|open) for")
 _RETENTION = phrases(r"kept|keeps?|retain\w*|retention|stored|(?<=\w )deleted|purged?|erased|restor\w+|recover\w*")
-_REFUSAL = phrases(
-    r"reject\w*|refus\w+|block\w*|errors?|den(?:y|ies|ied)|cannot|can't|not|too \w+|fails?|exceed\w*|tries|attempts to"
-    r"|disabled|capped|limit\w*|only|warn\w*|truncated|split|already"
-)
 _WINDOWS = {"allowance", "lifetime", "deadline", "retention", ""}
 _NO_NAME = phrases(rf"(?:{ROLE})s?|first|second|last|number")
 _ANY_FILE = phrases(r"files?|uploads?|attachments?")
 _COUNTED_FROM = re.compile(r" (?:from|of|after) (?:the )?([a-z]+)(?=[.,\"]| to )")
 _COMPARED = re.compile(r"\b(?:than|over|under|above|below|between|from|\d+ (?:to|and|or)) $", re.IGNORECASE)
+_EXAMPLE = phrases(r"example|e\.g|for instance|suppose|imagine|scenario")
+_VARIANT = phrases(
+    r"(?:free|paid) (?:plan|tier|user|account|customer|member)s?"
+    r"|pro|premium|basic|standard|plus|business(?! days?)|enterprise|gold|silver|bronze"
+    r"|further|another|additional|extra|default|annual|monthly|weekly|daily|domestic|international|express"
+    r"|mobile|desktop|web|ios|android|p\d\d|median|average|soft|hard|total|combined|(?:phase|tier|stage|level) \d|v\d"
+    r"|admins?|guests?|extend\w*|previously|used to|instead"
+)
+_ORDINALS = stems("first second third final last")
 
 
 @lru_cache(maxsize=MOST_QUANTITIES)
@@ -48,7 +62,7 @@ def _purpose(figure: Quantity) -> str:
 
 
 def _illustrates(figure: Quantity) -> bool:
-    return figure.sentence.part == "criteria" or is_example(figure.sentence)
+    return figure.sentence.part == "criteria" or _is_example(figure.sentence)
 
 
 def _clause(figure: Quantity) -> str:
@@ -150,7 +164,7 @@ def _two_values(document: Document) -> Iterator[Hit]:
             f"{quantity.sentence.heading}. {quantity.before}{quantity.text}{quantity.after}"
             for quantity in (one, other)
         )
-        if side_by_side(one.sentence, other.sentence) or different_cases(first, second, shared | {one.dimension}):
+        if _side_by_side(one.sentence, other.sentence) or _different_cases(first, second, shared | {one.dimension}):
             continue
         seen.add(values)
         names = [word for word in key_words(_clause(one)) if sense(word) in shared and not _NO_NAME.match(word)]
@@ -169,27 +183,44 @@ def _two_starts(document: Document) -> Iterator[Hit]:
             yield Hit(other.sentence, one.sentence, thing="one period", **ends)
 
 
-def _broken_limits(document: Document) -> Iterator[Hit]:
-    seen = set()
-    for pair in _pairs(document):
-        limit, case = pair if pair[0].bound else pair[::-1]
-        if not limit.bound or case.bound or case in seen or (case.value > limit.value) != (limit.bound == "most"):
-            continue
-        if is_example(limit.sentence) or (side_by_side(limit.sentence, case.sentence) and not _illustrates(case)):
-            continue
-        shared = _topic(limit) & topic(case.sentence.text)
-        # Outside an example, a figure needs one more word in common to be taken for a case of the limit.
-        enough = {"time": 2, "%": 2, "$": 1, "€": 1, "£": 1}.get(limit.dimension, 0) + (not _illustrates(case))
-        same_act = _illustrates(case) and _subject(limit) & _subject(case)
-        related = (len(shared) >= enough or same_act) and not _same_quantity(*pair)
-        if not related or (case.per and case.per != limit.per) or _purpose(limit) not in ("", _purpose(case)):
-            continue
-        if _REFUSAL.search(document.near(case.sentence, 0, 0 if case.sentence.kind == "item" else 1)):
-            continue
-        if not different_cases(_clause(limit), _clause(case), shared):
-            seen.add(case)
-            kind = "maximum" if limit.bound == "most" else "minimum"
-            yield Hit(case.sentence, limit.sentence, thing=case.text, limit=_named(limit), kind=kind)
+@lru_cache(maxsize=20_000)
+def _kinds(text: str) -> frozenset[tuple[str, str]]:
+    """Each word with the one that narrows it, as in "reset link" or "link for guests"."""
+    text = text.lower()
+    pairs = re.findall(r"\b(?=([a-z-]+) ([a-z]+))", text)
+    pairs += [(kind, word) for word, kind in re.findall(r"\b([a-z]+) (?:for|on|of) (?:an? |the )?([a-z]+)", text)]
+    return frozenset(
+        (sense(word), sense(kind)) for kind, word in pairs if kind not in FILLER and stem(kind) not in GENERIC
+    )
+
+
+@lru_cache(maxsize=20_000)
+def _variants(text: str) -> frozenset[str]:
+    return frozenset(map(stem, _VARIANT.findall(text)))
+
+
+def _different_cases(one: str, other: str, nouns: frozenset[str]) -> bool:
+    """True where the passages narrow their common subject in different ways, such as two plans or kinds of link."""
+    if _variants(one) != _variants(other):
+        return True
+    for noun in nouns:
+        first, second = ({kind for word, kind in _kinds(text) if word == noun} for text in (one, other))
+        if first & _ORDINALS != second & _ORDINALS:
+            return True
+        if first and second and not (first & topic(other) or second & topic(one)):
+            return True
+    return False
+
+
+def _side_by_side(one: Sentence, other: Sentence) -> bool:
+    """Neighbours, and rows of one table, differ on purpose: the author had both in view."""
+    same_table = one.kind == other.kind == "row" and bool(one.cells) and one.lead == other.lead
+    return one.heading == other.heading and (same_table or abs(one.index - other.index) <= 1)
+
+
+@lru_cache(maxsize=2000)
+def _is_example(sentence: Sentence) -> bool:
+    return sentence.part == "examples" or bool(_EXAMPLE.search(f"{sentence.lead} {sentence.text}"))
 
 
 RULES = (
@@ -207,20 +238,5 @@ RULES = (
         fires_on="# Invites\nAn invite link expires after 7 days.\n# Email\nThe link is valid for 48 hours.",
         quiet_on="# Invites\nAn invite link expires after 7 days.\n# Email\nThe reset link is valid for 48 hours.",
         most=3,
-    ),
-    Rule(
-        id="limit-broken",
-        role="qa",
-        tag="EDGE_CASE",
-        severity="blocker",
-        summary="An example, a criterion or another rule goes past a stated limit",
-        title="“{thing}” breaks the {kind} of {limit}",
-        message="The spec sets a {kind} of {limit}, yet this example or rule uses {thing} as if it were allowed. "
-        "The two contradict each other, so a test written from one will fail the other.",
-        question="Is the limit of {limit} wrong, or this passage?",
-        find=_broken_limits,
-        fires_on="A playlist holds up to 50 songs.\n\nFor example, Ana shares a playlist of 80 songs.",
-        quiet_on="A playlist holds up to 50 songs.\n\nFor example, importing 80 songs shows an error.",
-        most=2,
     ),
 )

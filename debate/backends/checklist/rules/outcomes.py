@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from debate.backends.checklist.document import Document, Sentence
-from debate.backends.checklist.english import phrases
-from debate.backends.checklist.parts import Part, part_named
+from debate.backends.checklist.document import Document, Part, Sentence, part_named
+from debate.backends.checklist.english import phrases, topic
 from debate.backends.checklist.quantities import NUMBER
 from debate.backends.checklist.rule import Hit, Rule
-from debate.backends.checklist.topics import topic
 from debate.text.words import shortened
 
 _TARGET = re.compile(rf"(?<![A-Za-z\d])\d|\b(?:half|halve|double|zero|third|quarter|(?!one){NUMBER})\b", re.IGNORECASE)
@@ -31,7 +29,6 @@ _DONE_OR_NOT = phrases(
 _HOLDS_STEADY = phrases(r"no (?:increase|rise|drop|decrease|change)|not (?:rise|fall|drop|increase)|^measured|^source")
 _MOST_TARGETS = 100
 _STORY = re.compile(r"\bAs (?:an?|the) .{2,100}?\bI (?:want|need|can|would like)\b(?: to)?(?: be able to)? (.+)")
-_BENEFIT = phrases(r"so|because|in order|to (?:avoid|save|keep|make sure)")
 _CRITERIA = phrases(r"acceptance|given\b.{1,200}\bthen|done when|definition of done|test (?:plan|cases?)")
 
 
@@ -80,7 +77,7 @@ def _unmeasured_goals(document: Document) -> Iterator[Hit]:
     # Among goals with figures, one without stands out whatever its words.
     figures = any(sentence.part == "goals" for sentence in _targets(document))
     numbered = {sentence.block for sentence in goals if _TARGET.search(sentence.text)}
-    for goal in sorted(goals, key=lambda each: (each.part != "goals", not _CHANGE.search(each.demand))):
+    for goal in sorted(goals, key=lambda aim: (aim.part != "goals", not _CHANGE.search(aim.demand))):
         stands_out = goal.part == "goals" and (figures or (goal is goals[0] and not metrics))
         stands_out = stands_out or (goal.block in numbered and _is_hope(goal))
         stands_out = stands_out and not _DONE_OR_NOT.search(goal.text)
@@ -110,12 +107,6 @@ def _bare_stories(document: Document) -> list[tuple[Sentence, str]]:
 def _no_criteria(document: Document) -> Iterator[Hit]:
     if stories := _bare_stories(document):
         yield Hit(stories[0][0], thing=shortened(re.split(",| so ", stories[0][1])[0], 50).rstrip("."))
-
-
-def _no_benefit(document: Document) -> Iterator[Hit]:
-    for sentence, wish in _bare_stories(document):
-        if not _BENEFIT.search(wish) and not re.search(r"\n[Ss]o\b", document.near(sentence, 0, 1)):
-            yield Hit(sentence, thing=shortened(wish, 50).rstrip("."))
 
 
 RULES = (
@@ -162,18 +153,5 @@ RULES = (
         quiet_on="As a cook, I want to save a recipe, so that I can find it again.\n\n"
         "Acceptance criteria:\n- A saved recipe is listed under Saved.",
         whole_spec=True,
-    ),
-    Rule(
-        id="story-without-benefit",
-        role="pm",
-        tag="SUGGESTION",
-        severity="minor",
-        summary="A user story that does not say why",
-        title="No reason is given for “{thing}”",
-        message="The story has no “so that”. Without its benefit, the team cannot weigh it or offer a simpler way.",
-        question="What does this let the person achieve?",
-        find=_no_benefit,
-        fires_on="As a cook, I want to save a recipe.",
-        quiet_on="As a cook, I want to save a recipe, so that I can find it again.",
     ),
 )

@@ -1,23 +1,10 @@
-from datetime import UTC, datetime
-from pathlib import Path
-
 import pytest
 
 from debate.backends.checklist.review import run_checklist
 from debate.backends.checklist.rules import RULES
-from debate.core.observations import Decision, Observation
+from tests.support.checklist import SPECS, raised
 
 VAGUE = "Unpaid orders are cancelled after a while."
-
-
-def raised(spec, role="qa", decision=None, off=frozenset()):
-    decisions = (Decision(kind=decision, at=datetime.now(UTC)),) if decision else ()
-    return [
-        Observation(
-            **dict(finding), id=f"{role}-{at}", agent_id=role, agent_name=role, role=role, color="", decisions=decisions
-        )
-        for at, finding in enumerate(run_checklist(spec, role, off=off).findings)
-    ]
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
@@ -32,7 +19,7 @@ def test_a_point_stays_open_until_it_is_repaired(rule):
 
 @pytest.mark.parametrize("role", ["pm", "qa", "engineer"])
 def test_an_unchanged_spec_brings_no_dismissed_point_back(role):
-    spec = (Path(__file__).parent / "specs/expense-cards.md").read_text(encoding="utf-8")
+    spec = SPECS["expense-cards"]
     earlier = raised(spec, role, "dismiss")
     assert earlier
     again = run_checklist(spec, role, earlier=earlier)
@@ -58,7 +45,7 @@ def test_dismissing_a_point_dismisses_the_repeats_that_it_counted():
 
 
 def test_a_fixed_point_that_returns_is_raised_again():
-    earlier = [each.but(standing="fixed") for each in raised(VAGUE)]
+    earlier = [point.but(standing="fixed") for point in raised(VAGUE)]
     result = run_checklist(VAGUE, "qa", earlier=earlier)
     assert (len(result.findings), result.checks) == (1, ())
 
@@ -72,11 +59,11 @@ def test_switching_a_rule_off_does_not_call_its_point_fixed():
 
 
 def test_a_later_reviewer_builds_only_on_points_about_the_same_passage():
-    spec = f"{VAGUE}\n\nAt midnight, sales are exported to NetSuite."
+    spec = f"{VAGUE}\n\nEach week, sales are exported to NetSuite in a nightly job."
     heard = raised(spec)
     [finding] = run_checklist(spec, "engineer", heard).findings
     assert len(heard) == 2
-    assert finding.builds_on == tuple(each.id for each in heard if each.rule == "time-zone")
+    assert finding.builds_on == tuple(point.id for point in heard if point.rule == "step-failure")
 
 
 def test_a_second_reviewer_in_the_same_role_repeats_nothing():
