@@ -9,11 +9,11 @@ _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _VALUES = dict(zip(f"{_UNITS} {_TEENS} {_TENS}".split(), [*range(20), *range(20, 100, 10)], strict=True))
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
-_SMALL = rf"\b(?:(?:{_TENS.replace(' ', '|')})[ -](?:{_UNITS.replace(' ', '|')})|{'|'.join(_VALUES)})\b"
+SPELLED = rf"\b(?:(?:{_TENS.replace(' ', '|')})[ -](?:{_UNITS.replace(' ', '|')})|{'|'.join(_VALUES)})\b"
 _SCALE = rf"\b(?:{'|'.join(_SCALES)})\b"
-_TAIL = rf"(?: {_SMALL}| and {_SMALL}(?! hundred))?"
+_TAIL = rf"(?: {SPELLED}| and {SPELLED}(?! hundred))?"
 _STATED = re.compile(
-    rf"(?:{_SCALE}{_TAIL}|\d{{1,3}}(?:\.\d+)?(?= {_SCALE})|{_SMALL})(?:[ -]{_SCALE}{_TAIL}){{0,6}}|{NUMBER}",
+    rf"(?:{_SCALE}{_TAIL}|\d{{1,3}}(?:\.\d+)?(?= {_SCALE})|{SPELLED})(?:[ -]{_SCALE}{_TAIL}){{0,6}}|{NUMBER}",
     re.IGNORECASE,
 )
 _NUMBERING = re.compile(r"(?m)^[ \t#]*\d+(?:\.\d+)*[.)] ")
@@ -21,7 +21,7 @@ _NUMBERING = re.compile(r"(?m)^[ \t#]*\d+(?:\.\d+)*[.)] ")
 
 def numbers_in(text: str) -> dict[str, str]:
     """Each number as it is written, and its value in digits. A list's numbering is no claim."""
-    return {number: _value(number.lower()) for number in _STATED.findall(_NUMBERING.sub("", text))}
+    return {number: value_of(number) for number in _STATED.findall(_NUMBERING.sub("", text))}
 
 
 def unsourced(text: str, known: set[str]) -> tuple[str, ...]:
@@ -29,11 +29,12 @@ def unsourced(text: str, known: set[str]) -> tuple[str, ...]:
     return tuple(number for number, value in numbers_in(text).items() if value not in known and number.lower() != "one")
 
 
-def _value(number: str) -> str:
+def value_of(number: str) -> str:
+    """In digits, with no separators."""
     if not number[-1].isalpha():
         return re.sub(r",(?=\d{3})", "", number)
     total = group = 0.0
-    for word in re.split("[ -]", number):
+    for word in re.split("[ -]", number.lower()):
         if word not in _SCALES:
             group += float(word) if word[0].isdigit() else _VALUES.get(word, 0)
         elif _SCALES[word] < 1000:

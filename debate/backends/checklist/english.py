@@ -10,7 +10,7 @@ from functools import lru_cache
 from debate.text.words import as_shown
 
 _TYPOGRAPHY = str.maketrans("‘’“”„‑", '\'\'"""-', "\u00ad\u200b\ufeff")
-_NOT_PROSE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|(?<=\])\([^()]*\)|</?(?:a|b|i|p|em|strong|img|sup|sub|kbd)\b[^<>]*>")
+_NOT_PROSE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)|</?(?:a|b|i|p|em|strong|img|sup|sub|kbd)\b[^<>]*>")
 _WORD = re.compile(r"[^\W\d_]+(?:'[a-z]+)?")
 FILLER = frozenset(
     re.findall(
@@ -46,8 +46,7 @@ def phrases(pattern: str) -> re.Pattern[str]:
 def plain(text: str) -> str:
     """One spelling for a passage, whatever its line ends, quote marks, accents and Markdown."""
     text = " ".join(unicodedata.normalize("NFC", html.unescape(text)).translate(_TYPOGRAPHY).split())
-    text = _NOT_PROSE.sub(lambda found: "()" if found[0][0] == "(" else "", text)
-    return as_shown(text)
+    return as_shown(_NOT_PROSE.sub("", text))
 
 
 @lru_cache(maxsize=20_000)

@@ -6,12 +6,9 @@ from debate.backends.checklist.document import Document
 from debate.backends.checklist.english import plain, quoted, stems
 from debate.backends.checklist.rule import Hit, Rule
 from debate.core.observations import Check, Observation
+from debate.text.words import likeness
 
 _STILL_THE_SAME = 0.5
-
-
-def _likeness(one: frozenset[str], other: frozenset[str]) -> float:
-    return 2 * len(one & other) / max(len(one) + len(other), 1)
 
 
 def _today(quote: str, document: Document) -> str:
@@ -20,8 +17,8 @@ def _today(quote: str, document: Document) -> str:
     if any(sentence.text == text for sentence in document.everything):
         return text
     was = stems(text)
-    likeness, closest = max(((_likeness(was, now), each) for each, now in document.stems.items()), default=(0, ""))
-    return closest if likeness > _STILL_THE_SAME else ""
+    share, closest = max(((likeness(was, now), today) for today, now in document.stems.items()), default=(0, ""))
+    return closest if share > _STILL_THE_SAME else ""
 
 
 def _passages(point: Observation, document: Document) -> set[str]:

@@ -9,16 +9,12 @@ from typing import Literal
 
 from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import FILLER, key_words, stem, stems, topic
+from debate.text.numbers import SPELLED, value_of
 
 Bound = Literal["most", "least", ""]
 
-SPELLED = {
-    "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
-    "eleven": 11, "twelve": 12, "fourteen": 14, "fifteen": 15, "twenty": 20, "thirty": 30, "fifty": 50, "sixty": 60,
-    "ninety": 90,
-}  # fmt: skip
 DIGITS = r"\d{1,12}(?:,\d{3}){0,4}(?:\.\d{1,6})?"
-NUMBER = rf"(?:{DIGITS}|{'|'.join(SPELLED)})"
+NUMBER = rf"(?:{DIGITS}|{SPELLED})"
 _DAY = 86_400
 _UNITS = {
     name: (dimension, scale)
@@ -84,7 +80,7 @@ class Quantity:
 
 
 def number(text: str) -> float:
-    return SPELLED.get(text.lower()) or float(text.replace(",", ""))
+    return float(value_of(text))
 
 
 def shown(value: float) -> str:

@@ -60,6 +60,10 @@ def test_typography_changes_no_observation(retype):
         ("1. It has filters, e.g. Date. Search must\n   be fast. It is new.", "Search must\n   be fast."),
         ("| R1 | It has a box at the top of every page. Search must be fast. |", "Search must be fast."),
         ("Search must be fast\nThe box is at the top", "Search must be fast"),
+        ("Searching\n\n    • Search must be fast\n    • It has a box", "Search must be fast"),
+        ("It has a box.\nSearch must be fast.\n-----", "Search must be fast."),
+        ("<!-- A note\n\nin two parts -->\nSearch must be fast.", "Search must be fast."),
+        ("```html\n<!--\n```\nSearch must be fast.", "Search must be fast."),
     ],
 )
 def test_the_quote_is_the_whole_sentence_without_its_marker(spec, quote):
@@ -80,6 +84,16 @@ def test_the_quote_is_the_whole_sentence_without_its_marker(spec, quote):
 )
 def test_context_excuses_what_would_otherwise_fire(spec):
     assert fired(spec) == []
+
+
+def test_a_short_item_of_a_numbered_list_is_no_heading():
+    assert fired("It has two parts:\n1. Search box\n2. Result list") == []
+    assert fired("It has three parts:\n1. Search box\n2. Result list") == ["wrong-count"]
+
+
+def test_a_number_in_words_is_read_whole():
+    spec = "# Invites\nAn invite link expires after forty-eight hours.\n# Email\nThe link is valid for {} days."
+    assert (fired(spec.format(2)), fired(spec.format(3))) == ([], ["two-values"])
 
 
 def test_a_heading_that_only_contains_a_telltale_word_holds_requirements():
