@@ -47,6 +47,8 @@ class Finding(Value):
     size: str = ""
     rule: str = ""
     """The checklist's rule, when no model wrote this."""
+    also_at: tuple[str, ...] = ()
+    """The other passages on which that rule fired, and for which this one point stands."""
 
     @property
     def recommended(self) -> Option | None:

@@ -87,6 +87,7 @@ def _finding(rule: Rule, hits: list[Hit], heard: Sequence[Observation]) -> Findi
         title=rule.title_for(first),
         text=rule.message_for(first) + (_repeats(first, others) if others else ""),
         quotes=tuple(passage.source for passage in passages),
+        also_at=tuple(hit.passages[0].text for hit in others),
         question=rule.question.format_map(first.details),
         fix=rule.fix.format_map(first.details),
         who_knows=rule.who_knows,

@@ -59,9 +59,9 @@ def _capitalised(text: str) -> str:
     return text[: first + 1].upper() + text[first + 1 :]
 
 
-def asked_for(document: Document, pattern: re.Pattern[str], examples: bool = False) -> Iterator[tuple[Sentence, str]]:
+def asked_for(document: Document, pattern: re.Pattern[str]) -> Iterator[tuple[Sentence, str]]:
     """Requirements that hold the pattern and do not deny it, each with the words matched or their `thing` group."""
-    for sentence in document.statements if examples else document.requirements:
+    for sentence in document.requirements:
         text = "" if sentence in document.framing else sentence.demand
         if (found := pattern.search(text)) and not NEGATION.search(" ".join(text[: found.start()].split()[-4:])):
             yield sentence, found.groupdict().get("thing") or found[0]

@@ -2,7 +2,10 @@ import pytest
 
 from debate.backends.checklist.review import run_checklist
 from debate.backends.checklist.rules import RULES
+from debate.service import decide, read
+from debate.service.update import update_spec
 from tests.support.checklist import SPECS, raised
+from tests.support.rounds import play
 
 VAGUE = "Unpaid orders are cancelled after a while."
 
@@ -38,10 +41,57 @@ def test_the_same_rule_on_another_passage_is_new():
     assert [finding.quotes for finding in result.findings] == [("Drafts vanish after a while.",)]
 
 
-def test_dismissing_a_point_dismisses_the_repeats_that_it_counted():
+@pytest.mark.parametrize("as_stored", [{}, {"also_at": ()}], ids=["today", "before also_at"])
+def test_dismissing_a_point_dismisses_the_repeats_that_it_counted(as_stored):
     spec = f"{VAGUE}\n\nWe reply promptly.\n\nDrafts are purged periodically.\n\nStock is counted regularly."
-    result = run_checklist(f"Refunds are paid shortly.\n\n{spec}", "qa", earlier=raised(spec, decision="dismiss"))
+    earlier = [point.but(**as_stored) for point in raised(spec, decision="dismiss")]
+    result = run_checklist(f"Refunds are paid shortly.\n\n{spec}", "qa", earlier=earlier)
     assert [finding.quotes for finding in result.findings] == [("Refunds are paid shortly.",)]
+
+
+LONG = "whatever the regional manager has published on the branch price list that season"
+ROW = "| Item | Ends | Fee |\n|---|---|---|\n| Code | after a while | {} |"
+
+
+@pytest.mark.parametrize("answer", ["$5", LONG, f"$5. Members pay {LONG}"], ids=["short", "long", "two sentences"])
+@pytest.mark.parametrize(
+    "passage",
+    [
+        "Codes expire after a while and cost TBD.",
+        "Codes cost TBD and expire after a while.",
+        "TBD is added when codes expire after a while.",
+        "The saved card is charged TBD.",
+        ROW.format("TBD"),
+        ROW.format("[TBD: ask the finance team what a replacement code should cost]"),
+    ],
+)
+def test_a_dismissed_point_stays_away_when_a_blank_beside_it_is_filled(offline, passage, answer):
+    first = play(offline, f"# Lockers\n\n{passage}\n")
+    blank, other = first.observations
+    decide.decide(offline, first.id, blank.id, "answer", answer)
+    decide.decide(offline, first.id, other.id, "dismiss")
+    update_spec(offline, first.id)
+    second = play(offline, read.finished(offline, first.id).revised_spec, after=first.id)
+    assert [(point.id, point.status) for point in second.observations] == [(blank.id, "fixed"), (other.id, "dismissed")]
+
+
+@pytest.mark.parametrize("filled", [1, 2, 7])
+def test_dismissed_blanks_stay_away_when_others_are_filled_and_a_new_one_is_raised(offline, filled):
+    names = ("fee", "limit", "owner", "region", "colour", "vendor", "depth", "height")
+    spec = "\n\n".join(f"The {name} is TBD." for name in names)
+    first = play(offline, spec)
+    decide.decide(offline, first.id, "PM-1", "dismiss")
+    second = play(offline, spec.replace("TBD", LONG, filled) + "\n\nLaunch day is TBD.", after=first.id)
+    assert [(point.quotes, point.also_at) for point in second.observations if point.status == "open"] == [
+        (("Launch day is TBD.",), ())
+    ]
+
+
+def test_a_filled_blank_is_not_taken_for_a_new_one_that_resembles_it():
+    earlier = raised("The late fee is TBD.", "pm")
+    result = run_checklist(f"The late fee is {LONG}.\n\nThe joining fee is TBD.", "pm", earlier=earlier)
+    assert [check.fixed for check in result.checks] == [True]
+    assert [finding.quotes for finding in result.findings] == [("The joining fee is TBD.",)]
 
 
 def test_a_fixed_point_that_returns_is_raised_again():
