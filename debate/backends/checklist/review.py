@@ -89,7 +89,6 @@ def _finding(rule: Rule, hits: list[Hit], heard: Sequence[Observation]) -> Findi
         quotes=tuple(passage.source for passage in passages),
         also_at=tuple(hit.passages[0].text for hit in others),
         question=rule.question.format_map(first.details),
-        fix=rule.fix.format_map(first.details),
         who_knows=rule.who_knows,
         builds_on=tuple(point.id for point in heard if texts & {plain(quote) for quote in point.quotes}),
     )

@@ -34,8 +34,7 @@ class Rule:
     """What it looks for, as the manual lists it."""
     title: str
     message: str
-    question: str = ""
-    fix: str = ""
+    question: str
     who_knows: str = ""
     find: Callable[[Document], Iterable[Hit]]
     """Yields the strongest hit first."""

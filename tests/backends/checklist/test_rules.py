@@ -30,7 +30,7 @@ def findings(rule, spec):
 def test_a_rule_fires_on_its_example(rule):
     [finding] = findings(rule, rule.fires_on)
     assert finding.rule == rule.id
-    assert finding.question or finding.fix
+    assert finding.question
     assert 1 <= len(finding.quotes) <= 2
     assert all(quote in rule.fires_on for quote in finding.quotes)
 
