@@ -43,12 +43,25 @@ def _validated(table: dict[str, Any]) -> Agent:
         raise Refused(f"{'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
 
 
+def _way_out(text: str, error: str) -> str:
+    """Text that is copied from a chat or a document brings characters with it that are hard to notice."""
+    number = re.search(r"at line (\d+)", error)
+    line = text.split("\n")[int(number[1]) - 1 if number else -1]
+    if re.search(r"(?m)^\W*```", line) or re.search(r"(?m)^```toml", text):
+        return "The file has a code fence. Delete the lines that start with ```, and any text outside them."
+    if re.search("[\xa0\u202f]", line):
+        return "That line has a no-break space, which looks like an ordinary one. Type its spaces again."
+    if re.search(r"[=\[,]\s*[“”„‘’]", line):
+        return 'That line has curly quotation marks. Use straight ones: ".'
+    return "Export a panel to see the form."
+
+
 def agents_from_toml(text: str, make: Callable[[dict[str, Any]], Agent] = _validated) -> list[Agent]:
     """Read `[[agents]]` tables. `make` may hold each to stricter rules than a host's file has to keep."""
     try:
         tables = tomllib.loads(text.removeprefix("\ufeff")).get("agents")
     except (ValueError, RecursionError) as error:
-        raise Refused(f"This is not valid TOML: {error}. Export a panel to see the form.") from None
+        raise Refused(f"This is not valid TOML: {error}. {_way_out(text, str(error))}") from None
     if not tables or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise Refused("The file names no reviewers. Each starts with a line that says [[agents]].")
     agents = []

@@ -1,13 +1,15 @@
 """Files in: whatever a spec was saved as, read as Markdown."""
 
+from dataclasses import replace
+
 from debate.core.spec import checked
-from debate.documents.document import LARGEST_FILE, MEGABYTE, Document
+from debate.documents.document import LARGEST_FILE, MEGABYTE, Comment, Document, Picture
 from debate.documents.kinds import kind_of
 from debate.documents.sandbox import read_in_child
 from debate.documents.text import read_text
 from debate.errors import Refused, TooLarge
 
-__all__ = ["LARGEST_FILE", "Document", "read_document"]
+__all__ = ["LARGEST_FILE", "Comment", "Document", "Picture", "read_document"]
 
 
 def read_document(data: bytes) -> Document:
@@ -22,4 +24,4 @@ def read_document(data: bytes) -> Document:
         raise Refused(
             " ".join(["This file is empty: it has no text.", *document.left_out, "Choose another, or paste the text."])
         )
-    return Document(checked(document.text), document.kind, document.left_out)
+    return replace(document, text=checked(document.text))

@@ -1,7 +1,8 @@
 """What every reader returns, and the limits that they share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from debate.core.spec import LONGEST_SPEC
 from debate.errors import TooLarge
 from debate.text.words import counted
 
@@ -13,9 +14,37 @@ DEEPEST_ZIP = 2
 DEEPEST_NESTING = 200
 MOST_ELEMENTS = 500_000
 MOST_PAGES = 500
+MOST_PICTURES = 20
+LARGEST_PICTURES = 10 * MEGABYTE
 MOST_SECONDS = 30
 MOST_MEMORY = 768 * MEGABYTE
 TOO_COMPLEX = "This file is too large or complex to read. Save the part to review as a new file, or paste its text."
+
+
+@dataclass(frozen=True)
+class Picture:
+    number: int
+    """From 1, in reading order."""
+    caption: str
+    """Its caption or alternative text. May be empty."""
+    media_type: str
+    data: bytes = field(repr=False)
+
+    @property
+    def mark(self) -> str:
+        """What stands in the text at its place."""
+        return f"[Picture {self.number}: {self.caption}]" if self.caption else f"[Picture {self.number}]"
+
+
+@dataclass(frozen=True)
+class Comment:
+    """A colleague's comment that nobody has resolved."""
+
+    author: str
+    text: str
+    """Each reply follows as a paragraph that starts with its author's name."""
+    passage: str = ""
+    """An exact part of the document's text, or empty."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +54,13 @@ class Document:
     kind: str
     left_out: tuple[str, ...] = ()
     """Whole sentences, for the author."""
+    pictures: tuple[Picture, ...] = ()
+    comments: tuple[Comment, ...] = ()
+
+
+def check_length(characters: int) -> None:
+    if characters > LONGEST_SPEC:
+        raise TooLarge(f"This file has more than {LONGEST_SPEC:,} characters. Review it one part at a time.")
 
 
 def check_elements(markup: bytes) -> None:

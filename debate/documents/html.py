@@ -11,8 +11,8 @@ from markdownify import MarkdownConverter
 
 from debate.documents.document import DEEPEST_NESTING, Document, check_elements, omitted, omitted_pictures
 from debate.documents.tables import markdown_table
-from debate.documents.text import decoded
 from debate.errors import Refused, TooLarge
+from debate.text.decoding import decoded
 
 _NUMBERED = re.compile(r"\d{1,9}[.)] ")
 _BLOCKS = ["p", "div", "table", "ul", "ol", "h1", "h2", "h3", "h4", "h5", "h6"]
@@ -23,10 +23,9 @@ _LOOKS = {
 _WIDEST_TABLE = 100
 
 
-def read_html(data: bytes, encoding: str = "") -> Document:
+def read_html(data: bytes) -> Document:
     check_elements(data)
-    declared = re.search(rb"charset=[\"']?([\w-]+)", data[:4096], re.I)
-    html, notes = decoded(data, encoding or (declared[1].decode() if declared else ""))
+    html, notes = decoded(data)
     text, left_out = to_markdown(html)
     return Document(text, "html", (*notes, *left_out))
 
@@ -34,7 +33,7 @@ def read_html(data: bytes, encoding: str = "") -> Document:
 def read_web_archive(data: bytes) -> Document:
     for part in email.message_from_bytes(data).walk():
         if part.get_content_type() == "text/html" and isinstance(page := part.get_payload(decode=True), bytes):
-            return read_html(page, part.get_content_charset(""))
+            return read_html(page)
     raise Refused("This export has no page in it. Export it again, or paste its text.")
 
 

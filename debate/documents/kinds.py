@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from debate.documents.document import Document
-from debate.documents.text import opening, read_text
+from debate.documents.text import read_text
 from debate.errors import Refused
 
 _USE = "Use a Word, PDF, HTML, Markdown or text file, or paste the text."
@@ -25,7 +25,8 @@ class Kind:
 
 def _is_html(data: bytes) -> bool:
     """Markdown may open with a tag too, so a bare fragment must also end with one and have no Markdown headings."""
-    start = opening(data)
+    # Tags are ASCII, so in any encoding they show once a byte order mark and the zero bytes are gone.
+    start = data[:4096].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").decode("latin-1").lstrip()
     if _PAGE.match(start):
         return True
     return bool(_FRAGMENT.match(start)) and data.rstrip(b"\0 \t\r\n").endswith(b">") and "\n#" not in start

@@ -5,12 +5,12 @@ import os
 import subprocess
 import sys
 import threading
+from base64 import b64decode, b64encode
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from debate.core.spec import LONGEST_SPEC
-from debate.documents.document import MOST_MEMORY, MOST_SECONDS, TOO_COMPLEX, Document
+from debate.documents.document import MOST_MEMORY, MOST_SECONDS, TOO_COMPLEX, Comment, Document, Picture, check_length
 from debate.documents.kinds import read_here
 from debate.errors import OverLimit, Refused, TooLarge
 
@@ -37,7 +37,9 @@ def read_in_child(data: bytes) -> Document:
     reply = json.loads(child.stdout)
     if "refusal" in reply:
         raise (TooLarge if reply["too_large"] else Refused)(reply["refusal"])
-    return Document(reply["text"], reply["kind"], tuple(reply["left_out"]))
+    pictures = tuple(Picture(**picture | {"data": b64decode(picture["data"])}) for picture in reply["pictures"])
+    comments = tuple(Comment(**comment) for comment in reply["comments"])
+    return Document(reply["text"], reply["kind"], tuple(reply["left_out"]), pictures, comments)
 
 
 def read_or_refuse(data: bytes) -> Document:
@@ -49,8 +51,7 @@ def read_or_refuse(data: bytes) -> Document:
         raise TooLarge(TOO_COMPLEX) from None
     except Exception:  # Each parser has its own ways to fail on a broken file.
         raise Refused(_DAMAGED) from None
-    if len(document.text) > LONGEST_SPEC:
-        raise TooLarge(f"This file has more than {LONGEST_SPEC:,} characters. Review it one part at a time.")
+    check_length(len(document.text))
     return document
 
 
@@ -71,4 +72,4 @@ def serve() -> None:
     except ImportError as error:
         message = f"This kind of file needs the package {error.name}, which is not installed. Paste the text instead."
         reply = {"refusal": message, "too_large": False}
-    json.dump(reply, sys.stdout)
+    json.dump(reply, sys.stdout, default=lambda data: b64encode(data).decode())

@@ -13,6 +13,7 @@ import tomli_w
 from debate.core.agents import Agent, agents_from_toml, as_tag
 from debate.errors import Refused
 from debate.replies.grammar import SIGNALS
+from debate.text.decoding import decoded
 from debate.text.words import shortened, storable
 
 _LONGEST = {"id": 40, "name": 80, "role": 40, "color": 40, "description": 400, "prompt": 20_000, "model": 200}
@@ -135,10 +136,7 @@ def check_distinct(agent: Agent, others: Iterable[Agent], before: Agent | None =
 
 def read_panel(data: bytes, known: Mapping[str, Agent]) -> list[Agent]:
     """The form of DEBATE_AGENTS_FILE, held to the same rules as the page's own form."""
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise Refused("This is not a TOML file in UTF-8. Export a panel to see the form.") from None
+    text, _ = decoded(data)
     agents: list[Agent] = []
 
     def make(table: dict[str, Any]) -> Agent:

@@ -15,6 +15,7 @@ from debate.jobs import job_names
 from debate.jobs.request import DEFAULT_JOB
 from debate.settings import Settings
 from debate.store.database import Database
+from debate.text.decoding import decoded
 
 LOCAL_OWNER = "local"
 """Owns the rounds that are run from the terminal or from Python."""
@@ -83,6 +84,7 @@ def _hosts_agents(settings: Settings) -> list[Agent]:
     if not settings.agents_file:
         return []
     try:
-        return agents_from_toml(settings.agents_file.expanduser().read_text("utf-8"))
-    except (OSError, UnicodeDecodeError, Refused) as error:
+        text, _ = decoded(settings.agents_file.expanduser().read_bytes())
+        return agents_from_toml(text)
+    except (OSError, Refused) as error:
         raise Refused(f"The file named by DEBATE_AGENTS_FILE cannot be used. {error}") from None

@@ -185,6 +185,9 @@ def test_a_spec_gets_the_same_review_however_it_was_saved(offline):
         ("用户可以在购物车中修改商品数量，系统应当在三秒内显示订单的总价。", "gb18030"),
         ("ユーザーはカートの中で商品の数量を変更でき、合計金額がすぐに表示されます。", "cp932"),
         ("Пользователь может изменить количество товаров в корзине.", "cp1251"),
+        ("Użytkownik może zmienić ilość towarów w koszyku i złożyć zamówienie.", "cp1250"),
+        ("Kullanıcı sepetteki ürün sayısını değiştirebilir.", "cp1254"),
+        ("It doesn’t expire, and costs £5.", "cp1252"),
     ],
 )
 def test_an_older_encoding_is_recognised_and_the_guess_is_owned_up_to(text, encoding):
@@ -193,10 +196,11 @@ def test_an_older_encoding_is_recognised_and_the_guess_is_owned_up_to(text, enco
     assert "was read as" in document.left_out[0]
 
 
-def test_one_stray_byte_does_not_garble_the_other_accents():
-    document = read_document(SPEC.encode() + b"\xff")
-    assert document.text == SPEC + "\ufffd"
-    assert document.left_out[0].startswith("1 character could not be read")
+def test_the_whole_file_decides_its_encoding():
+    text = "Cards expire.\n" * 20_000 + SPEC
+    assert read_document(text.encode()).text == text
+    assert read_document(text.encode()).left_out == read_document(b"Cards expire.").left_out == ()
+    assert "Windows-1252" in read_document(text.encode("cp1252")).left_out[0]
 
 
 OFFICE_97 = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(500)

@@ -114,6 +114,10 @@ def test_a_bad_import_is_explained_and_changes_nothing(viewer):
     before, second = reviewers.roster(viewer), TABLE.replace("ops", "two").replace("Operations", "Two")
     for text, message in [
         ("[[agents]\n", "not valid TOML.*line 1"),
+        (f"```toml\n{TABLE}```\n", "code fence"),
+        (f"Here is your panel:\n\n```toml\n{TABLE}```", "code fence"),
+        (TABLE.replace("role =", "role\xa0="), "line 4.*no-break space"),
+        (TABLE.replace('"Operations"', "“Operations”"), "line 3.*curly quotation marks"),
         ("agents = [1]", "names no reviewers"),
         ("", "names no reviewers"),
         (TABLE + TABLE, "Reviewer 2.*already has the id"),
@@ -128,9 +132,16 @@ def test_a_bad_import_is_explained_and_changes_nothing(viewer):
     ]:
         with pytest.raises(Refused, match=message):
             reviewers.import_panel(viewer, text.encode())
-    with pytest.raises(Refused, match="UTF-8"):
-        reviewers.import_panel(viewer, TABLE.encode("utf-16"))
     assert reviewers.roster(viewer) == before
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1250"])
+def test_a_panel_is_read_in_the_encoding_that_it_was_saved_in(encoding, visit, tmp_path):
+    prompt = "Sprawdź, czy użytkownik może zmienić ilość towarów i złożyć zamówienie."
+    data = f'{TABLE}prompt = "{prompt}"\n'.replace("\n", "\r\n").encode(encoding)
+    (tmp_path / "agents.toml").write_bytes(data)
+    assert define.read_panel(data, {})[0].prompt == prompt
+    assert reviewers.panel(visit(agents_file=tmp_path / "agents.toml"))[-1].prompt == prompt
 
 
 def test_an_exported_panel_suits_a_colleague_and_the_host(viewer, visit, tmp_path):
