@@ -54,6 +54,7 @@ class Settings(BaseModel):
     agents_file: Path | None = Field(None, description="A TOML file of the host's own reviewers")
     rules_off: Names = Field((), description="Ids of checklist rules to skip")
     jobs_off: Names = Field((), description="Jobs to switch off, by name")
+    chair: bool = Field(True, description="Whether a chair ends each review with a verdict and a ranking")
     panel_size: int = Field(4, ge=2, le=8, description="The most reviewers on an independent panel")
     rebuttals: int = Field(1, ge=0, le=3, description="The most rebuttals in a round; 0 switches them off")
     minor_conflicts: int = Field(2, ge=1, description="How many minor conflicts call for a rebuttal")

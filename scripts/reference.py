@@ -56,10 +56,17 @@ apostrophe.
 | `number`, `parent` | Its place among the rounds of its spec |
 | `usage`, `cost_usd` | Tokens as the server reported them, and their price |
 | `question` | `text` and `choices` while it waits for you, or null |
-| `verdict` | The conclusion of a panel or another job, or null |
-| `turns` | Each with `key`, `agent_id`, `status`, `text`, `problem` and `model` |
+| `verdict` | The conclusion of the chair, a panel or another job, or null. A chair's two sentences are its \
+`decision`, and `details.ready` says whether the spec is ready to build |
+| `unranked` | True when the chair could not finish. The round is still complete, and `resume` tries again |
+| `turns` | Each with `key`, `agent_id`, `status`, `text`, `problem`, `model` and `remarks`, which is what it \
+said beside its points. The chair's turn is not among them |
 | `observations` | Each with `id`, `agent_id`, `tag`, `severity`, `title`, `text`, `quotes`, `status`, its way forward \
 and its `decision` |
+
+The chair sets `severity`, `place` and `group` (`decide`, `choice`, `small` or `others`; null when not ranked), and
+`raised_as` keeps the reviewer's own grade. `additions` holds what colleagues said on the point, and `clashes` its rules
+that cannot be taken together with another point's.
 
 `quotes` holds only exact substrings of `spec`. A `closed` observation says why in `closed` (`withdrawn`, `merged`,
 `repeated` or `rejected`) and `closed_reason`. A later round lists the earlier rounds' observations too, under their

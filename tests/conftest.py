@@ -35,6 +35,7 @@ def model():
     server.answer(samples.PM, samples.PM_REPLY)
     server.answer(samples.QA, samples.QA_REPLY)
     server.answer(samples.ENGINEER, samples.ENGINEER_REPLY)
+    server.answer(samples.CHAIR, samples.chair)
     yield server
     server.close()
 

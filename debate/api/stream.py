@@ -13,7 +13,7 @@ from debate.core import events as ev
 from debate.core.round import Round
 from debate.engine.runner import log_fault
 from debate.errors import Refused, Unavailable
-from debate.exports.json import observation_json
+from debate.exports.json import observation_json, round_json
 from debate.exports.report import cautions
 from debate.service import read
 from debate.service.app import Viewer
@@ -21,6 +21,7 @@ from debate.service.app import Viewer
 Result = TypeVar("Result")
 Message = dict[str, Any]
 
+_RANKED = ("verdict", "observations")
 KEEP_ALIVE_SECONDS = 15
 OUTAGE_SECONDS = 30
 _QUICKEST_POLL, _SLOWEST_POLL = 0.05, 0.25
@@ -63,7 +64,7 @@ class _Follower:
 
     def _message(self, event: ev.Event) -> Message | None:
         match event:
-            case ev.TurnStarted(seat=seat):
+            case ev.TurnStarted(seat=seat) if not seat.closing:
                 agent = seat.agent
                 self._speakers[seat.key] = agent.id
                 who = {"agentId": agent.id, "agentName": agent.name, "agentRole": agent.role, "color": agent.color}
@@ -72,8 +73,16 @@ class _Follower:
                 return {"type": "text-delta", "agentId": self._speakers[event.key], "text": event.text}
             case ev.TurnEnded() if event.key in self._speakers:
                 points = [observation_json(point) for point in event.observations]
-                outcome = {"status": event.status, "problem": event.problem, "observations": points}
+                outcome = {
+                    "status": event.status,
+                    "problem": event.problem,
+                    "observations": points,
+                    "remarks": event.remarks,
+                }
                 return {"type": "agent-done", "agentId": self._speakers[event.key], **outcome}
+            case ev.Concluded(verdict=ev.Verdict()):
+                ranked = round_json(read.open_round(self._viewer, self.round_id))
+                return {"type": "verdict", "roundId": self.round_id, **{name: ranked[name] for name in _RANKED}}
             case ev.RoundEnded(status="complete"):
                 return {"type": "debate-done", "roundId": self.round_id, "status": "complete"}
             case ev.RoundEnded():

@@ -139,6 +139,8 @@ def _shown(round_: Round, arguments: Namespace) -> int:
     print_round(round_, arguments.format)
     if round_.question:
         tell(f"To go on: spec-debate resume {round_.id} --answer TEXT")
+    elif round_.unranked:
+        tell(f"To have the points ranked: spec-debate resume {round_.id}")
     elif round_.resumable:
         tell(f"{round_.problem} The round is not complete. To go on: spec-debate resume {round_.id}".strip())
     return OK if round_.status in ("complete", "waiting") else INCOMPLETE

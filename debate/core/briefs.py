@@ -9,7 +9,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from debate.core.agents import Agent
-from debate.core.observations import Check, Finding, Observation
+from debate.core.observations import Addition, Check, Finding, Observation
 from debate.core.turns import (
     Turn,
     TurnKind,
@@ -48,6 +48,7 @@ class Brief:
     prose: bool = False
     """Asks for free text in place of observations."""
     fast: bool = False
+    closing: bool = False
     max_tokens: int = 16_000
     """Hidden thinking counts against this too."""
     notes: tuple[str, ...] = ()
@@ -66,12 +67,11 @@ class Reading:
     checks: tuple[Check, ...] = ()
     remarks: str = ""
     found_nothing: bool = False
-    leading: int = 4
-    """Findings after this many are the lesser ones."""
+    additions: tuple[Addition, ...] = ()
 
     @property
     def readable(self) -> bool:
-        return bool(self.findings or self.checks or self.found_nothing)
+        return bool(self.findings or self.additions or self.checks or self.found_nothing)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,18 @@ from pydantic import Field, JsonValue, TypeAdapter
 
 from debate.core.agents import Agent
 from debate.core.edits import Revision
-from debate.core.observations import Check, Closure, DecisionKind, Exchange, Finding, Observation
+from debate.core.observations import (
+    Addition,
+    Check,
+    Clash,
+    Closure,
+    DecisionKind,
+    Exchange,
+    Finding,
+    Group,
+    Observation,
+    Severity,
+)
 from debate.core.turns import Estimate, Seat, Usage
 from debate.core.value import Value
 
@@ -20,7 +31,7 @@ RoundStatus = Literal["running", "waiting", "complete", "partial", "failed", "st
 
 
 class Setup(Value):
-    """What is frozen when a round starts, so that running its format again asks for the same turns."""
+    """What is frozen when a round starts, so that running its job again asks for the same turns."""
 
     id: str
     format: str
@@ -33,7 +44,7 @@ class Setup(Value):
     """Paid for by the visitor's key. The key itself is never recorded."""
     cap_usd: float
     inputs: dict[str, JsonValue] = Field(default_factory=dict)
-    """The format's own questions, options and limits."""
+    """The job's own questions, options and limits."""
     chain: str
     """The id of this spec's first round."""
     parent: str | None = None
@@ -56,7 +67,7 @@ class Verdict(Value):
     next_action: str = ""
     converged: bool = False
     details: dict[str, JsonValue] = Field(default_factory=dict)
-    """In a shape of the format's own."""
+    """In a shape of the job's own."""
 
 
 class Amendment(Value):
@@ -71,6 +82,19 @@ class Amendment(Value):
     place: int = 0
     lesser: bool = False
     """This and `place` count only with a `ruling`."""
+
+
+class Placing(Value):
+    """Where the chair puts a point. On one that she has decided, it changes only the order."""
+
+    observation: str
+    group: Group
+    severity: Severity
+    role: str = ""
+    """Who would know."""
+    recommended: str = ""
+    """The rule that wins, where that is not the one that its own agent recommends."""
+    clashes: tuple[Clash, ...] = ()
 
 
 class Question(Value):
@@ -123,6 +147,7 @@ class TurnEnded(Value):
     remarks: str = ""
     problem: str = ""
     observations: tuple[Observation, ...] = ()
+    additions: tuple[Addition, ...] = ()
     checks: tuple[Check, ...] = ()
     data: JsonValue = None
     model: str = ""
@@ -132,12 +157,15 @@ class TurnEnded(Value):
 
 
 class Concluded(Value):
-    """What a format's code made of its turns. Each key is recorded once, however often the format runs."""
+    """What a job's code made of its turns. Each key is recorded once, however often the job runs."""
 
     type: Literal["concluded"] = "concluded"
     key: str
     raised: tuple[Observation, ...] = ()
     amendments: tuple[Amendment, ...] = ()
+    additions: tuple[Addition, ...] = ()
+    ranking: tuple[Placing, ...] = ()
+    """The most important first."""
     verdict: Verdict | None = None
     revision: Revision | None = None
 

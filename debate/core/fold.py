@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import partial, reduce
 
 from debate.core import events as ev
-from debate.core.observations import SEVERITIES, Check, Decision, Finding, Observation
+from debate.core.observations import Addition, Check, Decision, Finding, Observation, worst
 from debate.core.round import Round
 from debate.core.turns import Turn
 
@@ -56,8 +56,8 @@ def apply(round_: Round, entry: ev.Entry) -> Round:
 
 
 def _with_turn(round_: Round, turn: Turn) -> Round:
-    name, turns = ("asides", round_.asides) if turn.aside else ("turns", round_.turns)
-    return round_.but(**{name: tuple({other.key: other for other in (*turns, turn)}.values())})
+    name = "asides" if turn.aside else "closing" if turn.closing else "turns"
+    return round_.but(**{name: tuple({other.key: other for other in (*getattr(round_, name), turn)}.values())})
 
 
 def _change(round_: Round, point_id: str, change: Callable[[Observation], Observation]) -> Round:
@@ -76,15 +76,25 @@ def _started(round_: Round, event: ev.TurnStarted, sequence: int, at: datetime) 
         estimate=event.estimate,
         started=at,
         sequence=sequence,
-        observations=attempt.observations if attempt else (),
     )
+    if attempt:
+        whole = attempt.text.rpartition("\n\n")[0] if attempt.cut_off and attempt.kind == "observations" else ""
+        before = "\n\n".join(filter(None, [attempt.said_before, whole]))
+        turn = turn.but(observations=attempt.observations, additions=attempt.additions, said_before=before)
     return _with_turn(round_, turn)
 
 
 def _ended(round_: Round, turn: Turn, event: ev.TurnEnded, at: datetime) -> Round:
-    said = {name: getattr(event, name) for name in ("status", "text", "remarks", "problem", "data", "model")}
-    round_ = _with_turn(round_, turn.but(**said, observations=turn.observations + event.observations))
-    round_ = _raised(round_, event.observations)
+    said = {
+        name: getattr(event, name) for name in ("status", "text", "remarks", "problem", "data", "model", "stop_reason")
+    }
+    round_ = _with_turn(
+        round_,
+        turn.but(
+            **said, observations=turn.observations + event.observations, additions=turn.additions + event.additions
+        ),
+    )
+    round_ = _added(_raised(round_, event.observations), event.additions)
     for check in event.checks:
         round_ = _change(round_, check.observation, partial(_checked, check, at, round_.number))
         if check.fixed:  # A repeat raised against the new text opens, even though its original is now fixed.
@@ -94,6 +104,20 @@ def _ended(round_: Round, turn: Turn, event: ev.TurnEnded, at: datetime) -> Roun
 
 def _raised(round_: Round, points: tuple[Observation, ...]) -> Round:
     return _weighed(round_.but(observations=round_.observations + points), points)
+
+
+def _added(round_: Round, additions: Iterable[Addition]) -> Round:
+    for addition in additions:
+        round_ = _change(round_, addition.observation, partial(_with_addition, addition))
+    return round_
+
+
+def _with_addition(addition: Addition, point: Observation) -> Observation:
+    """A colleague's rule is one more option. What Accept means stays as it was."""
+    point = point.but(additions=(*point.additions, addition))
+    known = {rule.text for rule in point.rules}
+    new = [rule.but(by=addition.agent_name, recommended=False) for rule in addition.options if rule.text not in known]
+    return point.but(fix="", options=(*point.rules, *new)) if new else point
 
 
 def _weighed(round_: Round, duplicates: Iterable[Observation]) -> Round:
@@ -107,7 +131,7 @@ def _weighed(round_: Round, duplicates: Iterable[Observation]) -> Round:
 def _as_serious_as(duplicate: Observation, point: Observation) -> Observation:
     if duplicate.closed == "repeated" and not point.unresolved:
         return point
-    return point.but(severity=min(duplicate.severity, point.severity, key=SEVERITIES.index))
+    return point.but(severity=worst(duplicate.severity, point.severity))
 
 
 def _repeats_of(round_: Round, point_id: str) -> list[Observation]:
@@ -127,17 +151,31 @@ def _unfolded(round_: Round, duplicates: list[Observation]) -> Round:
 
 
 def _concluded(round_: Round, event: ev.Concluded) -> Round:
-    round_ = _raised(round_, event.raised)
+    round_ = _added(_raised(round_, event.raised), event.additions)
     for amendment in event.amendments:
         round_ = _change(round_, amendment.observation, partial(_amended, amendment))
     amended = {amendment.observation for amendment in event.amendments}
     for point in [point for point in round_.observations if point.id in amended]:
         round_ = _after_amending(round_, point)
+    placings = {placing.observation: (place, placing) for place, placing in enumerate(event.ranking, 1)}
     return round_.but(
+        observations=tuple(
+            _placed(point, *placings[point.id]) if point.id in placings else point for point in round_.observations
+        ),
         concluded=(*round_.concluded, event.key),
         verdict=event.verdict or round_.verdict,
         revision=event.revision or round_.revision,
     )
+
+
+def _placed(point: Observation, place: int, placing: ev.Placing) -> Observation:
+    point = point.but(group=placing.group, place=place, clashes=placing.clashes)
+    if point.decision:
+        return point
+    if placing.recommended:
+        options = (option.but(recommended=option.text == placing.recommended) for option in point.options)
+        point = point.but(options=tuple(options))
+    return point.but(severity=placing.severity, who_knows=point.who_knows or placing.role)
 
 
 def _after_amending(round_: Round, amended: Observation) -> Round:

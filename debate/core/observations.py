@@ -11,6 +11,13 @@ Status = Literal["open", "accepted", "dismissed", "waiting", "fixed", "closed"]
 DecisionKind = Literal["accept", "dismiss", "answer", "ask", "open"]
 Standing = Literal["new", "still open", "fixed", "settled"]
 Closure = Literal["withdrawn", "merged", "repeated", "rejected"]
+Group = Literal["decide", "choice", "small", "others"]
+GROUPS: dict[Group, str] = {
+    "decide": "Decide now",
+    "choice": "Other choices",
+    "small": "Small fixes",
+    "others": "For others",
+}
 
 _STATUS_AFTER: dict[DecisionKind, Status] = {
     "accept": "accepted",
@@ -21,10 +28,40 @@ _STATUS_AFTER: dict[DecisionKind, Status] = {
 }
 
 
+def worst(*severities: Severity) -> Severity:
+    return min(severities, key=SEVERITIES.index)
+
+
 class Option(Value):
     text: str
     consequence: str = ""
     recommended: bool = False
+    by: str = ""
+    """The name of the agent that added it to a colleague's point."""
+
+
+class Addition(Value):
+    """What an agent says on a colleague's point, in place of raising one of its own."""
+
+    observation: str
+    text: str
+    disagrees: bool = False
+    options: tuple[Option, ...] = ()
+    agent_name: str = ""
+    color: str = ""
+
+    @property
+    def verb(self) -> str:
+        return "disagrees" if self.disagrees else "adds"
+
+
+class Clash(Value):
+    """One of a point's rules that cannot be taken together with another point's."""
+
+    rule: str
+    other: str
+    other_rule: str
+    reason: str
 
 
 class Finding(Value):
@@ -55,10 +92,15 @@ class Finding(Value):
         return next((option for option in self.options if option.recommended), None)
 
     @property
+    def rules(self) -> tuple[Option, ...]:
+        """All that she can accept: the fix, or each option."""
+        return (Option(text=self.fix, recommended=True), *self.options) if self.fix else self.options
+
+    @property
     def way_forward(self) -> str:
         lines = [f"Fix: {self.fix}"] if self.fix else []
         for option in self.options:
-            label = "Recommended" if option.recommended else "Option"
+            label = ("Recommended" if option.recommended else "Option") + (f" from {option.by}" if option.by else "")
             lines.append(" — ".join(filter(None, [f"{label}: {option.text}", option.consequence])))
         if self.question:
             lines.append("Ask: " + " — ".join(filter(None, [self.who_knows, self.question])))
@@ -112,11 +154,17 @@ class Observation(Finding):
     """Empty once it has been carried into a later round."""
     raised_in: int = 1
     lesser: bool = False
-    """Said after its reviewer's leading points."""
+    """Listed after the others of its severity."""
+    raised_as: Severity | None = None
+    """Its own agent's grade, whatever `severity` has become."""
+    additions: tuple[Addition, ...] = ()
+    group: Group | None = None
+    """None until a chair has ranked it."""
+    clashes: tuple[Clash, ...] = ()
     ruling: str = ""
     """A moderator's word on it, such as "Unresolved"."""
     place: int = 0
-    """In a moderator's list."""
+    """In the chair's or the moderator's list."""
     standing: Standing = "new"
     check: Check | None = None
     unchanged: bool = False
@@ -168,5 +216,7 @@ class Observation(Finding):
         return self.fix or (self.recommended.text if self.recommended else "")
 
     @property
-    def rank(self) -> tuple[int, bool, int]:
-        return SEVERITIES.index(self.severity), self.lesser, self.place
+    def rank(self) -> tuple[int, int, bool, int]:
+        if self.group:
+            return list(GROUPS).index(self.group), 0, False, self.place
+        return len(GROUPS), SEVERITIES.index(self.severity), self.lesser, self.place

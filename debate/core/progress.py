@@ -53,6 +53,13 @@ def current(round_: Round) -> list[Observation]:
     ]
 
 
+def set_aside(round_: Round) -> list[Observation]:
+    """What this round closed, leaving out a repeat that shows on the card of its original."""
+    shown = {point.id for point in current(round_)}
+    closed = (point for point in round_.observations if point.closed and point.standing != "settled")
+    return [point for point in closed if point.repeats not in shown]
+
+
 def progress(round_: Round) -> tuple[int, int]:
     """How many she has decided, of how many."""
     due = [point for point in current(round_) if point.status != "fixed"]
@@ -91,4 +98,18 @@ def fails(round_: Round, severity: Severity) -> bool:
 def problems(round_: Round) -> list[str]:
     """Why the round is not whole."""
     told = [f"{turn.agent.name} could not finish: {turn.problem}" for turn in round_.failed_turns]
+    if round_.unranked:
+        cause = round_.closing[-1].problem if round_.closing else "it would have passed a spending cap."
+        told.append(f"Every point is here, but not ranked. The chair could not finish: {cause}")
     return [*told, round_.problem] if round_.problem else told
+
+
+def remarks(round_: Round) -> list[str]:
+    """What a reader must know of reviews that did finish: what an all-clear covers, and which were cut off."""
+    told = []
+    for turn in round_.turns:
+        if turn.done and turn.remarks and not (turn.observations or round_.by_checklist or turn.kind != "observations"):
+            told.append(f"{turn.agent.name} raised nothing new, and said: {turn.remarks}")
+        if turn.done and turn.said_before:
+            told.append(f"{turn.agent.name} reached the length limit, and went on from its last whole point.")
+    return told

@@ -27,8 +27,11 @@ class Round(Setup):
     problem: str = ""
     plan: tuple[Seat, ...] = ()
     turns: tuple[Turn, ...] = ()
-    """The turns of its format. Those that the author asked for beside it are in `asides`."""
+    """Those without which it is not complete."""
+    closing: tuple[Turn, ...] = ()
+    """The chair's."""
     asides: tuple[Turn, ...] = ()
+    """Those that the author asked for beside it."""
     observations: tuple[Observation, ...] = ()
     verdict: Verdict | None = None
     concluded: tuple[str, ...] = ()
@@ -42,7 +45,7 @@ class Round(Setup):
     cost_usd: float = 0
 
     def turn(self, key: str) -> Turn | None:
-        return next((turn for turn in (*self.turns, *self.asides) if turn.key == key), None)
+        return next((turn for turn in (*self.debate, *self.asides) if turn.key == key), None)
 
     def observation(self, point_id: str) -> Observation:
         for point in self.observations:
@@ -55,8 +58,22 @@ class Round(Setup):
         return Origin.model_validate(origin) if (origin := self.inputs.get("origin")) else None
 
     @property
+    def debate(self) -> tuple[Turn, ...]:
+        return (*self.turns, *self.closing)
+
+    @property
+    def unranked(self) -> bool:
+        """It is complete, but the chair that was to rank its points could not."""
+        planned = self.status == "complete" and any(seat.closing for seat in self.plan)
+        return (
+            planned
+            and any(point.status == "open" and not point.group for point in self.observations)
+            and not (self.closing and self.closing[-1].done)
+        )
+
+    @property
     def speaking(self) -> list[Turn]:
-        return [turn for turn in (*self.turns, *self.asides) if turn.status == "speaking"]
+        return [turn for turn in (*self.debate, *self.asides) if turn.status == "speaking"]
 
     @property
     def failed_turns(self) -> list[Turn]:
@@ -67,12 +84,12 @@ class Round(Setup):
     @property
     def unspoken(self) -> list[Seat]:
         """Planned seats that no turn has filled."""
-        filled = {seat_of(turn.key) for turn in self.turns}
+        filled = {seat_of(turn.key) for turn in self.debate}
         return [seat for seat in self.plan if seat.key not in filled]
 
     @property
     def resumable(self) -> bool:
-        return self.status not in ("running", "complete")
+        return self.status not in ("running", "complete") or self.unranked
 
     @property
     def accepted(self) -> list[Observation]:

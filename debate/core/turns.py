@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel, JsonValue
 
 from debate.core.agents import Agent
-from debate.core.observations import Observation
+from debate.core.observations import Addition, Observation
 from debate.core.value import Value
 from debate.text.words import estimate_tokens
 
@@ -60,6 +60,8 @@ class Seat(Value):
     kind: TurnKind = "observations"
     heard: tuple[str, ...] = ()
     """The keys of the turns that it reads."""
+    closing: bool = False
+    """It sums up a round that is complete without it, and its cost is reserved only when it starts."""
 
     @property
     def phase(self) -> str:
@@ -85,7 +87,11 @@ class Turn(Seat):
     """What it said outside any observation."""
     problem: str = ""
     observations: tuple[Observation, ...] = ()
+    additions: tuple[Addition, ...] = ()
     data: JsonValue = None
+    stop_reason: str = ""
+    said_before: str = ""
+    """The text of its earlier attempts that were cut off, from which it went on."""
     model: str = ""
 
     @property
@@ -95,6 +101,10 @@ class Turn(Seat):
     @property
     def done(self) -> bool:
         return self.status == "done"
+
+    @property
+    def cut_off(self) -> bool:
+        return self.stop_reason == "max_tokens"
 
     def parsed(self, shape: type[Shape]) -> Shape:
         return shape.model_validate(self.data)

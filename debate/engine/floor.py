@@ -1,9 +1,10 @@
-"""What a format acts through. It alone talks to a back end, and applies budget, steering and recording."""
+"""What a job acts through. It alone talks to a back end, and applies budget, steering and recording."""
 
 import asyncio
 import hashlib
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
@@ -16,7 +17,7 @@ from debate.engine import budget
 from debate.engine.leases import holding
 from debate.engine.live import LiveText
 from debate.engine.record import Validate, ending, fault_in, reading_of
-from debate.errors import Unavailable
+from debate.errors import OverLimit, Unavailable
 from debate.store import leases, rounds
 from debate.store.leases import Lease
 from debate.store.log import Log
@@ -24,6 +25,8 @@ from debate.store.log import Log
 Result = TypeVar("Result")
 _OUTAGE_SECONDS = 30
 _TOKENS_PER_TURN_HEARD = 4000
+_MOST_CONTINUATIONS = 2
+_MOST_TOKENS = 64_000
 
 
 class Step(NamedTuple):
@@ -36,15 +39,11 @@ class Step(NamedTuple):
     @property
     def seat(self) -> Seat:
         heard = (*(turn.key for turn in self.brief.heard), *self.after)
-        return Seat(key=self.key, agent=self.brief.agent, kind=self.brief.kind, heard=heard)
+        return Seat(key=self.key, agent=self.brief.agent, kind=self.brief.kind, heard=heard, closing=self.brief.closing)
 
 
 def estimates(backend: Backend, steps: Sequence[Step]) -> dict[str, Estimate]:
     return {step.key: backend.estimate(step.brief, len(step.after) * _TOKENS_PER_TURN_HEARD) for step in steps}
-
-
-def most_usd(backend: Backend, steps: Sequence[Step]) -> dict[str, float]:
-    return {key: estimate.most_usd for key, estimate in estimates(backend, steps).items()}
 
 
 class Waiting(Exception):
@@ -104,9 +103,15 @@ class Floor:
             raise Waiting
         return self.round.answers[key]
 
-    async def conclude(self, concluded: ev.Concluded) -> None:
-        if concluded.key not in self.round.concluded:
-            await self.record(concluded)
+    async def conclude(self, concluded: ev.Concluded | Callable[[Round], ev.Concluded]) -> None:
+        """A function gets the round under its lock, so that no decision of hers can come in between."""
+
+        def record(log: Log, _: Lease) -> None:
+            event = concluded(log.round) if callable(concluded) else concluded
+            if event.key not in log.round.concluded:
+                log.append(event)
+
+        await self.write(record)
 
     async def files(self) -> dict[str, bytes]:
         return await self.write(lambda log, _: rounds.files_of(log.connection, log.round_id))
@@ -135,9 +140,10 @@ class Floor:
                 return result
 
     def reserve(self, log: Log, lease: Lease, steps: Sequence[Step]) -> None:
-        done = {key for turn in log.round.turns if turn.done for key in (turn.key, seat_of(turn.key))}
+        done = {key for turn in log.round.debate if turn.done for key in (turn.key, seat_of(turn.key))}
         due = [step for step in steps if step.key not in done]
-        budget.reserve(log, lease, most_usd(self._backend, due), self._month_cap_usd)
+        needed = estimates(self._backend, [step for step in due if not step.brief.closing])
+        budget.reserve(log, lease, {key: cost.most_usd for key, cost in needed.items()}, self._month_cap_usd)
         known = {seat.key for seat in log.round.plan}
         seats = [step.seat.but(key=seat_of(step.key)) for step in due]
         if not lease.aside and (new := tuple(seat for seat in seats if seat.key not in known)):
@@ -145,7 +151,7 @@ class Floor:
 
     def close(self, log: Log, status: ev.RoundStatus | None = None, problem: str = "") -> None:
         """Without a `status`, the turns of this pass decide it."""
-        spoken = self.spoken.values()
+        spoken = [turn for turn in self.spoken.values() if not turn.closing]
         if status is None and not problem and all(turn.done for turn in spoken):
             status = "complete"
         elif status is None:
@@ -162,19 +168,40 @@ class Floor:
         if not self._finished(key):
             if self._halted:
                 raise Halted
-            if (attempt := self.round.turn(key)) and attempt.observations:
-                brief = replace(brief, heard=(*brief.heard, attempt))
-            reply, fault = await self._attempt(key, brief, validate, begun)
+            reply, fault = await self._attempt(key, self._going_on(key, brief), validate, begun)
             if fault:
                 material = {**brief.material, "your unusable reply": reply.text, "what to put right": fault}
-                await self._attempt(key, replace(brief, material=material), validate, begun)
+                await self._attempt(key, replace(brief, material=material), validate, begun, last_try=True)
+            with suppress(OverLimit):  # The turn then stays cut off, and the others still speak.
+                await self._continue(key, brief, begun)
+        self.spoken[key] = self._turn(key)
+        return self.spoken[key]
+
+    def _turn(self, key: str) -> Turn:
         turn = self.round.turn(key)
         assert turn is not None
-        self.spoken[key] = turn
         return turn
 
+    def _going_on(self, key: str, brief: Brief) -> Brief:
+        """An agent hears what an earlier attempt of its own raised, and gets more room if that was cut off."""
+        if not (attempt := self.round.turn(key)):
+            return brief
+        room = min(2 * attempt.estimate.max_tokens, _MOST_TOKENS) if attempt.cut_off else 0
+        own = (attempt,) if attempt.observations or attempt.additions else ()
+        return replace(brief, heard=(*brief.heard, *own), max_tokens=max(brief.max_tokens, room))
+
+    async def _continue(self, key: str, brief: Brief, begun: asyncio.Event) -> None:
+        """A review that was cut off goes on by itself, for as long as it is still raising points."""
+        raised = 0
+        for _ in range(_MOST_CONTINUATIONS):
+            turn = self._turn(key)
+            if not turn.cut_off or len(turn.observations) == raised:
+                return
+            raised = len(turn.observations)
+            await self._attempt(key, replace(brief, heard=(*brief.heard, turn)), None, begun)
+
     async def _attempt(
-        self, key: str, brief: Brief, validate: Validate | None, begun: asyncio.Event
+        self, key: str, brief: Brief, validate: Validate | None, begun: asyncio.Event, last_try: bool = False
     ) -> tuple[Reply, str]:
         def start(log: Log, lease: Lease) -> Brief:
             steered = replace(brief, notes=() if log.round.by_checklist or lease.aside else log.round.notes)
@@ -191,7 +218,7 @@ class Floor:
         with self._live.streaming(self.lease, key) as add:
             reply = await self._backend.answer(await self.write(start), hear)
         self._halted |= reply.lasting
-        fault = fault_in(reply, brief, validate)
+        fault = fault_in(reply, brief, validate, last_try)
         reading = await asyncio.to_thread(reading_of, reply, brief)
 
         last_words = await self._live.unlogged(self.lease, key)

@@ -13,12 +13,16 @@ from debate.replies.parse import read_data, read_reply
 from debate.replies.repeats import admit
 
 Validate = Callable[[Any], None]
-"""A format's own test of a structured reply. It raises ValueError to say what must be put right."""
+"""A job's own test of a structured reply. It raises ValueError to say what must be put right."""
 
 UNREADABLE = "its reply could not be read, so it does not count as a review."
 
 
-def fault_in(reply: Reply, brief: Brief, validate: Validate | None) -> str:
+class Incomplete(ValueError):
+    """A reply leaves items out. It is asked for again, and what the second holds is then used."""
+
+
+def fault_in(reply: Reply, brief: Brief, validate: Validate | None, last_try: bool) -> str:
     """Why a structured reply that arrived whole cannot be used."""
     if brief.shape and not reply.problem:
         try:
@@ -26,7 +30,7 @@ def fault_in(reply: Reply, brief: Brief, validate: Validate | None) -> str:
             if validate:
                 validate(data)
         except ValueError as error:
-            return str(error)
+            return "" if last_try and isinstance(error, Incomplete) else str(error)
     return ""
 
 
@@ -45,13 +49,15 @@ def ending(round_: Round, key: str, brief: Brief, reply: Reply, reading: Reading
         problem = "its reply was empty."
     elif not problem and brief.kind == "observations" and not reading.readable:
         problem = UNREADABLE
+    admitted = admit(round_, key, brief.agent, reading, reply.model, [turn.key for turn in brief.heard])
     return TurnEnded(
         key=key,
         status="failed" if problem else "done",
         text=reply.text,
         remarks=fault or reading.remarks,
         problem=problem,
-        observations=admit(round_, key, brief.agent, reading, reply.model, [turn.key for turn in brief.heard]),
+        observations=admitted.points,
+        additions=admitted.additions,
         checks=verified(round_, reading.checks, brief.to_check, by_rule=reply.reading is not None),
         data=read_data(reply.text, brief.shape).model_dump(mode="json") if brief.shape and not problem else None,
         model=reply.model,
@@ -67,4 +73,5 @@ def stopped(round_: Round, turn: Turn) -> TurnEnded:
     if turn.kind != "observations" or round_.by_checklist:
         return ended
     reading = read_reply(turn.text, round_.spec, turn.agent.tags, whole=False)
-    return ended.but(observations=admit(round_, turn.key, turn.agent, reading, UNNAMED_MODEL, turn.heard))
+    admitted = admit(round_, turn.key, turn.agent, reading, UNNAMED_MODEL, turn.heard)
+    return ended.but(observations=admitted.points, additions=admitted.additions)

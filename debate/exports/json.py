@@ -8,6 +8,7 @@ from debate.core.round import Round
 _OBSERVATION = (
     *("id", "agent_id", "tag", "severity", "title", "text", "quotes", "quotes_not_found", "builds_on", "same_as"),
     *("fix", "options", "question", "who_knows", "size", "rule", "source", "standing", "closed", "closed_reason"),
+    *("group", "place", "additions", "clashes"),
 )
 
 
@@ -16,6 +17,7 @@ def observation_json(point: Observation) -> dict[str, Any]:
     decision = point.decision
     return {
         **{name: fields[name] for name in _OBSERVATION},
+        "raised_as": point.raised_as or point.severity,
         "status": point.status,
         "decision": decision and decision.model_dump(mode="json", include={"kind", "text", "who", "at"}),
     }
@@ -26,9 +28,10 @@ def round_json(round_: Round) -> dict[str, Any]:
     return {
         **round_.model_dump(mode="json", include={*plain, "usage"}),
         "cost_usd": round(round_.cost_usd, 6),
+        "unranked": round_.unranked,
         "question": round_.question and round_.question.model_dump(mode="json", include={"text", "choices"}),
         "turns": [
-            {name: getattr(turn, name) for name in ("key", "agent_id", "status", "text", "problem", "model")}
+            {name: getattr(turn, name) for name in ("key", "agent_id", "status", "text", "problem", "model", "remarks")}
             for turn in round_.turns
         ],
         "observations": [observation_json(point) for point in round_.observations],

@@ -7,7 +7,7 @@ from datetime import UTC, tzinfo
 
 from debate.core import progress
 from debate.core.events import Verdict
-from debate.core.observations import Observation
+from debate.core.observations import GROUPS, Observation
 from debate.core.round import Round
 from debate.core.turns import CHECKLIST, UNNAMED_MODEL
 from debate.text.words import as_shown, counted
@@ -19,12 +19,13 @@ _DECISION_WORDS = {
     "ask": "Asked",
     "open": "Reopened",
 }
-_GROUPS = {
+_HEADINGS = {
     "open": "Open points",
     "waiting": "Waiting on others",
     "accepted": "Accepted",
     "fixed": "Fixed",
     "dismissed": "Dismissed",
+    "closed": "Set aside",
 }
 
 
@@ -63,7 +64,11 @@ def _details(round_: Round, point: Observation) -> list[str]:
         lines.append("The reviewer also quoted words that are not in the spec; they are left out.")
     if point.check:
         lines.append(f"{point.check_label}: {point.check.reason}")
-    lines += point.way_forward.splitlines() if point.unresolved else []
+    if point.unresolved:
+        lines += [f"{said.agent_name} {said.verb}: {said.text}" for said in point.additions]
+        lines += point.way_forward.splitlines()
+        lines += [f"“{clash.rule}” conflicts with {clash.other}. {clash.reason}" for clash in point.clashes]
+    lines += [point.closed_reason] if point.closed else []
     if decision := point.decision:
         lines.append(
             ": ".join(filter(None, [f"{_DECISION_WORDS[decision.kind]} {decision.who}".strip(), decision.text]))
@@ -78,11 +83,13 @@ def _sections(round_: Round) -> dict[str, list[tuple[str, list[str]]]]:
         sections["Question for you"] = [(round_.question.text, list(round_.question.choices))]
     if verdict := round_.verdict:
         sections |= {name: [(line, []) for line in lines] for name, lines in verdict_parts(verdict).items()}
-    for status, heading in _GROUPS.items():
+    listed: dict[str, list[Observation]] = {heading: [] for heading in (*GROUPS.values(), *_HEADINGS.values())}
+    for point in progress.ranked([*progress.current(round_), *progress.set_aside(round_)]):
+        listed[GROUPS[point.group] if point.group and point.status == "open" else _HEADINGS[point.status]].append(point)
+    for heading, points in listed.items():
         sections[heading] = [
             (f"{point.id} · {point.severity} · {point.tag} · {point.title}", _details(round_, point))
-            for point in progress.ranked(progress.current(round_))
-            if point.status == status
+            for point in points
         ]
     return {heading: items for heading, items in sections.items() if items}
 
@@ -93,14 +100,14 @@ def _byline(round_: Round) -> str:
 
 def as_markdown(round_: Round, headline: str, described: str) -> str:
     parts = [f"# {escaped(round_.title)}", f"**{escaped(headline)}**", escaped(_byline(round_))]
-    parts += [f"> {escaped(caution)}" for caution in cautions(round_)]
+    parts += [f"> {escaped(caution)}" for caution in (*cautions(round_), *progress.remarks(round_))]
     for heading, items in _sections(round_).items():
         parts += [f"## {heading}", "\n".join(_item(first, details, escaped) for first, details in items)]
     return "\n\n".join(filter(None, [*parts, described])) + "\n"
 
 
 def as_text(round_: Round, headline: str, described: str) -> str:
-    parts = ["\n".join([round_.title, _byline(round_), headline]), *cautions(round_)]
+    parts = ["\n".join([round_.title, _byline(round_), headline]), *cautions(round_), *progress.remarks(round_)]
     for heading, items in _sections(round_).items():
         parts += [heading.upper(), *(_item(first, details, str) for first, details in items)]
     return "\n\n".join(filter(None, [*parts, described])) + "\n"

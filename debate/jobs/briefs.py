@@ -6,6 +6,7 @@ from debate.core.agents import Agent
 from debate.core.briefs import Brief
 from debate.core.events import Setup
 from debate.core.turns import Turn
+from debate.text.words import estimate_tokens
 
 MODERATOR = Agent(
     id="moderator",
@@ -17,6 +18,11 @@ MODERATOR = Agent(
 )
 
 
+def room_for(spec: str) -> int:
+    """A longer spec has more to find. Hidden thinking takes about half of this."""
+    return min(10_000 + 2 * estimate_tokens(spec), 32_000)
+
+
 def review_brief(instructions: str, setup: Setup, agent: Agent, heard: Sequence[Turn] = ()) -> Brief:
     """Each agent checks its own earlier points, and the first also those of any agent that has left the panel."""
     present = {other.id for other in setup.agents}
@@ -26,5 +32,19 @@ def review_brief(instructions: str, setup: Setup, agent: Agent, heard: Sequence[
         if point.unresolved and agent.id == (point.agent_id if point.agent_id in present else setup.agents[0].id)
     )
     changes = (setup.changes or "Nothing.") if setup.parent else ""
-    material = {"background from the author": setup.background, "changes since the last round": changes}
-    return Brief(instructions, agent, setup.spec, tuple(heard), material, earlier=setup.carried, to_check=to_check)
+    others = "\n".join(f"{other.name}: {other.description}" for other in setup.agents if other.id != agent.id)
+    material = {
+        "background from the author": setup.background,
+        "changes since the last round": changes,
+        "the other reviewers": others,
+    }
+    return Brief(
+        instructions,
+        agent,
+        setup.spec,
+        tuple(heard),
+        material,
+        earlier=setup.carried,
+        to_check=to_check,
+        max_tokens=room_for(setup.spec),
+    )

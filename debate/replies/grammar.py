@@ -5,10 +5,12 @@ from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from debate.core.agents import as_tag
-from debate.core.observations import Finding, Severity
+from debate.core.observations import Addition, Finding, Severity
 
 NOTHING_FOUND, MORE, FIXED, STILL_OPEN = "NOTHING_FOUND", "MORE", "FIXED", "STILL_OPEN"
 SIGNALS = (NOTHING_FOUND, MORE, FIXED, STILL_OPEN)
+AMENDS, DISAGREES = "AMENDS", "DISAGREES"
+"""Signals too, unless an agent has one as a tag of its own."""
 OBSERVATION_ID = re.compile(r"\b[A-Za-z0-9][A-Za-z0-9_-]{0,40}-\d{1,6}(?![0-9A-Za-z])", re.ASCII)
 SEVERITY_WORDS: dict[str, Severity] = {
     "blocker": "blocker",
@@ -34,7 +36,7 @@ _SEVERITY = re.compile(
 )
 _FIELD = re.compile(
     rf"{_LEAD}(?P<name>why|quote|builds on|repeats|fix|option|recommended|ask|size|severity|title)"
-    r"(?: it matters| option| [A-C1-3])?[*_]{0,2}\s?[:：]",
+    r"(?: it matters| option| [A-C1-3]| from [^:：]{1,80})?[*_]{0,2}\s?[:：]",
     re.I,
 )
 _SEPARATOR = re.compile(r"(?:[*_`]+(?=[\s:：]|$)|[\s:：|—–]|-(?=\s))*")
@@ -65,7 +67,11 @@ def read_line(line: str, known_tags: Collection[str]) -> Line:
 def _tag_of(match: re.Match[str], known_tags: Collection[str]) -> str:
     written = match["bracketed"] or match["bare"]
     tag = as_tag(written)
-    if tag in known_tags or tag in SIGNALS or (match["bracketed"] and tag.lower() in SEVERITY_WORDS):
+    if (
+        tag in known_tags
+        or tag in (*SIGNALS, AMENDS, DISAGREES)
+        or (match["bracketed"] and tag.lower() in SEVERITY_WORDS)
+    ):
         return tag
     if not match["bracketed"] or not written.isupper() or tag in _NOT_TAGS or OBSERVATION_ID.fullmatch(written):
         return ""
@@ -92,3 +98,8 @@ def as_reply(finding: Finding) -> str:
         finding.way_forward,
     ]
     return "\n".join(line for line in lines if line)
+
+
+def as_amendment(addition: Addition) -> str:
+    head = f"[{DISAGREES if addition.disagrees else AMENDS}] {addition.observation}: {addition.text}"
+    return "\n".join([head, *(f"Option: {option.text}" for option in addition.options)])

@@ -76,6 +76,7 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
                 check=None,
                 ruling="",
                 place=0,
+                group=None,
                 standing="fixed" if point.status == "fixed" else "still open" if point.unresolved else "settled",
                 unchanged=same_text and bool(point.turn or point.check or point.unchanged),
                 quotes=tuple(dict.fromkeys(filter(None, found.values()))),

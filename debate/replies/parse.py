@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from debate.core.briefs import Reading
-from debate.core.observations import Check, Finding, Option
+from debate.core.observations import Addition, Check, Finding, Option
 from debate.core.turns import Shape
 from debate.replies import grammar
 from debate.text.quotes import find_quote
@@ -52,18 +52,20 @@ def read_reply(text: str, spec: str, tags: Collection[str], whole: bool = True) 
     if not whole and not text.endswith("\n\n"):
         blocks = blocks[:-1]
     findings: list[Finding] = []
-    checks, found_nothing, leading = [], False, 4
+    checks, additions, found_nothing = [], [], False
     for block in blocks:
         if block.head.name == grammar.NOTHING_FOUND:
             found_nothing = True
             remarks.append(block.head.value)
         elif block.head.name == grammar.MORE:
-            leading = min(leading, len(findings) or leading)
+            continue
+        elif block.head.name not in tags and (addition := _addition(block)):
+            additions.append(addition)
         elif block.head.name in (grammar.FIXED, grammar.STILL_OPEN):
             checks += _checks(block, spec)
         elif finding := _finding(block, spec):
             findings.append(finding)
-    return Reading(tuple(findings), tuple(checks), _plain("\n".join(remarks)), found_nothing, leading)
+    return Reading(tuple(findings), tuple(checks), _plain("\n".join(remarks)), found_nothing, tuple(additions))
 
 
 def _blocks(text: str, tags: Collection[str]) -> tuple[list[_Block], list[str]]:
@@ -118,6 +120,18 @@ def _checks(block: _Block, spec: str) -> list[Check]:
     reason = " ".join([head[name.end() :].lstrip(" :：—–-"), *values["why"]]).strip()
     quotes, _ = _quotes(values["quote"], spec)
     return [Check(observation=name[0].upper(), fixed=block.head.name == grammar.FIXED, reason=reason, quotes=quotes)]
+
+
+def _addition(block: _Block) -> Addition | None:
+    head, values = _plain(block.head.value), block.values()
+    if block.head.name not in (grammar.AMENDS, grammar.DISAGREES) or not (name := grammar.OBSERVATION_ID.match(head)):
+        return None
+    return Addition(
+        observation=name[0].upper(),
+        text=" ".join([head[name.end() :].lstrip(" :：—–-"), *values["why"], *values["ask"]]).strip(),
+        disagrees=block.head.name == grammar.DISAGREES,
+        options=(*(Option(text=fix) for fix in values["fix"]), *_options(block)),
+    )
 
 
 def _finding(block: _Block, spec: str) -> Finding | None:

@@ -1,38 +1,67 @@
-"""Gives each finding an id or knows it for a repeat, and carries observations into the next round."""
+"""Gives each finding an id or knows it for a repeat.
 
-from collections.abc import Iterable, Sequence, Set
-from functools import lru_cache
+Whether two wordings are one problem is for a model to say. Code folds only text that is nearly the same.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from debate.core.agents import Agent
 from debate.core.briefs import Reading
-from debate.core.observations import Finding, Observation
+from debate.core.observations import Addition, Finding, Observation, worst
 from debate.core.round import Round
-from debate.text.quotes import locate
-from debate.text.words import likeness, words
+from debate.text.words import likeness, shortened, words
 
-_FILLER = {"the", "and", "for", "are", "was", "not", "but", "its", "has", "can", "that", "this", "with", "from", "when"}
+_NEARLY_THE_SAME = 0.9
+_ARTICLES = ("a", "an", "the")
 
 
-def admit(
-    round_: Round, key: str, agent: Agent, reading: Reading, source: str, heard: Iterable[str] = ()
-) -> tuple[Observation, ...]:
-    """The observations that a turn adds. It can only build on or duplicate what it has `heard`, or earlier rounds."""
+class Admitted(NamedTuple):
+    points: tuple[Observation, ...]
+    additions: tuple[Addition, ...]
+
+
+class _Known:
+    """Points by id and by wording, so that a finding meets only those that it could repeat."""
+
+    def __init__(self, points: Iterable[Observation]) -> None:
+        self.by_id: dict[str, Observation] = {}
+        self._by_wording: defaultdict[object, list[Observation]] = defaultdict(list)
+        for point in points:
+            self.add(point)
+
+    def add(self, point: Observation) -> None:
+        self.by_id[point.id] = point
+        self._by_wording[_wording(point)].append(point)
+
+    def like(self, finding: Finding) -> list[Observation]:
+        """What it repeats, by its own agent's word or by its text."""
+        named = [self.by_id[finding.same_as]] if finding.same_as in self.by_id else []
+        return named + [point for point in self._by_wording[_wording(finding)] if same_point(finding, point)]
+
+    def original(self, point: Observation) -> Observation:
+        return self.by_id.get(point.repeats, point)
+
+
+def admit(round_: Round, key: str, agent: Agent, reading: Reading, source: str, heard: Iterable[str] = ()) -> Admitted:
+    """What a turn adds. It can only amend or repeat what it has `heard`, or what earlier rounds raised."""
     audible = {"", key, *heard}
-    known = [point for point in round_.observations if point.turn in audible]
+    known = _Known(point for point in round_.observations if point.turn in audible)
+    said_before = {point.id for point in round_.observations if point.turn == key}
     prefix = f"{agent.id.upper()}-"
     taken = [point.id.removeprefix(prefix) for point in round_.observations if point.id.startswith(prefix)]
     number = max(map(int, filter(str.isdigit, taken)), default=0)
-    admitted: list[Observation] = []
-    for index, finding in enumerate(reading.findings):
-        if finding in reading.findings[:index]:
+    additions, strays = _additions(known, agent, reading.additions)
+    points = []
+    for finding in dict.fromkeys([*reading.findings, *strays]):
+        like = known.like(finding)
+        if any(point.id in said_before for point in like):
             continue
-        matches = _matches(round_.spec, finding, [*known, *admitted])
-        if any(match.turn == key and match not in admitted for match, _ in matches):
-            continue  # An earlier attempt at this turn said it.
         number += 1
-        names = {point.id for point in (*known, *admitted)}
+        builds_on = tuple(name for name in finding.builds_on if name in known.by_id)
         point = Observation(
-            **dict(finding.but(same_as="", builds_on=tuple(name for name in finding.builds_on if name in names))),
+            **dict(finding.but(same_as="", builds_on=builds_on)),
             id=f"{prefix}{number}",
             agent_id=agent.id,
             agent_name=agent.name,
@@ -42,62 +71,52 @@ def admit(
             source=source,
             turn=key,
             raised_in=round_.number,
-            lesser=index >= reading.leading and finding.severity != "blocker",
+            raised_as=finding.severity,
         )
-        admitted.append(_folded(point, matches[0][1]) if matches else point)
-    return tuple(admitted)
+        originals = [original for original in map(known.original, like) if takes_in(original, finding)]
+        points.append(point.but(**folded_into(originals[0])) if originals else point)
+        known.add(points[-1])
+    return Admitted(tuple(points), additions)
 
 
-def _folded(point: Observation, original: Observation) -> Observation:
+def _additions(known: _Known, agent: Agent, said: Iterable[Addition]) -> tuple[tuple[Addition, ...], list[Finding]]:
+    """One that has no card in sight to go on becomes a finding, so that it is not lost."""
+    additions, strays = [], []
+    for addition in dict.fromkeys(said):
+        point = known.original(known.by_id[addition.observation]) if addition.observation in known.by_id else None
+        if point and (point.unresolved or point.status == "dismissed"):
+            signed = addition.but(observation=point.id, agent_name=agent.name, color=agent.color)
+            additions += [] if signed in point.additions else [signed]
+        elif text := addition.text or " ".join(option.text for option in addition.options):
+            tag = next(iter(agent.tags), "NOTE")
+            strays.append(Finding(tag=tag, title=shortened(text, 110), text=text, options=addition.options))
+    return tuple(additions), strays
+
+
+def takes_in(original: Observation, repeat: Finding) -> bool:
+    """Nothing graver than a settled point is folded into it, and a dismissal holds only while its passage stands."""
+    dismissed = original.status == "dismissed" and (bool(original.quotes) or not original.former_quotes)
+    no_graver = worst(original.severity, repeat.severity) == original.severity
+    return original.unresolved or (no_graver and (dismissed or original.closed == "withdrawn"))
+
+
+def folded_into(original: Observation) -> dict[str, str]:
+    """The fields of a repeat."""
     if original.turn:
-        return point.but(same_as=original.id, closed="merged", closed_reason=f"Same point as {original.id}.")
+        return {"same_as": original.id, "closed": "merged", "closed_reason": f"Same point as {original.id}."}
     fate = ", which you dismissed" if original.status == "dismissed" else ""
-    return point.but(same_as=original.id, closed="repeated", closed_reason=f"Repeats {original.id}{fate}.")
+    return {"same_as": original.id, "closed": "repeated", "closed_reason": f"Repeats {original.id}{fate}."}
 
 
-def _matches(spec: str, finding: Finding, known: Sequence[Observation]) -> list[tuple[Observation, Observation]]:
-    """What a finding repeats, by its reviewer's own word or a close match, each with the point that stands for it."""
-    standing = {point.id: point for point in known if _stands(point)}
-    pairs = [(point, original) for point in known if (original := standing.get(point.repeats or point.id))]
-    named = [pair for pair in pairs if pair[0].id == finding.same_as]
-    return named + [pair for pair in pairs if same_point(spec, finding, pair[0])]
-
-
-def _stands(point: Observation) -> bool:
-    if point.status == "dismissed":
-        return bool(point.quotes) or not point.former_quotes
-    return point.unresolved or point.closed == "withdrawn"
-
-
-def same_point(spec: str, one: Finding, other: Finding) -> bool:
-    """Close in both passage and wording. A different problem on the same passage is a different point."""
-    if one.rule and other.rule:
-        return one.rule == other.rule and one.quotes == other.quotes
-    first, second = (_vocabulary(f"{finding.title} {finding.text}") for finding in (one, other))
-    quoted = _vocabulary(" ".join(one.quotes)) | _vocabulary(" ".join(other.quotes))
-    parts = [_stems(said) & _stems(quoted) for said in (first, second)]
-    if parts[0] - parts[1] and parts[1] - parts[0]:
-        return False  # Each is about a part of the passage that the other leaves alone.
-    if not (one.quotes and other.quotes):
-        return likeness(first, second) >= 0.95
-    if not share_passage(spec, one, other):
+def same_point(one: Finding, other: Finding) -> bool:
+    if _wording(one) != _wording(other):
         return False
-    # Two problems with one passage both use its words, and any two sentences share the short ones.
-    own = [{word[:6] for word in said - quoted if len(word) > 3 or not word.isascii()} for said in (first, second)]
-    return likeness(first, second) >= 0.95 or (len(own[0] & own[1]) >= 3 and likeness(*own) >= 0.6)
+    if one.rule:
+        return one.quotes == other.quotes
+    first, second = ([" ".join(words(quote)) for quote in finding.quotes] for finding in (one, other))
+    one_passage = not (first and second) or any(a in b or b in a for a in first for b in second)
+    return one_passage and (one.text == other.text or likeness(words(one.text), words(other.text)) >= _NEARLY_THE_SAME)
 
 
-@lru_cache(maxsize=256)
-def _vocabulary(text: str) -> frozenset[str]:
-    """Cached, since each finding meets every other while the round is locked."""
-    return frozenset(words(text))
-
-
-def _stems(said: Set[str]) -> set[str]:
-    telling = (word for word in said - _FILLER if len(word) > 2 or word.isdigit() or not word.isascii())
-    return {word.removesuffix("s")[:5] for word in telling}
-
-
-def share_passage(spec: str, one: Finding, other: Finding) -> bool:
-    first, second = ([span for quote in finding.quotes if (span := locate(spec, quote))] for finding in (one, other))
-    return any(start < stop and begin < end for start, end in first for begin, stop in second)
+def _wording(finding: Finding) -> object:
+    return finding.rule or tuple(word for word in words(finding.title) if word not in _ARTICLES)

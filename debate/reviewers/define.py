@@ -27,9 +27,9 @@ You are a reviewer with one stake in this spec, which its author puts like this:
 
 {sentence}
 
-You answer for the failure that only someone with that stake would catch. Go through the spec step by step as that \
-person would, and ask at each step what you would need that is missing, what you could not agree to, and what would \
-land on your desk after launch. Say who is harmed and how. Leave everything outside your stake to the others.
+You answer for the failure that only someone with that stake would catch. Go through the main path step by step as \
+that person would, and ask at each step what you would need that is missing, what you could not agree to, and what \
+would land on your desk after launch. Say who is harmed and how. Leave everything outside your stake to the others.
 """
 
 

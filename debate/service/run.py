@@ -22,12 +22,13 @@ from debate.store import log
 from debate.store.leases import Lease, find
 from debate.text.words import shortened, storable
 
-_TYPICAL_OUTPUT_TOKENS = 2500
+_TYPICAL_OUTPUT_TOKENS = 3000
 
 
 class Forecast(NamedTuple):
     likely_usd: float
     most_usd: float
+    """What is reserved before it starts."""
 
 
 def jobs(viewer: Viewer) -> dict[str, Job]:
@@ -67,9 +68,10 @@ def forecast(viewer: Viewer, request: Request) -> Forecast:
     request = _prepared(viewer, request)
     earlier = _since_last_check(viewer, request.after)
     setup = next_round.after(earlier, _setup(viewer, request), request.background, viewer.app.checklist.findings)
-    costs = estimates(backend_for(viewer, setup), all_jobs()[setup.format].plan(setup)).values()
-    likely = (estimate.but(max_tokens=min(estimate.max_tokens, _TYPICAL_OUTPUT_TOKENS)).most_usd for estimate in costs)
-    return Forecast(sum(likely), sum(estimate.most_usd for estimate in costs))
+    steps = all_jobs()[setup.format].plan(setup)
+    costs = estimates(backend_for(viewer, setup), steps)
+    likely = (cost.but(max_tokens=min(cost.max_tokens, _TYPICAL_OUTPUT_TOKENS)).most_usd for cost in costs.values())
+    return Forecast(sum(likely), sum(costs[step.key].most_usd for step in steps if not step.brief.closing))
 
 
 def resume(viewer: Viewer, round_id: str, answer: str | None = None) -> None:

@@ -33,14 +33,16 @@ def test_a_round_streams_in_order_and_can_be_followed_again_from_any_event(open_
     client = open_api()
     events = debate(client)
     kinds = " ".join(event["type"] for event in events)
-    assert re.fullmatch(r"(agent-start (text-delta )+agent-done ){3}debate-done", kinds)
+    assert re.fullmatch(r"(agent-start (text-delta )+agent-done ){3}verdict debate-done", kinds)
     first = {"agentId": "pm", "agentName": "Product Manager", "agentRole": "pm", "color": "#3b82f6"}
     assert first.items() <= events[0].items()
     assert text_of(events, "qa") == samples.QA_REPLY
     url = f"{PATH}/{events[0]['roundId']}"
     fetched = client.get(url).json()
     assert (fetched["status"], fetched["spec"]) == ("complete", samples.SPEC)
-    assert [point for event in events for point in event.get("observations", [])] == fetched["observations"]
+    assert (events[-2]["verdict"], events[-2]["observations"]) == (fetched["verdict"], fetched["observations"])
+    raised = [point["id"] for event in events[:-2] for point in event.get("observations", [])]
+    assert raised == [point["id"] for point in fetched["observations"]]
     for at, event in enumerate(events, 1):
         again = client.get(f"{url}/events", headers={"Last-Event-ID": str(event["id"])})
         assert list(events_in(again.iter_lines())) == events[at:]
@@ -149,7 +151,7 @@ def test_a_stream_outlasts_an_outage_of_the_database(open_api, cable, model):
         assert refused.status_code == 503 and "What was saved is safe" in refused.json()["error"]
         cable.plugged = True
         seen += events
-    assert (seen[-1]["type"], text_of(seen, "qa"), len(model.requests)) == ("debate-done", samples.QA_REPLY, 3)
+    assert (seen[-1]["type"], text_of(seen, "qa"), len(model.requests)) == ("debate-done", samples.QA_REPLY, 4)
 
 
 def test_the_manual_lists_the_routes_and_the_fields_that_the_code_has(open_api, model):

@@ -59,7 +59,7 @@ def test_a_lasting_failure_ends_the_round_after_one_call(viewer, model, say, wor
         (Say(SO_FAR, ending="overloaded_error"), "overloaded", 1),
         (Say(SO_FAR, ending="cut"), "was cut", 1),
         (Say(SO_FAR, ending="early"), "ended early", 1),
-        (Say(SO_FAR, stop_reason="max_tokens"), "length limit", 1),
+        (Say(SO_FAR, stop_reason="max_tokens"), "length limit", 2),
         (Say(SO_FAR, stop_reason="refusal"), "declined", 1),
         (Say(SO_FAR, stop_reason="model_context_window_exceeded"), "together are too long", 1),
         (Say(SO_FAR, stop_reason="schema_enforcement_failed"), "form that was asked for", 1),

@@ -34,7 +34,7 @@ def run(environment, monkeypatch, capsysbinary, tmp_path):
 def test_review_decide_revise_and_review_again(run, model):
     code, out, _ = run("review", "spec.md", "--format", "json", "--fail-on", "blocker")
     first = json.loads(out)
-    assert (code, first["status"], first["backend"], first["verdict"]) == (1, "complete", "claude", None)
+    assert (code, first["status"], first["backend"], first["unranked"]) == (1, "complete", "claude", False)
     assert first["cost_usd"] > 0
     assert [(turn["agent_id"], turn["status"]) for turn in first["turns"]][1] == ("qa", "done")
     assert {"id", "agent_id", "tag", "severity", "title", "text", "quotes", "status"} <= set(first["observations"][0])

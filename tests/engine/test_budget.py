@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from debate.errors import OverLimit, Refused
+from debate.jobs.briefs import room_for
 from debate.jobs.request import Request
 from debate.service import decide, delete, read, run
 from tests.support import samples
@@ -19,6 +20,7 @@ REPLICA = """
 import os, sys
 from concurrent.futures import ThreadPoolExecutor
 from debate.errors import OverLimit
+from debate.jobs.briefs import room_for
 from debate.jobs.request import Request
 from debate.service import read, run
 from debate.service.app import App, Viewer
@@ -45,7 +47,7 @@ print(*(read.finished(*pair).status for pair in started))
 @pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
 def test_twenty_rounds_from_two_processes_never_pass_a_cap_that_fits_five(viewer, model, environment):
     cap = 5.5 * run.forecast(viewer, REQUEST).most_usd
-    longest = {"output_tokens": 16_000}
+    longest = {"output_tokens": room_for(samples.SPEC)}
     first = model.answer(samples.PM, Say(samples.PM_REPLY, hold_at=10, usage=longest))
     model.answer(samples.QA, Say(samples.QA_REPLY, usage=longest))
     model.answer(samples.ENGINEER, Say(samples.ENGINEER_REPLY, usage=longest))
@@ -65,7 +67,7 @@ def test_twenty_rounds_from_two_processes_never_pass_a_cap_that_fits_five(viewer
             replica.kill()
             replica.communicate()
     assert 0.8 * cap < spent(viewer) <= cap
-    assert (len(model.requests), len(dump(viewer)["rounds"]), held_leases(viewer)) == (15, 5, [])
+    assert (len(model.requests), len(dump(viewer)["rounds"]), held_leases(viewer)) == (20, 5, [])
 
 
 @on_both_databases
@@ -76,13 +78,13 @@ def test_a_review_that_cannot_be_afforded_whole_is_refused_before_it_starts(visi
         play(visit(**{cap: most - 0.001}))
     assert (model.requests, read.history(viewer), held_leases(viewer)) == ([], [], [])
     assert play(visit(**{cap: most + 0.001})).status == "complete"
-    assert {request.body["max_tokens"] for request in model.requests} == {16_000}
+    assert {request.body["max_tokens"] for request in model.requests} == {room_for(samples.SPEC)}
 
 
 @on_both_databases
 def test_the_month_is_charged_what_was_reported_or_estimated_and_deleting_leaves_that(viewer, model):
     usage = {"input_tokens": 1000, "output_tokens": 100, "cache_read_input_tokens": 10_000}
-    model.answer(lambda _: True, Say(samples.PM_REPLY, usage=usage))
+    model.answer(lambda _: True, Say("[NOTHING_FOUND] Checked.", usage=usage))
     assert play(viewer).cost_usd == spent(viewer) == pytest.approx(3 * (0.002 + 0.001 + 0.001))
     hold(model, samples.PM)
     round_id = run.start(viewer, Request(samples.SPEC))
@@ -99,7 +101,7 @@ def test_a_retry_or_a_reply_is_refused_once_the_month_is_spent_and_the_round_is_
         run.resume(poor, round_.id)
     with pytest.raises(OverLimit):
         decide.reply(poor, round_.id, "PM-1", "Why?")
-    assert (read.open_round(viewer, round_.id), len(model.requests)) == (round_, 3)
+    assert (read.open_round(viewer, round_.id), len(model.requests)) == (round_, 4)
     assert play(poor, checklist=True).status == "complete"
 
 

@@ -45,14 +45,14 @@ def test_a_log_cut_after_any_event_resumes_to_the_same_outcome_and_repeats_no_fi
         rebut(model, samples.QA, "concedes", "A")
     whole = play(viewer, job=job)
     entries, calls = read.entries_since(viewer, whole.id, 0), len(model.requests)
-    assert whole.status == "complete" and calls == len(whole.turns) >= 3
+    assert whole.status == "complete" and calls == len(whole.debate) >= 3
     for cut in range(1, len(entries) + 1):
         model.requests.clear()
         round_id = crashed_after(viewer, entries[:cut])
         assert read.open_round(viewer, round_id).status == ("interrupted" if entries[cut:] else "complete")
         run.resume(viewer, round_id)
         assert outcome(read.finished(viewer, round_id)) == outcome(whole), cut
-        finished = {turn.key for turn in fold(entries[:cut]).turns if turn.done}
+        finished = {turn.key for turn in fold(entries[:cut]).debate if turn.done}
         later = [entry.event for entry in read.entries_since(viewer, round_id, cut)]
         assert not finished & {event.key for event in later if isinstance(event, TurnEnded)}, cut
         assert len(model.requests) == calls - len(finished), cut

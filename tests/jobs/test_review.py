@@ -5,21 +5,22 @@ from dataclasses import replace
 import pytest
 
 from debate.core import progress
-from debate.core.agents import Agent
+from debate.core.agents import Agent, get_agent
 from debate.errors import Refused, TooLarge
 from debate.exports.csv import csv_bytes, observations_frame
+from debate.exports.json import round_json
 from debate.jobs import results
 from debate.jobs.request import Request, new_round_id
 from debate.service import decide, read, run
 from tests.support.model import Say
-from tests.support.rounds import play
+from tests.support.rounds import go_on, play
 from tests.support.samples import ENGINEER, PM, PM_REPLY, QA, QA_REPLY, SPEC
 from tests.support.waiting import until
 
 
 def test_each_reviewer_hears_all_who_spoke_before(viewer, model):
     round_ = play(viewer)
-    pm, qa, engineer = model.requests
+    pm, qa, engineer, _ = model.requests
     assert "PM-1 [" not in pm.task
     assert "PM-2 [SUGGESTION] minor: Nothing measures the goal" in qa.task
     assert "PM-1 [" in engineer.task
@@ -27,18 +28,13 @@ def test_each_reviewer_hears_all_who_spoke_before(viewer, model):
     assert round_.status == "complete"
     assert round_.observation("ENGINEER-1").builds_on == ("PM-1", "QA-1")
     assert progress.headline(round_) == "1 blocker, 3 major, 1 minor"
-    assert [[point.id for point in thread] for thread in progress.threads(round_.observations)] == [
-        ["PM-1", "QA-1", "ENGINEER-1"],
-        ["QA-2"],
-        ["PM-2"],
-    ]
 
 
-def test_every_turn_shares_one_cached_prefix(viewer, model):
+def test_every_reviewer_shares_one_cached_prefix(viewer, model):
     play(viewer)
     (prefix,) = {
         (request.body["system"], str(request.blocks[0]), str(request.body["output_config"]))
-        for request in model.requests
+        for request in model.requests[:3]
     }
     assert "ephemeral" in prefix[1]
     assert SPEC in model.requests[0].blocks[0]["text"]
@@ -62,9 +58,67 @@ def test_a_duplicate_is_one_card_at_the_worse_severity(viewer, model):
     assert round_.observation("PM-2").severity == "blocker"
 
 
-def test_lesser_points_are_marked_but_a_blocker_never_is(viewer, model):
-    model.answer(PM, "[QUESTION] One\n[MORE]\n[QUESTION] minor: Two\n[QUESTION] blocker: Three\n[QUESTION] One")
-    assert [point.lesser for point in play(viewer).turns[0].observations] == [False, True, False]
+def test_there_is_no_cap_and_the_plain_form_and_the_more_line_still_parse(viewer, model):
+    model.answer(PM, "[QUESTION]: Who pays?\n[MORE]\n" + "\n".join(f"[QUESTION] minor: Gap {at}" for at in range(40)))
+    points = play(viewer).turns[0].observations
+    assert (len(points), points[0].title, any(point.lesser for point in points)) == (41, "Who pays?", False)
+
+
+def test_an_answer_to_a_colleague_goes_on_that_card_and_its_rule_becomes_an_option(viewer, model):
+    model.answer(QA, "[AMENDS] PM-2: A share hides the queue.\nOption: Report the waiting time. — Shows the benefit")
+    model.answer(ENGINEER, "**[DISAGREES]** PM-2: The lockers report nothing.\n\n[AMENDS] QA-9: Doors can jam.")
+    round_ = play(viewer)
+    point = round_.observation("PM-2")
+    assert [(said.agent_name, said.color, said.verb) for said in point.additions] == [
+        ("QA Engineer", "#ef4444", "adds"),
+        ("Engineer", "#22c55e", "disagrees"),
+    ]
+    assert [(option.text, option.by, option.recommended) for option in point.options] == [
+        ("Report the share of reservations collected from lockers.", "", True),
+        ("Report the waiting time.", "QA Engineer", False),
+    ]
+    assert "[AMENDS] PM-2: A share hides the queue." in model.asked(ENGINEER)[0].task
+    assert [point.title for point in round_.observations[2:]] == ["Doors can jam."]
+    assert round_.status == "complete" and "Engineer disagrees: The lockers" in results.as_text(round_)
+
+
+def test_an_agent_whose_own_tag_is_amends_keeps_it(viewer, model):
+    model.answer(QA, "[AMENDS] PM-1 needs a contract change")
+    agents = (get_agent("pm"), get_agent("qa").but(tags=("AMENDS",)))
+    assert play(viewer, agents=agents).observation("QA-1").tag == "AMENDS"
+
+
+def test_a_reviewer_that_is_cut_off_keeps_its_whole_points_and_goes_on(viewer, model):
+    first, second = QA_REPLY.split("\n\n")
+    model.answer(QA, Say(f"{first}\n\n{second[:40]}", stop_reason="max_tokens"))
+    model.answer(lambda seen: QA in seen.task and "Your own reply was cut off" in seen.task, second)
+    round_ = play(viewer)
+    assert (round_.status, [point.id for point in round_.turns[1].observations]) == ("complete", ["QA-1", "QA-2"])
+    assert (round_.turns[1].said_before, "QA-1 [" in model.asked(QA)[1].task) == (first, True)
+    assert "QA Engineer reached the length limit" in results.as_text(round_)
+
+
+def test_retry_gives_more_room_to_a_reviewer_that_was_cut_off_before_any_point(viewer, model):
+    model.answer(QA, Say("", stop_reason="max_tokens"))
+    go_on(viewer, play(viewer))
+    first, second = (seen.body["max_tokens"] for seen in model.asked(QA))
+    assert second == 2 * first
+
+
+def test_a_long_spec_gets_more_room_and_a_word_about_its_end(viewer, model):
+    play(viewer)
+    play(viewer, SPEC * 80)
+    short, long = model.asked(PM)
+    assert long.body["max_tokens"] > 2 * short.body["max_tokens"]
+    assert ["last third" in seen.task for seen in (short, long)] == [False, True]
+
+
+def test_what_a_reviewer_says_beside_an_all_clear_goes_with_the_result(viewer, model):
+    model.answer(lambda _: True, "[NOTHING_FOUND] I skipped the table.")
+    round_ = play(viewer)
+    assert (round_.status, len(model.requests), round_.unranked) == ("complete", 3, False)
+    assert all("I skipped the table." in shown for shown in (results.as_text(round_), results.as_markdown(round_)))
+    assert round_json(round_)["turns"][0]["remarks"] == "I skipped the table."
 
 
 def test_an_unreadable_reply_fails_its_turn_and_keeps_its_text(viewer, model):

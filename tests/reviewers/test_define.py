@@ -52,7 +52,7 @@ def test_a_round_uses_her_panel_and_keeps_it_after_she_changes_it(viewer, model)
     reviewers.discard(viewer, finance.id)
     kept = read.open_round(viewer, round_.id)
     assert (kept.status, kept.observation("FINANCE-1").agent_name) == ("complete", "Finance controller")
-    assert model.asked(SENTENCE)[0].body["model"] == viewer.app.settings.fast_model
+    assert model.asked(SENTENCE)[-1].body["model"] == viewer.app.settings.fast_model
     assert seated(viewer) == ["pm", "qa", "engineer"]
 
 

@@ -170,7 +170,7 @@ def test_an_accepted_blocker_counts_until_the_spec_bears_out_its_fix(viewer, mod
     "again",
     [
         "[CONCERN] major: Texts get lost\nWhy: Phones are unreliable.\nRepeats: QA-1",
-        "[CONCERN] major: The text message might never arrive\nWhy: Without it the reader loses the pickup window.\n"
+        "[CONCERN] major: A text message may never arrive.\nWhy: A reader without the code loses the pickup window.\n"
         'Quote: "we text the reader"',
     ],
 )

@@ -63,7 +63,7 @@ def test_a_branch_is_hers_to_go_on_from_and_leaves_the_original_alone(viewer, mo
     copy = read.open_round(guest, share.branch(guest, token))
     assert share.branch(guest, token) == copy.id and [summary.id for summary in read.history(guest)] == [copy.id]
     assert (copy.observations, copy.marks, copy.cost_usd) == (round_.observations, {}, 0)
-    assert read.files(guest, copy.id) == {} and len(model.requests) == 3
+    assert read.files(guest, copy.id) == {} and len(model.requests) == 4
     decide.decide(guest, copy.id, "PM-1", "accept")
     later = play(guest, after=copy.id)
     assert (later.number, later.observation("PM-2").status) == (2, "dismissed")

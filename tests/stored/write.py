@@ -40,6 +40,7 @@ def shown(round_):
 def script_reviews(model):
     for agent, reply in ((PM, samples.PM_REPLY), (QA, samples.QA_REPLY), (ENGINEER, samples.ENGINEER_REPLY)):
         model.answer(agent, reply)
+    model.answer(samples.CHAIR, samples.chair)
 
 
 def held_review(viewer, model, **request):

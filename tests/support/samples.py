@@ -1,6 +1,10 @@
 """A small spec, and scripted reviews of it."""
 
+import re
+
 PM, QA, ENGINEER = "You are the Product Manager.", "You are the QA Engineer.", "You are the Engineer."
+CHAIR = "You are the panel's chair."
+VERDICT = "Not ready to build. The pickup window matters most."
 EDITOR = "You are the panel's editor."
 
 SPEC = """\
@@ -59,3 +63,19 @@ Quote: "we text the reader"
 Builds on: PM-1, QA-1
 Ask: IT — Which provider sends our texts?
 """
+
+
+def ranking(**said):
+    """A chair's reply that holds only this."""
+    lists = "merges set_aside decide_now other_choices small_fixes for_others better_rules conflicts"
+    return {"verdict": VERDICT, **{name: [] for name in lists.split()}, "ready": False, **said}
+
+
+def chair(seen):
+    """Keeps every point as its reviewer graded it, and groups it by its way forward."""
+    listed = re.search(r"(?s)<points-to-rank-\w+>\n(.*?)</points-to-rank", seen.task)[1]
+    said = ranking()
+    for name, severity, rest in re.findall(r"(?m)^(\S+) \[\w+\] (\w+):(.*(?:\n.+)*)", listed):
+        group = "small_fixes" if "(fix)" in rest else "for_others" if "\nAsk:" in rest else "decide_now"
+        said[group].append({"id": name, "role": "", "severity": severity})
+    return said

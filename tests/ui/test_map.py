@@ -15,8 +15,8 @@ def test_parallel_turns_share_a_column_and_merge_into_the_turn_that_read_them():
     assert [sources(round_, rebuttal) for rebuttal in rebuttals] == [[moderator]] * 3
 
 
-def test_a_failed_turn_is_told_in_words_and_a_name_stays_text(viewer, model):
+def test_a_failed_turn_is_told_in_words_and_a_name_stays_text(visit, model):
     model.answer(samples.QA, Say(samples.QA_REPLY, stop_reason="refusal"))
-    round_ = play(viewer, agents=(get_agent("pm").but(name='"><img src=x> A'), get_agent("qa")))
+    round_ = play(visit(chair=False), agents=(get_agent("pm").but(name='"><img src=x> A'), get_agent("qa")))
     drawn = map_html(round_, columns_of(round_))
     assert "QA Engineer: failed. Read &quot;&gt;&lt;img src=x&gt; A." in drawn and "<img" not in drawn

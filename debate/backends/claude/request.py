@@ -8,10 +8,11 @@ from typing import Any
 from debate.core.briefs import Brief, prompts_of
 from debate.core.observations import Observation
 from debate.core.turns import Turn
-from debate.replies.grammar import as_reply
-from debate.text.words import estimate_tokens
+from debate.replies.grammar import as_amendment, as_reply
+from debate.text.words import count_words, estimate_tokens
 
 _PRIOR_CONTEXT = "{prior_context}"
+_LONG_SPEC_WORDS = 2500
 _TOKENS_PER_IMAGE = 5000
 _WITHOUT_EFFORT = ("claude-haiku-4-5",)
 _prompt = prompts_of(__package__)
@@ -28,6 +29,7 @@ def _said(turn: Turn) -> str:
     if turn.kind != "observations":
         return f"{lines[0]}\n{turn.text}"
     lines += [f"{point.id} {as_reply(point)}" for point in turn.observations]
+    lines += map(as_amendment, turn.additions)
     return "\n\n".join(filter(None, [*lines, turn.remarks if turn.done else ""]))
 
 
@@ -46,7 +48,7 @@ def _texts(brief: Brief) -> tuple[str, str, str]:
     """The system prompt, the spec, and all that follows it."""
     reviewing = brief.kind == "observations"
     system = "\n\n".join([_prompt("system"), *([_prompt("observations")] if reviewing else [])])
-    heard = "\n\n".join(_said(turn) for turn in brief.heard if turn.done or turn.observations)
+    heard = "\n\n".join(_said(turn) for turn in brief.heard if turn.done or turn.observations or turn.additions)
     inline = _PRIOR_CONTEXT in brief.agent.prompt
     earlier = [point for point in brief.earlier if point.closed not in ("merged", "repeated")]
     material = {
@@ -63,6 +65,10 @@ def _texts(brief: Brief) -> tuple[str, str, str]:
     parts.append(brief.instructions)
     if reviewing and earlier:
         parts.append(_prompt("later_round").replace("{to_check}", ", ".join(brief.to_check) or "none"))
+    if reviewing and (length := count_words(brief.spec)) > _LONG_SPEC_WORDS:
+        parts.append(_prompt("long_spec").replace("{words}", f"{length:,}"))
+    if reviewing and any(turn.agent == brief.agent and not turn.done for turn in brief.heard):
+        parts.append(_prompt("go_on"))
     if brief.shape:  # Other servers ignore the schema parameter.
         schema = json.dumps(brief.shape.model_json_schema(), ensure_ascii=False)
         parts.append(f"Reply with one JSON object of this schema, and nothing else:\n{schema}")

@@ -191,7 +191,7 @@ def conclusion_without_ai(key: str, round_: Round, meeting: Meeting) -> Conclude
     kept: list[Observation] = []
     amendments = []
     for point in sorted(meeting.points.values(), key=lambda raised: SEVERITIES.index(raised.severity)):
-        original = next((other for other in kept if same_point(meeting.spec, point, other)), None)
+        original = next((other for other in kept if same_point(point, other)), None)
         if original and not round_.observation(point.id).decisions:
             reason = f"Same point as {original.id}."
             amendments.append(

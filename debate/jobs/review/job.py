@@ -1,30 +1,43 @@
 """The review in turn."""
 
-from debate.core.briefs import prompts_of
+from collections.abc import Sequence
+from dataclasses import replace
+
+from debate.core.agents import Agent
+from debate.core.briefs import Brief, prompts_of
 from debate.core.events import Setup
 from debate.core.turns import Turn
 from debate.engine.floor import Floor, Step
+from debate.jobs import chair
 from debate.jobs.briefs import review_brief
 from debate.jobs.job import Job
+from debate.jobs.request import Request
+from debate.settings import Settings
 
 _prompt = prompts_of(__package__)
 
 
 async def review(floor: Floor) -> None:
-    """Each agent speaks once, having heard everyone before it."""
+    """Each agent speaks once, having heard everyone before it. Then the chair ranks what they raised."""
     heard: list[Turn] = []
     for agent in floor.round.agents:
-        heard.append(
-            await floor.speak(f"review/{agent.id}", review_brief(_prompt("review"), floor.round, agent, heard))
-        )
+        heard.append(await floor.speak(f"review/{agent.id}", _brief(floor.round, agent, heard)))
+    if floor.round.inputs.get("chair"):
+        await chair.rank(floor, heard)
+
+
+def _brief(setup: Setup, agent: Agent, heard: Sequence[Turn] = ()) -> Brief:
+    return review_brief(_prompt("review"), setup, agent, heard)
 
 
 def plan(setup: Setup) -> list[Step]:
-    keys = [f"review/{agent.id}" for agent in setup.agents]
-    return [
-        Step(keys[at], review_brief(_prompt("review"), setup, agent), tuple(keys[:at]))
-        for at, agent in enumerate(setup.agents)
-    ]
+    keys = tuple(f"review/{agent.id}" for agent in setup.agents)
+    steps = [Step(keys[at], _brief(setup, agent), keys[:at]) for at, agent in enumerate(setup.agents)]
+    return [*steps, chair.step(setup, keys)] if setup.inputs.get("chair") else steps
+
+
+def prepare(request: Request, settings: Settings) -> Request:
+    return replace(request, inputs={"chair": settings.chair and not request.checklist})
 
 
 JOB = Job(
@@ -34,6 +47,7 @@ JOB = Job(
     pitch="Find the holes in your spec before your engineers do.",
     run=review,
     plan=plan,
+    prepare=prepare,
     needs_model=False,
     reviews=True,
 )

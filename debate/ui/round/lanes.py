@@ -32,7 +32,7 @@ def phases(round_: Round) -> list[list[Seat]]:
     """Turns in the order of the plan, with seats that are still empty, grouped by phase."""
     order = {seat.key: index for index, seat in enumerate(round_.plan)}
     groups: dict[str, list[Seat]] = {}
-    for seat in (*round_.turns, *round_.unspoken):
+    for seat in (*round_.debate, *round_.unspoken):
         groups.setdefault(seat.phase, []).append(seat)
     return [sorted(seats, key=lambda seat: order.get(seat_of(seat.key), len(order))) for seats in groups.values()]
 
@@ -48,8 +48,8 @@ def mark_of(seat: Seat) -> str:
 
 def show_live_lanes(round_: Round, words: Words) -> None:
     """The phases that are being spoken now or, between two, the one that has just ended."""
-    speaking = [turn for turn in round_.turns if turn.status == "speaking"]
-    now = {seat.phase for seat in speaking or round_.turns[-1:] or round_.plan[:1]}
+    speaking = [turn for turn in round_.debate if turn.status == "speaking"]
+    now = {seat.phase for seat in speaking or round_.debate[-1:] or round_.plan[:1]}
     seats = [seat for seats in phases(round_) for seat in seats if seat.phase in now]
     _show_rows(round_, seats, words)
 
@@ -90,6 +90,9 @@ def _show_lane(round_: Round, seat: Seat, words: Words | None, height: int) -> N
     if words:
         box = box.container(height=height, border=False, autoscroll=True, key=f"words-{mark_of(seat)}")
     with box:
+        if seat.said_before:
+            st.markdown(Stream(seat, round_.spec).feed(seat.said_before, last=True), anchors=False)
+            look.note("It reached the length limit here, and went on.")
         if words and seat.status == "speaking":
             _show_stream(round_.spec, seat, words)
         else:

@@ -25,7 +25,7 @@ def state_of(round_: Round, seat: Seat) -> str:
 
 def sources(round_: Round, seat: Seat) -> list[Seat]:
     """The turns that it read. One that was given extracts of them, and not their replies, names them in the plan."""
-    seats = (*round_.turns, *round_.unspoken)
+    seats = (*round_.debate, *round_.unspoken)
     named = {seat_of(other.key): other for other in seats} | {other.key: other for other in seats}
     heard = [key for key in seat.heard if key != seat.key]
     heard = heard or [key for other in round_.plan if other.key == seat_of(seat.key) for key in other.heard]

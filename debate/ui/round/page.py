@@ -98,7 +98,7 @@ def show_round(viewer: Viewer, view: View) -> None:
 
 
 def show_palette(round_: Round) -> None:
-    seats = (*round_.plan, *round_.turns)
+    seats = (*round_.plan, *round_.debate)
     look.palette([*(seat.agent.color for seat in seats), *(point.color for point in round_.observations)])
 
 

@@ -20,7 +20,9 @@ _SIGNALS = {
     grammar.NOTHING_FOUND: ":gray-badge[Found nothing] ",
     grammar.FIXED: ":green-badge[Says fixed] ",
     grammar.STILL_OPEN: ":orange-badge[Still open] ",
-    grammar.MORE: "**More** ",
+    grammar.MORE: "",
+    grammar.AMENDS: ":violet-badge[Adds to] ",
+    grammar.DISAGREES: ":violet-badge[Disagrees with] ",
 }
 _HUES = {15: "red", 45: "orange", 70: "yellow", 170: "green", 250: "blue", 335: "violet", 360: "red"}
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")

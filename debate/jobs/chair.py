@@ -1,0 +1,75 @@
+"""The turn that ends a review: a verdict, and one ranking of every point."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from debate.core.agents import Agent
+from debate.core.briefs import Brief, prompts_of
+from debate.core.events import Setup
+from debate.core.observations import Observation
+from debate.core.round import Round
+from debate.core.turns import Turn
+from debate.engine.floor import Floor, Halted, Step, variant
+from debate.errors import OverLimit
+from debate.jobs.briefs import room_for
+from debate.jobs.ranking import Ranking, check_ranking, conclusion, to_rank
+from debate.replies.grammar import as_reply
+
+CHAIR = Agent(
+    id="chair",
+    name="Chair",
+    role="chair",
+    color="#8b5cf6",
+    description="Checks each point against the spec, and says what matters first",
+    prompt="You are the panel's chair. You have no stake of your own, and you raise no points.",
+)
+_SEAT = "ranking/chair"
+_prompt = prompts_of(__package__)
+
+
+async def rank(floor: Floor, heard: Sequence[Turn]) -> None:
+    """If it cannot, every point stays as its agent left it."""
+    key = variant(_SEAT, [turn if turn.done else turn.but(text=str(len(turn.observations))) for turn in heard])
+    if not (points := to_rank(floor.round)):
+        return
+    with suppress(OverLimit, Halted):
+        turn = await floor.speak(key, _brief(floor.round, points, heard), partial(check_ranking, points))
+        if turn.done:
+            await floor.conclude(lambda round_: conclusion(key, round_, turn.parsed(Ranking)))
+
+
+def step(setup: Setup, after: tuple[str, ...]) -> Step:
+    return Step(_SEAT, _brief(setup, (), ()), after)
+
+
+def _brief(setup: Setup, points: Sequence[Observation], heard: Sequence[Turn]) -> Brief:
+    listed = {point.id for point in points}
+    known = setup.observations if isinstance(setup, Round) else setup.carried
+    material = {
+        "background from the author": setup.background,
+        "reviewers who did not finish": ", ".join(turn.agent.name for turn in heard if not turn.done),
+        "points to rank": "\n\n".join(map(_listed, points)),
+    }
+    return Brief(
+        _prompt("chair"),
+        CHAIR,
+        setup.spec,
+        material=material,
+        earlier=tuple(point for point in known if not point.turn and point.id not in listed),
+        shape=Ranking,
+        closing=True,
+        max_tokens=room_for(setup.spec),
+    )
+
+
+def _listed(point: Observation) -> str:
+    """With its rules numbered, so that the chair can name one."""
+    lines = [f"{point.id} {as_reply(point.but(fix='', options=()))}"]
+    for number, rule in enumerate(point.rules, 1):
+        kind = "fix" if point.fix else ", ".join(filter(None, ["recommended" * rule.recommended, rule.by])) or "option"
+        lines.append(" — ".join(filter(None, [f"Rule {point.id}.{number} ({kind}): {rule.text}", rule.consequence])))
+    lines += [f"{said.agent_name} {said.verb}: {said.text}" for said in point.additions]
+    if point.check:
+        lines.append(f"From an earlier round, and still open: {point.check.reason}")
+    return "\n".join(lines)

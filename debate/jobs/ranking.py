@@ -1,0 +1,226 @@
+"""What the chair replies with, and what code lets stand of it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from debate.core import progress
+from debate.core.events import Amendment, Concluded, Placing, Verdict
+from debate.core.observations import GROUPS, SEVERITIES, Addition, Clash, Group, Observation, Severity, worst
+from debate.core.round import Round
+from debate.core.spec import BLANK
+from debate.engine.record import Incomplete
+from debate.replies.repeats import folded_into, takes_in
+from debate.text.numbers import numbers_in, unsourced
+from debate.text.quotes import find_quote
+from debate.text.words import as_shown, counted, without_markdown
+
+MOST_TO_DECIDE = 7
+_MOST_LEFT_OUT = 0.2
+"""Asking again costs a whole turn, so a few that are left out are placed by code."""
+
+
+class Graded(BaseModel):
+    id: str
+    severity: Severity
+
+
+class Referred(BaseModel):
+    id: str
+    role: str = Field(description="Who can answer it")
+    severity: Severity
+
+
+class SetAside(BaseModel):
+    id: str
+    reason: str = Field(description="At most 15 words")
+    quote: str = Field(description="The passage of the spec that answers it, or empty")
+    kind: Literal["answered", "not_worth_her_time"]
+
+
+class Merge(BaseModel):
+    id: str
+    into: str = Field(description="The point that stays, from this round or an earlier one")
+    other_rule: bool = Field(description="Whether it proposes a different rule from the one that stays")
+
+
+class Conflict(BaseModel):
+    reason: str = Field(description="At most 15 words")
+    rule: str = Field(description="Such as PM-2.1")
+    other_rule: str
+
+
+class Ranking(BaseModel):
+    verdict: str
+    merges: list[Merge]
+    set_aside: list[SetAside]
+    decide_now: list[Graded]
+    other_choices: list[Graded]
+    small_fixes: list[Graded]
+    for_others: list[Referred]
+    better_rules: list[str] = Field(description="Rules such as PM-2.3 that should be recommended in place of another")
+    conflicts: list[Conflict]
+    ready: bool
+
+    def groups(self) -> dict[Group, Sequence[Graded | Referred]]:
+        return {
+            "decide": self.decide_now,
+            "choice": self.other_choices,
+            "small": self.small_fixes,
+            "others": self.for_others,
+        }
+
+
+def to_rank(round_: Round) -> list[Observation]:
+    return [point for point in progress.current(round_) if point.status != "fixed"]
+
+
+def check_ranking(points: Sequence[Observation], ranking: Ranking) -> None:
+    if not ranking.verdict.strip():
+        raise ValueError("Give a verdict.")
+    named = {
+        _id(item.id) for items in (*ranking.groups().values(), ranking.merges, ranking.set_aside) for item in items
+    }
+    left_out = [point.id for point in points if point.id not in named]
+    if len(left_out) > max(1, _MOST_LEFT_OUT * len(points)):
+        raise Incomplete(f"Give the whole reply again, with a place for each of these too: {', '.join(left_out)}.")
+
+
+def conclusion(key: str, round_: Round, ranking: Ranking) -> Concluded:
+    points = {point.id: point for point in to_rank(round_)}
+    aside = {amendment.observation: amendment for amendment in _set_aside(round_.spec, points, ranking.set_aside)}
+    merges = list(_merges(round_, points, ranking.merges, aside))
+    amendments = [
+        *aside.values(),
+        *(Amendment(observation=repeat.id).but(**folded_into(into)) for repeat, into, _ in merges),
+    ]
+    additions = [_rule_of(repeat, into) for repeat, into, other_rule in merges if other_rule and repeat.rules]
+    clashes = _clashes(round_, ranking.conflicts, {repeat.id: into.id for repeat, into, _ in merges})
+    staying = {name: point for name, point in points.items() if name not in {a.observation for a in amendments}}
+    for repeat, into, _ in merges:  # Should the chair give it no grade of its own.
+        if into.id in staying:
+            staying[into.id] = staying[into.id].but(severity=worst(repeat.severity, staying[into.id].severity))
+    contested = {*clashes, *(addition.observation for addition in additions)}
+    placings = [
+        placing.but(clashes=tuple(clashes[placing.observation]))
+        for placing in _placings(round_.spec, staying, ranking, contested)
+    ]
+    blockers = [
+        placing for placing in placings if placing.severity == "blocker" and points[placing.observation].unresolved
+    ]
+    return Concluded(
+        key=key,
+        amendments=tuple(amendments),
+        additions=tuple(additions),
+        ranking=tuple(placings),
+        verdict=_verdict(round_, ranking, len(blockers)),
+    )
+
+
+def _id(written: str) -> str:
+    return written.strip().upper()
+
+
+def _verdict(round_: Round, ranking: Ranking, blockers: int) -> Verdict:
+    """The chair cannot call a spec ready against its own list, or without having heard everyone."""
+    said = " ".join(without_markdown(ranking.verdict).split())
+    if ranking.ready and blockers:
+        said = f"Not ready to build: {counted(blockers, 'blocker is', 'blockers are')} open."
+    elif ranking.ready and round_.failed_turns:
+        said = "Too early to call it ready: not every reviewer has finished."
+    return Verdict(decision=said, details={"ready": ranking.ready and not blockers and not round_.failed_turns})
+
+
+def _set_aside(spec: str, points: Mapping[str, Observation], wanted: Sequence[SetAside]) -> Iterator[Amendment]:
+    """One that is said to be answered needs a passage that is there, and a blocker goes for no other reason."""
+    for item in wanted:
+        if not (point := points.get(_id(item.id))) or point.decisions:
+            continue
+        reason = without_markdown(item.reason).strip()
+        if item.kind == "answered" and (quote := find_quote(spec, item.quote)):
+            reason = f"The chair finds it answered: “{as_shown(quote)}” {reason}"
+        elif item.kind == "answered" or point.severity == "blocker":
+            continue
+        else:
+            reason = f"The chair finds it not worth your time. {reason}"
+        yield Amendment(observation=point.id, closed="rejected", closed_reason=reason.strip())
+
+
+def _merges(
+    round_: Round, points: Mapping[str, Observation], wanted: Sequence[Merge], aside: Mapping[str, Amendment]
+) -> Iterator[tuple[Observation, Observation, bool]]:
+    """Each repeat, the point that takes it in, and whether it brings another rule."""
+    known = {point.id: point for point in round_.observations}
+    merges = {_id(merge.id): merge for merge in wanted}
+    for name, merge in merges.items():
+        into, passed = _id(merge.into), {name}
+        while into in merges and into not in passed:
+            passed.add(into)
+            into = _id(merges[into].into)
+        repeat, original = points.get(name), known.get(into)
+        if not (repeat and original) or repeat.decisions or into in passed or aside.keys() & {name, into}:
+            continue
+        unseen_rule = merge.other_rule and original.status == "accepted"
+        if takes_in(original, repeat) and not unseen_rule:
+            yield repeat, original, merge.other_rule
+
+
+def _rule_of(repeat: Observation, into: Observation) -> Addition:
+    rules = tuple(rule for rule in repeat.rules if rule.recommended) or repeat.rules
+    return Addition(
+        observation=into.id, text=repeat.title, options=rules, agent_name=repeat.agent_name, color=repeat.color
+    )
+
+
+def _rule(points: Mapping[str, Observation], written: str) -> tuple[str, str] | None:
+    """The id of a point and the text of its rule, from a name such as PM-2.1. A bare id means what it recommends."""
+    name, _, number = _id(written).removeprefix("RULE ").partition(".")
+    rules = points[name].rules if name in points else ()
+    named = [rule for at, rule in enumerate(rules, 1) if (str(at) == number if number else rule.recommended)]
+    return (name, named[0].text) if named else None
+
+
+def _clashes(round_: Round, conflicts: Sequence[Conflict], merged: Mapping[str, str]) -> defaultdict[str, list[Clash]]:
+    points, clashes = {point.id: point for point in round_.observations}, defaultdict[str, list[Clash]](list)
+    for conflict in conflicts:
+        one, other = _rule(points, conflict.rule), _rule(points, conflict.other_rule)
+        for (name, rule), (other_name, other_rule) in [(one, other), (other, one)] if one and other else []:
+            name, other_name = merged.get(name, name), merged.get(other_name, other_name)
+            if name != other_name:
+                reason = without_markdown(conflict.reason)
+                clashes[name].append(Clash(rule=rule, other=other_name, other_rule=other_rule, reason=reason))
+    return clashes
+
+
+def _placings(spec: str, points: Mapping[str, Observation], ranking: Ranking, contested: set[str]) -> list[Placing]:
+    """One for every point, whether or not the chair named it."""
+    better = dict(filter(None, (_rule(points, written) for written in ranking.better_rules)))
+    placed: dict[str, Placing] = {}
+    for group, items in ranking.groups().items():
+        for item in items:
+            role = " ".join(item.role.split())[:60] if isinstance(item, Referred) else ""
+            placing = Placing(observation=_id(item.id), group=group, severity=item.severity, role=role)
+            placed.setdefault(placing.observation, placing)
+    for point in sorted(points.values(), key=lambda point: SEVERITIES.index(point.severity)):
+        group = "others" if point.question and not point.rules else "choice"
+        placed.setdefault(point.id, Placing(observation=point.id, group=group, severity=point.severity))
+    known, result, to_decide = set(numbers_in(spec).values()), [], 0
+    for name, placing in placed.items():
+        if name not in points:
+            continue
+        group, hides_choice = placing.group, name in contested or not _is_finished_wording(points[name], known)
+        if placing.severity == "blocker" and group != "others":
+            group = "decide"
+        elif (group == "decide" and to_decide >= MOST_TO_DECIDE) or (group == "small" and hides_choice):
+            group = "choice"
+        to_decide += group == "decide"
+        result.append(placing.but(group=group, recommended=better.get(name, "")))
+    return sorted(result, key=lambda placing: list(GROUPS).index(placing.group))
+
+
+def _is_finished_wording(point: Observation, known_numbers: set[str]) -> bool:
+    """Safe to accept at a glance: one wording, undisputed, with no blank and no figure that the spec lacks."""
+    alone = bool(point.fix) and not (point.options or point.question or any(said.disagrees for said in point.additions))
+    return alone and not BLANK.search(point.fix) and not unsourced(point.fix, known_numbers)
