@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from debate.core.spec import checked
 from debate.documents.document import LARGEST_FILE, MEGABYTE, Comment, Document, Picture
-from debate.documents.kinds import kind_of
+from debate.documents.kinds import kind_of, read_here
 from debate.documents.sandbox import read_in_child
-from debate.documents.text import read_text
 from debate.errors import Refused, TooLarge
 
 __all__ = ["LARGEST_FILE", "Comment", "Document", "Picture", "read_document"]
@@ -17,9 +16,9 @@ def read_document(data: bytes) -> Document:
     if len(data) > LARGEST_FILE:
         raise TooLarge(
             f"This file is larger than the limit of {LARGEST_FILE // MEGABYTE} MB. "
-            "Save a copy without its pictures, or paste its text."
+            "Save a copy with smaller pictures (Word calls it Compress Pictures), or paste its text."
         )
-    document = read_in_child(data) if kind_of(data) else read_text(data)
+    document = read_in_child(data) if kind_of(data) else read_here(data)
     if not document.text.strip().strip("\ufeff\u200b").strip():
         raise Refused(
             " ".join(["This file is empty: it has no text.", *document.left_out, "Choose another, or paste the text."])

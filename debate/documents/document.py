@@ -1,10 +1,11 @@
 """What every reader returns, and the limits that they share."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from debate.core.spec import LONGEST_SPEC
 from debate.errors import TooLarge
-from debate.text.words import counted
+from debate.text.words import counted, shortened
 
 MEGABYTE = 1024 * 1024
 LARGEST_FILE = 20 * MEGABYTE
@@ -13,6 +14,8 @@ MOST_PACKED_FILES = 2_000
 DEEPEST_ZIP = 2
 DEEPEST_NESTING = 200
 MOST_ELEMENTS = 500_000
+MOST_TAGS = 150_000
+MOST_COMMENTS = 200
 MOST_PAGES = 500
 MOST_PICTURES = 20
 LARGEST_PICTURES = 10 * MEGABYTE
@@ -63,9 +66,9 @@ def check_length(characters: int) -> None:
         raise TooLarge(f"This file has more than {LONGEST_SPEC:,} characters. Review it one part at a time.")
 
 
-def check_elements(markup: bytes) -> None:
+def check_elements(markup: bytes, most: int) -> None:
     """Counting takes a moment, where parsing would run until time or memory ran out."""
-    if markup.count(b"<") - markup.count(b"</") > MOST_ELEMENTS:
+    if markup.count(b"<") - markup.count(b"</") > most:
         raise TooLarge(TOO_COMPLEX)
 
 
@@ -75,5 +78,17 @@ def omitted(number: int, noun: str, advice: str = "") -> list[str]:
     return [sentence.strip()] if number else []
 
 
-def omitted_pictures(number: int) -> list[str]:
-    return omitted(number, "picture", "Put into words anything that only a picture shows.")
+def omitted_hidden(passages: Sequence[str]) -> list[str]:
+    passages = [passage for passage in passages if passage.strip()]
+    return omitted(len(passages), "hidden passage", f"Type in any that the reviewers need: {some_of(passages)}.")
+
+
+def merged_cells(cells: Sequence[str]) -> list[str]:
+    cells = [cell for cell in cells if cell.strip()]
+    return [f"A cell that spans rows stands in the first of them only: {some_of(cells)}."] if cells else []
+
+
+def some_of(passages: Sequence[str]) -> str:
+    """Enough to find them by."""
+    more = f" and {len(passages) - 3:,} more" if len(passages) > 3 else ""
+    return ", ".join(f"“{shortened(passage, 50)}”" for passage in passages[:3]) + more

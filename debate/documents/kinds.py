@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 
-from debate.documents.document import Document
+from debate.documents.document import Document, check_length, some_of
+from debate.documents.gallery import Gallery
 from debate.documents.text import read_text
 from debate.errors import Refused
+from debate.text.words import counted
 
 _USE = "Use a Word, PDF, HTML, Markdown or text file, or paste the text."
 _OFFICE_97 = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyp(?:hei|avif)", re.S)
 _PAGE = re.compile(r"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta)[\s>]", re.I | re.S)
 _FRAGMENT = re.compile(r"<(?:h[1-6]|p|div|table|[uo]l|article|section|title|style)[\s>]", re.I)
+_UNKNOWN_SIGN = re.compile("[\ue000-\uf8ff][^\n\ue000-\uf8ff]{0,30}")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ KINDS = (
     Kind(lambda data: data.startswith((b"PK\x03\x04", b"PK\x05\x06")), "debate.documents.archive:read_zip"),
     Kind(_is_web_archive, "debate.documents.html:read_web_archive"),
     Kind(_is_html, "debate.documents.html:read_html"),
+    Kind(lambda data: b"data:image/" in data, "debate.documents.text:read_text"),
 )
 
 _UNREADABLE: tuple[tuple[Callable[[bytes], object], str], ...] = (
@@ -71,6 +75,17 @@ def kind_of(data: bytes) -> Kind | None:
 
 def read_here(data: bytes) -> Document:
     """Parse in this process, with no guard on time or memory."""
+    gallery = Gallery()
+    document = gallery.into(read_with(data, gallery))
+    check_length(len(document.text))
+    if document.kind == "text" or not (signs := _UNKNOWN_SIGN.findall(document.text)):
+        return document
+    note = f"{counted(len(signs), 'symbol')} from a special font could not be read: {some_of(signs)}."
+    return replace(document, left_out=(*document.left_out, note))
+
+
+def read_with(data: bytes, gallery: Gallery) -> Document:
+    """The pictures stay in the gallery, which may go on to take those of other pages."""
     kind = kind_of(data)
-    reader: Callable[[bytes], Document] = resolve_name(kind.reader) if kind else read_text
-    return reader(data)
+    reader: Callable[[bytes, Gallery], Document] = resolve_name(kind.reader) if kind else read_text
+    return reader(data, gallery)

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from debate.documents.document import MOST_MEMORY, MOST_SECONDS, TOO_COMPLEX, Comment, Document, Picture, check_length
+from debate.documents.document import MOST_MEMORY, MOST_SECONDS, TOO_COMPLEX, Comment, Document, Picture
 from debate.documents.kinds import read_here
 from debate.errors import OverLimit, Refused, TooLarge
 
@@ -44,15 +44,13 @@ def read_in_child(data: bytes) -> Document:
 
 def read_or_refuse(data: bytes) -> Document:
     try:
-        document = read_here(data)
+        return read_here(data)
     except (Refused, ImportError):
         raise
     except (MemoryError, RecursionError):
         raise TooLarge(TOO_COMPLEX) from None
     except Exception:  # Each parser has its own ways to fail on a broken file.
         raise Refused(_DAMAGED) from None
-    check_length(len(document.text))
-    return document
 
 
 def serve() -> None:

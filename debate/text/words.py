@@ -16,7 +16,7 @@ WORD = re.compile(
 )
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _PAIRED = re.compile(
-    r"(?<!`)(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)"
+    r"\\(?P<escaped>[*#>`~_])|(?<!`)(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)"
     r"|(?<![A-Za-z0-9*\\])\*\*(?![\s/]|\*\*)(?P<bold>(?:(?!\*\*)[\s\S])+\*?)(?<![\s/])\*\*(?!\*)"
     r"|(?<![\w*\\])(?P<mark>[*_])(?![\s*_./])(?P<italic>[^*_\n]*[^\s*_\\])(?P=mark)(?![\w*])"
 )
@@ -63,8 +63,8 @@ def without_markdown(text: str) -> str:
 
 
 def _unmarked(pair: re.Match[str]) -> str:
-    if pair["code"]:
-        return pair["code"]
+    if kept := pair["code"] or pair["escaped"]:
+        return kept
     inner = pair["bold"] or pair["italic"]
     return _PAIRED.sub(_unmarked, inner) if WORD.search(inner) else pair[0]
 

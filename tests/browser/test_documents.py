@@ -41,6 +41,9 @@ def test_from_a_rich_paste_and_her_word_file_to_tracked_changes_and_tickets(serv
     expect(page.get_by_text("old Office format")).to_be_visible()
     expect(box).to_have_value(pasted)
 
+    upload(page, "heavy.docx", files.word_spec() + bytes(26 * 2**20))
+    expect(page.get_by_text("Save a copy with smaller pictures")).to_be_visible()
+
     document = docx.Document(io.BytesIO(files.word_spec()))
     document.add_paragraph("The daily limit is TBD.")
     document.add_paragraph("The search must be fast.")

@@ -5,7 +5,7 @@ import unicodedata
 
 import pytest
 
-from debate.documents import LARGEST_FILE, read_document, sandbox
+from debate.documents import LARGEST_FILE, Comment, read_document, sandbox
 from debate.documents.sandbox import read_or_refuse
 from debate.errors import Refused, TooLarge
 from tests.support import files
@@ -45,9 +45,9 @@ def test_word_keeps_its_structure_and_says_what_was_left_out():
     assert [note.split(".")[0] for note in document.left_out] == [
         "1 picture was left out",
         "Tracked changes were read as if accepted",
-        "1 comment was left out",
         "Page headers and footers were left out",
     ]
+    assert document.comments == (Comment("Sam", "Ask legal", "Cards expire"),)
 
 
 def test_word_keeps_equations_readings_and_words_around_a_page_break():
@@ -124,13 +124,37 @@ def test_confluences_word_export_is_read_as_the_web_page_that_it_is():
     assert document.left_out[0].startswith("1 picture was left out.")
 
 
+def test_each_subpage_follows_its_parent_in_natural_order():
+    one, two = " " + "a" * 32, " " + "b" * 32
+    names = [
+        *(f"Top{one}", f"Top{one}/Step 2{one}", f"Top{one}/Step 2{one}/Zebra{one}", f"Top{one}/Step 2{two}"),
+        *(f"Top{one}/Step 2{two}/Ant{one}", f"Top{one}/Step 10{one}", f"Top{one}/Step 10/Bee{one}", "Extras/Notes"),
+    ]
+    export = files.zipped({f"{name}.md": str(names.index(name)) for name in sorted(names, reverse=True)})
+    assert read_or_refuse(export).text.split() == list("01234567")
+
+
+def test_confluences_pages_come_in_the_order_of_its_index():
+    index = '<html><a href="Scope_9.html">Scope</a> <a href="Docks_1.html">Docks</a></html>'
+    export = {"S/Docks_1.html": "<html>Child</html>", "S/Scope_9.html": "<html>Parent</html>", "S/index.html": index}
+    assert read_or_refuse(files.zipped(export)).text.split() == ["Scope", "Docks", "Parent", "Child"]
+
+
+def test_a_note_about_a_zips_pages_names_them():
+    page = "<html>Cards<iframe></iframe><img src=gone.png></html>"
+    assert read_or_refuse(files.zipped({"a.html": page, "b.html": page})).left_out[::2] == (
+        "2 pictures were left out. The file only links to such a picture, and links are never followed.",
+        "In each of “a”, “b”: 1 embedded item was left out.",
+    )
+
+
 def test_notions_zip_gives_the_page_then_its_subpages_and_databases():
     code = "0123456789abcdef" * 2
     inner = {
         f"Cards/Caps {code}.csv": "Plan,Cap\n",
         f"Cards/Caps {code}_all.csv": "\ufeffPlan,Cap\nFree,10\n",
         f"Cards/Fraud {code}.html": PAGE,
-        "Cards/flow.png": files.PICTURE,
+        "Cards/flow.fig": b"",
         f"Cards {code}.md": "# Cards\n",
     }
     document = read_document(files.zipped({"Export-Part-1.zip": files.zipped(inner)}))
@@ -152,7 +176,7 @@ def test_plain_text_loads_no_parser_and_starts_no_process():
     script = (
         "import sys; sys.addaudithook(lambda event, _: event == 'subprocess.Popen' and sys.exit('started'));"
         "from debate.documents import sandbox, read_document; read_document(b'Cards');"
-        "print(*{'mammoth', 'bs4', 'lxml', 'pypdfium2'} & set(sys.modules), end='')"
+        "print(*{'mammoth', 'bs4', 'lxml', 'pypdfium2', 'pdfplumber', 'css_inline', 'PIL'} & set(sys.modules), end='')"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout == b""
 
@@ -226,7 +250,8 @@ PARSERS_REFUSALS = {
     "unpacks to more than 100 MB": lambda: files.zipped({"a.md": bytes(101 * 1024 * 1024)}),
     "more than 2,000 others": lambda: files.zipped({f"{number}.md": "" for number in range(2_001)}),
     "packed more than 2 deep": lambda: files.zipped({"a.zip": files.zipped({"b.zip": files.zipped({"c.md": "C"})})}),
-    "too large or complex": lambda: b"<html>" + b"<p>" * 500_001,
+    "too large or complex": lambda: b"<html>" + b"<p>" * 150_001,
+    "more than 500,000 char": lambda: b"<html>" + (b"<p>" + b"cards " * 2_000) * 1_000,
     "nested more than 200": lambda: b"<html>" + b"<div>" * 5_000 + b"Cards",
 }
 

@@ -4,8 +4,11 @@ import io
 import zipfile
 
 import docx
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from lxml import etree
+from PIL import Image
 
 from debate.core.edits import Edit
 from debate.core.observations import Observation
@@ -24,6 +27,69 @@ PICTURE = bytes.fromhex(
 
 def run(text, looks=""):
     return f'<w:r><w:rPr>{looks}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
+
+
+def picture(color="red", size=(400, 300), form="PNG", **options):
+    Image.new("RGB", size, color).save(file := io.BytesIO(), form, **options)
+    return file.getvalue()
+
+
+def word_file(*blocks, **parts):
+    """The least that Word opens. Each block is a table, or what a paragraph holds; each part is its inner XML."""
+    office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    package = "http://schemas.openxmlformats.org/package/2006"
+    body = "".join(block if block.startswith("<w:tbl>") else f"<w:p>{block}</w:p>" for block in blocks)
+    parts = {"document": f"<w:body>{body}<w:sectPr/></w:body>", "styles": "", **parts}
+
+    def links(*pairs):
+        inner = (f'<Relationship Id="{kind}" Type="{office}/{kind}" Target="{to}"/>' for kind, to in pairs)
+        return f'<Relationships xmlns="{package}/relationships">{"".join(inner)}</Relationships>'
+
+    kind = "application/vnd.openxmlformats-officedocument.wordprocessingml"
+    types = (f'<Override PartName="/word/{name}.xml" ContentType="{kind}.{name}+xml"/>' for name in parts)
+    return zipped(
+        {
+            "[Content_Types].xml": f'<Types xmlns="{package}/content-types">{"".join(types)}</Types>'.replace(
+                ".document+", ".document.main+"
+            ),
+            "_rels/.rels": links(("officeDocument", "word/document.xml")),
+            "word/_rels/document.xml.rels": links(*((name, f"{name}.xml") for name in parts if name != "document")),
+            **{f"word/{name}.xml": f"<w:{name} {NAMESPACES}>{xml}</w:{name}>" for name, xml in parts.items()},
+        }
+    )
+
+
+def table(*rows):
+    """A row is its settings, and then the text of each cell."""
+    cells = ("".join(f"<w:tc><w:p>{run(text)}</w:p></w:tc>" for text in texts) for _, *texts in rows)
+    inner = (f"<w:tr><w:trPr>{row[0]}</w:trPr>{xml}</w:tr>" for row, xml in zip(rows, cells, strict=True))
+    return f"<w:tbl>{''.join(inner)}</w:tbl>"
+
+
+def mock_ups_and_comments():
+    """Two mock-ups, three open comments of which one has a reply, and one that is resolved."""
+    document = blank_document()
+    document.add_heading("Gift cards", 1)
+    for before, words, after, said, author in (
+        ("A card costs ", "$5", " to send.", "Finance says 3.", "Sam"),
+        ("A refund costs ", "$5", " too.", "Why?", "Priya"),
+        ("Cards ", "never expire", ".", "Ask legal.", "Sam"),
+        ("Codes have ", "16 digits", ".", "Too long.", "Lee"),
+    ):
+        add_xml(document, run(before) + run(words, "<w:b/>") + run(after))
+        document.add_comment(document.paragraphs[-1].runs[1], said, author=author)
+    document.add_comment(document.paragraphs[1].runs[1], "They agreed to 4.", author="Lee")
+    document.add_picture(io.BytesIO(picture("red")))
+    document.add_paragraph("The wallet", "Caption")
+    document.add_picture(io.BytesIO(picture("blue")))._inline.docPr.set("descr", "Checkout [new]")
+    for number, comment in enumerate(document.comments):
+        comment.paragraphs[-1]._p.set("{http://schemas.microsoft.com/office/word/2010/wordml}paraId", f"0{number}")
+    states = '<x:commentEx x:paraId="03" x:done="1"/><x:commentEx x:paraId="04" x:paraIdParent="00" x:done="0"/>'
+    extended = f'<x:commentsEx xmlns:x="http://schemas.microsoft.com/office/word/2012/wordml">{states}</x:commentsEx>'
+    kind = "application/vnd.openxmlformats-officedocument.wordprocessingml.commentsExtended+xml"
+    part = Part(PackURI("/word/commentsExtended.xml"), kind, extended.encode())
+    document.part.relate_to(part, "http://schemas.microsoft.com/office/2011/relationships/commentsExtended")
+    return saved(document)
 
 
 def add_xml(document, content):
@@ -90,19 +156,22 @@ def words_at(x, y, text, size=10):
     return f"BT /F1 {size} Tf {x} {y} Td ({text}) Tj ET\n"
 
 
-def pdf(pages, trailer=""):
-    """Each page is its drawing commands."""
+def pdf(pages, trailer="", annotations=()):
+    """Each page is its drawing commands. The annotations are on the first, and are objects 100 and up."""
+    notes = " ".join(f"{100 + number} 0 R" for number in range(len(annotations)))
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[{notes}]>>>>",
         f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>",
         "<</Type/Font/Subtype/Type1/BaseFont/Courier/Encoding/WinAnsiEncoding>>",
     ]
     for page in pages:
         resources = "/MediaBox[0 0 612 792]/Resources<</Font<</F1 3 0 R>>>>"
+        resources += f"/Annots[{notes}]" if len(objects) == 3 else ""
         objects.append(f"<</Type/Page/Parent 2 0 R{resources}/Contents {len(objects) + 2} 0 R>>")
         objects.append(f"<</Length {len(page)}>>\nstream\n{page}\nendstream")
     body = "".join(f"{number} 0 obj\n{source}\nendobj\n" for number, source in enumerate(objects, 1))
+    body += "".join(f"{number} 0 obj\n<</Type/Annot{note}>>\nendobj\n" for number, note in enumerate(annotations, 100))
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R{trailer}>>\n%%EOF".encode("cp1252")
 
 

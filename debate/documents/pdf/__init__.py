@@ -1,23 +1,65 @@
-"""PDF files, which hold only placed letters: this finds the lines, and `pdf_layout` the paragraphs."""
+"""PDF files, which hold only placed letters and shapes. Where their layout is doubtful, the page is named."""
 
-import ctypes
-import math
 import re
-from itertools import groupby
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from io import BytesIO
+from itertools import pairwise
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from debate.documents.document import MOST_PAGES, Document, omitted_pictures
+from debate.documents.comments import Thread, open_comments
+from debate.documents.document import MOST_PAGES, Document, omitted_hidden
+from debate.documents.gallery import Gallery
+from debate.documents.pdf.annotations import strike_outs, threads_of, with_form_values
 from debate.documents.pdf.layout import Line, as_markdown, without_margins
-from debate.documents.pdf.tables import Grid, grids_of
+from debate.documents.pdf.letters import Letter, letters_of, lines_of
+from debate.documents.pdf.shapes import Box, Shapes, shapes_of
+from debate.documents.pdf.tables import grids_of
+from debate.documents.pictures import LONGEST_SIDE, cleaned
 from debate.errors import Refused, TooLarge
 
-# PDFium puts one of these two codes in place of a hyphen and the line break after it.
-_LINE = re.compile(r"[^\s\u200b\x02\ufffe](?:[^\r\n\x02\ufffe]*[^\s\u200b])?")
+_CAPTION = re.compile(r"(?:Figure|Fig\.|Screen|Picture|Image|Diagram|Exhibit) ?\d", re.IGNORECASE)
 
 
-def read_pdf(data: bytes) -> Document:
+def read_pdf(data: bytes, gallery: Gallery) -> Document:
+    pdf = _opened(data)
+    pages: list[list[Line]] = []
+    pictures: list[list[Line]] = []
+    threads: list[Thread] = []
+    hidden: list[str] = []
+    doubts: defaultdict[str, list[str]] = defaultdict(list)
+    for number, page in enumerate(pdf, 1):
+        shapes = shapes_of(page)
+        letters, unseen = letters_of(page, shapes, strike_outs(page))
+        pages.append(lines_of(with_form_values(page, letters), grids_of(shapes)))
+        pictures.append(list(_pictures(pdf, number, shapes, pages[-1], gallery)))
+        threads += threads_of(page, letters)
+        hidden.append(unseen)
+        for doubt in _doubts(letters, pages, shapes):
+            doubts[doubt].append(str(number))
+        page.close()
+    if not any(pages):
+        raise Refused(
+            "This PDF has no text in it, as happens with a scan. "
+            "Use the original document, or run text recognition (OCR) on it first."
+        )
+    pages, dropped = without_margins(pages)
+    for lines, marks in zip(pages, pictures, strict=True):
+        for mark in (mark for mark in marks if not gallery.drop_if_logo(mark.text)):
+            lines.insert(next((at for at, line in enumerate(lines) if line.y < mark.y), len(lines)), mark)
+    text = as_markdown(pages)
+    comments, unheard = open_comments(threads, text)
+    notes = [f"{doubt}: {', '.join(numbers)}." for doubt, numbers in doubts.items()] + omitted_hidden(hidden) + unheard
+    if dropped:
+        notes.append("Page numbers, headers and footers were left out.")
+    notes.append("Headings and tables were worked out from the PDF's layout, so check them.")
+    return Document(text, "pdf", tuple(notes), comments=comments)
+
+
+def _opened(data: bytes) -> pdfium.PdfDocument:
     try:
         pdf = pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
@@ -26,83 +68,50 @@ def read_pdf(data: bytes) -> Document:
         raise
     if len(pdf) > MOST_PAGES:
         raise TooLarge(f"This PDF has {len(pdf):,} pages, and the limit is {MOST_PAGES}. Save the pages to review.")
-    pages, pictures, scanned = [], 0, []
-    for number, page in enumerate(pdf, 1):
-        pages.append(_lines(page))
-        images = sum(1 for _ in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-        pictures += images
-        if images and not pages[-1]:
-            scanned.append(str(number))
-        page.close()
-    if not any(pages):
-        raise Refused(
-            "This PDF has no text in it, as happens with a scan. "
-            "Use the original document, or run text recognition (OCR) on it first."
-        )
-    pages, dropped = without_margins(pages)
-    notes = omitted_pictures(pictures)
-    if scanned:
-        notes.append(f"These pages are scans or pictures, with no text to read: {', '.join(scanned)}.")
-    if dropped:
-        notes.append("Page numbers, headers and footers were left out.")
-    notes.append("Headings and tables were worked out from the PDF's layout, so check them.")
-    return Document(as_markdown(pages), "pdf", tuple(notes))
+    pdf.init_forms()
+    return pdf
 
 
-def _lines(page: pdfium.PdfPage) -> list[Line]:
-    """A table counts as one line, which stands where its first words do."""
-    letters, grids = page.get_textpage(), grids_of(page)
-    # One code for each index: PDFium's own text of a page skips some, and then the boxes no longer match.
-    codes = (raw.FPDFText_GetUnicode(letters, index) for index in range(letters.count_chars()))
-    text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
-
-    def place(index: int) -> tuple[Line, int, int] | None:
-        left, bottom, right, top = letters.get_charbox(index)
-        cells = ((table, grid.cell((left + right) / 2, (bottom + top) / 2)) for table, grid in tables.items())
-        return next(((table, *cell) for table, cell in cells if cell), None)
-
-    tables = {_empty_table(grid): grid for grid in grids}
-    lines: list[Line] = []
-    for match in _LINE.finditer(text):
-        visible = (index for index in range(*match.span()) if text[index].strip())
-        for cell, run in groupby(visible, key=place if grids else lambda _: None):
-            indexes = list(run)
-            line = _line(letters, text, indexes[0], indexes[-1])
-            if cell and line.text:
-                table, row, column = cell
-                table.rows[row][column].append(line)
-                lines += [] if table in lines else [table]
-            elif line.text:
-                lines.append(line)
-    return lines
+def _doubts(letters: list[Letter], pages: list[list[Line]], shapes: Shapes) -> Iterator[str]:
+    """About the last of the pages."""
+    lines = pages[-1]
+    tables = [line for line in lines if line.rows]
+    if shapes.pictures and not lines:
+        yield "These pages are scans or pictures, with no text to read"
+    if any(letter.pen.invisible for letter in letters):
+        yield "The text was recognised from a scan, so check its numbers, on these pages"
+    if sum(letter.pen.turned for letter in letters) > 20:
+        yield "Text runs sideways, and may be out of order, on these pages"
+    if any(one.gapped and other.gapped for one, other in pairwise(lines)):
+        yield "Columns or a table without lines were read as plain lines on these pages"
+    if any(table.merged for table in tables):
+        yield "A cell that spans rows stands in the first of them only, on these pages"
+    if any(len(table.rows) > 2 and not all(map(any, zip(*table.rows[1:], strict=True))) for table in tables):
+        yield "A table has an empty column, which may hold drawn ticks, on these pages"
+    if tables and len(pages) > 1 and any(line.rows for line in sorted(pages[-2], key=lambda line: line.y)[:3]):
+        yield "A table may run on from the page before, so check its first row, on these pages"
+    if shapes.has_tick_boxes:
+        yield "Small drawn marks, such as tick boxes, are not read on these pages"
+    if shapes.has_diagram:
+        yield "Only the words of a drawn diagram are read, not its shapes, on these pages"
 
 
-def _empty_table(grid: Grid) -> Line:
-    rows: list[list[list[Line]]] = [[[] for _ in grid.xs[1:]] for _ in grid.ys[1:]]
-    return Line("|", grid.xs[0], grid.xs[-1], (grid.ys[0] + grid.ys[-1]) / 2, 1, False, rows)
+def _pictures(
+    pdf: pdfium.PdfDocument, number: int, shapes: Shapes, lines: list[Line], gallery: Gallery
+) -> Iterator[Line]:
+    for box, identity in shapes.pictures:
+        below = (line.text for line in lines if 0 < box.bottom - line.y < 40 and _CAPTION.match(line.text))
+        size = (box.right - box.left) * 4 / 3, (box.top - box.bottom) * 4 / 3
+        caption = next(below, f"page {number}")
+        if (token := gallery.drawn(identity, size, caption, partial(_rendered, pdf, number, box))) != caption:
+            yield Line(token, token, box.left, box.right, (box.top + box.bottom) / 2, size=0.1)
 
 
-def _line(letters: pdfium.PdfTextPage, text: str, first: int, last: int) -> Line:
-    left, bottom, _, _ = letters.get_charbox(first, loose=True)
-    _, last_bottom, right, _ = letters.get_charbox(last, loose=True)
-    words = re.sub("[\x02\ufffe]", "\xad", text[first : last + 1]).replace("\u200b", "")
-    return Line(
-        text=" ".join(words.encode("utf-16", "surrogatepass").decode("utf-16", "replace").split()),
-        left=left,
-        right=right,
-        y=max(bottom, last_bottom),
-        size=max(min(_size(letters, first), _size(letters, last)), 1),
-        bold=all(_is_bold(letters, index) for index in (first, (first + last) // 2, last) if text[index].strip()),
-    )
-
-
-def _size(letters: pdfium.PdfTextPage, index: int) -> float:
-    matrix = raw.FS_MATRIX()
-    raw.FPDFText_GetMatrix(letters, index, matrix)
-    return round(float(raw.FPDFText_GetFontSize(letters, index)) * math.hypot(matrix.c, matrix.d), 1)
-
-
-def _is_bold(letters: pdfium.PdfTextPage, index: int) -> bool:
-    name = ctypes.create_string_buffer(128)
-    raw.FPDFText_GetFontInfo(letters, index, name, len(name), None)
-    return b"bold" in name.value.lower()
+def _rendered(pdf: pdfium.PdfDocument, number: int, box: Box) -> bytes:
+    """That part of the page, so that the picture is cropped, turned and drawn over as she sees it."""
+    page = pdf[number - 1]
+    page.set_cropbox(*box)
+    scale = min(LONGEST_SIDE / max(page.get_size()), 3)
+    page.render(scale=scale, draw_annots=False).to_pil().save(bitmap := BytesIO(), "BMP")
+    page.set_cropbox(*page.get_mediabox())
+    return cleaned(bitmap.getvalue())

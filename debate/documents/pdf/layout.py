@@ -5,30 +5,45 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from debate.documents.tables import markdown_table
+from debate.documents.gallery import TOKEN
+from debate.documents.markdown import literal, markdown_table
+from debate.documents.symbols import TICKS
 from debate.text.words import UNSPACED
 
 _BULLET = re.compile(r"[•●○◦▪■□‣·\ue000-\uf8ff]\s*|[-–*o] (?=\S)")
+_TICK = re.compile(rf"\[[x ]\]|[{''.join(TICKS)}]")
 _NUMBER = re.compile(r"(?:\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})[.)]|\d+(?:\.\d+)+\.?) ")
 _PAGE_NUMBER = re.compile(r"(?:page |p\. ?)?[-– ]*(?:#|[ivx]{1,5})[-– ]*(?:(?:of|/) ?#)?")
 _CONTENTS_END = re.compile(r"[ .]\d{1,3}$")
 _NO_SPACE = re.compile(f"(?![\uac00-\ud7af])[{UNSPACED}\u3000-\u303f\uff00-\uffef]")
 _SENTENCE_END = tuple(".:!?。：！？")
 _MARGIN_LINES = 3
+STRUCK, RAISED, LOWERED = "\ufdd2\ufdd3", "\ufdd4\ufdd5", "\ufdd6\ufdd7"
+"""The codes that open and close each look, until the text has been escaped."""
+_LOOKS = str.maketrans(
+    dict(zip(STRUCK + RAISED + LOWERED, ["~~", "~~", "<sup>", "</sup>", "<sub>", "</sub>"], strict=True))
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Line:
     text: str
     """Ends in a soft hyphen where a hyphen ended the line."""
+    marked: str
+    """The same, with its looks."""
     left: float
     right: float
     y: float
     """In points, up from the foot of the page."""
     size: float
-    bold: bool
+    bold: bool = False
+    gapped: bool = False
+    """It has a space as wide as that between columns."""
     rows: list[list[list["Line"]]] = field(default_factory=list)
     """The lines of each cell, if this stands for a whole table."""
+    merged: bool = False
+    open_top: bool = False
+    """No line runs above the table, as when its first row began on the page before."""
 
 
 def without_margins(pages: list[list[Line]]) -> tuple[list[list[Line]], bool]:
@@ -80,13 +95,17 @@ def as_markdown(pages: list[list[Line]]) -> str:
                 paragraphs.append([line])
     larger = sorted((size for size in sizes if size > 1.12 * body), reverse=True)
     vocabulary = {word for line in lines for word in re.findall(r"[\w-]+", line.text.lower())}
-    blocks = [
-        _table(paragraph, vocabulary, leading)
-        if paragraph[0].rows
-        else _marked(_joined(paragraph, vocabulary), paragraph[0], larger)
-        for paragraph in paragraphs
-    ]
-    return re.sub(r"(?m)^(- .*\n)\n(?=- )", r"\1", "\n\n".join(blocks)) + "\n"
+    blocks = []
+    items: list[tuple[float, int]] = []  # Where each open list item starts, and how far its sublist is set in.
+    for paragraph in paragraphs:
+        first = paragraph[0]
+        block = _table(paragraph, vocabulary, leading) if first.rows else _marked(paragraph, vocabulary, larger)
+        label = re.match(r"- |\d{1,3}[.)] ", block)
+        items = [item for item in items if label and item[0] < first.left - first.size]
+        indent = items[-1][1] if items else 0
+        items += [(first.left, indent + label.end())] if label else []
+        blocks.append(" " * indent + block)
+    return re.sub(r"(?m)^( *- .*\n)\n(?= *- )", r"\1", "\n\n".join(blocks)) + "\n"
 
 
 def _within(line: Line) -> list[Line]:
@@ -102,10 +121,22 @@ def _table(parts: list[Line], vocabulary: set[str], leading: float) -> str:
             if _BULLET.match(line.text) or above.y - line.y > (leading + 0.5) * above.size:
                 paragraphs.append([])
             paragraphs[-1].append(line)
-        return "\n".join(_joined(paragraph, vocabulary) for paragraph in paragraphs)
+        return "\n".join(_written(_joined(paragraph, vocabulary)) for paragraph in paragraphs)
 
-    first, *others = ([[text(cell) for cell in row] for row in part.rows] for part in parts)
-    return markdown_table([*first, *(row for rows in others for row in rows[rows[0] == first[0] :])])
+    rows: list[list[str]] = []
+    for part in parts:
+        more = [[text(cell) for cell in row] for row in part.rows]
+        repeats_head = bool(rows) and more[0] == rows[0]
+        more = more[repeats_head:]
+        if rows and more and (_is_rest(more[0]) or (part.open_top and not repeats_head and not all(more[0]))):
+            rows[-1] = [f"{start} {rest}".strip() for start, rest in zip(rows[-1], more.pop(0), strict=True)]
+        rows += more
+    return markdown_table(rows)
+
+
+def _is_rest(row: list[str]) -> bool:
+    """Of a row that began on the page before."""
+    return not row[0] and any(cell[:1].islower() for cell in row)
 
 
 def _runs_on(above: Line, line: Line) -> bool:
@@ -115,10 +146,14 @@ def _runs_on(above: Line, line: Line) -> bool:
 def _continues(above: Line, line: Line, page: list[Line], leading: float) -> bool:
     if above.rows or line.rows:
         return bool(above.rows and line.rows) and line is page[0] and len(above.rows[0]) == len(line.rows[0])
+    if TOKEN.match(above.text) or TOKEN.match(line.text) or line.marked.startswith(RAISED[0]):
+        return False
     if above.text.endswith("\xad") or _BULLET.fullmatch(above.text):
         return True
     if (
         _BULLET.match(line.text)
+        or _TICK.match(line.text)
+        or (above.gapped and line.gapped)
         or abs(above.size - line.size) > 1
         or (above.bold > line.bold and not _runs_on(above, line))
     ):
@@ -142,7 +177,7 @@ def _continues(above: Line, line: Line, page: list[Line], leading: float) -> boo
 
 
 def _joined(paragraph: list[Line], vocabulary: set[str]) -> str:
-    text = paragraph[0].text
+    text = paragraph[0].marked
     for line in paragraph[1:]:
         if text.endswith("\xad"):
             # The hyphen goes only if the document spells the word without it elsewhere.
@@ -150,14 +185,19 @@ def _joined(paragraph: list[Line], vocabulary: set[str]) -> str:
             text = text[:-1] + ("" if word.lower() in vocabulary else "-")
         elif not (_NO_SPACE.match(text[-1]) and _NO_SPACE.match(line.text)):
             text += " "
-        text += line.text
-    return text.replace("\xad", "-")
+        text += line.marked
+    return text.replace("\xad", "-").replace(f"{STRUCK[1]} {STRUCK[0]}", " ")
 
 
-def _marked(text: str, first: Line, larger: list[float]) -> str:
+def _marked(paragraph: list[Line], vocabulary: set[str], larger: list[float]) -> str:
+    text, first = _joined(paragraph, vocabulary), paragraph[0]
     if bullet := _BULLET.match(text):
-        return f"- {text[bullet.end() :]}"
+        return f"- {_written(text[bullet.end() :])}"
     if len(text) < 120 and (first.size in larger or (first.bold and not text.endswith((".", "。")))):
         level = larger.index(first.size) if first.size in larger else len(larger)
-        return f"{'#' * min(level + 1, 4)} {text}"
-    return text
+        return f"{'#' * min(level + 1, 4)} {_written(text)}"
+    return _written(text)
+
+
+def _written(text: str) -> str:
+    return literal(text).translate(_LOOKS)

@@ -1,95 +1,72 @@
-"""Finds the tables of a PDF page by their ruled lines."""
+"""The tables of a PDF page. pdfplumber finds their cells among the ruled lines."""
 
-import ctypes
 from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any
 
-import pypdfium2 as pdfium
-from pypdfium2 import raw
+from debate.documents.pdf.shapes import NEAR, Box, Shapes
 
-_NEAR = 3
-"""In points: lines this close are one line."""
-_MOST_RULES = 5_000
+_MOST_RULES = 400
 
 
-class Rule(NamedTuple):
-    at: float
-    start: float
-    end: float
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Grid:
-    xs: tuple[float, ...]
-    ys: tuple[float, ...]
+    box: Box
+    xs: list[float]
+    ys: list[float]
+    """Upwards, as the page counts."""
+    cells: dict[tuple[int, int], tuple[int, int]]
+    """For each row and column, those at which its cell starts. Rows count from the top."""
+    open_top: bool
 
     def cell(self, x: float, y: float) -> tuple[int, int] | None:
-        """The row, counted from the top, and the column."""
-        if not (self.xs[0] < x < self.xs[-1] and self.ys[0] < y < self.ys[-1]):
-            return None
-        return len(self.ys) - 1 - bisect(self.ys, y), bisect(self.xs, x) - 1
+        return self.cells.get((len(self.ys) - 1 - bisect(self.ys, y), bisect(self.xs, x) - 1))
 
 
-def grids_of(page: pdfium.PdfPage) -> list[Grid]:
-    """Only whole grids count, so that a flowchart's boxes stay text."""
-    strokes = list(_strokes(page))
-    if len(strokes) > _MOST_RULES:
+def grids_of(shapes: Shapes) -> list[Grid]:
+    """Only what has two columns and is mostly cells counts, so that a frame and a flowchart stay text."""
+    if len({round(rule.at) for rule in shapes.upright}) < 3:
         return []
-    upright = _joined(Rule(x, *sorted((y, to_y))) for x, y, to_x, to_y in strokes if abs(x - to_x) < 1)
-    level = _joined(Rule(y, *sorted((x, to_x))) for x, y, to_x, to_y in strokes if abs(y - to_y) < 1)
-    grids: list[Grid] = []
-    for side in sorted(upright, key=lambda rule: rule.start - rule.end):
-        if any(grid.ys[0] - _NEAR < (side.start + side.end) / 2 < grid.ys[-1] + _NEAR for grid in grids):
-            continue
-        # An inner line may stop short, under a heading that spans the columns.
-        within = [rule for rule in upright if rule.start > side.start - _NEAR and rule.end < side.end + _NEAR]
-        xs = sorted({rule.at for rule in within if rule.end - rule.start > (side.end - side.start) / 2})
-        across = (rule for rule in level if rule.start < xs[0] + _NEAR and rule.end > xs[-1] - _NEAR)
-        ys = _distinct([side.start, side.end, *(rule.at for rule in across if side.start < rule.at < side.end)])
-        closed = any(
-            abs(rule.at - ys[-1]) < _NEAR and rule.end - rule.start > xs[-1] - xs[0] - 2 * _NEAR for rule in level
-        )
-        if closed and len(xs) > 2 and len(ys) > 1:
-            grids.append(Grid(tuple(xs), tuple(ys)))
-    return grids
+    # Its functions take our lines as they are. Its own pages would parse the file again, at five times the cost.
+    from pdfplumber import table
+
+    edges = [_edge("v", x, low, x, high) for x, low, high in shapes.upright]
+    edges += [_edge("h", left, y, right, y) for y, left, right in shapes.level]
+    edges = table.merge_edges(edges, NEAR, NEAR, NEAR, NEAR)
+    if len(edges) > _MOST_RULES:
+        return []
+    closing = _closing_edges(edges)
+    crossings = table.edges_to_intersections([*edges, *closing], NEAR, NEAR)
+    grids = []
+    for found in table.cells_to_tables(table.intersections_to_cells(crossings)):
+        boxes = [Box(*cell) for cell in found]
+        xs = sorted({x for box in boxes for x in (box.left, box.right)})
+        ys = sorted({y for box in boxes for y in (box.bottom, box.top)}, reverse=True)
+        cells = {
+            (row, column): (ys.index(box.top), xs.index(box.left))
+            for box in boxes
+            for row in range(ys.index(box.top), ys.index(box.bottom))
+            for column in range(xs.index(box.left), xs.index(box.right))
+        }
+        if len(xs) > 2 and len(cells) > 0.7 * (len(xs) - 1) * (len(ys) - 1):
+            open_top = any(edge["top"] == ys[0] for edge in closing)
+            grids.append(Grid(Box(xs[0], ys[-1], xs[-1], ys[0]), xs, ys[::-1], cells, open_top))
+    return sorted(grids, key=lambda grid: grid.box.right - grid.box.left)
 
 
-def _strokes(page: pdfium.PdfPage) -> Iterator[tuple[float, float, float, float]]:
-    """Stroked lines, and the edges of filled shapes that are thin enough to pass for lines."""
-    x, y, fill, stroked = ctypes.c_float(), ctypes.c_float(), ctypes.c_int(), ctypes.c_int()
-    for path in page.get_objects([raw.FPDF_PAGEOBJ_PATH], max_depth=1):
-        raw.FPDFPath_GetDrawMode(path, fill, stroked)
-        matrix, last, points = path.get_matrix(), None, []
-        lines = []
-        for index in range(min(raw.FPDFPath_CountSegments(path), _MOST_RULES)):
-            segment = raw.FPDFPath_GetPathSegment(path, index)
-            raw.FPDFPathSegment_GetPoint(segment, x, y)
-            points.append(point := matrix.on_point(x.value, y.value))
-            if last and raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_LINETO:
-                lines.append((*last, *point))
-            last = point
-        if stroked.value or (points and min(max(axis) - min(axis) for axis in zip(*points, strict=True)) < _NEAR):
-            yield from lines
+def _closing_edges(edges: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A row that a page's end cuts through may have no line across there."""
+    level = [edge for edge in edges if edge["orientation"] == "h"]
+    loose: defaultdict[int, list[float]] = defaultdict(list)
+    for side in (edge for edge in edges if edge["orientation"] == "v"):
+        for y in (side["top"], side["bottom"]):
+            if not any(abs(y - h["top"]) <= NEAR and h["x0"] - NEAR <= side["x0"] <= h["x1"] + NEAR for h in level):
+                loose[round(y)].append(side["x0"])
+    return [_edge("h", min(xs), y, max(xs), y) for y, xs in loose.items() if len(xs) > 2]
 
 
-def _joined(rules: Iterable[Rule]) -> list[Rule]:
-    """Word draws each cell's border by itself."""
-    long = [rule for rule in rules if rule.end - rule.start > _NEAR]
-    places = _distinct(rule.at for rule in long)
-    joined: list[Rule] = []
-    for rule in sorted(rule._replace(at=places[bisect(places, rule.at) - 1]) for rule in long):
-        if joined and joined[-1].at == rule.at and rule.start < joined[-1].end + _NEAR:
-            joined[-1] = joined[-1]._replace(end=max(joined[-1].end, rule.end))
-        else:
-            joined.append(rule)
-    return joined
-
-
-def _distinct(numbers: Iterable[float]) -> list[float]:
-    kept: list[float] = []
-    for number in sorted(numbers):
-        if not kept or number - kept[-1] > _NEAR:
-            kept.append(number)
-    return kept
+def _edge(orientation: str, left: float, low: float, right: float, high: float) -> dict[str, Any]:
+    """pdfplumber counts downwards, so what it calls the top is our bottom."""
+    size = {"width": right - left, "height": high - low, "doctop": low}
+    return {"orientation": orientation, "x0": left, "x1": right, "top": low, "bottom": high, **size}

@@ -1,12 +1,10 @@
-"""What Word works out when it draws a paragraph: its heading level and its automatic number."""
+"""What Word works out when it draws the text: a run's looks, a heading's level and an automatic number."""
 
 import re
 from collections import defaultdict
 
-from lxml import etree
-
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-Element = etree._Element
+from debate.documents.symbols import TICKS, from_symbol_font
+from debate.documents.word.parts import Element, W, value
 
 _ROMAN = {
     "m": 1000, "cm": 900, "d": 500, "cd": 400, "c": 100, "xc": 90, "l": 50, "xl": 40, "x": 10, "ix": 9, "v": 5, "iv": 4,
@@ -14,14 +12,15 @@ _ROMAN = {
 }  # fmt: skip
 
 
-def value(element: Element | None, path: str, attribute: str = "val") -> str | None:
-    found = None if element is None else element.find("/".join(W + step for step in path.split("/")))
-    return None if found is None else found.get(W + attribute)
+_SWITCHES = {"b": "bold", "i": "italic", "strike": "strike", "dstrike": "strike", "vanish": "hidden"}
+_LEAST_RISE = 4
+"""In half points. Less only lines text up with a picture or an equation."""
 
 
 class Styles:
     def __init__(self, part: Element) -> None:
         self._styles = {style.get(f"{W}styleId"): style for style in part.iter(f"{W}style")}
+        self._inherited: dict[str | None, dict[str, Element]] = {}
 
     def name(self, paragraph: Element) -> str:
         return (value(self._styles.get(value(paragraph, "pPr/pStyle") or ""), "name") or "").lower()
@@ -36,11 +35,48 @@ class Styles:
             found, parent = value(style, f"pPr/{path}"), value(style, "basedOn")
         return found
 
+    def looks(self, run: Element) -> frozenset[str]:
+        """Among bold, italic, strike, hidden, raised and lowered. A paragraph's style gives no emphasis."""
+        settings = self._run_settings(run)
+        said = {name: setting.get(f"{W}val", "1") for name, setting in settings.items()}
+        looks = {look for name, look in _SWITCHES.items() if said.get(name, "0") not in ("0", "false", "off")}
+        rise = int(said["position"]) if re.fullmatch(r"-?\d+", said.get("position", "")) else 0
+        rise = rise if len(run.findtext(f"{W}t") or "") in range(1, 5) else 0
+        if said.get("vertAlign") == "superscript" or rise >= _LEAST_RISE:
+            looks.add("raised")
+        elif said.get("vertAlign") == "subscript" or rise <= -_LEAST_RISE:
+            looks.add("lowered")
+        return frozenset(looks)
+
+    def font(self, run: Element) -> str:
+        fonts = self._run_settings(run).get("rFonts")
+        return "" if fonts is None else fonts.get(f"{W}ascii") or fonts.get(f"{W}hAnsi", "")
+
+    def _run_settings(self, run: Element) -> dict[str, Element]:
+        outer = self._of_style(value(next(run.iterancestors(f"{W}p"), None), "pPr/pStyle"))
+        outer = {name: setting for name, setting in outer.items() if name not in ("b", "i")}
+        return outer | self._of_style(value(run, "rPr/rStyle")) | _own_settings(run)
+
+    def _of_style(self, id_: str | None) -> dict[str, Element]:
+        if id_ not in self._inherited:
+            self._inherited[id_] = {}  # A style may descend from itself.
+            if id_ and (style := self._styles.get(id_)) is not None:
+                self._inherited[id_] = self._of_style(value(style, "basedOn")) | _own_settings(style)
+        return self._inherited[id_]
+
+    def is_drop_cap(self, paragraph: Element) -> bool:
+        """Word keeps a large first letter in a paragraph of its own."""
+        return value(paragraph, "pPr/framePr", "dropCap") in ("drop", "margin")
+
     def outline_level(self, paragraph: Element) -> int:
         """From 1, with 0 for body text."""
         if named := re.fullmatch(r"title|heading ?([1-9])?", self.name(paragraph)):
             return int(named[1] or 1)
         return (int(self.setting(paragraph, "outlineLvl") or 9) + 1) % 10
+
+
+def _own_settings(holder: Element) -> dict[str, Element]:
+    return {str(setting.tag).removeprefix(W): setting for setting in holder.iterfind(f"{W}rPr/*")}
 
 
 class Numbering:
@@ -69,13 +105,14 @@ class Numbering:
             counts.pop(inner, None)
         level = self._level(list_, depth)
         if value(level, "numFmt") == "bullet":
-            return depth, ""
+            bullet = from_symbol_font(value(level, "lvlText") or "", value(level, "rPr/rFonts", "ascii") or "")
+            return depth, bullet if bullet in TICKS else ""
 
-        def spelled(mark: re.Match[str]) -> str:
+        def number(mark: re.Match[str]) -> str:
             at = int(mark[1]) - 1
-            return _spelled(counts.get(at, 1), value(self._level(list_, at), "numFmt") or "")
+            return spelled(counts.get(at, 1), value(self._level(list_, at), "numFmt") or "")
 
-        return depth, re.sub(r"%([1-9])", spelled, value(level, "lvlText") or "").strip()
+        return depth, re.sub(r"%([1-9])", number, value(level, "lvlText") or "").strip()
 
     def _start(self, list_: Element, depth: int) -> int:
         return int(value(self._level(list_, depth), "start") or 1)
@@ -92,7 +129,7 @@ def _at(element: Element | None, name: str, depth: int) -> Element | None:
     return None if element is None else element.find(f"{W}{name}[@{W}ilvl='{depth}']")
 
 
-def _spelled(number: int, form: str) -> str:
+def spelled(number: int, form: str) -> str:
     if form.endswith("Letter") and 0 < number < 500:
         text = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
     elif form.endswith("Roman") and 0 < number < 4000:

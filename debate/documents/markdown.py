@@ -1,0 +1,36 @@
+"""Plain words and rows of cells, written as Markdown."""
+
+import re
+from collections.abc import Sequence
+
+_MARK = re.compile(
+    r"\\(?=[!-/:-@\[-`{-~])|`|~(?=~)|(?<=~)~|\](?=\(\S*\))|<(?=/?(?:br|su[bp])\b)|&(?=#?\w+;)"
+    r"|(?<![^\W_])_(?=[^\W_][^_]*(?:_[^\W_][^_]*)*_(?![^\W_]))"
+)
+_STAR = re.compile(r"(?<! )\*|\*(?! )")
+_OPENING = re.compile(r"^(\s*(?:\d{1,9}[.)] )?)(?=#{1,6}(?:\s|$)|>|[+*]\s|[-=_]{2,}\s*$|\[[^\]]+\]:\s*\S+\s*$)")
+
+
+def literal(text: str, *, opens_line: bool = True, whole: bool = True) -> str:
+    """Escape only what Markdown would act on. In a `whole` paragraph, one star has no other to pair with."""
+    text = _MARK.sub(r"\\\g<0>", text)
+    if not whole or text.count("*") > 1:
+        text = _STAR.sub(r"\\*", text)
+    return _OPENING.sub(r"\1\\", text) if opens_line else text
+
+
+def markdown_table(rows: Sequence[Sequence[str]]) -> str:
+    """The first row heads the table. Every row is as wide as the widest, since Markdown drops any surplus cell."""
+    cells = [[_on_one_line(cell) for cell in row] for row in rows]
+    cells = [row for row in cells if any(row)]
+    if not cells:
+        return ""
+    width = max(map(len, cells))
+    cells.insert(1, ["---"] * width)
+    return "\n".join(f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in cells)
+
+
+def _on_one_line(cell: str) -> str:
+    """No heading or quotation can start in a cell, so their marks need no escape there."""
+    lines = (re.sub(r"^\\(?=[#>+=-])", "", line.strip()) for line in cell.splitlines())
+    return "<br>".join(filter(None, lines)).replace("|", "\\|")
