@@ -1,7 +1,8 @@
+import gc
 import os
-import shutil
 import threading
 import uuid
+from contextlib import closing
 
 import httpx2
 import pytest
@@ -17,7 +18,7 @@ from debate.settings import Settings
 from tests.support import samples
 from tests.support.databases import Cable
 from tests.support.model import Model
-from tests.support.server import ROOT, Server
+from tests.support.server import environment_for
 from tests.support.waiting import until
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
@@ -28,16 +29,27 @@ for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "DEBA
     del os.environ[name]
 
 
+def pytest_collection_finish():
+    """Spare the collector from searching the libraries' objects again and again."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 @pytest.fixture
-def model():
+def unscripted_model():
+    with closing(Model()) as server:
+        yield server
+
+
+@pytest.fixture
+def model(unscripted_model):
     """The scripted server, ready with the three default reviews of `samples.SPEC`."""
-    server = Model()
+    server = unscripted_model
     server.answer(samples.PM, samples.PM_REPLY)
     server.answer(samples.QA, samples.QA_REPLY)
     server.answer(samples.ENGINEER, samples.ENGINEER_REPLY)
     server.answer(samples.CHAIR, samples.chair)
     yield server
-    server.close()
 
 
 @pytest.fixture
@@ -91,51 +103,7 @@ def offline(visit):
 @pytest.fixture
 def environment(database_url, model):
     """For a child process. Remove the two ANTHROPIC_ entries to have the checklist serve."""
-    ours = {"DEBATE_DATABASE_URL": database_url, "ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": model.url}
-    return {**os.environ, **ours, "PYTHONPATH": str(ROOT)}
-
-
-@pytest.fixture
-def serve(environment, tmp_path):
-    """`serve(NAME=value)` starts the app with these added to its environment."""
-    servers = []
-
-    def start(**variables):
-        servers.append(Server({**environment, **variables}, tmp_path))
-        return servers[-1]
-
-    yield start
-    for server in servers:
-        server.kill()
-        assert "Traceback" not in server.log.read_text() and '.py", line' not in server.log.read_text()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import expect, sync_playwright
-
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH")
-    expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
-
-
-@pytest.fixture
-def new_page(browser):
-    """`new_page(**context_options)` is a visitor with a browser of her own. None may reach beyond loopback."""
-    contexts, requested = [], []
-
-    def open_page(**options):
-        contexts.append(browser.new_context(**{"viewport": {"width": 1360, "height": 900}, **options}))
-        contexts[-1].on("request", lambda request: requested.append(request.url))
-        return contexts[-1].new_page()
-
-    yield open_page
-    for context in contexts:
-        context.close()
-    assert [url for url in requested if not url.startswith(("http://127.0.0.1:", "data:", "blob:"))] == []
+    return environment_for(database_url, model)
 
 
 @pytest.fixture

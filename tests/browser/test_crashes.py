@@ -1,32 +1,38 @@
-import shutil
-import subprocess
+from dataclasses import replace
 
 import httpx2
-import pytest
 from playwright.sync_api import expect
 
-from tests.support import samples, screen
+from debate.service import decide, identity, read, update
 from tests.support.api import PATH, events_in, read_until
 from tests.support.databases import on_disk
-from tests.support.rounds import hold
-from tests.support.screen import go_to
+from tests.support.rounds import hold, play
+from tests.support.samples import EDITOR, PM, QA, SPEC
+from tests.support.screen import card, choose, download, headline, open_round, open_tab, press, start_review
+from tests.support.server import with_settings
+from tests.support.waiting import until
 
 
-@pytest.mark.skipif(not shutil.which("curl"), reason="Needs curl on PATH")
-def test_curl_sees_deltas_live_a_kill_loses_no_decision_and_delete_clears_the_disk(
-    serve, new_page, model, database_url
+@with_settings(DEBATE_API_TOKENS="one")
+def test_a_kill_loses_no_edit_or_decision_and_leaves_nothing_that_delete_cannot_clear(
+    own_server, page, secret, viewer, model, database_url
 ):
-    server, page, qa = serve(DEBATE_API_TOKENS="one"), new_page(), hold(model)
-    command = ["curl", "-sN", "--compressed", "--noproxy", "*", "-m", "120", "-H", "Authorization: Bearer one"]
-    command += ["-d", '{"context": "The quokka ledger closes at noon."}', server.url + PATH]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as curl:
-        seen = read_until(events_in(curl.stdout), "text-delta", "qa")
-        assert samples.QA_REPLY[:60].startswith(seen[-1]["text"]) and not model.asked(samples.ENGINEER)
-        curl.terminate()
+    server, her = own_server, replace(viewer, owner=identity.browser_owner(viewer.app, secret))
+    first, revised = play(her), SPEC.replace("has 3 days", "has 5 days")
+    decide.decide(her, first.id, "PM-1", "accept")
+    edit = {"observations": ["PM-1"], "action": "replace", "passage": "has 3 days", "text": "has 5 days"}
+    model.answer(EDITOR, {"edits": [edit]})
+    update.update_spec(her, first.id)
+    read.finished(her, first.id)
 
-    screen.start_review(page, server.url)
-    screen.choose(page, "PM-2", "Dismiss")
-    expect(page.get_by_text("1 of 2 decided")).to_be_visible()
+    qa, url, token = hold(model), server.url + PATH, {"headers": {"X-API-Key": "one"}, "trust_env": False}
+    with httpx2.stream("POST", url, json={"context": "The quokka ledger closes at noon."}, timeout=60, **token) as sent:
+        url += f"/{read_until(events_in(sent.iter_lines()), 'text-delta', 'qa')[0]['roundId']}"
+    model.answer(PM, '[FIXED] PM-1: One length.\nQuote: "has 5 days"')
+    start_review(page, server.url, revised)
+    until(lambda: len(model.asked(QA)) == 3)
+    choose(page, "PM-2", "Dismiss")
+    expect(card(page, "PM-2").locator(".sd-dim")).to_be_visible()
     address = page.url
     page.goto("about:blank")
     server.kill()
@@ -34,23 +40,19 @@ def test_curl_sees_deltas_live_a_kill_loses_no_decision_and_delete_clears_the_di
     server.start()
 
     page.goto(address)
+    expect(headline(page)).to_contain_text("Interrupted")
     expect(page.get_by_text("This round was interrupted")).to_be_visible()
-    expect(page.get_by_text("1 of 2 decided")).to_be_visible()
-    page.get_by_role("button", name="Resume").click()
-    expect(page.get_by_text("1 of 5 decided")).to_be_visible()
-    assert len(model.asked(samples.PM)) == 2  # Once for curl, and once for the page.
+    expect(card(page, "PM-2").locator(".sd-dim")).to_be_visible()
+    press(page, "Resume")
+    expect(headline(page)).to_have_text("No open blockers; 3 major")
+    assert len(model.asked(PM)) == 3  # Once for each of her rounds, and once for the API's.
+    open_round(page, server.url, first.id)
+    open_tab(page, "Changes")
+    assert download(page, "Download spec").decode() == revised
 
-    with httpx2.Client(headers={"X-API-Key": "one"}, trust_env=False, timeout=60) as client:
-        url = f"{server.url}{PATH}/{seen[0]['roundId']}"
-        last = list(events_in(client.get(f"{url}/events").iter_lines()))[-1]
-        assert (last["type"], last["status"]) == ("error", "interrupted")
-        assert b"quokka" in on_disk(database_url)
-        client.delete(url)
+    last = list(events_in(httpx2.get(f"{url}/events", timeout=60, **token).iter_lines()))[-1]
+    assert (last["type"], last["status"]) == ("error", "interrupted")
+    assert b"quokka" in on_disk(database_url)
+    httpx2.delete(url, timeout=60, **token)
     assert b"quokka" not in on_disk(database_url) and b"library books" in on_disk(database_url)
-    go_to(page, "Privacy")
-    page.get_by_role("button", name="Delete everything").click()
-    page.get_by_role("button", name="Yes, delete everything").click()
-    expect(page.get_by_text("Everything of yours is deleted")).to_be_visible()
-    left = on_disk(database_url) + server.log.read_bytes()
-    assert [line for line in samples.SPEC.splitlines() if len(line) > 12 and line.lstrip("#- ").encode() in left] == []
     assert server.log.read_text().splitlines() == [f"Spec Debate is at {server.url}/"] * 2

@@ -3,11 +3,12 @@
 import io
 
 import docx
+import pytest
 from playwright.sync_api import expect
 
 from debate.documents.kinds import read_here
 from tests.support import files
-from tests.support.screen import card, choose, download, headline, open_tab, type_into
+from tests.support.screen import card, choose, download, expand, headline, open_tab, type_into
 
 COPY = """([html, text]) => navigator.clipboard.write([new ClipboardItem({
   "text/html": new Blob([html], {type: "text/html"}), "text/plain": new Blob([text], {type: "text/plain"}),
@@ -19,10 +20,14 @@ def upload(page, name, data):
     page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "application/msword", "buffer": data})
 
 
-def test_from_a_rich_paste_and_her_word_file_to_tracked_changes_and_tickets(serve, new_page):
-    server = serve(ANTHROPIC_API_KEY="", ANTHROPIC_BASE_URL="")
-    page = new_page(permissions=["clipboard-read", "clipboard-write"])
-    page.goto(server.url)
+@pytest.fixture
+def page(new_page, secret, offline_server):
+    page = new_page(secret, permissions=["clipboard-read", "clipboard-write"])
+    page.goto(offline_server.url)
+    return page
+
+
+def test_a_rich_paste_keeps_its_structure(page):
     box = page.get_by_label("Your spec")
     box.fill("Typed first.\n")
     expect(page.locator(".st-key-rich-paste")).to_be_attached()
@@ -35,11 +40,14 @@ def test_from_a_rich_paste_and_her_word_file_to_tracked_changes_and_tickets(serv
     box.press("ControlOrMeta+v")
     pasted += "- One of many\n" * 500
     expect(box).to_have_value(pasted)
-    box.blur()
 
+
+def test_from_her_word_file_to_tracked_changes_and_tickets(page):
+    box, typed = page.get_by_label("Your spec"), "Typed first.\n"
+    type_into(box, typed)
     upload(page, "old.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
     expect(page.get_by_text("old Office format")).to_be_visible()
-    expect(box).to_have_value(pasted)
+    expect(box).to_have_value(typed)
 
     upload(page, "heavy.docx", files.word_spec() + bytes(26 * 2**20))
     expect(page.get_by_text("Save a copy with smaller pictures")).to_be_visible()
@@ -53,7 +61,7 @@ def test_from_a_rich_paste_and_her_word_file_to_tracked_changes_and_tickets(serv
     expect(box).to_have_value(spec)
     expect(page.get_by_text("1 picture was left out.")).to_be_visible()
     page.get_by_role("button", name="Bring back the text").click()
-    expect(box).to_have_value(pasted)
+    expect(box).to_have_value(typed)
     upload(page, "cards.docx", original)
     expect(box).to_have_value(spec)
     page.get_by_role("button", name="Start debate").click()
@@ -75,10 +83,10 @@ def test_from_a_rich_paste_and_her_word_file_to_tracked_changes_and_tickets(serv
 
     page.get_by_role("button", name="Copy formatted spec").click()
     assert "<h2>Steps</h2>" in page.evaluate(COPIED)
-    page.get_by_text("one at a time").click()
+    expand(page, "one at a time")
     page.get_by_role("button", name="Copy new text").click()
-    assert "five cards" in page.evaluate(COPIED)
-    assert "Steps" not in page.evaluate(COPIED)
+    copied = page.evaluate(COPIED)
+    assert "five cards" in copied and "Steps" not in copied
 
     page.get_by_role("combobox", name="Points to turn into tickets").click()
     page.get_by_role("option", name=name).click()

@@ -26,9 +26,7 @@ def hostile_markup(url):
     ]
 
 
-def test_a_sketch_becomes_a_page_that_can_reach_nothing_and_an_idea_becomes_a_reviewed_spec(
-    serve, model, new_page, listener, tmp_path
-):
+def test_a_sketch_becomes_a_page_that_can_reach_nothing(server, model, page, listener, tmp_path):
     hostile = section("page", "Borrow a drill")
     hostile["rows"][0][0]["blocks"] += [
         {"kind": kind, "text": text}
@@ -40,7 +38,6 @@ def test_a_sketch_becomes_a_page_that_can_reach_nothing_and_an_idea_becomes_a_re
     ]
     script(model, "page")
     model.answer(WRITE, hostile)
-    page, server = new_page(), serve()
     page.goto(server.url)
     pick_job(page, "Draft from an idea")
     type_into(page.get_by_label("Your idea"), IDEA)
@@ -82,6 +79,8 @@ def test_a_sketch_becomes_a_page_that_can_reach_nothing_and_an_idea_becomes_a_re
     expect(page.frame_locator('iframe[title="Goal writer C"]').locator("h1")).to_be_visible()
     assert select.select([listener], [], [], 0)[0] == []
 
+
+def test_an_idea_becomes_a_reviewed_spec_though_the_model_cannot_see_her_image(server, model, page):
     script(model)
     page.goto(server.url)
     pick_job(page, "Draft from an idea")

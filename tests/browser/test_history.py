@@ -1,16 +1,17 @@
 import csv
 import io
+from dataclasses import replace
 from zoneinfo import ZoneInfo
 
+import pytest
 from playwright.sync_api import expect
-from sqlalchemy import select
 
 from debate.core.agents import get_all_agents
 from debate.service import decide
-from debate.store.schema import rounds
 from tests.support.jobs.panel import play_panel
 from tests.support.rounds import play
-from tests.support.screen import download, headline, open_tab, start_review
+from tests.support.samples import SPEC
+from tests.support.screen import PHONE, download, headline, open_tab
 
 MARKUP = "<img src=http://127.0.0.1:1/a> ![b](http://127.0.0.1:1/b) *c*"
 
@@ -23,25 +24,34 @@ def rows(page, label):
     return list(csv.DictReader(io.StringIO(download(page, label).decode("utf-8-sig"))))
 
 
-def test_she_finds_exports_opens_and_deletes_rounds_on_a_phone(serve, new_page, visit, model):
-    page, url, fetched = new_page(timezone_id="Asia/Kolkata"), serve().url, []
-    page.on("request", lambda request: fetched.append(request.url))
-    page.goto(f"{url}/history")
+def test_a_first_visit_to_history_leads_to_a_review_that_is_hers(server, new_page):
+    page = new_page()
+    page.goto(f"{server.url}/history")
     button(page, "Review a spec").click()
-    page.get_by_label("Your spec").wait_for()
-    start_review(page, url)
+    page.get_by_label("Your spec").fill(SPEC)
+    button(page, "Start debate").click()
     expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
-    with visit().app.database.reading() as connection:
-        viewer = visit(connection.scalar(select(rounds.c.owner)))
-    play(visit("stranger"), title="Not hers")
-    odd = play(viewer, title=MARKUP, agents=(get_all_agents()[0].but(name="<img src=//127.0.0.1:1>"),))
-    decide.decide(viewer, odd.id, "PM-1", "accept")
-    decide.decide(viewer, odd.id, "PM-2", "ask", who="Front desk")
-    play(viewer, title=MARKUP, agents=odd.agents, after=odd.id)
-    play_panel(viewer, model, title="Blind")
+    page.reload()
+    expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
 
-    page.set_viewport_size({"width": 390, "height": 844})
-    page.goto(f"{url}/history")
+
+@pytest.fixture
+def odd(her, model):
+    """The first of two rounds whose names are markup, in a history of four rounds."""
+    play(her)
+    play(replace(her, owner="stranger"), title="Not hers")
+    odd = play(her, title=MARKUP, agents=(get_all_agents()[0].but(name="<img src=//127.0.0.1:1>"),))
+    decide.decide(her, odd.id, "PM-1", "accept")
+    decide.decide(her, odd.id, "PM-2", "ask", who="Front desk")
+    play(her, title=MARKUP, agents=odd.agents, after=odd.id)
+    play_panel(her, model, title="Blind")
+    return odd
+
+
+def test_she_finds_and_exports_rounds_on_a_phone(server, new_page, secret, odd):
+    page, fetched = new_page(secret, viewport=PHONE, timezone_id="Asia/Kolkata"), []
+    page.on("request", lambda request: fetched.append(request.url))
+    page.goto(f"{server.url}/history")
     expect(page.get_by_text("4 rounds of 3 specs")).to_be_visible()
     expect(page.get_by_text("Front desk: Nothing measures the goal")).to_be_visible()
     local = f"{odd.created.astimezone(ZoneInfo('Asia/Kolkata')):%H:%M}"
@@ -61,7 +71,12 @@ def test_she_finds_exports_opens_and_deletes_rounds_on_a_phone(serve, new_page, 
     assert {row["spec"] for row in rows(page, "Download CSV")} == {MARKUP}
     assert not [address for address in fetched if address.startswith("http://127.0.0.1:1/")]
 
-    open_tab(page, "Rounds")
+
+def test_she_deletes_and_opens_rounds_by_keyboard(server, new_page, secret, odd):
+    page = new_page(secret, viewport=PHONE)
+    page.goto(f"{server.url}/history")
+    page.get_by_label("Search").first.fill("127.0.0.1")
+    expect(button(page, "Delete round 1")).to_have_count(1)
     button(page, "Delete round 1").press("Enter")
     button(page, "Keep it").press("Enter")
     expect(page.get_by_role("dialog")).to_be_hidden()

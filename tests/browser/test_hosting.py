@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -8,12 +9,13 @@ from playwright.sync_api import expect
 
 from debate.service import identity
 from tests.support import samples, screen
-from tests.support.databases import dump
+from tests.support.api import PATH, events_in, read_until
+from tests.support.databases import dump, on_disk
 from tests.support.model import Say
 from tests.support.provider import Provider
-from tests.support.rounds import play
-from tests.support.screen import go_to
-from tests.support.server import ROOT, Server
+from tests.support.rounds import hold, play
+from tests.support.screen import PHONE, go_to, headline, press
+from tests.support.server import ROOT, Server, environment_for, with_settings
 from tests.support.waiting import until
 
 KEY = "sk-ant-her-own-key"
@@ -58,56 +60,95 @@ def heading(page, name):
     return page.get_by_role("heading", name=name, exact=True)
 
 
-def test_the_code_her_own_key_and_a_recovery_code_on_a_hosted_link(serve, new_page, model, viewer):
-    server, laptop = serve(DEBATE_ACCESS_CODE="open sesame"), new_page()
+@with_settings(DEBATE_ACCESS_CODE="open sesame", ANTHROPIC_API_KEY="", ANTHROPIC_BASE_URL="")
+def test_the_access_code_guards_every_address_and_is_asked_once_for_each_browser(own_server, new_page):
+    url, laptop = own_server.url, new_page()
     second_tab = laptop.context.new_page()
     for tab, path in ((laptop, "/privacy"), (second_tab, "/history")):
-        tab.goto(server.url + path, wait_until="commit")
+        tab.goto(url + path, wait_until="commit")
     submit(laptop, "Access code", "guess")
     expect(laptop.get_by_text("That is not the access code")).to_be_visible()
     expect(heading(laptop, "Privacy")).to_have_count(0)
     submit(laptop, "Access code", "open sesame")
-    submit(laptop, "Your Anthropic API key", KEY)
-    expect(laptop.get_by_text("run on your own key")).to_be_visible()
-    laptop.get_by_role("button", name="Make a recovery code").click()
-    code = laptop.get_by_text(re.compile(r"^\w{4}(-\w{4}){4}$")).inner_text()
-
-    model.answer(samples.QA, Say(samples.QA_REPLY, ending="cut"))
+    expect(heading(laptop, "Privacy")).to_be_visible()
     go_to(laptop, "Review")
-    expect(laptop.get_by_text("on your own key, and is kept")).to_be_visible()
     laptop.get_by_label("Your spec").fill(samples.SPEC)
-    laptop.get_by_role("button", name="Start debate").click()
-    expect(laptop.get_by_role("button", name="Retry QA")).to_be_visible()
+    press(laptop, "Start debate")
+    expect(headline(laptop)).to_be_visible()
     second_tab.reload()
     expect(heading(second_tab, "History")).to_be_visible()
-    second_tab.goto(laptop.url)
-    expect(heading(second_tab, "Locker pickup").first).to_be_visible()
-    assert second_tab.evaluate(PROBE, model.url) == {
-        "images": [False, True, True],
-        "framed": True,
-        "blocked": ["connect-src", "img-src"],
-    }
-    second_tab.close()
+    second_tab.get_by_role("button", name="Open round 1 of Locker pickup").last.click()
+    expect(headline(second_tab)).to_be_visible()
 
-    phone = new_page(viewport={"width": 390, "height": 844})
-    for address in (f"{server.url}/shared?link=any", laptop.url):
+    phone = new_page(viewport=PHONE)
+    for address in (f"{url}/shared?link=any", laptop.url):
         phone.goto(address)
         expect(phone.get_by_label("Access code", exact=True)).to_be_visible()
         expect(phone).to_have_url(address)
     submit(phone, "Access code", "open sesame")
     expect(phone.get_by_text("That round is not in your history")).to_be_visible()
+
+
+def test_a_round_on_her_own_key_goes_on_from_her_phone_with_a_recovery_code(server, page, new_page, model, her):
+    page.goto(f"{server.url}/privacy")
+    submit(page, "Your Anthropic API key", KEY)
+    expect(page.get_by_text("run on your own key")).to_be_visible()
+    press(page, "Make a recovery code")
+    code = page.get_by_text(re.compile(r"^\w{4}(-\w{4}){4}$")).inner_text()
+    model.answer(samples.QA, Say(samples.QA_REPLY, ending="cut"))
+    go_to(page, "Review")
+    expect(page.get_by_text("on your own key, and is kept")).to_be_visible()
+    page.get_by_label("Your spec").fill(samples.SPEC)
+    press(page, "Start debate")
+    expect(page.get_by_role("button", name="Retry QA")).to_be_visible()
+
+    phone = new_page(viewport=PHONE)
     phone.goto(f"{server.url}/privacy")
     submit(phone, "Recovery code from another device", code)
     expect(phone.get_by_text("the history that your recovery code opened")).to_be_visible()
-    phone.goto(laptop.url)
+    phone.goto(page.url)
     model.answer(samples.QA, samples.QA_REPLY)
     submit(phone, "Your Anthropic API key", KEY)
     expect(phone.get_by_label("Your Anthropic API key", exact=True)).to_have_count(0)
-    phone.get_by_role("button", name="Retry QA").click()
+    press(phone, "Retry QA")
     expect(screen.card(phone, "QA-2")).to_be_visible()
     until(lambda: len(model.asked(samples.QA)) == 2)
     assert all(KEY in str(request.headers) for request in model.requests)
-    assert KEY not in f"{dump(viewer)} {server.log.read_text()}"
+    assert KEY not in f"{dump(her)} {server.log.read_text()}"
+
+
+def test_the_page_may_fetch_from_its_own_origin_only(server, page, model):
+    page.goto(server.url)
+    assert page.evaluate(PROBE, model.url) == {
+        "images": [False, True, True],
+        "framed": True,
+        "blocked": ["connect-src", "img-src"],
+    }
+
+
+def test_delete_everything_clears_her_spec_from_the_disk(server, page, model, her):
+    # Other journeys' specs are in the same database, so each line of hers has a word that theirs lack.
+    spec = "# Wombat lockers\n\nLet wombats collect books.\n\n- A wombat has 3 days.\n"
+    model.answer("", '[CONCERN] major: Wombats are slow\nWhy: A wombat walks.\nQuote: "A wombat has 3 days"')
+    screen.start_review(page, server.url, spec)
+    expect(headline(page)).to_have_text("No open blockers; 1 major")
+    assert b"wombat has 3 days" in on_disk(her.app.settings.database_url)
+    go_to(page, "Privacy")
+    press(page, "Delete everything")
+    press(page, "Yes, delete everything")
+    expect(page.get_by_text("Everything of yours is deleted")).to_be_visible()
+    assert b"wombat" not in (on_disk(her.app.settings.database_url) + server.log.read_bytes()).lower()
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="Needs curl on PATH")
+def test_curl_sees_deltas_live_through_the_pages_server(server, model):
+    hold(model)
+    command = ["curl", "-sN", "--compressed", "--noproxy", "*", "-m", "120", "-H", "Authorization: Bearer one"]
+    command += ["-d", '{"context": "The ledger closes at noon."}', server.url + PATH]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as curl:
+        seen = read_until(events_in(curl.stdout), "text-delta", "qa")
+        assert samples.QA_REPLY[:60].startswith(seen[-1]["text"]) and not model.asked(samples.ENGINEER)
+        curl.terminate()
 
 
 class PlainServer(Server):
@@ -136,10 +177,9 @@ def provider():
 
 
 @pytest.fixture
-def plain_server(environment, provider, tmp_path):
-    server = PlainServer({**environment, "PROVIDER": provider.url}, tmp_path)
-    yield server
-    server.kill()
+def plain_server(database_url, provider, tmp_path):
+    with PlainServer(environment_for(database_url) | {"PROVIDER": provider.url}, tmp_path) as server:
+        yield server
 
 
 def test_from_a_plain_script_history_follows_the_account_and_a_fault_logs_no_spec(
@@ -156,7 +196,7 @@ def test_from_a_plain_script_history_follows_the_account_and_a_fault_logs_no_spe
 
     provider.subject = "bob"
     page.get_by_role("button", name="Sign in").click()
-    expect(page.get_by_text("kept on this server for 30 days")).to_be_visible()
+    expect(page.get_by_text("on this server, and is kept for 30 days")).to_be_visible()
     page.goto(address)
     expect(page.get_by_text("That round is not in your history")).to_be_visible()
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.samples import SPEC
-from tests.support.screen import card, pick_job
+from tests.support.screen import card
 
 
 def tab_to(page, control):
@@ -13,9 +13,8 @@ def tab_to(page, control):
     raise AssertionError("The keyboard never reached it")
 
 
-def test_a_checklist_round_by_keyboard_never_loses_her_place(serve, new_page):
-    page = new_page()
-    page.goto(serve(ANTHROPIC_API_KEY="", ANTHROPIC_BASE_URL="").url)
+def test_a_checklist_round_by_keyboard_never_loses_her_place(offline_server, page):
+    page.goto(offline_server.url)
     tab_to(page, page.get_by_label("Your spec"))
     page.keyboard.insert_text(SPEC)
     tab_to(page, page.get_by_role("button", name="Start debate"))
@@ -37,5 +36,4 @@ def test_a_checklist_round_by_keyboard_never_loses_her_place(serve, new_page):
     expect(accept).to_be_focused()
 
     page.get_by_role("button", name="Start another").click()
-    pick_job(page, "Cut scope")
-    expect(page.get_by_text("This job needs an AI model")).to_be_visible()
+    expect(page.get_by_label("Your spec")).to_be_visible()

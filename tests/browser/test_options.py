@@ -4,14 +4,14 @@ from zipfile import ZipFile
 from playwright.sync_api import expect
 
 from tests.support.jobs.options import BUILD, BUY, QUESTION, script
-from tests.support.screen import card, download, headline, pick_job, start_review, type_into
+from tests.support.rounds import play
+from tests.support.screen import card, download, headline, open_round, pick_job, type_into
 
 THREE_DAYS = "Staff empty lockers after 3 days."
 
 
-def test_she_weighs_a_choice_and_debates_a_card(serve, model, new_page):
-    script(model, {BUILD: (5, 5, 3, 10), BUY: (6, 6, 7, 6), THREE_DAYS: (9,) * 4})
-    page, server = new_page(), serve()
+def test_she_weighs_a_choice(server, model, page):
+    script(model, {BUILD: (5, 5, 3, 10), BUY: (6, 6, 7, 6)})
     page.goto(server.url)
     pick_job(page, "Choose between options")
     for label, text in {"Your question": QUESTION, "Option 1": BUILD, "Option 2": BUY}.items():
@@ -28,7 +28,11 @@ def test_she_weighs_a_choice_and_debates_a_card(serve, model, new_page):
     assert BUY in archive.read("decision.md").decode() and "quality 2" in archive.read("synthesis.md").decode()
     assert len(model.requests) == calls
 
-    start_review(page, server.url)
+
+def test_she_debates_a_card_and_deleting_its_round_takes_the_debate(server, model, page, her):
+    script(model, {THREE_DAYS: (9,) * 4})
+    play(her, title="Another spec")
+    open_round(page, server.url, play(her).id)
     card(page, "PM-1").get_by_role("button", name="Debate this").click()
     expect(headline(page)).to_have_text(f"Best option: {THREE_DAYS}")
     page.get_by_test_id("stRadio").get_by_text(THREE_DAYS).click()

@@ -17,11 +17,10 @@ def start(page, url, job, button):
     page.get_by_role("button", name=button).click()
 
 
-def test_she_answers_the_panel_and_then_cuts_scope(serve, new_page, model):
+def test_she_answers_the_panel(server, page, model):
     panel.leave_it_to_her(model)
     panel.rebut(model, samples.QA, "revises", revised="Three days <b>and</b> a reminder.")
-    url, page = serve().url, new_page()
-    start(page, url, "Independent panel", "Start debate")
+    start(page, server.url, "Independent panel", "Start debate")
     expect(page.get_by_role("heading", name="How long may a book wait?")).to_be_visible()
     page.get_by_text("1 reviewer changed their mind").click()
     expect(page.locator(".sd-dispute")).to_contain_text("Now: Three days <b>and</b> a reminder.")
@@ -30,8 +29,10 @@ def test_she_answers_the_panel_and_then_cuts_scope(serve, new_page, model):
     expect(page.get_by_label("Verdict")).to_contain_text("Four days it is.")
     expect(card(page, "PM-1")).to_contain_text("Accepted")
 
+
+def test_she_cuts_scope(server, page, model):
     prune.script(model)
-    start(page, url, "Cut scope", "List the requirements")
+    start(page, server.url, "Cut scope", "List the requirements")
     type_into(page.get_by_label("Requirement 1", exact=True), "Text a code; drop 2")
     page.locator(".st-key-candidate-3").get_by_text("Confirmed").click()
     type_into(page.get_by_label("Requirement 5", exact=True), "Braille keys")

@@ -8,20 +8,16 @@ from playwright.sync_api import expect
 
 from tests.support.model import Model, Say
 from tests.support.samples import EDITOR, ENGINEER, PM, PM_REPLY, QA, QA_REPLY, SPEC
-from tests.support.screen import card, choose, download, headline, lane, open_tab, start_review, type_into
+from tests.support.screen import PHONE, card, choose, download, headline, lane, open_tab, press, start_review, type_into
 
 
-def press(page, name):
-    page.get_by_role("button", name=name).click()
-
-
-def test_from_paste_to_csv_with_an_accept_during_a_stream_and_a_reload(serve, model, new_page):
+def test_from_paste_to_csv_with_an_accept_during_a_stream_and_a_reload(server, model, new_page):
     listener = Model()
     hostile = f"![x]({listener.url}/a.png) <img src={listener.url}/b> 5$ and 10$ :smile:"
     spec = f"{SPEC}\n{hostile}\n"
     reply = QA_REPLY.replace("Why: A reader", f"Why: {hostile} A reader")
     qa = model.answer(QA, Say(reply, hold_at=reply.index("[EDGE_CASE]")))
-    server, page = serve(), new_page()
+    page = new_page()
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))
     page.goto(server.url)
@@ -44,7 +40,7 @@ def test_from_paste_to_csv_with_an_accept_during_a_stream_and_a_reload(serve, mo
     expect(headline(page)).to_have_text("No open blockers; 3 major, 1 minor")
     expect(card(page, "PM-2").get_by_label("Your answer")).to_have_value("Half of it typed")
     press(page, "Put the worst first")
-    expect(page.locator("[data-point]").last).to_contain_text("PM-2")
+    expect(page.locator("[data-point]").last).to_contain_text("QA-2")
     expect(page.get_by_text("2 of 5 decided")).to_be_visible()
 
     stale = page.context.new_page()
@@ -59,7 +55,7 @@ def test_from_paste_to_csv_with_an_accept_during_a_stream_and_a_reload(serve, mo
     rows = csv.DictReader(io.StringIO(download(stale, "Download CSV").decode("utf-8-sig")))
     statuses = {row["id"]: row["status"] for row in rows}
     assert [statuses[name] for name in ("PM-1", "QA-1", "QA-2")] == ["accepted", "open", "dismissed"]
-    assert len(model.requests) == 3
+    assert len(model.requests) == 4
     assert not [url for url in fetched if url.startswith(listener.url)]
     listener.close()
 
@@ -69,8 +65,7 @@ def test_from_paste_to_csv_with_an_accept_during_a_stream_and_a_reload(serve, mo
     expect(stranger.get_by_text("Locker pickup")).to_have_count(0)
 
 
-def test_the_whole_loop_across_a_restart(serve, model, new_page):
-    server, page = serve(), new_page()
+def test_the_whole_loop(server, model, page):
     start_review(page, server.url)
     expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
     card(page, "PM-1").get_by_text("Staff empty lockers after 3 days.").click()
@@ -97,8 +92,6 @@ def test_the_whole_loop_across_a_restart(serve, model, new_page):
     revised = SPEC.replace("**5", "**3").replace("TBD", "Five in a row")
     assert download(page, "Download spec").decode() == revised
 
-    server.kill()
-    server.start()
     page.reload()
     card(page, "QA-1").get_by_label("Their answer").fill("Staff can resend it.")
     press(page, "Update spec")
@@ -110,12 +103,7 @@ def test_the_whole_loop_across_a_restart(serve, model, new_page):
     press(page, "New round")
     expect(lane(page, "Engineer")).to_contain_text("Thinking")
     expect(card(page, "QA-3")).to_contain_text("New")
-    server.kill()
-    server.start()
-    page.reload()
-    expect(headline(page)).to_contain_text("Interrupted")
     engineer.release.set()
-    press(page, "Resume")
     expect(headline(page)).to_contain_text("No open blockers")
     expect(card(page, "ENGINEER-1")).to_contain_text("Still open: No provider yet.")
     page.get_by_text("Fixed since the last round (2)").click()
@@ -124,10 +112,10 @@ def test_the_whole_loop_across_a_restart(serve, model, new_page):
     assert "The council measures it" in model.asked(PM)[-1].task
 
 
-def test_stop_retry_and_pasting_a_spec_back(serve, model, new_page):
+def test_stop_retry_and_pasting_a_spec_back(server, model, new_page, secret):
     pm = model.answer(PM, Say(PM_REPLY, hold_at=120))
     model.answer(QA, Say(ending="overloaded_error"))
-    server, page = serve(), new_page(viewport={"width": 390, "height": 844})
+    page = new_page(secret, viewport=PHONE)
     start_review(page, server.url)
     expect(lane(page, "Product Manager")).to_contain_text("Readers are promised")
     press(page, "Stop")

@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
-from debate.core.agents import agents_from_toml
+from debate.core.agents import agents_from_toml, get_all_agents
+from debate.reviewers.define import write_panel
+from debate.service import reviewers
 from tests.support.screen import download, lane, open_tab, start_review
 
 
@@ -8,10 +10,13 @@ def button(page, name):
     return page.get_by_role("button", name=name)
 
 
-def test_she_builds_a_panel_without_a_model_and_it_lasts(serve, new_page):
-    page, url = new_page(), serve(ANTHROPIC_API_KEY="", ANTHROPIC_BASE_URL="").url
-    names, dialog = page.locator(".sd-reviewer h4").filter(has_text=". "), page.get_by_role("dialog")
-    page.goto(f"{url}/reviewers")
+def seated(page):
+    return page.locator(".sd-reviewer h4").filter(has_text=". ")
+
+
+def test_she_builds_and_exports_a_panel_without_a_model(offline_server, page):
+    names, dialog = seated(page), page.get_by_role("dialog")
+    page.goto(f"{offline_server.url}/reviewers")
     page.get_by_label("In one sentence").fill("A translator who looks for text that will not travel")
     button(page, "Write reviewer").click()
     dialog.get_by_label("Name").fill("Languages")
@@ -33,6 +38,14 @@ def test_she_builds_a_panel_without_a_model_and_it_lasts(serve, new_page):
     exported = download(page, "Export panel")
     assert [agent.name for agent in agents_from_toml(exported.decode())] == ["Tester", "Product Manager", "Engineer"]
 
+
+def test_she_resets_her_panel_and_imports_one_that_lasts(offline_server, page, her):
+    pm, qa, engineer = get_all_agents()
+    exported = write_panel([qa.but(name="Tester"), pm, engineer]).encode()
+    reviewers.import_panel(her, exported)
+    url, names, dialog = offline_server.url, seated(page), page.get_by_role("dialog")
+    page.goto(f"{url}/reviewers")
+    expect(names.first).to_have_text("1. Tester")
     button(page, "Reset panel").click()
     button(dialog, "Reset").click()
     expect(names).to_have_text(["1. Product Manager", "2. QA Engineer", "3. Engineer"])

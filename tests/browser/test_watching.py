@@ -2,10 +2,12 @@ import re
 
 from playwright.sync_api import expect
 
-from debate.service import examples
+from debate.jobs.request import Request
+from debate.service import decide, examples, run
 from tests.support import samples
 from tests.support.model import Say
-from tests.support.screen import card, choose, download, headline, lane, open_tab, start_review
+from tests.support.rounds import hold, play
+from tests.support.screen import card, choose, download, headline, lane, open_round, open_tab, pick_job, start_review
 
 
 def button(page, name):
@@ -29,16 +31,15 @@ def steer(page, note, fate):
 def debate(page):
     open_tab(page, "The debate")
     said = page.locator('[class*="st-key-lane-hex"][class*="-said-"]')
-    expect(said).to_have_count(3)
-    expect(said.last).to_contain_text("Which provider")
+    expect(said).to_have_count(4)
+    expect(said.nth(2)).to_contain_text("Which provider")
     return headline(page).inner_text(), said.all_inner_texts(), page.locator(".sd-map li").all_text_contents()
 
 
-def test_she_steers_a_round_replays_it_shares_it_and_takes_the_link_back(serve, new_page, model):
+def test_she_steers_a_round(server, page, model):
     first = model.answer(samples.PM, Say(samples.PM_REPLY, hold_at=0))
     last = model.answer(samples.ENGINEER, Say(samples.ENGINEER_REPLY, hold_at=120))
-    page, url = new_page(), serve().url
-    start_review(page, url)
+    start_review(page, server.url)
     shows(page, "Product Manager", "Thinking")
     shows(page, "QA Engineer", "Waiting")
     expect(button(page, "Start debate")).to_be_hidden()
@@ -51,13 +52,20 @@ def test_she_steers_a_round_replays_it_shares_it_and_takes_the_link_back(serve, 
     expect(page.locator(".sd-steering")).to_contain_text("Applied “Think of wheelchairs” from QA Engineer on")
     assert ["wheelchairs" in request.text for request in model.requests] == [False, True, True]
     steer(page, "Too late for this", "Queued")
-    page.wait_for_timeout(2500)  # Long enough for the replay to be caught in the middle of this turn.
     last.release.set()
     expect(page.locator(".sd-steering", has_text="Too late").first).to_contain_text("Unused")
+
+
+def test_a_replay_ends_as_the_round_did_and_calls_no_model(server, page, model, her):
+    last = hold(model, samples.ENGINEER, samples.ENGINEER_REPLY, at=120)
+    page.goto(f"{server.url}/?round={run.start(her, Request(samples.SPEC))}")
+    shows(page, "Engineer", "Speaking")
+    page.wait_for_timeout(1500)  # With the page's loading, long enough for the replay to be caught in this turn.
+    last.release.set()
     choose(page, "PM-2", "Dismiss")
     expect(headline(page)).to_have_text("1 blocker, 3 major")
-    her_csv, live = download(page, "Download CSV"), debate(page)
-    assert live[2][2] == "Engineer: done. Read Product Manager, QA Engineer."
+    live, calls = debate(page), len(model.requests)
+    assert live[2][2] == "Engineer (review): done. Read Product Manager (review), QA Engineer (review)."
 
     button(page, "Replay").click()
     expect(page.get_by_text("Recording.")).to_be_visible()
@@ -65,7 +73,15 @@ def test_she_steers_a_round_replays_it_shares_it_and_takes_the_link_back(serve, 
     expect(page.locator(".st-key-recording").get_by_role("button", name="Replay")).to_be_visible()
     assert debate(page) == live
     button(page, "Back to your round").click()
+    expect(button(page, "Share")).to_be_visible()
+    assert len(model.requests) == calls
 
+
+def test_a_guest_reads_and_branches_her_round_until_she_takes_the_link_back(server, page, new_page, model, her):
+    round_id, calls = play(her).id, len(model.requests)
+    decide.decide(her, round_id, "PM-2", "dismiss")
+    open_round(page, server.url, round_id)
+    her_csv, live = download(page, "Download CSV"), debate(page)
     button(page, "Share").click()
     expect(page.get_by_text("your whole spec")).to_be_visible()
     button(page, "Create link").click()
@@ -92,15 +108,15 @@ def test_she_steers_a_round_replays_it_shares_it_and_takes_the_link_back(serve, 
         expect(guest.get_by_text("This link does not work")).to_be_visible()
         expect(guest.locator("body")).not_to_contain_text(re.compile("locker", re.I))
         guest.reload()
-    assert len(model.requests) == 3
+    assert len(model.requests) == calls
 
 
-def test_stop_closes_every_parallel_stream_and_a_viewer_sees_it_happen(serve, new_page, model):
+def test_stop_closes_every_parallel_stream_and_a_viewer_sees_it_happen(server, page, new_page, model):
     replies = {samples.PM: samples.PM_REPLY, samples.QA: samples.QA_REPLY, samples.ENGINEER: samples.ENGINEER_REPLY}
     for agent, reply in replies.items():
         model.answer(agent, Say(reply, hold_at=110))
-    page, guest, names = new_page(), new_page(), ("Product Manager", "QA Engineer", "Engineer")
-    page.goto(serve().url)
+    guest, names = new_page(), ("Product Manager", "QA Engineer", "Engineer")
+    page.goto(server.url)
     page.get_by_label("Your spec").fill(samples.SPEC)
     page.get_by_label("What to do").click()
     page.get_by_role("option", name="panel").click()
@@ -123,9 +139,8 @@ def test_stop_closes_every_parallel_stream_and_a_viewer_sees_it_happen(serve, ne
     shows(guest, "Moderator", "Not run")
 
 
-def test_with_no_key_every_example_plays_and_none_enters_her_history(serve, new_page):
-    page = new_page()
-    page.goto(serve(ANTHROPIC_API_KEY="", ANTHROPIC_BASE_URL="").url)
+def test_with_no_key_every_example_plays_and_none_enters_her_history(offline_server, page):
+    page.goto(offline_server.url)
     title, spec = next(iter(examples.specs().items()))
     button(page, title).click()
     expect(page.get_by_label("Your spec")).to_have_value(spec)
@@ -139,3 +154,9 @@ def test_with_no_key_every_example_plays_and_none_enters_her_history(serve, new_
         button(page, "Try your own").click()
     page.get_by_role("link", name="History").click()
     expect(page.get_by_text("No rounds yet")).to_be_visible()
+
+
+def test_with_no_key_a_job_that_needs_a_model_says_so(offline_server, page):
+    page.goto(offline_server.url)
+    pick_job(page, "Cut scope")
+    expect(page.get_by_text("This job needs an AI model")).to_be_visible()

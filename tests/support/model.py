@@ -5,7 +5,7 @@ import select
 import socket
 import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -81,6 +81,17 @@ class Model:
                 reply = reply(request) if callable(reply) else reply
                 return reply if isinstance(reply, Say) else Say(reply if isinstance(reply, str) else json.dumps(reply))
         return Say(status=400, error=("invalid_request_error", "No scripted reply matches"))
+
+    @contextmanager
+    def resetting(self):
+        """Forget the script and hang up on held replies. After the block, forget the requests too."""
+        self._rules = []
+        self._closing.set()
+        try:
+            yield
+        finally:
+            self._closing.clear()
+            self.requests.clear()
 
     def close(self):
         self._closing.set()

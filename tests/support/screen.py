@@ -4,12 +4,23 @@ from playwright.sync_api import expect
 
 from tests.support import samples
 
+PHONE = {"width": 390, "height": 844}
+
+
+def open_round(page, url, round_id):
+    page.goto(f"{url}/?round={round_id}")
+    expect(headline(page)).to_be_visible()
+
 
 def start_review(page, url, spec=samples.SPEC):
     page.goto(url)
     page.get_by_label("Your spec").fill(spec)
     page.get_by_role("button", name="Start debate").click()
     expect(page.locator(".sd-headline")).to_be_visible()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
 
 
 def headline(page):
@@ -35,6 +46,13 @@ def type_into(box, text):
 
 def open_tab(page, name):
     page.get_by_role("tab", name=name).click()
+
+
+def expand(page, label):
+    """Waits until the expander has unfolded: before that its content moves, and a click on it can miss."""
+    page.get_by_text(label).click()
+    details = page.locator("details[open]").filter(has=page.locator("summary", has_text=label))
+    expect(details).to_have_css("overflow", "visible")
 
 
 def download(page, label):

@@ -1,11 +1,14 @@
 """The real app, in a process of its own."""
 
+import os
 import socket
 import subprocess
 import sys
 import urllib.request
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import pytest
 
 from tests.support.waiting import until
 
@@ -18,12 +21,37 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def environment_for(database_url, model=None):
+    """For a child process. Without a model, the checklist serves."""
+    claude = {"ANTHROPIC_API_KEY": "dummy", "ANTHROPIC_BASE_URL": model.url} if model else {}
+    return {**os.environ, **claude, "DEBATE_DATABASE_URL": database_url, "PYTHONPATH": str(ROOT)}
+
+
+def with_settings(**variables):
+    """Adds to the environment of a journey's `own_server`."""
+    return pytest.mark.parametrize("own_server", [pytest.param(variables, id="own")], indirect=True)
+
+
 class Server:
     def __init__(self, environment, folder):
         self.environment, self.folder, self.port = environment, folder, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.log = folder / f"server-{self.port}.log"
         self.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+    @contextmanager
+    def faultless(self):
+        """No fault may be logged during the block."""
+        before = len(self.log.read_text())
+        yield
+        logged = self.log.read_text()[before:]
+        assert "Traceback" not in logged and '.py", line' not in logged, logged
 
     def start(self):
         command = [sys.executable, "-m", "debate", "app", f"--server.port={self.port}", "--server.address=127.0.0.1"]
