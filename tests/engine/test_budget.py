@@ -67,7 +67,8 @@ def test_twenty_rounds_from_two_processes_never_pass_a_cap_that_fits_five(viewer
             replica.kill()
             replica.communicate()
     assert 0.8 * cap < spent(viewer) <= cap
-    assert (len(model.requests), len(dump(viewer)["rounds"]), held_leases(viewer)) == (20, 5, [])
+    reviews = len(model.requests) - len(model.asked(samples.CHAIR))  # A chair speaks only if money is left by then.
+    assert (reviews, len(dump(viewer)["rounds"]), held_leases(viewer)) == (15, 5, [])
 
 
 @on_both_databases
