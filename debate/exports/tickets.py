@@ -1,5 +1,6 @@
 """Observations as CSV files that trackers import."""
 
+import re
 from collections.abc import Callable, Iterable
 from html import escape
 
@@ -10,18 +11,26 @@ from debate.text.words import shortened, without_markdown
 _LONGEST_TITLE = 250
 _LONGEST_DESCRIPTION = 30_000
 _LABEL = "spec-debate"
+# Within a word, a hyphen, a plus or an underscore starts nothing.
+_WIKI_MARK = re.compile(
+    r"[!{}\[\]*^~|#]|\?(?=\?)|(?<=\?)\?|(?<![^\W_])[-+_]|[-+_](?![^\W_])|\((?=(?:[ynix/?]|on|off)\))|[:;](?=[()PD])"
+)
+_WIKI_BLOCK = re.compile(r"(?m)^(\s*(?:h[1-6]|bq))\.")
+_MARKDOWN_MARK = re.compile(r"[\\\[\]<*`~]|(?<![^\W_])_|_(?![^\W_])|^[#>+-]", re.MULTILINE)
 
 
 def _jira(point: Observation, title: str, description: str) -> dict[str, str]:
     priority = {"blocker": "Highest", "major": "High", "minor": "Low"}[point.severity]
-    # Jira reads wiki markup, in which these would start a picture, a link or a macro.
-    plain = description.translate({ord(mark): f"\\{mark}" for mark in "!{}[]"})
+    # Jira reads wiki markup, in which two backslashes break the line.
+    plain = _WIKI_BLOCK.sub(
+        r"\1&#46;", "&#92;".join(_WIKI_MARK.sub(r"\\\g<0>", part) for part in description.split("\\"))
+    )
     return {"Summary": title, "Issue Type": "Task", "Description": plain, "Priority": priority, "Labels": _LABEL}
 
 
 def _linear(point: Observation, title: str, description: str) -> dict[str, str]:
     priority = {"blocker": "Urgent", "major": "High", "minor": "Low"}[point.severity]
-    plain = description.translate({ord(mark): f"\\{mark}" for mark in "\\[]<"})
+    plain = _MARKDOWN_MARK.sub(r"\\\g<0>", description)
     return {"Title": title, "Description": plain, "Priority": priority, "Status": "Backlog", "Labels": _LABEL}
 
 
@@ -42,8 +51,11 @@ TRACKERS: dict[str, Callable[[Observation, str, str], dict[str, str]]] = {
 def tickets_csv(tracker: str, points: Iterable[Observation], spec_title: str) -> bytes:
     import pandas as pd
 
+    # Our own words open each cell: one that opened with @, - or + would need the guard against formulas.
     rows = [
-        TRACKERS[tracker](point, shortened(point.title, _LONGEST_TITLE), _description(point, spec_title))
+        TRACKERS[tracker](
+            point, shortened(f"{point.id}: {point.title}", _LONGEST_TITLE), _description(point, spec_title)
+        )
         for point in points
     ]
     # An importer that keeps the byte order mark no longer knows the first column.
@@ -59,4 +71,4 @@ def _description(point: Observation, spec_title: str) -> str:
     if point.decision and point.decision.kind == "ask":
         parts.append(f"Waiting on {point.decision.who or 'an answer'}. {point.decision.text}".strip())
     source = f"From the review of “{spec_title}”: {point.id}, {point.severity}, raised by {point.agent_name}."
-    return "\n\n".join(filter(None, parts))[:_LONGEST_DESCRIPTION] + f"\n\n{source}"
+    return "\n\n".join(filter(None, [source, *parts]))[:_LONGEST_DESCRIPTION]

@@ -7,6 +7,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 # Marks travel through the parser as private-use characters, and become tags afterwards.
@@ -14,6 +15,7 @@ _PRIVATE = re.compile("[\U000f0000-\U000fffff]")
 _FIRST = 0xF0000
 _WORDS_OF_LINE = re.compile(r"^[\W_]*?(?:\d+[.)]\s+)?(?=[^\W_])(.*[^\W_])")
 _TAG_OR_TEXT = re.compile(r"<[^>]*>|[^<]+")
+_LABEL = re.compile(r"!?\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")
 
 
 class Mark(NamedTuple):
@@ -31,10 +33,21 @@ def parser() -> MarkdownIt:
     markdown = MarkdownIt("commonmark", {"html": False, "breaks": True, "maxNesting": 100}).enable(
         ["table", "strikethrough"]
     )
+    markdown.inline.ruler.before("link", "stray bracket", _stray_bracket)
     markdown.add_render_rule("image", image)
     markdown.add_render_rule("link_open", lambda *_: "<u>")
     markdown.add_render_rule("link_close", lambda *_: "</u>")
     return markdown
+
+
+def _stray_bracket(state: StateInline, silent: bool) -> bool:
+    """The library looks a hundred brackets deep from each one that is never closed."""
+    if not state.src.startswith(("[", "!["), state.pos) or _LABEL.match(state.src, state.pos):
+        return False
+    if not silent:
+        state.pending += state.src[state.pos]
+    state.pos += 1
+    return True
 
 
 def line_starts(text: str) -> list[int]:

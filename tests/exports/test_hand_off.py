@@ -7,7 +7,7 @@ import pytest
 from debate.core.edits import Edit
 from debate.core.observations import Decision
 from debate.exports.changes import change_list, formatted_page
-from debate.exports.tickets import tickets_csv
+from debate.exports.tickets import TRACKERS, tickets_csv
 from tests.support.files import edit, point
 
 SPEC = """# Cards
@@ -73,8 +73,25 @@ def test_tickets_speak_each_trackers_language(tracker, title, priority, quote):
         point(title="=1+1\n" + "long " * 99, fix="Cap it"),
     ]
     first, second = csv.DictReader(io.StringIO(tickets_csv(tracker, points, "Cards").decode(), newline=""))
-    assert (first[title], first["Priority"]) == ("No limit", priority)
+    assert (first[title], first["Priority"]) == ("QA-1: No limit", priority)
     assert all(words in first["Description"] for words in (quote, "Decided: Ten a day", "“Cards”: QA-1"))
-    assert second[title].startswith("'=1+1 long")
+    assert second[title].startswith("QA-1: =1+1 long")
     assert len(second[title]) <= 255
     assert "Fix: Cap it" in second["Description"]
+
+
+@pytest.mark.parametrize("tracker", TRACKERS)
+@pytest.mark.parametrize("start", "@-+=")
+def test_a_ticket_needs_no_guard_against_formulas(tracker, start):
+    points = [point(title=f"{start}mentions", text=f"{start}44 numbers")]
+    _, cells = csv.reader(io.StringIO(tickets_csv(tracker, points, "Cards").decode(), newline=""))
+    assert f"QA-1: {start}mentions" in cells
+    assert all(cell[0].isalnum() for cell in cells)
+
+
+def test_jira_shows_her_marks_as_they_are():
+    said = "A well-known a*b*2 is -5- or _x_ (x) at C:\\d | 10^6^??\nh1. Not a heading"
+    (row,) = csv.DictReader(io.StringIO(tickets_csv("Jira", [point(text=said)], "Cards").decode(), newline=""))
+    assert row["Description"].endswith(
+        "A well-known a\\*b\\*2 is \\-5\\- or \\_x\\_ \\(x) at C:&#92;d \\| 10\\^6\\^\\?\\?\nh1&#46; Not a heading"
+    )

@@ -92,7 +92,7 @@ def test_a_paragraph_added_here_is_not_mistaken_for_its_twin_in_the_file():
     spec = SPEC.replace("2. Pay by card.", "2. Pay by cash card.\n3. Pay by card.")
     file = tracked_word_file(spec, [edit(spec, "Pay by cash", "Never pay by cash")], [], ORIGINAL)
     assert text(file.data, accept=True) == SPEC
-    assert "Never pay by cash" in file.notes[-1]
+    assert "Never pay by cash" in file.notes[0]
 
 
 def test_a_later_round_carries_the_earlier_rounds_changes_too():

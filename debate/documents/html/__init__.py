@@ -15,6 +15,7 @@ from debate.documents.symbols import Element
 from debate.errors import Refused, TooLarge
 from debate.text.decoding import decoded
 
+_UNSEEN = ("title", "script", "style", "template", "xml")
 _LITTER = re.compile(r"<!\[(?:if [^\]]*|endif)\]>|[\x00-\x08\x0b\x0c\x0e-\x1f\ufeff\ufffe\uffff]")
 
 
@@ -46,11 +47,13 @@ def read_web_archive(data: bytes, gallery: Gallery) -> Document:
 def to_markdown(source: str, gallery: Gallery) -> tuple[str, list[str]]:
     """The text, and what was left out of it."""
     page = _parsed(source := _LITTER.sub("", source))
-    if sheets := "".join(sheet.text or "" for sheet in page.iter("style")):
+    sheets = "".join(sheet.text or "" for sheet in page.iter("style"))
+    etree.strip_elements(page, *_UNSEEN, with_tail=False)
+    # The rest is the slow part, so a page with too many letters is refused before it.
+    check_length(len("".join(etree.tostring(page, encoding="unicode", method="text").split())))
+    if sheets:
         page = _parsed(css_inline.inline(source, load_remote_stylesheets=False))
-    etree.strip_elements(page, "title", "script", "style", "template", "xml", with_tail=False)
-    # Converting is the slow part, so a page that is too long even if half of it is hidden is refused before it.
-    check_length(len("".join("".join(map(str, page.itertext())).split())) // 2)
+        etree.strip_elements(page, *_UNSEEN, with_tail=False)
     restore_lists(page, sheets)
     notes = as_shown(page, gallery)
     text, doubts = converted(etree.tostring(page, encoding="unicode", method="html"))

@@ -10,9 +10,12 @@ from markdown_it.token import Token
 from debate.text.markdown import parser
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_TAG = re.compile(r"(<br\s*/?>|</?sup>)")
+_TAG = re.compile(r"(<br\s*/?>|</?su[bp]>)")
 _LOOKS = {"strong": "bold", "em": "italic", "s": "strike"}
 _WRAPPED_AT = 60
+MEANINGFUL = frozenset({"strike", "raised", "lowered"})
+PICTURE = "\ufffc"
+"""Stands for a picture, in the spec and in her file alike."""
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Span:
 class Block:
     spans: tuple[Span, ...]
     style: tuple[str, int]
-    """Heading, bullet, number, code, cell or text, and its level."""
+    """Heading, bullet, number, code, cell, picture or text, and its level."""
     lines: range
 
     @cached_property
@@ -40,9 +43,14 @@ class Block:
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    heads_table: bool
+    head: "Row | None"
+    """The first row of its table, unless it is that row."""
     lines: range
     cells: list[list[Block]] = field(default_factory=list)
+
+    @property
+    def heads_table(self) -> bool:
+        return self.head is None
 
     @property
     def style(self) -> tuple[str, int]:
@@ -89,13 +97,14 @@ def units_of(markdown: str) -> list[Unit]:
             case "heading_open":
                 style = "heading", int(token.tag[1])
             case "tr_open":
-                units.append(row := Row(row is None, lines))
+                units.append(row := Row(row and (row.head or row), lines))
             case "table_close":
                 row = None
             case "inline" if row:
                 row.cells.append([Block(spans, ("cell", 0), row.lines) for spans in _lines(token)])
             case "inline":
                 for spans in _lines(token):
+                    style, number = (("picture", 0), "") if spans[0].text == PICTURE else (style, number)
                     units.append(Block((Span(number), *spans) if number else spans, style, lines))
                     style, number = ("text", len(lists)), ""
             case "fence" | "code_block":
@@ -109,8 +118,14 @@ def units_of(markdown: str) -> list[Unit]:
 def _lines(inline: Token) -> Iterator[tuple[Span, ...]]:
     lines: list[list[Span]] = [[]]
     pen, source = Span(""), iter(inline.content.split("\n"))
+    starred: list[bool] = []
     for token in inline.children or []:
-        if token.tag in _LOOKS:
+        if token.tag in ("em", "strong") and token.nesting > 0:
+            # In hours*rate*2, the stars multiply.
+            starred.append(bool(lines[-1] and re.fullmatch(r"[A-Za-z0-9)]", lines[-1][-1].text[-1:])))
+        if token.tag in ("em", "strong") and (starred[-1] if token.nesting > 0 else starred.pop()):
+            lines[-1].append(replace(pen, text=token.markup))
+        elif token.tag in _LOOKS:
             pen = replace(pen, looks=pen.looks ^ {_LOOKS[token.tag]})
         elif token.tag == "a":
             pen = replace(pen, link=str(token.attrs.get("href", "")))
@@ -128,8 +143,14 @@ def _lines(inline: Token) -> Iterator[tuple[Span, ...]]:
             for part in filter(None, _TAG.split(xml_safe(token.content))):
                 if not _TAG.fullmatch(part):
                     lines[-1].append(replace(pen, text=re.sub(r"\s{2,}|\n", " ", part)))
-                elif "sup" in part:
-                    pen = replace(pen, looks=pen.looks ^ {"raised"})
+                elif "su" in part:
+                    look = {"raised" if "sup" in part else "lowered"}
+                    pen = replace(pen, looks=pen.looks - look if "/" in part else pen.looks | look)
                 else:
                     lines.append([])
-    return (tuple(line) for line in lines if any(span.text.strip() for span in line))
+    for line in lines:
+        words = tuple(replace(span, text=span.text.replace(PICTURE, "")) for span in line)
+        if any(span.text.strip() for span in words):
+            yield words
+        elif any(PICTURE in span.text for span in line):
+            yield (Span(PICTURE),)

@@ -16,8 +16,8 @@ _BUT_FOR_ITS_NUMBER = 0.99
 
 
 def solid(text: str) -> str:
-    """Without white space, which Markdown and Word do not keep alike."""
-    return "".join(_PIECE.findall(text))
+    """Without white space and marks of emphasis, which Markdown and Word do not keep alike."""
+    return re.sub(r"[\s\xad\u200b*~]+", "", text)
 
 
 def paired(old: Sequence[str], new: Sequence[str], least: float) -> dict[int, int]:

@@ -3,19 +3,27 @@
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from docx.oxml import OxmlElement
-from lxml import etree
 
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-Element = etree._Element
+from debate.documents.word.parts import Element, W
+from debate.documents.word.runs import shown_text
+from debate.documents.word.styles import Styles
+from debate.exports.word.blocks import PICTURE
 
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _CHARACTERS = {f"{W}tab": "\t", f"{W}noBreakHyphen": "\u2011", f"{W}softHyphen": "\xad"}
+_NOTES = (f"{W}footnoteReference", f"{W}endnoteReference")
+PICTURES = (f"{W}drawing", f"{W}pict", f"{W}object")
 
 
-def element(name: str, *children: Element, **attributes: str) -> Element:
+class Unplaced(Exception):
+    """The change cannot be made without risk to the file, which has not been touched."""
+
+
+def element(name: str, /, *children: Element, **attributes: str) -> Element:
     made: Element = OxmlElement(f"w:{name}", {W + key: value for key, value in attributes.items()})
     made.extend(children)
     return made
@@ -42,6 +50,7 @@ class Piece:
     text: str
     computed: bool = False
     """In a field, such as a cross-reference, whose text Word may write again."""
+    looks: frozenset[str] = frozenset()
 
     def run(self) -> Element:
         """Its run, split if need be to hold nothing else."""
@@ -64,7 +73,7 @@ class Passage:
     break_before: Piece | None = None
     break_after: Piece | None = None
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
 
@@ -90,9 +99,10 @@ class Passage:
             if offset == 0:
                 return index
             if offset < len(piece.text):
-                halves = [
-                    replace(piece, node=text_element(t), text=t) for t in (piece.text[:offset], piece.text[offset:])
-                ]
+                if (stored := piece.node.text) is None:  # A footnote's mark is one thing.
+                    return index + 1
+                parts = (slice(offset), slice(offset, None))
+                halves = [replace(piece, node=text_element(stored[part]), text=piece.text[part]) for part in parts]
                 for half in halves:
                     half.node.tag = piece.node.tag
                     piece.node.addprevious(half.node)
@@ -103,22 +113,38 @@ class Passage:
         return len(self.pieces)
 
 
-def passages_of(body: Element) -> Iterator[Passage]:
-    """In reading order, with a text box after the paragraph that holds it, and colleagues' changes as if accepted."""
-    open_fields = 0
+def passages_of(body: Element, styles: Styles) -> Iterator[Passage]:
+    """What shows, in reading order, with colleagues' changes as if accepted. A text box follows its paragraph."""
+    open_fields = notes = 0
+    drop_cap: list[Piece] = []
     for paragraph in body.iter(f"{W}p"):
         if next(paragraph.iterancestors(_FALLBACK, f"{W}del", f"{W}moveFrom"), None) is not None:
             continue
-        lines = [Passage(paragraph)]
-        for node in paragraph.iter(f"{W}t", f"{W}br", f"{W}cr", f"{W}fldChar", *_CHARACTERS):
+        lines, pictures, drop_cap = [Passage(paragraph, drop_cap)], [], []
+        for node in paragraph.iter(
+            f"{W}t", f"{W}sym", f"{W}br", f"{W}cr", f"{W}fldChar", *_CHARACTERS, *_NOTES, *PICTURES
+        ):
             if parent(node).tag != f"{W}r" or above(node, "p", "del", "moveFrom", "rt") is not paragraph:
                 continue
+            looks = styles.looks(parent(node))
             if node.tag == f"{W}fldChar":
                 open_fields = max(open_fields + {"begin": 1, "end": -1}.get(node.get(f"{W}fldCharType", ""), 0), 0)
             elif node.tag in (f"{W}br", f"{W}cr"):
                 lines[-1].break_after = Piece(node, "\n")
                 lines.append(Passage(paragraph, break_before=lines[-1].break_after))
-            elif text := _CHARACTERS.get(node.tag, node.text):
+            elif "hidden" in looks:
+                continue
+            elif node.tag in PICTURES:
+                pictures.append(Piece(node, PICTURE))
+            elif node.tag in _NOTES:
+                notes += 1
+                lines[-1].pieces.append(Piece(node, f"[{notes}]", looks=looks | {"raised"}))
+            elif text := _CHARACTERS.get(node.tag) or shown_text(node, styles):
                 computed = open_fields > 0 or above(node, "fldSimple", "ruby") is not None
-                lines[-1].pieces.append(Piece(node, text, computed))
-        yield from (line for line in lines if line.text.strip())
+                lines[-1].pieces.append(Piece(node, text, computed, looks))
+        if styles.is_drop_cap(paragraph):
+            drop_cap = lines[0].pieces
+        elif written := [line for line in lines if line.text.strip()]:
+            yield from written
+        elif pictures:
+            yield Passage(paragraph, pictures[:1])
