@@ -58,8 +58,9 @@ def _way_out(text: str, error: str) -> str:
 
 def agents_from_toml(text: str, make: Callable[[dict[str, Any]], Agent] = _validated) -> list[Agent]:
     """Read `[[agents]]` tables. `make` may hold each to stricter rules than a host's file has to keep."""
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     try:
-        tables = tomllib.loads(text.removeprefix("\ufeff")).get("agents")
+        tables = tomllib.loads(text).get("agents")
     except (ValueError, RecursionError) as error:
         raise Refused(f"This is not valid TOML: {error}. {_way_out(text, str(error))}") from None
     if not tables or not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):

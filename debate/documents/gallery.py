@@ -15,7 +15,7 @@ from debate.documents.pictures import FORMATS, WHOLE, Crop, cleaned
 from debate.errors import Refused, TooLarge
 from debate.text.words import shortened
 
-TOKEN = re.compile("\ufdd0(\\d+)\ufdd1")
+TOKEN = re.compile("\ufdd0([0-9]{1,6})\ufdd1")
 """Holds a picture's place until all are known. Unicode sets these two codes aside for a program's own use."""
 Size = tuple[float, float]
 

@@ -18,6 +18,8 @@ def decoded(data: bytes) -> tuple[str, tuple[str, ...]]:
     text, notes = data.decode(encoding, "replace"), []
     if not encoding.lower().startswith("utf") and not text.isascii():
         notes.append(f"This file is not in Unicode, and was read as {encoding}. {_SAVE_AGAIN}")
+    elif encoding.lower().endswith(("le", "be")):
+        notes.append(f"This file does not name its encoding, and was read as {encoding}. {_SAVE_AGAIN}")
     if lost := text.count("\ufffd"):
         notes.append(f"{counted(lost, 'character')} could not be read: look for \ufffd. {_SAVE_AGAIN}")
     return text, tuple(notes)

@@ -212,6 +212,7 @@ def test_a_spec_gets_the_same_review_however_it_was_saved(offline):
         ("Użytkownik może zmienić ilość towarów w koszyku i złożyć zamówienie.", "cp1250"),
         ("Kullanıcı sepetteki ürün sayısını değiştirebilir.", "cp1254"),
         ("It doesn’t expire, and costs £5.", "cp1252"),
+        ("Without a byte order mark, this is a guess too.", "utf-16-le"),
     ],
 )
 def test_an_older_encoding_is_recognised_and_the_guess_is_owned_up_to(text, encoding):

@@ -135,10 +135,10 @@ def test_a_bad_import_is_explained_and_changes_nothing(viewer):
     assert reviewers.roster(viewer) == before
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1250"])
-def test_a_panel_is_read_in_the_encoding_that_it_was_saved_in(encoding, visit, tmp_path):
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-16", "\r\n"), ("cp1250", "\r")])
+def test_a_panel_is_read_in_the_encoding_that_it_was_saved_in(encoding, line_end, visit, tmp_path):
     prompt = "Sprawdź, czy użytkownik może zmienić ilość towarów i złożyć zamówienie."
-    data = f'{TABLE}prompt = "{prompt}"\n'.replace("\n", "\r\n").encode(encoding)
+    data = f'{TABLE}prompt = "{prompt}"\n'.replace("\n", line_end).encode(encoding)
     (tmp_path / "agents.toml").write_bytes(data)
     assert define.read_panel(data, {})[0].prompt == prompt
     assert reviewers.panel(visit(agents_file=tmp_path / "agents.toml"))[-1].prompt == prompt
