@@ -66,7 +66,7 @@ def letters_of(page: pdfium.PdfPage, shapes: Shapes, strike_outs: list[Box]) -> 
 
 
 def _letters(page: pdfium.PdfTextPage) -> Iterator[Letter]:
-    pens: dict[int | None, Pen] = {}
+    pen, heights = Pen(1), (0.0, 0.0)
     box, x, y, after, text = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double(), "\n", page.raw
     for index in range(page.count_chars()):
         code = raw.FPDFText_GetUnicode(text, index)
@@ -74,20 +74,21 @@ def _letters(page: pdfium.PdfTextPage) -> Iterator[Letter]:
         if sign.isspace() or sign == "\u200b":
             after = "\n" if sign in "\r\n" else after or " " * sign.isspace()
             continue
-        written = raw.FPDFText_GetTextObject(text, index)
-        if (key := ctypes.cast(written, ctypes.c_void_p).value) not in pens:
-            pens[key] = _pen(page, index, written)
         raw.FPDFText_GetLooseCharBox(text, index, box)
-        raw.FPDFText_GetCharOrigin(text, index, x, y)
+        # Asking for a pen is slow, and within a word it changes only together with the letters' height.
+        if after or heights != (box.bottom, box.top) or sign >= "\uf020":
+            pen, heights = _pen(text, index), (box.bottom, box.top)
+            raw.FPDFText_GetCharOrigin(text, index, x, y)
         if "\uf020" <= sign <= "\uf0ff":
-            drawn = from_symbol_font(sign, pens[key].font)
+            drawn = from_symbol_font(sign, pen.font)
             # What else starts a line in such a font is a bullet.
-            sign = drawn if after != "\n" or drawn in TICKS or "symbol" in pens[key].font else sign
-        yield Letter("\xad" if sign in _BROKEN_WORD else sign, box.left, box.right, y.value, pens[key], after)
+            sign = drawn if after != "\n" or drawn in TICKS or "symbol" in pen.font else sign
+        yield Letter("\xad" if sign in _BROKEN_WORD else sign, box.left, box.right, y.value, pen, after)
         after = "\n" if sign in _BROKEN_WORD else ""
 
 
-def _pen(page: pdfium.PdfTextPage, index: int, written: object) -> Pen:
+def _pen(page: object, index: int) -> Pen:
+    written = raw.FPDFText_GetTextObject(page, index)
     matrix, name = raw.FS_MATRIX(), ctypes.create_string_buffer(128)
     raw.FPDFText_GetMatrix(page, index, matrix)
     raw.FPDFText_GetFontInfo(page, index, name, len(name), None)
