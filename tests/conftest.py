@@ -27,6 +27,7 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "DEBATE_"))]:
     del os.environ[name]
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every child process would compile the whole package.
 
 
 def pytest_collection_finish():

@@ -11,6 +11,7 @@ import debate.service.app
 from debate.cli import main
 from tests.support.model import Say
 from tests.support.samples import EDITOR, ENGINEER, QA, QA_REPLY, SPEC
+from tests.support.server import environment_for
 
 
 @pytest.fixture
@@ -90,7 +91,8 @@ def test_a_refusal_exits_2_and_names_its_cause(run, monkeypatch, model, words, s
     assert cause in told
 
 
-def test_the_exit_code_is_true_when_nobody_reads_the_output(environment):
+def test_the_exit_code_is_true_when_nobody_reads_the_output(database_url):
+    environment = environment_for(database_url)
     reader, writer = os.pipe()
     os.close(reader)
     command = [sys.executable, "-m", "debate", "review", "-", "--fail-on", "minor"]

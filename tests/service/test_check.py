@@ -12,7 +12,7 @@ NAMES = {"Key", "Model", "Streaming", "Structured output", "Caching", "Fast mode
 
 @pytest.fixture(autouse=True)
 def healthy(model):
-    model.answer("Count from one", Say(COUNT, usage=CACHED))
+    model.answer("Count from one", Say(COUNT, piece=24, usage=CACHED))
     model.answer("JSON object", {"words": COUNT.split()})
 
 
@@ -32,7 +32,7 @@ def test_a_healthy_set_up_passes_is_charged_and_leaves_no_round(viewer, model):
 @pytest.mark.parametrize(
     ("when", "reply", "failed"),
     [
-        (lambda seen: "JSON object" not in seen.task, Say(COUNT), "Caching"),
+        (lambda seen: "JSON object" not in seen.task, Say(COUNT, piece=24), "Caching"),
         (lambda seen: "JSON object" not in seen.task, Say(COUNT, piece=100, usage=CACHED), "Streaming"),
         ("JSON object", "one, two", "Structured output"),
         (lambda seen: "haiku" in seen.body["model"], Say(status=404), "Fast model"),

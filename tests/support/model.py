@@ -18,7 +18,7 @@ class Say:
     stop_reason: str = "end_turn"
     pause: float = 0
     """Seconds between pieces of `piece` characters."""
-    piece: int = 24
+    piece: int = 160
     hold_at: int | None = None
     """Stop after this many characters, sending pings, until `release` is set."""
     release: threading.Event = field(default_factory=threading.Event)
