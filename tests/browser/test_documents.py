@@ -42,14 +42,15 @@ def test_a_rich_paste_keeps_its_structure(page):
     expect(box).to_have_value(pasted)
 
 
-def test_from_her_word_file_to_tracked_changes_and_tickets(page):
+def test_from_her_word_file_to_tracked_changes_and_tickets(page, tmp_path):
     box, typed = page.get_by_label("Your spec"), "Typed first.\n"
     type_into(box, typed)
     upload(page, "old.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
     expect(page.get_by_text("old Office format")).to_be_visible()
     expect(box).to_have_value(typed)
 
-    upload(page, "heavy.docx", files.word_spec() + bytes(26 * 2**20))
+    (heavy := tmp_path / "heavy.docx").write_bytes(files.word_spec() + bytes(26 * 2**20))
+    page.locator("input[type=file]").set_input_files(heavy)  # As a buffer, it would take Playwright many seconds.
     expect(page.get_by_text("Save a copy with smaller pictures")).to_be_visible()
 
     document = docx.Document(io.BytesIO(files.word_spec()))
