@@ -5,6 +5,7 @@ from debate.ui.kit import look
 from debate.ui.reviewers.cards import show_bench, show_panel
 from debate.ui.reviewers.editor import show_writer
 from debate.ui.reviewers.files import show_panel_actions
+from debate.ui.reviewers.memory import show_memory
 from debate.ui.shell.visitor import current_viewer
 
 viewer = current_viewer()
@@ -17,4 +18,5 @@ with st.container(key="reviewers"):
         show_panel(viewer, roster)
     show_panel_actions(viewer, roster)
     show_writer(viewer, roster)
+    show_memory(viewer)
     show_bench(viewer, roster)

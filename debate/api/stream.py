@@ -48,14 +48,10 @@ class _Follower:
         self.round_id, self.ended = round_.id, False
         self._viewer, self._sequence, self._backend = viewer, after, round_.backend
         self._speakers = {turn.key: turn.agent.id for turn in round_.turns}
-        self._steps = read.follow(viewer, round_.id, after)
 
     def news(self) -> str:
-        try:
-            entries, running = next(self._steps)
-        except Unavailable:
-            self._steps = read.follow(self._viewer, self.round_id, self._sequence)
-            raise
+        running = read.state(self._viewer, self.round_id).under_way
+        entries = read.entries_since(self._viewer, self.round_id, self._sequence)
         messages = [(entry.sequence, self._message(entry.event)) for entry in entries]
         if entries:
             self._sequence = entries[-1].sequence

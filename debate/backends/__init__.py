@@ -1,13 +1,20 @@
 """What answers a brief: a model, or the checklist."""
 
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Awaitable, Callable
+from typing import NamedTuple, Protocol
 
 from debate.core.briefs import Brief, Reply
-from debate.core.turns import Estimate
+from debate.core.turns import Estimate, Usage
 
-Hear = Callable[[str], None]
-"""Called with each piece of text, and with an empty one as soon as the reply has begun."""
+
+class Hear(NamedTuple):
+    """How a reply is reported while it is under way."""
+
+    began: Callable[[Usage, float], None]
+    """With the tokens that it read, and their cost."""
+    said: Callable[[str], None]
+    waits: Callable[[str], Awaitable[None]]
+    """With the reason, in her words; and with none when the wait is over."""
 
 
 class Backend(Protocol):

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from debate.cli.printing import print_history, print_round, tell, write
 from debate.core import progress
-from debate.core.events import Event, TurnEnded, TurnStarted
 from debate.core.round import Round
 from debate.documents import LARGEST_FILE, read_document
 from debate.errors import Refused
@@ -31,7 +30,7 @@ def _start(viewer: Viewer, arguments: Namespace) -> int:
     round_id = run.start(viewer, arguments.request(arguments, Terminal(_read, _spec, partial(reviewers.named, viewer))))
     reader = viewer.app.settings.destination if viewer.has_model else "the checklist (no AI)"
     tell(f"Round {round_id}, with {reader}")
-    round_ = _watch(viewer, round_id, 0)
+    round_ = _watch(viewer, round_id)
     code, fail_on = _shown(round_, arguments), getattr(arguments, "fail_on", None)
     return FAIL_ON_MET if code == OK and fail_on and progress.fails(round_, fail_on) else code
 
@@ -50,7 +49,7 @@ def _revise(viewer: Viewer, arguments: Namespace) -> int:
     round_ = read.open_round(viewer, arguments.round)
     if round_.unwritten:
         update.update_spec(viewer, round_.id)
-        round_ = _watch(viewer, round_.id, round_.sequence)
+        round_ = _watch(viewer, round_.id, round_)
     if round_.unwritten:
         tell("The spec was not updated. Your decisions are saved; run this again to retry.")
         return INCOMPLETE
@@ -64,7 +63,7 @@ def _revise(viewer: Viewer, arguments: Namespace) -> int:
             tell(f"Check {', '.join(edit.unsourced)} ({names}): it is in neither the spec nor a decision.")
     for conflict in round_.conflicts:
         tell(f"Conflict ({', '.join(conflict.observations)}): {conflict.reason}")
-    write(round_.revised_spec, exactly=True)
+    write(round_.current_text, exactly=True)
     return OK
 
 
@@ -76,7 +75,7 @@ def _resume(viewer: Viewer, arguments: Namespace) -> int:
     round_ = read.open_round(viewer, arguments.round)
     if not round_.question or arguments.answer is not None:
         run.resume(viewer, round_.id, arguments.answer)
-    return _shown(_watch(viewer, round_.id, round_.sequence), arguments)
+    return _shown(_watch(viewer, round_.id, round_), arguments)
 
 
 def _history(viewer: Viewer, arguments: Namespace) -> int:
@@ -118,18 +117,20 @@ def _spec(name: str) -> Request:
     return Request(document.text, files={} if document.kind == "text" else {"original": data})
 
 
-def _watch(viewer: Viewer, round_id: str, sequence: int) -> Round:
-    names = {}
+def _watch(viewer: Viewer, round_id: str, before: Round | None = None) -> Round:
+    told = {(turn.key, turn.sequence, turn.status) for turn in (*before.debate, *before.asides)} if before else set()
 
-    def hear(event: Event) -> None:
-        if isinstance(event, TurnStarted):
-            names[event.seat.key] = event.seat.agent.name
-            tell(f"{event.seat.agent.name} is reading…")
-        elif isinstance(event, TurnEnded) and event.problem:
-            tell(f"{names.get(event.key, 'A reviewer')} could not finish: {event.problem}")
+    def show(round_: Round) -> None:
+        for turn in (*round_.debate, *round_.asides):
+            if (news := (turn.key, turn.sequence, turn.status)) not in told:
+                told.add(news)
+                if turn.status == "speaking":
+                    tell(f"{turn.agent.name} is reading…")
+                elif turn.problem:
+                    tell(f"{turn.agent.name} could not finish: {turn.problem}")
 
     try:
-        return read.finished(viewer, round_id, hear, sequence)
+        return read.finished(viewer, round_id, show)
     except KeyboardInterrupt:
         run.stop(viewer, round_id)
         return read.open_round(viewer, round_id)

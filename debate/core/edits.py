@@ -8,7 +8,10 @@ from debate.core.value import Value
 
 
 class Edit(Value):
-    """Puts `after` in the place of `spec[start:end]`, which is `before`. An insertion has `start == end`."""
+    """Puts `after` in the place of `spec[start:end]`, which is `before`. An insertion has `start == end`.
+
+    One that carries out no decision is what she typed herself.
+    """
 
     id: str
     observations: tuple[str, ...] = ()
@@ -26,14 +29,16 @@ class Edit(Value):
     blocked: bool = False
     """Its only problem is another edit, so it applies once that one is gone."""
     rejected: bool = False
+    placed_by_hand: bool = False
+    """It could not be applied, and she typed it in herself."""
 
     @property
     def applies(self) -> bool:
         return not self.problem and not self.rejected
 
     @property
-    def touched(self) -> bool:
-        return self.rejected or self.proposed is not None
+    def name(self) -> str:
+        return f"the edit for {', '.join(self.observations)}" if self.observations else "an edit of your own"
 
     def overlaps(self, other: "Edit") -> bool:
         return self.start < other.end and other.start < self.end
@@ -60,16 +65,16 @@ class Revision(Value):
 
 
 def untangled(edits: Sequence[Edit]) -> list[Edit]:
-    """The same edits, of which no two that apply overlap. One that was blocked never displaces one that was not."""
+    """The same edits, of which no two that apply overlap. What she typed goes first, and what was blocked last."""
     result = list(edits)
     applied: list[Edit] = []
-    for at, edit in sorted(enumerate(edits), key=lambda pair: pair[1].blocked):
+    for at, edit in sorted(enumerate(edits), key=lambda pair: (pair[1].blocked, bool(pair[1].observations))):
         if edit.blocked:
             result[at] = edit = edit.but(problem="", blocked=False)
         if not edit.applies:
             continue
         if clash := next(filter(edit.overlaps, applied), None):
-            problem = f"It changes the same passage as the edit for {', '.join(clash.observations)}."
+            problem = f"It changes the same passage as {clash.name}."
             result[at] = edit.but(problem=problem, blocked=True)
         else:
             applied.append(edit)

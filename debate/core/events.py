@@ -49,10 +49,18 @@ class Setup(Value):
     """The id of this spec's first round."""
     parent: str | None = None
     number: int = 1
+    renamed: bool = False
+    """The title is hers, so later rounds keep it."""
     background: str = ""
+    memory: str = ""
+    """Her notes for every spec, as they then stood. No link shows them."""
     changes: str = ""
     """How the spec differs from the parent's."""
     carried: tuple[Observation, ...] = ()
+
+    @property
+    def briefing(self) -> str:
+        return "\n\n".join(filter(None, [self.background, self.memory]))
 
     @property
     def by_checklist(self) -> bool:
@@ -221,6 +229,38 @@ class Marked(Value):
     value: JsonValue
 
 
+class Suggested(Value):
+    """A colleague's answer, which changes nothing until she uses it."""
+
+    type: Literal["suggested"] = "suggested"
+    observation: str
+    text: str
+    name: str
+    asked: str
+    """Whose link it came through."""
+
+
+class Renamed(Value):
+    type: Literal["renamed"] = "renamed"
+    title: str
+
+
+class Delayed(Value):
+    """Why nothing is being said. It holds until a turn starts or ends."""
+
+    type: Literal["delayed"] = "delayed"
+    reason: str
+    key: str = ""
+    """Empty for the round as a whole."""
+
+
+class Received(Value):
+    """The page's id for what came just before, so that sending it again changes nothing."""
+
+    type: Literal["received"] = "received"
+    id: str
+
+
 Event = (
     RoundStarted
     | RoundResumed
@@ -237,6 +277,10 @@ Event = (
     | EditChanged
     | Noted
     | Marked
+    | Suggested
+    | Renamed
+    | Delayed
+    | Received
 )
 
 

@@ -1,13 +1,21 @@
 """The fold from a log to a round. Every view of a round starts here."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import datetime
 from functools import partial, reduce
 
+from pydantic import JsonValue
+
 from debate.core import events as ev
-from debate.core.observations import Addition, Check, Decision, Finding, Observation, worst
+from debate.core.observations import Addition, Check, Decision, Finding, Observation, Suggestion, worst
 from debate.core.round import Round
 from debate.core.turns import Turn
+from debate.core.typed import merged
+from debate.errors import Refused
+from debate.text.words import in_line_endings_of
+
+NEXT_DRAFT = "next draft"
 
 
 def fold(entries: Iterable[ev.Entry]) -> Round:
@@ -15,13 +23,18 @@ def fold(entries: Iterable[ev.Entry]) -> Round:
     if not isinstance(first.event, ev.RoundStarted):
         raise ValueError("A log begins with the start of its round")
     setup = first.event.setup
-    return reduce(apply, rest, Round(**dict(setup), created=first.at, sequence=1, observations=setup.carried))
+    return reduce(
+        apply, rest, Round(**dict(setup), created=first.at, changed=first.at, sequence=1, observations=setup.carried)
+    )
 
 
 def apply(round_: Round, entry: ev.Entry) -> Round:
     sequence, at, event = entry
     if not isinstance(event, ev.TextAdded):
-        round_ = round_.but(sequence=sequence)
+        round_ = round_.but(sequence=sequence, changed=at)
+    if isinstance(event, ev.TurnStarted | ev.TurnEnded | ev.RoundEnded):
+        key = event.key if isinstance(event, ev.TurnEnded) else ""
+        round_ = round_.but(delays={other: why for other, why in round_.delays.items() if other != key})
     match event:
         case ev.RoundResumed():
             return round_.but(status="running", problem="", question=None)
@@ -51,8 +64,31 @@ def apply(round_: Round, entry: ev.Entry) -> Round:
         case ev.Noted():
             return round_.but(notes=(*round_.notes, event.text))
         case ev.Marked():
+            round_ = _with_next_draft(round_, event.value) if event.name == NEXT_DRAFT else round_
             return round_.but(marks={**round_.marks, event.name: event.value})
+        case ev.Suggested():
+            said = Suggestion(text=event.text, name=event.name, asked=event.asked, at=at)
+            return _change(round_, event.observation, lambda point: point.but(suggestions=(*point.suggestions, said)))
+        case ev.Renamed():
+            return round_.but(title=event.title, renamed=True)
+        case ev.Delayed():
+            return round_.but(delays={**round_.delays, event.key: event.reason})
+        case ev.Received():
+            return round_.but(receipts=round_.receipts | {event.id})
     return round_
+
+
+def _with_next_draft(round_: Round, draft: JsonValue) -> Round:
+    """Format 1 kept her edits by hand as a whole text in a mark. Where they clash with an edit, hers win."""
+    if not isinstance(draft, dict):
+        return round_.but(
+            revision=round_.revision.but(edits=tuple(edit for edit in round_.revision.edits if edit.observations))
+        )
+    text, earlier = in_line_endings_of(round_.spec, str(draft["text"])), round_.marks.get(NEXT_DRAFT)
+    with suppress(Refused):
+        if isinstance(earlier, dict):
+            text = merged(in_line_endings_of(round_.spec, str(earlier["text"])), text, round_.current_text)
+    return round_.but(revision=round_.rewritten(text))
 
 
 def _with_turn(round_: Round, turn: Turn) -> Round:
@@ -103,7 +139,10 @@ def _ended(round_: Round, turn: Turn, event: ev.TurnEnded, at: datetime) -> Roun
 
 
 def _raised(round_: Round, points: tuple[Observation, ...]) -> Round:
-    return _weighed(round_.but(observations=round_.observations + points), points)
+    """Format 1 let a second ledger give its cards the ids of carried ones. The new card then stands."""
+    names = {point.id for point in points}
+    kept = tuple(point for point in round_.observations if point.id not in names)
+    return _weighed(round_.but(observations=kept + points), points)
 
 
 def _added(round_: Round, additions: Iterable[Addition]) -> Round:
@@ -204,7 +243,7 @@ def _checked(check: Check, at: datetime, number: int, point: Observation) -> Obs
     point = point.but(check=check, quotes=check.quotes or point.quotes)
     decision = point.decision
     tried = point.written or point.former_quotes
-    if tried and decision and point.status == "accepted" and decision.round_number < number:
+    if tried and point.edited != "" and decision and point.status == "accepted" and decision.round_number < number:
         reopened = Decision(kind="open", text=check.reason, at=at, round_number=number, by_panel=True)
         return point.but(decisions=(*point.decisions, reopened))
     return point
@@ -213,6 +252,7 @@ def _checked(check: Check, at: datetime, number: int, point: Observation) -> Obs
 def _decided(decision: Decision, point: Observation) -> Observation:
     return point.but(
         decisions=(*point.decisions, decision),
+        edited=None,
         closed=None,
         closed_reason="",
         standing="new" if point.standing == "new" else "still open",

@@ -32,6 +32,10 @@ def worst(*severities: Severity) -> Severity:
     return min(severities, key=SEVERITIES.index)
 
 
+AUTHOR = "author"
+"""Stands for the turn, and the agent, of a point that a person added."""
+
+
 class Option(Value):
     text: str
     consequence: str = ""
@@ -139,6 +143,13 @@ class Exchange(Value):
     stance: Literal["", "holds", "changes", "withdraws"] = ""
 
 
+class Suggestion(Value):
+    text: str
+    name: str
+    asked: str
+    at: datetime
+
+
 class Observation(Finding):
     """A finding with an identity, which it keeps through all the rounds of its spec."""
 
@@ -173,6 +184,9 @@ class Observation(Finding):
     """What it quoted from an earlier draft, and this one no longer says."""
     written: tuple[str, ...] = ()
     """What its decision added to the spec before this round."""
+    edited: str | None = None
+    """What she made of that edit: her rewording of it, or nothing if she switched it off. None if she left it."""
+    suggestions: tuple[Suggestion, ...] = ()
     closed: Closure | None = None
     closed_reason: str = ""
     decisions: tuple[Decision, ...] = ()
@@ -214,6 +228,14 @@ class Observation(Finding):
         if self.decision and self.decision.text:
             return self.decision.text
         return self.fix or (self.recommended.text if self.recommended else "")
+
+    @property
+    def new_suggestions(self) -> list[Suggestion]:
+        """Answers from colleagues that she has yet to use or turn down."""
+        if not (self.status == "waiting" and self.decision):
+            return []
+        settled = [decision.at for decision in self.decisions if decision.kind != "ask"]
+        return [suggestion for suggestion in self.suggestions if not settled or suggestion.at >= settled[-1]]
 
     @property
     def rank(self) -> tuple[int, int, bool, int]:

@@ -7,6 +7,9 @@ from debate.core.observations import SEVERITIES, Observation, Severity
 from debate.core.round import Round
 from debate.text.words import counted
 
+SOMEONE = "Someone"
+"""Who is waited on when nobody was named."""
+_CHECKLIST_CHECKED = "Checked only for blanks and vague wording"
 STATUS_WORDS = {
     "running": "Running",
     "waiting": "Waiting for you",
@@ -19,12 +22,11 @@ STATUS_WORDS = {
 
 
 def outstanding(round_: Round) -> list[Observation]:
-    """Open, waiting, accepted in an earlier round and not yet seen fixed, or left out of the updated spec."""
-    tried = {name for edit in round_.edits for name in edit.observations}
-    written = {name for edit in round_.applied_edits for name in edit.observations}
-    in_hand = {point.id for point in round_.accepted if point.decisions[-1].round_number == round_.number}
-    in_hand -= tried - written
-    return [point for point in round_.observations if point.unresolved and point.id not in in_hand]
+    """Still a gap in the current text: open, waiting, or accepted but not written in this round without a blank."""
+    applied = round_.applied_edits
+    written = {name for edit in applied for name in edit.observations}
+    written -= {name for edit in applied if "[TBD" in edit.after for name in edit.observations}
+    return [point for point in round_.observations if point.unresolved and point.id not in written]
 
 
 def headline(round_: Round) -> str:
@@ -33,15 +35,23 @@ def headline(round_: Round) -> str:
     parts = [counted(count["blocker"], "blocker")] if count["blocker"] else []
     parts += [f"{count[severity]} {severity}" for severity in SEVERITIES[1:] if count[severity]]
     text = ", ".join(parts)
-    if waiting := sum(point.status == "waiting" for point in left):
-        text += f"; {waiting} {'waits' if waiting == 1 else 'wait'} on others"
+    if waiting := waited_on(round_):
+        whom = next(iter(waiting)) if len(waiting) == 1 and SOMEONE not in waiting else "others"
+        text += f"; {counted(waiting.total(), 'waits', 'wait')} on {whom}"
     if round_.status != "complete":
         return f"{STATUS_WORDS[round_.status]}: {text} so far" if text else STATUS_WORDS[round_.status]
-    if round_.by_checklist and any(turn.remarks for turn in round_.turns):  # It remarks on nothing else.
-        return "; ".join(filter(None, ["Mostly unchecked: the checklist reads only English", text]))
-    if count["blocker"]:
-        return text
-    return f"No open blockers; {text}" if text else "No open blockers"
+    if round_.by_checklist:  # It cannot know that there is no blocker.
+        foreign = any(turn.remarks for turn in round_.turns)  # It remarks on nothing else.
+        checked = "Mostly unchecked: the checklist reads only English" if foreign else _CHECKLIST_CHECKED
+        text = "; ".join(filter(None, [checked, text]))
+    elif not count["blocker"]:
+        text = f"No open blockers; {text}" if text else "No open blockers"
+    return f"{_since_last_round(round_)} · {text}" if round_.number > 1 else text
+
+
+def _since_last_round(round_: Round) -> str:
+    standings = Counter(point.standing for point in current(round_))
+    return f"{standings['fixed']} fixed, {standings['new']} new"
 
 
 def current(round_: Round) -> list[Observation]:
@@ -60,6 +70,13 @@ def set_aside(round_: Round) -> list[Observation]:
     return [point for point in closed if point.repeats not in shown]
 
 
+def waited_on(round_: Round) -> Counter[str]:
+    """How many points wait on each person, however the name's capitals were typed."""
+    asked = [point.decision.who for point in round_.observations if point.status == "waiting" and point.decision]
+    names = {who.casefold(): who for who in asked}
+    return Counter(names[who.casefold()] for who in asked)
+
+
 def progress(round_: Round) -> tuple[int, int]:
     """How many she has decided, of how many."""
     due = [point for point in current(round_) if point.status != "fixed"]
@@ -68,19 +85,6 @@ def progress(round_: Round) -> tuple[int, int]:
 
 def ranked(points: Sequence[Observation]) -> list[Observation]:
     return sorted(points, key=lambda point: point.rank)
-
-
-def threads(points: Sequence[Observation]) -> list[list[Observation]]:
-    """Each observation under the first that it builds on. A thread ranks by its worst member."""
-    thread_of: dict[str, list[Observation]] = {}
-    result = []
-    for point in points:
-        thread = next((thread_of[name] for name in point.builds_on if name in thread_of), [])
-        if not thread:
-            result.append(thread)
-        thread.append(point)
-        thread_of[point.id] = thread
-    return sorted(result, key=lambda thread: (min(point.rank for point in thread), thread[0].rank))
 
 
 def raised_by(round_: Round, point: Observation) -> dict[str, str]:

@@ -8,8 +8,12 @@ from debate.core.edits import Conflict, Edit, Revision, apply_edits, basis_of, u
 from debate.core.events import Question, RoundStatus, Setup, Verdict
 from debate.core.observations import Observation
 from debate.core.turns import Seat, Turn, Usage, seat_of
+from debate.core.typed import rewritten
 from debate.core.value import Value
 from debate.errors import NotFound
+
+UNRANKED = "unranked"
+"""The key of what is concluded when the chair cannot even start."""
 
 
 class Origin(Value):
@@ -21,6 +25,7 @@ class Origin(Value):
 
 class Round(Setup):
     created: datetime
+    changed: datetime
     sequence: int = 0
     """Of the latest event, leaving out streamed text."""
     status: RoundStatus = "running"
@@ -41,6 +46,9 @@ class Round(Setup):
     revision: Revision = Revision()
     notes: tuple[str, ...] = ()
     marks: dict[str, JsonValue] = Field(default_factory=dict)
+    delays: dict[str, str] = Field(default_factory=dict)
+    """Why a turn, by its key, or the round, by none, is waiting."""
+    receipts: frozenset[str] = frozenset()
     usage: Usage = Usage()
     cost_usd: float = 0
 
@@ -64,12 +72,8 @@ class Round(Setup):
     @property
     def unranked(self) -> bool:
         """It is complete, but the chair that was to rank its points could not."""
-        planned = self.status == "complete" and any(seat.closing for seat in self.plan)
-        return (
-            planned
-            and any(point.status == "open" and not point.group for point in self.observations)
-            and not (self.closing and self.closing[-1].done)
-        )
+        failed = not self.closing[-1].done if self.closing else UNRANKED in self.concluded
+        return self.status == "complete" and failed
 
     @property
     def speaking(self) -> list[Turn]:
@@ -97,11 +101,11 @@ class Round(Setup):
 
     @property
     def to_carry_out(self) -> list[Observation]:
-        """Accepted, leaving out decisions that an earlier round wrote into this spec."""
+        """Accepted, leaving out decisions whose edits an earlier round made, or she switched off there."""
         return [
             point
             for point in self.accepted
-            if not (point.written and point.decision and point.decision.round_number < self.number)
+            if point.decisions[-1].round_number == self.number or not (point.written or point.edited is not None)
         ]
 
     @property
@@ -133,10 +137,42 @@ class Round(Setup):
 
     @property
     def unwritten(self) -> list[Observation]:
-        """Accepted since the spec was last updated."""
-        covered = {name for edit in self.edits for name in edit.observations}
+        """Accepted since the spec was last updated, or left short by an edit that it shared with another decision."""
+        standing = {edit.id: edit.observations for edit in self.edits}
+        short = {name for edit in self.revision.edits if edit.id not in standing for name in edit.observations}
+        covered = {name for names in standing.values() for name in names} - short
         return [point for point in self.to_carry_out if point.id not in covered]
 
     @property
-    def revised_spec(self) -> str:
+    def current_text(self) -> str:
+        """The spec as it now stands. Every screen, download, link and next round takes it from here."""
         return apply_edits(self.spec, self.applied_edits)
+
+    def rewritten(self, text: str) -> Revision:
+        """The revision whose current text is this one."""
+        applied = self.applied_edits
+        names = {edit.id for edit in applied}
+        idle = [edit for edit in self.revision.edits if edit.observations and edit.id not in names]
+        return self.revision.but(edits=(*rewritten(self.spec, applied, text), *idle))
+
+    def edited(self, point: Observation) -> str | None:
+        """As `Observation.edited`, taking in this round's edits."""
+        edits = [edit for edit in self.edits if point.id in edit.observations and not edit.problem]
+        if not edits:
+            return point.edited
+        if not any(edit.rejected or edit.proposed is not None for edit in edits):
+            return None
+        return " … ".join(
+            edit.after.strip() or f"(“{edit.before.strip()}” is removed)" for edit in edits if edit.applies
+        )
+
+    def as_it_stands(self, point: Observation) -> Observation:
+        """For an export that knows only the point: an accepted one's decision is in the words of `outcome`."""
+        if point.status != "accepted":
+            return point
+        return point.but(decisions=(*point.decisions[:-1], point.decisions[-1].but(text=self.outcome(point))))
+
+    def outcome(self, point: Observation) -> str:
+        """What she decided on an accepted point, in the words that the spec now has."""
+        edited = self.edited(point)
+        return point.resolution if edited is None else edited or "Its edit was switched off, so the spec is unchanged."

@@ -36,6 +36,9 @@ class Point(NamedTuple):
     """The last that a person made, which stays when the point is fixed or the panel reopens it."""
     who: str
     outstanding: bool = False
+    decided_at: float = 0
+    answered_by: str = ""
+    """A colleague whose answer she has yet to use."""
 
 
 class Summary(Value):
@@ -53,6 +56,11 @@ class Summary(Value):
     accepted: int
     dismissed: int
     cost_usd: float
+    changed: datetime | None = None
+    """None only in a summary that format 1 wrote."""
+    origin: str | None = None
+    """The round from whose card it was opened."""
+    unwritten: int = 0
     points: tuple[Point, ...] = ()
     blockers: int = 0
     """Those that the round put before her, whatever she then decided."""
@@ -83,6 +91,9 @@ def summarise(round_: Round) -> Summary:
         accepted=statuses.count("accepted"),
         dismissed=statuses.count("dismissed"),
         cost_usd=round_.cost_usd,
+        changed=round_.changed,
+        origin=round_.origin.round if round_.origin else None,
+        unwritten=len(round_.unwritten),
         points=tuple(_point(point, point.id in left) for point in round_.observations),
         blockers=sum(point.severity == "blocker" and point.status != "fixed" for point in shown),
         open_blockers=sum(point.severity == "blocker" for point in left.values()),
@@ -93,19 +104,10 @@ def summarise(round_: Round) -> Summary:
 
 def _point(point: Observation, left: bool) -> Point:
     hers = [decision for decision in point.decisions if not decision.by_panel]
-    kind, who = (hers[-1].kind, hers[-1].who) if hers else ("open", "")
-    return Point(
-        point.id,
-        point.agent_name,
-        point.tag,
-        point.severity,
-        point.title,
-        point.status,
-        point.raised_in,
-        kind,
-        who,
-        left,
-    )
+    kind, who, at = (hers[-1].kind, hers[-1].who, hers[-1].at.timestamp()) if hers else ("open", "", 0)
+    answered_by = next((suggestion.name for suggestion in reversed(point.new_suggestions)), "")
+    said = (point.id, point.agent_name, point.tag, point.severity, point.title)
+    return Point(*said, point.status, point.raised_in, kind, who, left, at, answered_by)
 
 
 def sitting_of(round_: Round) -> Sitting | None:

@@ -24,7 +24,7 @@ def own_wording(spec: str, point: Observation, asked_to_reword: bool) -> Proposa
         return Proposal(observations=[point.id], action="add_below", passage=passage, text=text)
     ((start, end),) = found
     blanks = list(_PLACEHOLDER.finditer(spec, start, end))
-    if asked_to_reword and decision.kind == "accept":
+    if decision.rewords or (asked_to_reword and decision.kind == "accept"):
         rewords = decision.rewords or _restates(text, passage) or _rewords(text, passage)
     else:
         rewords = bool(blanks) and _restates(text, passage)

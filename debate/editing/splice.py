@@ -71,10 +71,6 @@ def _line_end(spec: str, at: int) -> int:
     return found.start() if found else len(spec)
 
 
-def in_line_endings_of(spec: str, text: str) -> str:
-    return re.sub(r"\r?\n", "\r\n" if "\r\n" in spec else "\n", text)
-
-
 def for_its_cell(spec: str, start: int, end: int, text: str) -> str:
     """Within one cell of a table, a pipe or a line break would end the cell."""
     row = blocks_at(spec, start).get("tr")

@@ -8,11 +8,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
-from debate.backends import Backend
+from debate.backends import Backend, Hear
 from debate.core import events as ev
 from debate.core.briefs import Brief, Reply
 from debate.core.round import Round
-from debate.core.turns import Estimate, Seat, Turn, seat_of
+from debate.core.turns import Estimate, Seat, Turn, Usage, seat_of
 from debate.engine import budget
 from debate.engine.leases import holding
 from debate.engine.live import LiveText
@@ -211,11 +211,12 @@ class Floor:
             log.append(ev.TurnStarted(seat=seat, aside=bool(lease.aside), notes=len(steered.notes), estimate=estimate))
             return steered
 
-        def hear(text: str) -> None:
+        def began(usage: Usage, usd: float) -> None:
+            speech.usage, speech.input_usd = usage, usd
             begun.set()
-            add(text)
 
-        with self._live.streaming(self.lease, key) as add:
+        with self._live.streaming(self.lease, key) as (speech, add):
+            hear = Hear(began, add, lambda reason: self.record(ev.Delayed(key=key, reason=reason)))
             reply = await self._backend.answer(await self.write(start), hear)
         self._halted |= reply.lasting
         fault = fault_in(reply, brief, validate, last_try)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal
 
 from debate.core.events import RoundEnded
+from debate.core.turns import seat_of
 from debate.engine import budget, record
 from debate.errors import NotFound, OverLimit, Refused
 from debate.settings import Settings
@@ -19,6 +20,9 @@ from debate.store.database import Database
 from debate.store.leases import Lease
 from debate.store.log import Log, locked, with_live_text
 from debate.text.words import counted
+
+_LONGEST_LINE = 4
+"""Rounds beyond those that a process runs at once wait their turn, up to this many times as many in all."""
 
 
 class LeaseLost(Exception):
@@ -62,7 +66,7 @@ def take(log: Log, settings: Settings, own_key: bool, aside: str = "") -> Lease:
     ):
         busy = counted(settings.rounds_per_visitor, "request" if aside else "round")
         raise OverLimit(f"You already have {busy} running. Wait for one to finish, or stop it.")
-    if sum(lease.holder == _holder() for lease in running) >= settings.rounds_per_process:
+    if sum(lease.holder == _holder() for lease in running) >= _LONGEST_LINE * settings.rounds_per_process:
         raise OverLimit("This server is running as many rounds as it can. Try again in a minute.")
     expires = time.time() + leases.LEASE_SECONDS
     lease = Lease(secrets.token_hex(12), log.round_id, aside, log.owner, _holder(), expires, own_key, {})
@@ -72,7 +76,7 @@ def take(log: Log, settings: Settings, own_key: bool, aside: str = "") -> Lease:
 
 @contextmanager
 def holding(database: Database, lease: Lease) -> Iterator[tuple[Log, Lease]]:
-    """The round's log and the run as it now stands, for its rightful holder only."""
+    """The round's log and the lease as it now stands, for its rightful holder only."""
     try:
         with locked(database, lease.round_id) as log:
             if not (found := leases.find(log.connection, token=lease.token)):
@@ -83,9 +87,9 @@ def holding(database: Database, lease: Lease) -> Iterator[tuple[Log, Lease]]:
 
 
 def cut_short(log: Log, lease: Lease, status: Literal["stopped", "interrupted", "failed"], problem: str = "") -> None:
-    """End a run from outside, keeping what its turns had said and charging an estimate for them."""
+    """End a lease from outside, keeping what its turns had said and charging an estimate for them."""
     for turn in with_live_text(log.connection, log.round).speaking:
-        if turn.key == lease.aside or not (lease.aside or turn.aside):
+        if seat_of(turn.key) == lease.aside or not (lease.aside or turn.aside):
             budget.settle(log, lease, record.stopped(log.round, turn))
     if not lease.aside:
         log.append(RoundEnded(status=status, problem=problem))

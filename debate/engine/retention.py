@@ -28,6 +28,7 @@ def erase(database: Database, runner: Runner, round_ids: Iterable[str], untouche
             for lease in running:
                 cut_short(opened, lease, "stopped")
             rounds.remove(connection, round_id)
+        database.folded.forget(round_id)
         for lease in running:
             runner.cancel(lease.token)
     database.scrub()

@@ -4,29 +4,32 @@ import asyncio
 import logging
 import threading
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
-from debate.core.events import RoundStatus
+from debate.core.events import Delayed, RoundStatus
 from debate.engine.floor import Floor, Halted, Waiting
 from debate.engine.leases import LeaseLost, cut_short, holding, lapsed
 from debate.engine.live import LiveText
 from debate.errors import Refused, Unavailable
 from debate.store import leases
 from debate.store.database import Database
+from debate.store.leases import Lease
 
 log = logging.getLogger(__name__)
 Script = Callable[[Floor], Awaitable[None]]
 _HEARTBEAT_SECONDS = 1
+_IN_LINE = "The server is busy, so this round waits its turn. It starts by itself, even if you leave."
 _OUR_FAULT = "Spec Debate itself ran into a fault. What was said is saved, and you can try again."
 
 
 class Runner:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+    def __init__(self, database: Database, most_rounds: int) -> None:
+        self._database, self._places = database, asyncio.Semaphore(most_rounds)
         self.live = LiveText(database)
         self._running: dict[str, Future[None]] = {}
+        self._rounds: dict[str, str] = {}
         self._renewer = ThreadPoolExecutor(1, "debate-leases")  # Its own, so that a busy pool cannot cost a lease.
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="debate-runner", daemon=True)
@@ -35,22 +38,31 @@ class Runner:
 
     def start(self, floor: Floor, script: Script) -> None:
         token = floor.lease.token
-        future = self._running[token] = asyncio.run_coroutine_threadsafe(_play(floor, script), self._loop)
-        future.add_done_callback(lambda _: self._running.pop(token, None))
+        self._rounds[token] = floor.lease.round_id
+        future = self._running[token] = asyncio.run_coroutine_threadsafe(self._in_turn(floor, script), self._loop)
+        future.add_done_callback(lambda _: (self._running.pop(token, None), self._rounds.pop(token, None)))
+
+    def runs(self, round_id: str) -> bool:
+        return round_id in list(self._rounds.values())
 
     def cancel(self, token: str) -> None:
-        """Close the connections of a run whose lease has been ended. In another process, its heartbeat does this."""
+        """Close the connections of work whose lease has been ended. In another process, its heartbeat does this."""
         if future := self._running.get(token):
             future.cancel()
 
     def interrupt_lapsed(self, **equal: str) -> None:
-        """End the runs whose holder is gone. One that is running here is alive, however late its lease's renewal."""
         with self._database.reading() as connection:
-            found = [lease for lease in leases.find(connection, **equal) if lease.token not in self._running]
-        for lease in filter(lapsed, found):
+            found = leases.find(connection, **equal)
+        self.interrupt_lapsed_of(found)
+
+    def interrupt_lapsed_of(self, found: Iterable[Lease]) -> bool:
+        """End those whose holder is gone, if any. One that is running here is alive, however late its renewal."""
+        gone = [lease for lease in found if lease.token not in self._running and lapsed(lease)]
+        for lease in gone:
             with suppress(LeaseLost), holding(self._database, lease) as (opened, held):
                 if lapsed(held):
                     cut_short(opened, held, "interrupted")
+        return bool(gone)
 
     def close(self) -> None:
         """Drop everything, as the end of the process would."""
@@ -70,6 +82,17 @@ class Runner:
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
         self._loop.close()
+
+    async def _in_turn(self, floor: Floor, script: Script) -> None:
+        """An aside is one short turn, so it never waits."""
+        if floor.lease.aside:
+            await _play(floor, script)
+            return
+        with suppress(LeaseLost, Unavailable):
+            if self._places.locked():
+                await floor.record(Delayed(reason=_IN_LINE))
+            async with self._places:
+                await _play(floor, script)
 
     async def _keep_leases(self) -> None:
         while True:

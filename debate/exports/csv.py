@@ -31,12 +31,16 @@ COLUMNS = {
     "standing": "`new`, `still open`, `fixed` or `settled`",
     "source": "The model that raised it, or `Checklist (no AI)` and the rule",
     "round_status": "Anything but `complete` means that points may be missing",
+    "round_number": "The round's place among those of its spec, from 1",
 }
 _FORMULA = re.compile(r"[\t\r\n]|[\s\ufeff\u200b]*[=+\-@＝＋－＠]")
 
 
 def _row(round_: Round, point: Observation, zone: tzinfo) -> dict[str, str]:
     decision = point.decision
+    note = decision.text if decision else point.closed_reason
+    if decision and round_.edited(point) is not None:
+        note = round_.outcome(point)
     return {
         "round": round_.id,
         "time": round_.created.astimezone(zone).isoformat(sep=" ", timespec="seconds"),
@@ -51,11 +55,12 @@ def _row(round_: Round, point: Observation, zone: tzinfo) -> dict[str, str]:
         "way_forward": point.way_forward,
         "status": point.status,
         "decision": decision.kind if decision else "",
-        "note": decision.text if decision else point.closed_reason,
+        "note": note,
         "who": decision.who if decision else "",
         "standing": point.standing,
         "source": f"{point.source}: {point.rule}" if point.rule else point.source,
         "round_status": round_.status,
+        "round_number": str(round_.number),
     }
 
 

@@ -1,7 +1,6 @@
-"""A round for people who were not there: the report, and messages to those who are waited on."""
+"""A round for people who were not there: the report and the decision log."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, tzinfo
 
@@ -10,7 +9,7 @@ from debate.core.events import Verdict
 from debate.core.observations import GROUPS, Observation
 from debate.core.round import Round
 from debate.core.turns import CHECKLIST, UNNAMED_MODEL
-from debate.text.words import as_shown, counted
+from debate.text.words import as_shown
 
 _DECISION_WORDS = {
     "accept": "Accepted",
@@ -64,15 +63,14 @@ def _details(round_: Round, point: Observation) -> list[str]:
         lines.append("The reviewer also quoted words that are not in the spec; they are left out.")
     if point.check:
         lines.append(f"{point.check_label}: {point.check.reason}")
-    if point.unresolved:
+    if point.status in ("open", "waiting"):
         lines += [f"{said.agent_name} {said.verb}: {said.text}" for said in point.additions]
         lines += point.way_forward.splitlines()
         lines += [f"“{clash.rule}” conflicts with {clash.other}. {clash.reason}" for clash in point.clashes]
     lines += [point.closed_reason] if point.closed else []
     if decision := point.decision:
-        lines.append(
-            ": ".join(filter(None, [f"{_DECISION_WORDS[decision.kind]} {decision.who}".strip(), decision.text]))
-        )
+        said = round_.outcome(point) if decision.kind in ("accept", "answer") else decision.text
+        lines.append(": ".join(filter(None, [f"{_DECISION_WORDS[decision.kind]} {decision.who}".strip(), said])))
     return [*lines, f"Raised by {', '.join(progress.raised_by(round_, point))}"]
 
 
@@ -123,31 +121,11 @@ def decision_log(round_: Round, zone: tzinfo = UTC) -> str:
     rows = [["When", "Round", "What", "Decision", "Who", "Why or how"], ["---"] * 6]
     for decision, point in made:
         proposal = point.but(decisions=(decision,)).resolution if decision.kind == "accept" else decision.text
+        if decision is point.decision and decision.kind in ("accept", "answer"):
+            proposal = round_.outcome(point)
         who = "The panel" if decision.by_panel else decision.who or "The author"
         when = f"{decision.at.astimezone(zone):%Y-%m-%d %H:%M %Z}"
         what = f"{point.id} {point.title}"
         rows.append([when, str(decision.round_number), what, _DECISION_WORDS[decision.kind], who, proposal])
     table = "\n".join(f"| {' | '.join(map(escaped, row))} |" for row in rows)
     return f"# Decisions on {escaped(round_.title)}\n\n{table if made else 'No decisions yet.'}\n"
-
-
-def messages_to_owners(round_: Round) -> dict[str, str]:
-    """One message, ready to paste, for each person or team that is waited on."""
-    waiting: defaultdict[str, list[Observation]] = defaultdict(list)
-    names: dict[str, str] = {}
-    for point in progress.ranked(round_.observations):
-        if point.status == "waiting" and point.decision:
-            waiting[names.setdefault(point.decision.who.casefold(), point.decision.who)].append(point)
-    return {who: _message(round_, who, points) for who, points in waiting.items()}
-
-
-def _message(round_: Round, who: str, points: list[Observation]) -> str:
-    greeting = "Hi" if who == "Someone" else f"Hi {who}"
-    parts = [f"{greeting}, I have {counted(len(points), 'question')} for you about the spec “{round_.title}”."]
-    for number, point in enumerate(points, 1):
-        note = point.decision.text if point.decision else ""
-        lines = [f"{number}. {point.question or f'{point.title}: how should we handle this?'}"]
-        lines += [f"The spec says: “{as_shown(quote)}”" for quote in point.quotes]
-        lines += [f"Why it matters: {point.text}", *point.but(question="").way_forward.splitlines(), note]
-        parts.append("\n   ".join(filter(None, lines)))
-    return "\n\n".join([*parts, "Thank you!"])

@@ -49,7 +49,9 @@ def waiting_on_her(history: History) -> list[Wait]:
         if points:
             among = f" ({counted(blockers, 'blocker')})" if blockers else ""
             told.append(f"{counted(len(points), 'observation')} to decide{among}")
-        if unfixed := sum(point.status == "accepted" for point in left[round_.id]):
+        if round_.unwritten and history.specs[round_.chain][0] is round_:
+            told.append(f"{counted(round_.unwritten, 'decision')} to write into the spec")
+        elif unfixed := sum(point.status == "accepted" for point in left[round_.id]):
             told.append(f"{unfixed} accepted earlier and not yet fixed")
         if told:
             waits.append(((round_.status != "waiting", not blockers), Wait(round_, " · ".join(told))))

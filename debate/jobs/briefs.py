@@ -34,7 +34,7 @@ def review_brief(instructions: str, setup: Setup, agent: Agent, heard: Sequence[
     changes = (setup.changes or "Nothing.") if setup.parent else ""
     others = "\n".join(f"{other.name}: {other.description}" for other in setup.agents if other.id != agent.id)
     material = {
-        "background from the author": setup.background,
+        "background from the author": setup.briefing,
         "changes since the last round": changes,
         "the other reviewers": others,
     }

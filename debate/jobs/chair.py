@@ -1,16 +1,15 @@
 """The turn that ends a review: a verdict, and one ranking of every point."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 
 from debate.core.agents import Agent
 from debate.core.briefs import Brief, prompts_of
-from debate.core.events import Setup
+from debate.core.events import Concluded, Setup
 from debate.core.observations import Observation
-from debate.core.round import Round
+from debate.core.round import UNRANKED, Round
 from debate.core.turns import Turn
-from debate.engine.floor import Floor, Halted, Step, variant
+from debate.engine.floor import Floor, Step, variant
 from debate.errors import OverLimit
 from debate.jobs.briefs import room_for
 from debate.jobs.ranking import Ranking, check_ranking, conclusion, to_rank
@@ -33,10 +32,13 @@ async def rank(floor: Floor, heard: Sequence[Turn]) -> None:
     key = variant(_SEAT, [turn if turn.done else turn.but(text=str(len(turn.observations))) for turn in heard])
     if not (points := to_rank(floor.round)):
         return
-    with suppress(OverLimit, Halted):
+    try:
         turn = await floor.speak(key, _brief(floor.round, points, heard), partial(check_ranking, points))
-        if turn.done:
-            await floor.conclude(lambda round_: conclusion(key, round_, turn.parsed(Ranking)))
+    except OverLimit:
+        await floor.conclude(Concluded(key=UNRANKED))
+        return
+    if turn.done:
+        await floor.conclude(lambda round_: conclusion(key, round_, turn.parsed(Ranking)))
 
 
 def step(setup: Setup, after: tuple[str, ...]) -> Step:
@@ -47,7 +49,7 @@ def _brief(setup: Setup, points: Sequence[Observation], heard: Sequence[Turn]) -
     listed = {point.id for point in points}
     known = setup.observations if isinstance(setup, Round) else setup.carried
     material = {
-        "background from the author": setup.background,
+        "background from the author": setup.briefing,
         "reviewers who did not finish": ", ".join(turn.agent.name for turn in heard if not turn.done),
         "points to rank": "\n\n".join(map(_listed, points)),
     }

@@ -221,6 +221,7 @@ def _placings(spec: str, points: Mapping[str, Observation], ranking: Ranking, co
 
 
 def _is_finished_wording(point: Observation, known_numbers: set[str]) -> bool:
-    """Safe to accept at a glance: one wording, undisputed, with no blank and no figure that the spec lacks."""
+    """Safe to accept at a glance: one wording, undisputed, with no gap and no figure that the spec lacks."""
     alone = bool(point.fix) and not (point.options or point.question or any(said.disagrees for said in point.additions))
-    return alone and not BLANK.search(point.fix) and not unsourced(point.fix, known_numbers)
+    has_gap = BLANK.search(point.fix) or "…" in point.fix or "..." in point.fix
+    return alone and not has_gap and not unsourced(point.fix, known_numbers)

@@ -13,6 +13,7 @@ from debate.text.quotes import find_quote
 Rules = Callable[[str, str], Sequence[Finding]]
 """What the checklist finds in a spec, for a role."""
 _WORDING = {"title", "text", "fix", "question"}
+_LABELLED_BLANK = re.compile(r"\[TBD[^\]\n]*\]")
 
 
 def checked_all(round_: Round) -> bool:
@@ -32,6 +33,8 @@ def after(earlier: Sequence[Round], setup: Setup, background: str | None, checkl
         carried = _borne_out(carried, setup.spec, checklist)
     elif background is None:
         setup = setup.but(background=parent.background)
+    if parent.renamed:
+        setup = setup.but(title=parent.title, renamed=True)
     return setup.but(chain=parent.chain, parent=parent.id, number=parent.number + 1, changes=changes, carried=carried)
 
 
@@ -56,9 +59,6 @@ def _reworded(point: Observation, today: Sequence[Finding]) -> Observation:
     return point.but(**finding.model_dump(include=_WORDING))
 
 
-_LABELLED_BLANK = re.compile(r"\[TBD[^\]\n]*\]")
-
-
 def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
     """The parent's observations, as a round on `spec` first sees them."""
     carried = []
@@ -81,6 +81,7 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
                 unchanged=same_text and bool(point.turn or point.check or point.unchanged),
                 quotes=tuple(dict.fromkeys(filter(None, found.values()))),
                 former_quotes=tuple(quote for quote, today in found.items() if not today),
+                edited=parent.edited(point),
                 written=tuple(text for text in written if text and find_quote(spec, text)),
             )
         )

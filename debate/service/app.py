@@ -28,7 +28,7 @@ class App:
         self.hosts_agents = _hosts_agents(settings)
         self.checklist = Checklist(settings.rules_off)
         self.database = Database(settings.database)
-        self.runner = Runner(self.database)
+        self.runner = Runner(self.database, settings.rounds_per_process)
         self._retention = Retention(self.database, self.runner, settings.retention_days)
 
     def close(self) -> None:
@@ -57,6 +57,8 @@ class Viewer:
     """Her own, held in memory for her visit."""
     share: str = field(default="", repr=False)
     """The token of a read-only link that she followed."""
+    receipt: str = ""
+    """The page's id for what she asks. A round that has it already is not changed again."""
 
     @property
     def has_model(self) -> bool:

@@ -60,11 +60,10 @@ class _Witness:
         arrivals = []
 
         def note(text: str) -> None:
-            if text:
-                arrivals.append(time.monotonic())
-            hear(text)
+            arrivals.append(time.monotonic())
+            hear.said(text)
 
-        reply = await self.backend.answer(brief, note)
+        reply = await self.backend.answer(brief, hear._replace(said=note))
         self.heard[brief.agent.id] = _Heard(reply, arrivals)
         return reply
 

@@ -4,18 +4,21 @@ from collections.abc import Callable
 
 from pydantic import JsonValue
 
-from debate.core.events import Decided, Exchanged, Marked
-from debate.core.observations import DecisionKind, Exchange, Observation
+from debate.core.events import Concluded, Decided, Exchanged, Marked, Renamed
+from debate.core.observations import AUTHOR, DecisionKind, Exchange, Observation, Severity
+from debate.core.progress import SOMEONE
 from debate.core.spec import checked_note
-from debate.editing import editor
+from debate.editing.reply import answer_reply, reply_brief
 from debate.engine.floor import Step
 from debate.engine.runner import log_fault
 from debate.errors import Refused
-from debate.service.access import changing
+from debate.service.access import changing, check
 from debate.service.app import Viewer
 from debate.service.run import open_floor
 from debate.store import rounds
 from debate.store.log import Log
+from debate.text.quotes import find_quote
+from debate.text.words import shortened
 
 accept_listeners: list[Callable[[str, str], object]] = []
 
@@ -28,7 +31,6 @@ def decide(
     text: str = "",
     who: str = "",
     rewords: bool = False,
-    only_if_open: bool = False,
 ) -> Observation:
     """Also reaches later rounds that carry the observation, unless they have seen it fixed."""
     with changing(viewer, round_id) as opened:
@@ -37,14 +39,15 @@ def decide(
         if kind == "answer" and not text:
             raise Refused("An answer needs some text.")
         if kind == "ask":
-            who = who or before.who_knows or "Someone"
+            who = who or before.who_knows or SOMEONE
         elif kind == "answer" and before.decision:
             who = who or before.decision.who
         decided = Decided(observation=before.id, kind=kind, text=text, who=who, rewords=rewords)
-        if _changes_nothing(decided, before) or (only_if_open and before.status != "open"):
+        if _changes_nothing(decided, before):
             return before
         opened.append(decided)
-        _pass_on(opened, decided)
+        if opened.is_followed:
+            _pass_on(opened, decided)
         after = opened.round.observation(before.id)
     if after.status == "accepted" and not any(decision.kind in ("accept", "answer") for decision in before.decisions):
         _announce(after)
@@ -87,9 +90,45 @@ def reply(viewer: Viewer, round_id: str, point_id: str, message: str) -> None:
         if not message:
             raise Refused("Write your reply first.")
         key = f"reply/{point.id}/{round_.number}-{len(point.exchanges) + 1}"
-        floor = open_floor(viewer, opened, [Step(key, editor.reply_brief(round_, point, message))], aside=key)
+        floor = open_floor(viewer, opened, [Step(key, reply_brief(round_, point, message))], aside=key)
         opened.append(Exchanged(observation=point.id, exchange=Exchange(turn=key, message=message)))
-    viewer.app.runner.start(floor, lambda floor: editor.reply(floor, key, point, message))
+    viewer.app.runner.start(floor, lambda floor: answer_reply(floor, key, point, message))
+
+
+def add_point(viewer: Viewer, round_id: str, text: str, passage: str = "", severity: Severity = "major") -> Observation:
+    """A point of her own, on the passage that she selected."""
+    with changing(viewer, round_id) as opened:
+        if not (text := checked_note(text, longest=2000)):
+            raise Refused("Say what the problem is first.")
+        round_, quote = opened.round, find_quote(opened.round.spec, passage[:2000])
+        taken = (point.id.removeprefix("MINE-") for point in round_.observations)
+        point = Observation(
+            id=f"MINE-{max(map(int, filter(str.isdigit, taken)), default=0) + 1}",
+            tag="NOTE",
+            severity=severity,
+            title=shortened(text, 110),
+            text=text,
+            quotes=(quote,) if quote else (),
+            agent_id=AUTHOR,
+            agent_name="Author",
+            role=AUTHOR,
+            color="#64748b",
+            source="Added by the author",
+            turn=AUTHOR,
+            raised_in=round_.number,
+        )
+        opened.append(Concluded(key=f"added/{point.id}", raised=(point,)))
+    return point
+
+
+def rename(viewer: Viewer, round_id: str, title: str) -> None:
+    """Every round of the spec takes the name, since each is whole by itself."""
+    if not (title := " ".join(checked_note(title, longest=80).split())):
+        raise Refused("A spec needs a name.")
+    for name in check(viewer, round_id):
+        with changing(viewer, name) as opened:
+            if opened.round.title != title:
+                opened.append(Renamed(title=title))
 
 
 def mark(viewer: Viewer, round_id: str, name: str, value: JsonValue) -> None:

@@ -23,8 +23,7 @@ def delete_chain(viewer: Viewer, round_id: str) -> None:
         }
         chains = {chain}
         for debate in (summary for summary in hers if not all_jobs()[summary.format].reviews):
-            origin = log.load(connection, debate.id).origin
-            if origin and origin.round in sources:
+            if (origin := log.load(connection, debate.id).origin) and origin.round in sources:
                 chains.add(debate.chain)
     erase(viewer.app.database, viewer.app.runner, [summary.id for summary in hers if summary.chain in chains])
 

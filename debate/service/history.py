@@ -11,16 +11,23 @@ from debate.jobs import all_jobs
 from debate.service.access import check
 from debate.service.app import Viewer
 from debate.store import log
-from debate.store.rounds import summaries, versions
+from debate.store.rounds import outdated, renew, summaries, versions
 
 
 def history(viewer: Viewer, known: History | None = None) -> History:
-    """Reads no logs. What is `known` comes back, with all that it has worked out, if nothing has changed."""
+    """Reads no logs, but once those that format 1 wrote.
+
+    What is `known` comes back, with all that it has worked out, if nothing has changed."""
     viewer.app.runner.interrupt_lapsed(owner=viewer.owner)
     with viewer.app.database.reading() as connection:
         changes = versions(connection, viewer.owner)
         if known and known.versions == changes:
             return known
+        stale = outdated(connection, viewer.owner)
+    for round_id in stale:
+        with suppress(NotFound), viewer.app.database.writing() as connection:
+            renew(connection, round_id, log.derived(log.load(connection, round_id)))
+    with viewer.app.database.reading() as connection:
         rounds = summaries(connection, viewer.owner)
     return History(rounds, {name for name, job in all_jobs().items() if job.reviews}, changes)
 

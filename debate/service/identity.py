@@ -72,10 +72,13 @@ def browser_owner(app: App, browser: str) -> str:
 
 
 def settle_browser(app: App, held: Sequence[str]) -> str:
-    """Tabs that open together on a first visit each leave a secret. The first serves, and gets the others' rounds."""
+    """Tabs that open together on a first visit each leave a secret. The first serves, and gets what is theirs."""
     first, *others = held
     for other in others:
         bring_along(Viewer(app, hashed(first)), other)
+        if is_admitted(app, other) and not is_admitted(app, first):
+            with app.database.writing() as connection:
+                tokens.add(connection, _ADMITTED, _pass_of(app, first), Grant("", None))
     return first
 
 

@@ -1,38 +1,61 @@
 """Looking at rounds."""
 
-import math
 import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from debate.core.events import Entry, Event, TextAdded
+from debate.core.events import Entry
 from debate.core.round import Round
 from debate.core.spec import overlap
 from debate.core.summary import Summary
+from debate.engine.live import Speech
 from debate.jobs import all_jobs
 from debate.service.access import check
 from debate.service.app import Viewer
-from debate.store import leases, log
+from debate.store import log
 from debate.store.rounds import files_of, summaries
 
-_POLL_SECONDS, _LEASE_CHECK_SECONDS = 0.02, 0.25
+_POLL_SECONDS = 0.02
+_OWN_LOOK_SECONDS, _OTHERS_LOOK_SECONDS = 2, 0.25
+"""How often the database is asked for changes when this process runs the round, and when another does."""
 _SAME_SPEC = 0.5
 _RECENT_SPECS = 20
 
 
-def open_round(viewer: Viewer, round_id: str) -> Round:
-    check(viewer, round_id, shared=True)
-    viewer.app.runner.interrupt_lapsed(round_id=round_id)
-    with viewer.app.database.reading() as connection:
-        return log.with_live_text(connection, log.load(connection, round_id))
-
-
-def under_way(viewer: Viewer, round_id: str) -> set[str]:
+class State(NamedTuple):
+    round: Round
+    """Without the text of turns that are still speaking."""
+    under_way: frozenset[str]
     """The keys of the asides that are running, and an empty key if the round itself is."""
-    check(viewer, round_id, shared=True)
-    viewer.app.runner.interrupt_lapsed(round_id=round_id)
+    spec_rounds: list[str]
+    """The ids of all its spec's rounds, oldest first."""
+    version: int = 0
+    """Of this process's copy, just before it was read."""
+
+    @property
+    def is_last(self) -> bool:
+        return self.spec_rounds[-1] == self.round.id
+
+
+def state(viewer: Viewer, round_id: str) -> State:
+    """One query, unless another process has changed the round."""
+    database = viewer.app.database
+    version, heads = database.folded.version(round_id), check(viewer, round_id, shared=True)
+    if viewer.app.runner.interrupt_lapsed_of(heads[round_id].leases):
+        heads = check(viewer, round_id, shared=True)
+    head = heads[round_id]
+    round_ = database.folded.get(round_id, head.created)
+    if not round_ or round_.sequence != head.last_change:
+        with database.reading() as connection:
+            round_ = log.load(connection, round_id, round_, head.last_change)
+        database.folded.put(head.created, round_)
+    return State(round_, frozenset(lease.aside for lease in head.leases), list(heads), version)
+
+
+def open_round(viewer: Viewer, round_id: str) -> Round:
+    round_ = state(viewer, round_id).round
     with viewer.app.database.reading() as connection:
-        return {lease.aside for lease in leases.find(connection, round_id=round_id)}
+        return log.with_live_text(connection, round_)
 
 
 def entries_since(viewer: Viewer, round_id: str, sequence: int) -> list[Entry]:
@@ -41,37 +64,31 @@ def entries_since(viewer: Viewer, round_id: str, sequence: int) -> list[Entry]:
         return log.since(connection, round_id, sequence)
 
 
-def listen(viewer: Viewer, round_id: str, key: str) -> Iterator[str] | None:
-    """A turn's text with no query at each step, if it is speaking in this process."""
-    check(viewer, round_id)
-    return viewer.app.runner.live.listen(round_id, key)
+def speeches(viewer: Viewer, round_: Round) -> dict[str, Speech]:
+    """By key, those of an open round's turns that are speaking in this process. Reading one needs no query."""
+    return viewer.app.runner.live.speeches(round_.id)
 
 
-class News(NamedTuple):
-    entries: list[Entry]
-    under_way: set[str]
+def follow(viewer: Viewer, now: State) -> Iterator[State]:
+    """The round as it stands at each step, for ever. It never waits, and a step is cheap: the caller sets the pace."""
+    app, round_id = viewer.app, now.round.id
+    while True:
+        elsewhere = now.under_way and not app.runner.runs(round_id)
+        due = time.monotonic() + (_OTHERS_LOOK_SECONDS if elsewhere else _OWN_LOOK_SECONDS)
+        yield now
+        while time.monotonic() < due and app.database.folded.version(round_id) == now.version:
+            yield now
+        now = state(viewer, round_id)
 
 
-def follow(viewer: Viewer, round_id: str, sequence: int = 0) -> Iterator[News]:
-    """Each step gives the log since the last, until nothing is running. It never waits: the caller sets the pace."""
-    running, looked = {""}, -math.inf
-    while running:
-        if time.monotonic() - looked > _LEASE_CHECK_SECONDS:
-            running, looked = under_way(viewer, round_id), time.monotonic()
-        entries = entries_since(viewer, round_id, sequence)
-        if not all(isinstance(entry.event, TextAdded) for entry in entries):
-            looked = -math.inf
-        sequence = entries[-1].sequence if entries else sequence
-        yield News(entries, running)
-
-
-def finished(viewer: Viewer, round_id: str, hear: Callable[[Event], None] = lambda _: None, after: int = 0) -> Round:
-    """Wait until nothing is running. `hear` gets each event beyond the sequence number `after`."""
-    for news in follow(viewer, round_id, after):
-        for entry in news.entries:
-            hear(entry.event)
-        time.sleep(_POLL_SECONDS if news.under_way else 0)
-    return open_round(viewer, round_id)
+def finished(viewer: Viewer, round_id: str, show: Callable[[Round], None] = lambda _: None) -> Round:
+    """Wait until nothing is running. `show` gets the round whenever it may have changed."""
+    for now in follow(viewer, state(viewer, round_id)):
+        show(now.round)
+        if not now.under_way:
+            break
+        time.sleep(_POLL_SECONDS)
+    return now.round
 
 
 def history(viewer: Viewer, chain: str | None = None) -> list[Summary]:
@@ -81,14 +98,9 @@ def history(viewer: Viewer, chain: str | None = None) -> list[Summary]:
         return summaries(connection, viewer.owner, chain)
 
 
-def lineage(viewer: Viewer, round_id: str) -> list[Round]:
-    """Her round and those that it follows, oldest first, as far back as they still exist."""
-    check(viewer, round_id)
-    rounds = [open_round(viewer, round_id)]
-    kept = {summary.id for summary in history(viewer, rounds[0].chain)}
-    while (parent := rounds[0].parent) and parent in kept:
-        rounds.insert(0, open_round(viewer, parent))
-    return rounds
+def spec_rounds(viewer: Viewer, round_id: str) -> list[Round]:
+    """All the rounds of this round's spec that still exist, oldest first."""
+    return [state(viewer, name).round for name in check(viewer, round_id, shared=True)]
 
 
 def files(viewer: Viewer, round_id: str) -> dict[str, bytes]:
@@ -105,6 +117,6 @@ def earlier_draft(viewer: Viewer, spec: str) -> Round | None:
             if all_jobs()[summary.format].reviews:
                 latest.setdefault(summary.chain, summary.id)
         rounds = [log.load(connection, round_id) for round_id in list(latest.values())[:_RECENT_SPECS]]
-    scored = [(overlap(spec, round_.revised_spec), round_) for round_ in rounds if round_.observations]
+    scored = [(overlap(spec, round_.current_text), round_) for round_ in rounds]
     score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
     return best if score >= _SAME_SPEC else None

@@ -15,10 +15,10 @@ from debate.jobs import all_jobs
 from debate.jobs.job import Job
 from debate.jobs.request import Request
 from debate.replies import next_round
-from debate.service import read, reviewers
+from debate.service import memory, read, reviewers
 from debate.service.access import changing, check
 from debate.service.app import Viewer, backend_for
-from debate.store import log
+from debate.store import log, rounds
 from debate.store.leases import Lease, find
 from debate.text.words import shortened, storable
 
@@ -37,22 +37,21 @@ def jobs(viewer: Viewer) -> dict[str, Job]:
 
 
 def start(viewer: Viewer, request: Request) -> str:
-    """Returns the round's id at once; it runs in the background. An earlier round that it follows is stopped."""
+    """Returns the round's id at once; it runs in the background. It follows its spec's last round, and stops that."""
     request = _prepared(viewer, request)
-    fresh, earlier = _setup(viewer, request), _since_last_check(viewer, request.after)
-    setup, job = (
-        next_round.after(earlier, fresh, request.background, viewer.app.checklist.findings),
-        all_jobs()[fresh.format],
-    )
+    job, earlier = all_jobs()[request.job], _since_last_check(viewer, request)
+    if earlier and earlier[-1].id == request.id:
+        return request.id
+    setup, stopped = _setup(viewer, request, earlier), []
     viewer.app.runner.interrupt_lapsed()
-    stopped = []
     with viewer.app.database.writing() as connection:  # One transaction, so that a refusal stops nothing.
-        if earlier and earlier[-1].status == "running":
+        if earlier:
             parent = log.Log(connection, earlier[-1].id)
+            if rounds.latest(connection, viewer.owner, setup.chain) not in (parent.round_id, setup.id):
+                raise Refused("Another round of this spec has just been started. Open it under History.")
             stopped = _cut_short(parent)
-            setup = next_round.after(
-                [*earlier[:-1], parent.round], fresh, request.background, viewer.app.checklist.findings
-            )
+            if parent.round.sequence != earlier[-1].sequence:
+                setup = _setup(viewer, request, [*earlier[:-1], parent.round], setup.memory)
         opened = log.create(connection, viewer.owner, setup, request.files)
         floor = opened and open_floor(viewer, opened, job.plan(setup))
     for lease in stopped:
@@ -66,8 +65,7 @@ def start(viewer: Viewer, request: Request) -> str:
 def forecast(viewer: Viewer, request: Request) -> Forecast:
     """What the turns that a request is sure to need would cost."""
     request = _prepared(viewer, request)
-    earlier = _since_last_check(viewer, request.after)
-    setup = next_round.after(earlier, _setup(viewer, request), request.background, viewer.app.checklist.findings)
+    setup = _setup(viewer, request, _since_last_check(viewer, request))
     steps = all_jobs()[setup.format].plan(setup)
     costs = estimates(backend_for(viewer, setup), steps)
     likely = (cost.but(max_tokens=min(cost.max_tokens, _TYPICAL_OUTPUT_TOKENS)).most_usd for cost in costs.values())
@@ -152,19 +150,20 @@ def _prepared(viewer: Viewer, request: Request) -> Request:
     return replace(request, spec=spec)
 
 
-def _since_last_check(viewer: Viewer, round_id: str | None) -> list[Round]:
-    """A round and those before it, oldest first, back to the last in which every point was looked at."""
-    rounds = [read.open_round(viewer, round_id)] if round_id else []
+def _since_last_check(viewer: Viewer, request: Request) -> list[Round]:
+    """The spec's last round and those before it, oldest first, back to the last in which every point was looked at."""
+    earlier = [read.state(viewer, [*check(viewer, request.after)][-1]).round] if request.after else []
     with suppress(NotFound):
-        while rounds and (parent := rounds[0].parent) and not next_round.checked_all(rounds[0]):
-            rounds.insert(0, read.open_round(viewer, parent))
-    return rounds
+        while earlier and (parent := earlier[0].parent) and not next_round.checked_all(earlier[0]):
+            earlier.insert(0, read.state(viewer, parent).round)
+    return earlier
 
 
-def _setup(viewer: Viewer, request: Request) -> Setup:
-    """As a first round."""
+def _setup(viewer: Viewer, request: Request, earlier: Sequence[Round], remembered: str | None = None) -> Setup:
     job, spec = all_jobs()[request.job], request.spec
-    return Setup(
+    if remembered is None:
+        remembered = "" if request.checklist else memory.recall(viewer).text
+    fresh = Setup(
         id=request.id,
         chain=request.id,
         format=job.name,
@@ -177,4 +176,8 @@ def _setup(viewer: Viewer, request: Request) -> Setup:
         cap_usd=viewer.app.settings.round_cap_usd,
         inputs=request.inputs,
         background=checked_note(request.background or ""),
+        memory=remembered,
     )
+    setup = next_round.after(earlier, fresh, request.background, viewer.app.checklist.findings)
+    # Only a review can check points, and only a review's points can be checked.
+    return setup if job.reviews and earlier and all_jobs()[earlier[-1].format].reviews else setup.but(carried=())

@@ -1,45 +1,60 @@
-"""From decisions to a better spec."""
+"""From decisions, and what she types, to the current text."""
 
+from debate.core.edits import Edit
 from debate.core.events import Concluded, EditChanged
+from debate.core.round import Round
+from debate.core.spec import checked
+from debate.core.typed import merged
 from debate.editing import editor
-from debate.editing.splice import for_its_cell, in_line_endings_of
-from debate.engine.floor import Step
+from debate.editing.splice import for_its_cell
+from debate.engine.floor import Floor, Step
 from debate.errors import NotFound, Refused
 from debate.service.access import changing
 from debate.service.app import Viewer
 from debate.service.run import open_floor
 from debate.store import leases
-from debate.text.words import storable
+from debate.store.log import Log
+from debate.text.words import in_line_endings_of, storable
 
-REVISE = "revise/"
-"""What the keys of these asides start with."""
+REVISE, TYPED = "revise/", "typed/"
+"""What the keys of the editor's turns, and of her own changes, start with."""
 
 
-def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False) -> None:
-    """Write edits for the accepted points: in the background with a model, or at once from her own words."""
+def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, again: str = "") -> None:
+    """Write the decisions that have no edit yet: in the background with a model, or at once from her own words.
+
+    `again` is the id of an edit that could not be applied, and is to be written afresh.
+    """
     with changing(viewer, round_id) as opened:
-        round_ = opened.round
-        if not round_.accepted:
+        if not opened.round.accepted:
             raise Refused("Nothing is accepted yet. Accept or answer a point first.")
-        writing = any(lease.aside.startswith(REVISE) for lease in leases.find(opened.connection, round_id=round_id))
-        if writing or not (round_.unwritten or any(edit.problem for edit in round_.edits)):
+        if any(lease.aside.startswith(REVISE) for lease in leases.find(opened.connection, round_id=round_id)):
             return
-        key = f"{REVISE}{round_.sequence}"
-        if own_words_only or round_.by_checklist or not editor.to_write(round_):
-            opened.append(Concluded(key=key, revision=editor.revision_by_hand(round_, key)))
+        failed = _edit(opened.round, again) if again else None
+        if failed and failed.problem:  # On a basis that no decision has, it leaves its own unwritten.
+            _replace(opened, failed.but(basis=""))
+        round_, key = opened.round, f"{REVISE}{opened.round.sequence}"
+        if not (decided := round_.unwritten):
             return
-        floor = open_floor(viewer, opened, [Step(key, editor.revise_brief(round_))], aside=key)
-    viewer.app.runner.start(floor, lambda floor: editor.revise(floor, key, round_))
+        if own_words_only or round_.by_checklist:
+            draft = editor.Draft(edits=editor.by_hand(round_, decided))
+            opened.append(Concluded(key=key, revision=editor.revision(round_, decided, draft, key)))
+            return
+        fault = f"{failed.problem} It was: {failed.after}" if failed else ""
+        floor = open_floor(viewer, opened, [Step(key, editor.editor_brief(round_, decided))], aside=key)
+
+    async def revise(floor: Floor) -> None:
+        await editor.revise(floor, key, decided, fault)
+
+    viewer.app.runner.start(floor, revise)
 
 
 def change_edit(
     viewer: Viewer, round_id: str, edit_id: str, rejected: bool | None = None, wording: str | None = None
 ) -> None:
-    """Reject or restore an edit, or give it her own wording. What is not given stays as it is."""
+    """Switch an edit off or on, or give it her own wording. What is not given stays as it is."""
     with changing(viewer, round_id) as opened:
-        edit = next((edit for edit in opened.round.revision.edits if edit.id == edit_id), None)
-        if edit is None:
-            raise NotFound("The spec was updated again, so that change is no longer on the list.")
+        edit = _edit(opened.round, edit_id)
         after = edit.after
         if wording is not None:  # The spacing that sets the edit into its place is not hers to retype.
             proposed = edit.after if edit.proposed is None else edit.proposed
@@ -50,7 +65,42 @@ def change_edit(
             after = lead + in_line_endings_of(spec, wording) + tail
         rejected = edit.rejected if rejected is None else rejected
         if edit.rejected and not rejected and (clash := next(filter(edit.overlaps, opened.round.applied_edits), None)):
-            names = ", ".join(clash.observations)
-            raise Refused(f"The change for {names} now has that passage. Switch it off first, then keep this one.")
+            raise Refused(f"That passage is now changed by {clash.name}. Take that back first, then keep this one.")
         if (after, rejected) != (edit.after, edit.rejected):
             opened.append(EditChanged(edit=edit_id, rejected=rejected, wording=after))
+            _must_be_last(opened)
+
+
+def type_in(viewer: Viewer, round_id: str, base: str, text: str) -> None:
+    """Make what she changed from `base` to `text`, whatever else has changed since she saw `base`."""
+    with changing(viewer, round_id) as opened:
+        round_ = opened.round
+        base, text = (in_line_endings_of(round_.spec, storable(version)) for version in (base, text))
+        if (text := checked(merged(base, text, round_.current_text))) != round_.current_text:
+            opened.append(Concluded(key=f"{TYPED}{round_.sequence}", revision=round_.rewritten(text)))
+            _must_be_last(opened)
+
+
+def placed_by_hand(viewer: Viewer, round_id: str, edit_id: str) -> None:
+    """She has typed in an edit that could not be applied, so its decision counts as written."""
+    with changing(viewer, round_id) as opened:
+        if (edit := _edit(opened.round, edit_id)).problem:
+            _replace(opened, Edit(id=edit.id, observations=edit.observations, basis=edit.basis, placed_by_hand=True))
+
+
+def _edit(round_: Round, edit_id: str) -> Edit:
+    if edit := next((edit for edit in round_.edits if edit.id == edit_id), None):
+        return edit
+    raise NotFound("That change is no longer on the list, because its decision has changed.")
+
+
+def _replace(opened: Log, new: Edit) -> None:
+    revision = opened.round.revision
+    edits = tuple(new if edit.id == new.id else edit for edit in revision.edits)
+    opened.append(Concluded(key=f"{TYPED}{opened.round.sequence}", revision=revision.but(edits=edits)))
+
+
+def _must_be_last(opened: Log) -> None:
+    """Undoes the transaction, since a change to an earlier round would never reach the current text."""
+    if opened.is_followed:
+        raise Refused("This spec has a later round now, so this is not saved. Copy it, and make the change there.")

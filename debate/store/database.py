@@ -1,10 +1,11 @@
 """Connections and transactions."""
 
 import logging
+import math
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import lru_cache
 from pathlib import Path
@@ -12,13 +13,16 @@ from typing import Any
 
 from sqlalchemy import Connection, Engine, Table, create_engine, event, exc, make_url
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.pool import ConnectionPoolEntry
 
 from debate.errors import Refused, Unavailable
+from debate.store.folded import Folded
 from debate.store.migrations import migrate
 
 log = logging.getLogger(__name__)
 _BUSY_SECONDS = 15
 _SCRUB_AGAIN_SECONDS = 2
+_IDLE_SECONDS = 1
 _ADVISORY_LOCK = 0x5DEBA7E
 _OTHER_DRIVERS_OPTIONS = ("pgbouncer", "schema", "supa", "connection_limit", "pool_timeout")
 _BAD_URL = "DEBATE_DATABASE_URL must name a SQLite file (sqlite:///rounds.db) or PostgreSQL (postgresql://…)."
@@ -31,6 +35,9 @@ class Database:
         # SQLite has one writer. Threads queue fairly on a lock, where its own busy handler sleeps and starves them.
         self._writer: AbstractContextManager[Any] = threading.RLock() if self.is_sqlite else nullcontext()
         self._closing = threading.Event()
+        self.folded = Folded()
+        # A read needs no transaction, which would cost two more round trips.
+        self._reader = self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="AUTOCOMMIT")
         try:
             with self.writing() as connection:
                 take_turn(connection)  # Replicas may start together.
@@ -45,14 +52,19 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with _reachable(), self.engine.connect() as connection:
+        with _reachable(), self._reader.connect() as connection:
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """One transaction. Begin it with a write: that takes the lock under which later reads are current."""
-        with _reachable(), self._writer, self.engine.begin() as connection:
-            yield connection
+        committed: list[Callable[[], None]] = []
+        with _reachable(), self._writer:
+            with self.engine.begin() as connection:
+                connection.info.update(folded=self.folded, on_commit=committed)
+                yield connection
+            for act in committed:
+                act()
 
     def scrub(self) -> None:
         """After a delete, leave no copy in SQLite's write-ahead log: now, or once a long reader has let go of it."""
@@ -115,12 +127,15 @@ def _engine(address: str) -> Engine:
     except (exc.ArgumentError, ValueError):
         raise Refused(_BAD_URL) from None
     # Parameters hold spec text, so they must stay out of error messages.
-    options = {"hide_parameters": True, "pool_size": 5, "max_overflow": 10}
+    options = {"hide_parameters": True, "pool_size": 5, "max_overflow": 10, "pool_use_lifo": True}
     if url.get_backend_name() in ("postgres", "postgresql"):
         url = url.set(drivername="postgresql+psycopg").difference_update_query(_OTHER_DRIVERS_OPTIONS)
         # Poolers in transaction mode cannot keep prepared statements.
         arguments = {"connect_timeout": 5, "prepare_threshold": None, "tcp_user_timeout": 15_000}
-        return create_engine(url, pool_pre_ping=True, connect_args=arguments, **options)
+        engine = create_engine(url, connect_args=arguments, **options)
+        event.listen(engine, "checkin", lambda _, record: record.info.update(used=time.monotonic()))
+        event.listen(engine, "checkout", _ping_if_idle)
+        return engine
     if url.get_backend_name() != "sqlite" or not url.database or url.database == ":memory:":
         raise Refused(_BAD_URL)
     path = Path(url.database).expanduser()
@@ -135,6 +150,17 @@ def _engine(address: str) -> Engine:
     )
     event.listen(engine, "connect", _prepare_sqlite)
     return engine
+
+
+def _ping_if_idle(connection: Any, record: ConnectionPoolEntry, _: object) -> None:
+    """A hosted database drops idle connections. One that was used a moment ago is not worth a round trip."""
+    if time.monotonic() - record.info.get("used", math.inf) > _IDLE_SECONDS:
+        try:
+            connection.autocommit = True
+            connection.execute(";")
+            connection.autocommit = False
+        except connection.Error:
+            raise exc.DisconnectionError from None
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _: object) -> None:

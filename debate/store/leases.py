@@ -9,12 +9,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, RowMapping, delete, insert, select, update
 
 from debate.store.database import upsert
 from debate.store.schema import months, runs
 
 LEASE_SECONDS = 15
+_PLAIN = [column.name for column in runs.c if column.name != "holds"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,11 @@ class Lease:
 
 def find(connection: Connection, **equal: str) -> list[Lease]:
     rows = connection.execute(select(runs).filter_by(**equal))
-    return [Lease(**{**row, "holds": json.loads(row["holds"])}) for row in rows.mappings()]
+    return list(map(lease_from, rows.mappings()))
+
+
+def lease_from(row: RowMapping) -> Lease:
+    return Lease(**{name: row[name] for name in _PLAIN}, holds=json.loads(row["holds"]))
 
 
 def add(connection: Connection, lease: Lease) -> None:

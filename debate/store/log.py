@@ -4,17 +4,18 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Result, bindparam, insert, select, update
+from sqlalchemy import Connection, Result, bindparam, exists, insert, select, update
 
-from debate.core.events import Entry, Event, RoundStarted, Setup, TextAdded, read_event
+from debate.core.events import Entry, Event, Received, RoundStarted, Setup, TextAdded, read_event
 from debate.core.fold import apply, fold
 from debate.core.round import Round
 from debate.core.summary import summarise
 from debate.errors import NotFound
 from debate.store.database import Database, upsert
+from debate.store.folded import Folded
 from debate.store.schema import events, files, rounds, runs
 
 # Built once, since these run many times a second for every live round.
@@ -23,7 +24,16 @@ _LOCK_MANY = (
     .where(rounds.c.id.in_(bindparam("ids", expanding=True)))
     .returning(rounds.c.id, rounds.c.owner, rounds.c.last_sequence)
 )
+_LOCK = (
+    update(rounds)
+    .where(rounds.c.id == bindparam("round_id"))
+    .returning(rounds.c.owner, rounds.c.created, rounds.c.last_sequence, rounds.c.last_change)
+)
+_LOCK_HERS = _LOCK.where(rounds.c.owner == bindparam("whose"))
 _ADVANCE = update(rounds).where(rounds.c.id == bindparam("round_id"))
+_later = rounds.alias("later")
+_IS_FOLLOWED = exists().where(_later.c.chain == bindparam("spec"), _later.c.parent == bindparam("round_id"))
+_ADVANCE_AND_LOOK = _ADVANCE.returning(_IS_FOLLOWED)
 _TOKENS = select(runs.c.token)
 _ENTRIES = (
     select(events.c.sequence, events.c.at, events.c.body)
@@ -31,35 +41,61 @@ _ENTRIES = (
     .order_by(events.c.sequence)
 )
 _SINCE = _ENTRIES.where(events.c.sequence > bindparam("after"))
-_WITHOUT_TEXT = _ENTRIES.where(events.c.type != "text")
+_WITHOUT_TEXT = _SINCE.where(events.c.type != "text")
 
 
 class Log:
     """A round that is locked for one transaction. Its row hands out sequence numbers and changes with each append."""
 
-    def __init__(self, connection: Connection, round_id: str) -> None:
-        row = connection.execute(_LOCK_MANY, {"ids": [round_id], "touched": time.time()}).first()
-        if row is None:
+    def __init__(self, connection: Connection, round_id: str, owner: str | None = None) -> None:
+        """Given an `owner`, anybody else's round is not found."""
+        values = {"round_id": round_id, "touched": time.time()}
+        lock = (
+            connection.execute(_LOCK, values)
+            if owner is None
+            else connection.execute(_LOCK_HERS, values | {"whose": owner})
+        )
+        if (row := lock.first()) is None:
             raise NotFound
         self.connection, self.round_id = connection, round_id
         self.owner: str = row.owner
-        self._sequence: int = row.last_sequence
+        self.receipt = ""
+        """Recorded with the next append."""
+        self.is_followed = False
+        """Whether a later round follows it, as of the last append."""
+        self._row, self._sequence = row, row.last_sequence
+        self._folded: Folded = connection.info["folded"]
+        connection.info["on_commit"].append(self._keep)
 
     @cached_property
     def round(self) -> Round:
-        return load(self.connection, self.round_id)
+        known = self._folded.get(self.round_id, self._row.created)
+        return load(self.connection, self.round_id, known, self._row.last_change)
 
     def append(self, *new: Event) -> None:
-        round_ = None if isinstance(new[0], RoundStarted) else self.round
+        before = round_ = None if isinstance(new[0], RoundStarted) else self.round
+        new, self.receipt = (*new, Received(id=self.receipt)) if self.receipt else new, ""
         rows = []
         for event in new:
             self._sequence += 1
             rows.append(_row(self.round_id, self._sequence, event))
             entry = Entry(self._sequence, datetime.fromtimestamp(rows[-1]["at"], UTC), event)
             round_ = self.round = apply(round_, entry) if round_ else fold([entry])
-        self.connection.execute(insert(events), rows)
-        changes = {"last_change": self.round.sequence, "summary": summarise(self.round).model_dump_json()}
-        self.connection.execute(_ADVANCE, {"round_id": self.round_id, "last_sequence": self._sequence, **changes})
+        self.connection.execute(insert(events).values(rows))
+        changes = {"round_id": self.round_id, "spec": self.round.chain, "last_sequence": self._sequence}
+        advanced = self.connection.execute(_ADVANCE_AND_LOOK, changes | derived(self.round, before))
+        self.is_followed = bool(advanced.scalar())
+
+    def _keep(self) -> None:
+        if "round" in vars(self):
+            self._folded.put(self._row.created, self.round)
+
+
+def derived(round_: Round, before: Round | None = None) -> dict[str, object]:
+    """The columns of a round's row that follow from its log. The text is long, so it is given only when it changes."""
+    columns = {"last_change": round_.sequence, "summary": summarise(round_).model_dump_json()}
+    text = round_.current_text
+    return columns if before and before.current_text == text else columns | {"searched": text.casefold()}
 
 
 class Speaker(NamedTuple):
@@ -93,9 +129,9 @@ def _row(round_id: str, sequence: int, event: Event) -> dict[str, Any]:
 
 
 @contextmanager
-def locked(database: Database, round_id: str) -> Iterator[Log]:
+def locked(database: Database, round_id: str, owner: str | None = None) -> Iterator[Log]:
     with database.writing() as connection:
-        yield Log(connection, round_id)
+        yield Log(connection, round_id, owner)
 
 
 def create(connection: Connection, owner: str, setup: Setup, attached: Mapping[str, bytes]) -> Log | None:
@@ -119,12 +155,15 @@ def since(connection: Connection, round_id: str, sequence: int) -> list[Entry]:
     return _entries(connection.execute(_SINCE, {"round_id": round_id, "after": sequence}))
 
 
-def load(connection: Connection, round_id: str) -> Round:
-    """The round without the text of turns that are still speaking."""
-    found = _entries(connection.execute(_WITHOUT_TEXT, {"round_id": round_id}))
+def load(connection: Connection, round_id: str, known: Round | None = None, last_change: int = 0) -> Round:
+    """The round without the text of turns that are still speaking. Only what `known` lacks is read."""
+    if known and known.sequence == last_change:
+        return known
+    known = known if known and known.sequence < last_change else None
+    found = _entries(connection.execute(_WITHOUT_TEXT, {"round_id": round_id, "after": known.sequence if known else 0}))
     if not found:
         raise NotFound
-    return fold(found)
+    return reduce(apply, found, known) if known else fold(found)
 
 
 def with_live_text(connection: Connection, round_: Round) -> Round:
@@ -140,14 +179,12 @@ def add_copy(connection: Connection, owner: str, entries: Sequence[Entry]) -> No
     (_, _, first), *rest = entries
     assert isinstance(first, RoundStarted)
     round_id = first.setup.id
-    if not create(connection, owner, first.setup, {}):
+    if not (copy := create(connection, owner, first.setup, {})):
         return
     rows = [
         {"sequence": sequence, "at": at.timestamp(), "type": event.type, "body": event.model_dump_json()}
         for sequence, at, event in rest
     ]
     connection.execute(insert(events).values(round_id=round_id), rows)
-    round_ = load(connection, round_id)
-    summary = summarise(round_).model_dump_json()
-    row = update(rounds).where(rounds.c.id == round_id)
-    connection.execute(row.values(last_sequence=entries[-1].sequence, last_change=round_.sequence, summary=summary))
+    copy.round = load(connection, round_id)
+    connection.execute(_ADVANCE, {"round_id": round_id, "last_sequence": entries[-1].sequence, **derived(copy.round)})

@@ -8,8 +8,7 @@ from debate.errors import Refused
 
 
 def _format_1(connection: Connection) -> None:
-    real, blob = ("DOUBLE", "BLOB") if connection.dialect.name == "sqlite" else ("DOUBLE PRECISION", "BYTEA")
-    statements = f"""
+    statements = """
         CREATE TABLE rounds (
             id TEXT NOT NULL PRIMARY KEY, owner TEXT NOT NULL, chain TEXT NOT NULL, parent TEXT,
             created {real} NOT NULL, touched {real} NOT NULL, last_sequence INTEGER NOT NULL,
@@ -34,12 +33,28 @@ def _format_1(connection: Connection) -> None:
             created {real} NOT NULL);
         CREATE INDEX ix_secrets_owner ON secrets (owner);
         CREATE INDEX ix_secrets_round_id ON secrets (round_id)"""
-    for statement in statements.split(";"):
+    _execute(connection, statements)
+
+
+def _format_2(connection: Connection) -> None:
+    """Logs stay as they are. History fills in `searched`, and writes each summary afresh, when it first opens."""
+    statements = """
+        ALTER TABLE rounds ADD COLUMN searched TEXT;
+        CREATE TABLE links (
+            token TEXT NOT NULL PRIMARY KEY, owner TEXT NOT NULL, chain TEXT NOT NULL, person TEXT NOT NULL,
+            name TEXT NOT NULL, created {real} NOT NULL);
+        CREATE UNIQUE INDEX links_by_spec ON links (chain, person)"""
+    _execute(connection, statements)
+
+
+def _execute(connection: Connection, statements: str) -> None:
+    real, blob = ("DOUBLE", "BLOB") if connection.dialect.name == "sqlite" else ("DOUBLE PRECISION", "BYTEA")
+    for statement in statements.format(real=real, blob=blob).split(";"):
         connection.exec_driver_sql(statement)
 
 
 # Append only. A released step never changes, so it spells out its own tables and never reads `schema`.
-MIGRATIONS: list[Callable[[Connection], None]] = [_format_1]
+MIGRATIONS: list[Callable[[Connection], None]] = [_format_1, _format_2]
 
 
 def migrate(connection: Connection) -> None:

@@ -16,6 +16,7 @@ rounds = Table(
     Column("last_sequence", Integer, nullable=False),
     Column("last_change", Integer, nullable=False),  # The last sequence number that is not streamed text.
     Column("summary", Text, nullable=False),
+    Column("searched", Text),  # Its current text in folded case. Null in a row that format 1 wrote.
     Index("rounds_by_owner", "owner", "created"),
 )
 
@@ -67,7 +68,20 @@ preferences = Table(
     Column("value", Text, nullable=False),
 )
 
-# Recovery codes and share links, as hashes.
+# Links to a spec. A token is kept as it is, so that she can copy it again: it opens less than this database holds.
+links = Table(
+    "links",
+    metadata,
+    Column("token", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("chain", Text, nullable=False),
+    Column("person", Text, nullable=False),  # Whose questions it opens, in folded case. Empty for the whole spec.
+    Column("name", Text, nullable=False),  # That person, as she wrote it.
+    Column("created", Double, nullable=False),
+    Index("links_by_spec", "chain", "person", unique=True),
+)
+
+# Recovery codes, admitted browsers and format 1's links to one round, as hashes.
 secrets = Table(
     "secrets",
     metadata,

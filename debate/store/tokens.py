@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select
@@ -38,6 +39,12 @@ def find(connection: Connection, kind: str, secret: str) -> Grant | None:
 
 def count(connection: Connection, **equal: str) -> int:
     return len(connection.execute(select(secrets.c.hash).filter_by(**equal)).all())
+
+
+def of_rounds(connection: Connection, kind: str, round_ids: Collection[str]) -> dict[str, float]:
+    """When each was made, by its hash."""
+    query = select(secrets.c.hash, secrets.c.created).where(secrets.c.kind == kind, secrets.c.round_id.in_(round_ids))
+    return {row.hash: row.created for row in connection.execute(query)}
 
 
 def expire(connection: Connection, kind: str, before: float) -> list[Issue]:

@@ -84,3 +84,7 @@ def shortened(text: str, length: int) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def in_line_endings_of(spec: str, text: str) -> str:
+    return re.sub(r"\r?\n", "\r\n" if "\r\n" in spec else "\n", text)

@@ -8,7 +8,16 @@ from tests.support.api import PATH, events_in, read_until
 from tests.support.databases import on_disk
 from tests.support.rounds import hold, play
 from tests.support.samples import EDITOR, PM, QA, SPEC
-from tests.support.screen import card, choose, download, headline, open_round, open_tab, press, start_review
+from tests.support.screen import (
+    all_saved,
+    choose,
+    download,
+    headline,
+    open_round,
+    open_tab,
+    press,
+    stands,
+)
 from tests.support.server import with_settings
 from tests.support.waiting import until
 
@@ -29,10 +38,12 @@ def test_a_kill_loses_no_edit_or_decision_and_leaves_nothing_that_delete_cannot_
     with httpx2.stream("POST", url, json={"context": "The quokka ledger closes at noon."}, timeout=60, **token) as sent:
         url += f"/{read_until(events_in(sent.iter_lines()), 'text-delta', 'qa')[0]['roundId']}"
     model.answer(PM, '[FIXED] PM-1: One length.\nQuote: "has 5 days"')
-    start_review(page, server.url, revised)
+    open_round(page, server.url, first.id)
+    open_tab(page, "Changes")
+    press(page, "New round")
     until(lambda: len(model.asked(QA)) == 3)
     choose(page, "PM-2", "Dismiss")
-    expect(card(page, "PM-2").locator(".sd-dim")).to_be_visible()
+    all_saved(page)
     address = page.url
     page.goto("about:blank")
     server.kill()
@@ -42,11 +53,10 @@ def test_a_kill_loses_no_edit_or_decision_and_leaves_nothing_that_delete_cannot_
     page.goto(address)
     expect(headline(page)).to_contain_text("Interrupted")
     expect(page.get_by_text("This round was interrupted")).to_be_visible()
-    expect(card(page, "PM-2").locator(".sd-dim")).to_be_visible()
+    stands(page, "PM-2", "dismissed")
     press(page, "Resume")
-    expect(headline(page)).to_have_text("No open blockers; 3 major")
+    expect(headline(page)).to_have_text("1 fixed, 0 new · No open blockers; 3 major")
     assert len(model.asked(PM)) == 3  # Once for each of her rounds, and once for the API's.
-    open_round(page, server.url, first.id)
     open_tab(page, "Changes")
     assert download(page, "Download spec").decode() == revised
 

@@ -8,7 +8,16 @@ from playwright.sync_api import expect
 
 from debate.documents.kinds import read_here
 from tests.support import files
-from tests.support.screen import card, choose, download, expand, headline, open_tab, type_into
+from tests.support.screen import (
+    card,
+    choose,
+    copy,
+    download,
+    expand,
+    headline,
+    open_tab,
+    type_into,
+)
 
 COPY = """([html, text]) => navigator.clipboard.write([new ClipboardItem({
   "text/html": new Blob([html], {type: "text/html"}), "text/plain": new Blob([text], {type: "text/plain"}),
@@ -68,28 +77,26 @@ def test_from_her_word_file_to_tracked_changes_and_tickets(page, tmp_path):
     page.get_by_role("button", name="Start debate").click()
     expect(headline(page)).to_be_visible()
 
-    name = page.locator("[data-point]", has_text="daily limit is TBD").first.get_attribute("data-point")
+    name = page.locator("[data-point]", has_text="TBD").first.get_attribute("data-point")
     choose(page, name, "Answer")
-    type_into(card(page, name).get_by_label("Your answer"), "The daily limit is five cards.")
+    type_into(card(page, name).get_by_role("textbox"), "The daily limit is five cards.")
     expect(page.get_by_text("1 of ")).to_be_visible()
     page.get_by_role("button", name="Update spec").click()
     expect(page.get_by_role("button", name="Download spec")).to_be_visible()
     revised = download(page, "Download spec").decode()
     open_tab(page, "Hand off")
-    expect(page.get_by_text("your own file")).to_be_visible()
     marked = download(page, "Word with tracked changes")
     assert read_here(files.settled(marked, accept=False)).text == spec
     assert read_here(files.settled(marked, accept=True)).text.split() == revised.split() != spec.split()
     assert any("fast" in words for words, _, _ in files.comments(marked))
 
-    page.get_by_role("button", name="Copy formatted spec").click()
+    copy(page, page.get_by_role("button", name="Copy final spec"))
     assert "<h2>Steps</h2>" in page.evaluate(COPIED)
     expand(page, "one at a time")
-    page.get_by_role("button", name="Copy new text").click()
+    copy(page, page.get_by_role("button", name="Copy new text"))
     copied = page.evaluate(COPIED)
     assert "five cards" in copied and "Steps" not in copied
 
-    page.get_by_role("combobox", name="Points to turn into tickets").click()
-    page.get_by_role("option", name=name).click()
-    page.keyboard.press("Escape")
-    assert "Decided: The daily limit is five cards." in download(page, "Download 1 ticket").decode()
+    expand(page, "Turn points into tickets")
+    page.get_by_role("checkbox").first.check()
+    assert "Decided: The daily limit is five cards." in download(page, "Download tickets").decode()

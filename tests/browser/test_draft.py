@@ -6,7 +6,12 @@ from playwright.sync_api import expect
 
 from tests.support.jobs.draft import IDEA, PLAN, REVISE, WRITE, images, picture, script, section
 from tests.support.model import Say
-from tests.support.screen import download, headline, pick_job, type_into
+from tests.support.screen import (
+    download,
+    headline,
+    pick_job,
+    type_into,
+)
 
 
 @pytest.fixture

@@ -1,5 +1,3 @@
-import csv
-import io
 from dataclasses import replace
 from zoneinfo import ZoneInfo
 
@@ -11,17 +9,13 @@ from debate.service import decide
 from tests.support.jobs.panel import play_panel
 from tests.support.rounds import play
 from tests.support.samples import SPEC
-from tests.support.screen import PHONE, download, headline, open_tab
+from tests.support.screen import PHONE, csv_rows, headline, open_tab
 
 MARKUP = "<img src=http://127.0.0.1:1/a> ![b](http://127.0.0.1:1/b) *c*"
 
 
 def button(page, name):
     return page.get_by_role("button", name=name)
-
-
-def rows(page, label):
-    return list(csv.DictReader(io.StringIO(download(page, label).decode("utf-8-sig"))))
 
 
 def test_a_first_visit_to_history_leads_to_a_review_that_is_hers(server, new_page):
@@ -56,7 +50,7 @@ def test_she_finds_and_exports_rounds_on_a_phone(server, new_page, secret, odd):
     expect(page.get_by_text("Front desk: Nothing measures the goal")).to_be_visible()
     local = f"{odd.created.astimezone(ZoneInfo('Asia/Kolkata')):%H:%M}"
     expect(page.locator(f".st-key-row-{odd.id}")).to_contain_text(local)
-    assert {row["spec"] for row in rows(page, "Download CSV")} == {"Locker pickup", MARKUP, "Blind"}
+    assert {row["spec"] for row in csv_rows(page)} == {"Locker pickup", MARKUP, "Blind"}
 
     open_tab(page, "Panel health")
     expect(page.get_by_text("That is more than 50%")).to_be_visible()
@@ -67,8 +61,8 @@ def test_she_finds_and_exports_rounds_on_a_phone(server, new_page, secret, odd):
     expect(page.locator("span").get_by_text("Undecided")).to_be_visible()
     open_tab(page, "Observations")
     expect(page.get_by_text("2 observations, each shown once")).to_be_visible()
-    assert [row["status"] for row in rows(page, "Download these")] == ["accepted", "waiting"]
-    assert {row["spec"] for row in rows(page, "Download CSV")} == {MARKUP}
+    assert [row["status"] for row in csv_rows(page, "Download these")] == ["accepted", "waiting"]
+    assert {row["spec"] for row in csv_rows(page)} == {MARKUP}
     assert not [address for address in fetched if address.startswith("http://127.0.0.1:1/")]
 
 

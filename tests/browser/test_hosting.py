@@ -14,7 +14,12 @@ from tests.support.databases import dump, on_disk
 from tests.support.model import Say
 from tests.support.provider import Provider
 from tests.support.rounds import hold, play
-from tests.support.screen import PHONE, go_to, headline, press
+from tests.support.screen import (
+    PHONE,
+    go_to,
+    headline,
+    press,
+)
 from tests.support.server import ROOT, Server, environment_for, with_settings
 from tests.support.waiting import until
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.samples import SPEC
-from tests.support.screen import card
+from tests.support.screen import headline
 
 
 def tab_to(page, control):
@@ -19,21 +19,17 @@ def test_a_checklist_round_by_keyboard_never_loses_her_place(offline_server, pag
     page.keyboard.insert_text(SPEC)
     tab_to(page, page.get_by_role("button", name="Start debate"))
     page.keyboard.press("Enter")
-    expect(page.get_by_role("tab", name="Decide")).to_be_focused()
+    expect(headline(page)).to_be_focused()
     expect(page.get_by_text("misses most of what an AI model finds")).to_be_visible()
-    expect(page.get_by_text("Worst first", exact=True)).to_be_visible()
 
-    last = card(page, page.locator("[data-point]").last.get_attribute("data-point"))
-    accept = last.get_by_test_id("stButtonGroup").locator("button").first
-    tab_to(page, accept)
-    assert accept.bounding_box()["y"] < page.locator(".st-key-bar").bounding_box()["y"] - 40
+    first = page.locator("li[data-point]").first
+    tab_to(page, dismiss := first.get_by_role("button", name="Dismiss"))
+    assert dismiss.bounding_box()["y"] < page.locator(".sd-bottom").bounding_box()["y"] - 40
     page.keyboard.press("Enter")
-    expect(last).to_contain_text("Accepted")
-    expect(accept).to_be_focused()
-    tab_to(page, last.get_by_role("button", name="Undo"))
+    expect(first).to_contain_text("Dismissed")
+    expect(page.locator("[data-open] .sd-head")).to_be_focused()
+    page.keyboard.press("Shift+Tab")
+    expect(first.get_by_role("button", name="Undo")).to_be_focused()
     page.keyboard.press("Enter")
-    expect(last).not_to_contain_text("Accepted")
-    expect(accept).to_be_focused()
-
-    page.get_by_role("button", name="Start another").click()
-    expect(page.get_by_label("Your spec")).to_be_visible()
+    expect(first).not_to_contain_text("Dismissed")
+    expect(first.locator(".sd-head")).to_be_focused()

@@ -5,7 +5,14 @@ from playwright.sync_api import expect
 
 from tests.support.jobs.options import BUILD, BUY, QUESTION, script
 from tests.support.rounds import play
-from tests.support.screen import card, download, headline, open_round, pick_job, type_into
+from tests.support.screen import (
+    card,
+    download,
+    headline,
+    open_round,
+    pick_job,
+    type_into,
+)
 
 THREE_DAYS = "Staff empty lockers after 3 days."
 
@@ -21,8 +28,7 @@ def test_she_weighs_a_choice(server, model, page):
     calls = len(model.requests)
     page.get_by_role("slider", name="Quality").press("ArrowRight")
     expect(headline(page)).to_have_text(f"Best option with your weights: {BUILD}")
-    page.get_by_test_id("stRadio").get_by_text(BUY).click()
-    expect(page.get_by_text("Saved.", exact=True)).to_be_visible()
+    page.get_by_role("radio", name=BUY).check()
     page.reload()
     archive = ZipFile(BytesIO(download(page, "Download all as a zip")))
     assert BUY in archive.read("decision.md").decode() and "quality 2" in archive.read("synthesis.md").decode()
@@ -35,11 +41,10 @@ def test_she_debates_a_card_and_deleting_its_round_takes_the_debate(server, mode
     open_round(page, server.url, play(her).id)
     card(page, "PM-1").get_by_role("button", name="Debate this").click()
     expect(headline(page)).to_have_text(f"Best option: {THREE_DAYS}")
-    page.get_by_test_id("stRadio").get_by_text(THREE_DAYS).click()
-    expect(page.get_by_text("Saved.", exact=True)).to_be_visible()
+    page.get_by_role("radio", name=THREE_DAYS).check()
     page.get_by_role("button", name="Back to your spec").click()
     expect(card(page, "PM-1")).to_contain_text(f"Debated. Best option: {THREE_DAYS}")
-    expect(card(page, "PM-1").get_by_role("radio", name=THREE_DAYS)).to_be_checked()
+    expect(card(page, "PM-1").get_by_role("button", name=THREE_DAYS, pressed=True)).to_be_visible()
 
     page.get_by_role("link", name="History").click()
     expect(page.get_by_text("3 rounds of 3 specs")).to_be_visible()

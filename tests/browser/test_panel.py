@@ -2,8 +2,13 @@ from playwright.sync_api import expect
 
 from tests.support import samples
 from tests.support.jobs import panel, prune
-from tests.support.screen import card, choose, download, headline, type_into
-from tests.support.waiting import until
+from tests.support.screen import (
+    card,
+    choose,
+    download,
+    headline,
+    type_into,
+)
 
 
 def start(page, url, job, button):
@@ -24,7 +29,7 @@ def test_she_answers_the_panel(server, page, model):
     expect(page.get_by_role("heading", name="How long may a book wait?")).to_be_visible()
     page.get_by_text("1 reviewer changed their mind").click()
     expect(page.locator(".sd-dispute")).to_contain_text("Now: Three days <b>and</b> a reminder.")
-    page.get_by_test_id("stRadio").get_by_text("Five days.", exact=True).click()
+    page.get_by_role("radio", name="Five days.", exact=True).check()
     page.get_by_role("button", name="Go on").click()
     expect(page.get_by_label("Verdict")).to_contain_text("Four days it is.")
     expect(card(page, "PM-1")).to_contain_text("Accepted")
@@ -33,13 +38,13 @@ def test_she_answers_the_panel(server, page, model):
 def test_she_cuts_scope(server, page, model):
     prune.script(model)
     start(page, server.url, "Cut scope", "List the requirements")
-    type_into(page.get_by_label("Requirement 1", exact=True), "Text a code; drop 2")
-    page.locator(".st-key-candidate-3").get_by_text("Confirmed").click()
+    type_into(page.get_by_role("textbox", name="Requirement 1"), "Text a code; drop 2")
+    rows = page.locator(".sd-candidate")
+    rows.nth(2).get_by_label("Confirmed").check()
     type_into(page.get_by_label("Requirement 5", exact=True), "Braille keys")
-    page.locator(".st-key-candidate-5").get_by_text("Leave out").click()
-    until(lambda: page.locator(".st-key-candidate-5").get_by_label("Leave out").is_checked())
+    rows.nth(4).get_by_label("Leave out").check()
     page.reload()
-    expect(page.locator(".st-key-candidate-3").get_by_label("Confirmed")).to_be_checked()
+    expect(rows.nth(2).get_by_label("Confirmed")).to_be_checked()
     page.get_by_role("button", name="Test each requirement").click()
     expect(headline(page)).to_have_text("Of 4 requirements: keep 1, defer 1, cut 1; 1 for you to decide")
     choose(page, "SCOPE-4", "Accept")

@@ -1,14 +1,25 @@
 """The review in a real browser, against the real app."""
 
-import csv
-import io
 import re
 
 from playwright.sync_api import expect
 
 from tests.support.model import Model, Say
-from tests.support.samples import EDITOR, ENGINEER, PM, PM_REPLY, QA, QA_REPLY, SPEC
-from tests.support.screen import PHONE, card, choose, download, headline, lane, open_tab, press, start_review, type_into
+from tests.support.samples import EDITOR, ENGINEER, PM, PM_REPLY, QA, QA_REPLY, SPEC, VERDICT
+from tests.support.screen import (
+    PHONE,
+    card,
+    choose,
+    csv_rows,
+    download,
+    headline,
+    lane,
+    open_card,
+    press,
+    stands,
+    start_review,
+    type_into,
+)
 
 
 def test_from_paste_to_csv_with_an_accept_during_a_stream_and_a_reload(server, model, new_page):
@@ -37,23 +48,23 @@ def test_from_paste_to_csv_with_an_accept_during_a_stream_and_a_reload(server, m
     choose(page, "PM-2", "Answer")
     card(page, "PM-2").get_by_label("Your answer").fill("Half of it typed")
     qa.release.set()
-    expect(headline(page)).to_have_text("No open blockers; 3 major, 1 minor")
+    expect(page.locator(".sd-chair")).to_have_text(VERDICT)
     expect(card(page, "PM-2").get_by_label("Your answer")).to_have_value("Half of it typed")
-    press(page, "Put the worst first")
-    expect(page.locator("[data-point]").last).to_contain_text("QA-2")
+    order = page.locator(".sd-what")
+    expect(order.nth(1)).to_have_text("Nothing measures the goal")
+    press(page, "Show the new order")
+    expect(page.locator(".sd-group h3")).to_have_text(["Decide now (1)", "Small fixes (1)", "For others (3)"])
     expect(page.get_by_text("2 of 5 decided")).to_be_visible()
 
     stale = page.context.new_page()
     stale.goto(page.url)
     expect(card(stale, "QA-2")).to_be_visible()
     choose(page, "QA-2", "Dismiss")
-    expect(card(page, "QA-2").locator(".sd-dim")).to_be_visible()
-    choose(stale, "QA-1", "Accept")
-    expect(card(stale, "QA-2").locator(".sd-dim")).to_be_visible()
+    stands(stale, "QA-2", "dismissed")
+    choose(stale, "QA-1", "Ask someone")
+    stands(page, "QA-1", "waiting")
     card(stale, "QA-1").get_by_role("button", name="Undo").click()
-    expect(card(stale, "QA-1")).not_to_contain_text("Accepted")
-    rows = csv.DictReader(io.StringIO(download(stale, "Download CSV").decode("utf-8-sig")))
-    statuses = {row["id"]: row["status"] for row in rows}
+    statuses = {row["id"]: row["status"] for row in csv_rows(stale)}
     assert [statuses[name] for name in ("PM-1", "QA-1", "QA-2")] == ["accepted", "open", "dismissed"]
     assert len(model.requests) == 4
     assert not [url for url in fetched if url.startswith(listener.url)]
@@ -69,20 +80,19 @@ def test_the_whole_loop(server, model, page):
     start_review(page, server.url)
     expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
     card(page, "PM-1").get_by_text("Staff empty lockers after 3 days.").click()
+    expect(open_card(page, "QA-2").get_by_role("button", name="Accept")).to_have_count(0)
+    expect(page.locator("mark.sd-chosen")).to_have_text(["Wrong codes", "TBD"])
     choose(page, "QA-2", "Answer")
     type_into(card(page, "QA-2").get_by_label("Your answer"), "Five in a row.")
     choose(page, "PM-2", "Dismiss")
     type_into(card(page, "PM-2").get_by_label("Reason"), "The council measures it")
     choose(page, "QA-1", "Ask someone")
     expect(page.get_by_text("4 of 5 decided")).to_be_visible()
-    expect(page.locator("mark.sd-chosen").first).to_contain_text("we text the reader")
-    open_tab(page, "Hand off")
-    expect(page.get_by_text("Hi Front desk, I have 1 question")).to_be_visible()
+    expect(headline(page)).to_have_text("1 blocker, 3 major; 1 waits on Front desk")
 
     edits = [
         {"observations": ["PM-1"], "action": "replace", "passage": "**5 days**", "text": "**3 days**"},
         {"observations": ["QA-2"], "action": "replace", "passage": "TBD", "text": "Five in a row"},
-        {"observations": ["QA-1"], "action": "continue", "passage": "6-digit code.", "text": "Staff can resend it."},
     ]
     model.answer(EDITOR, {"edits": edits})
     press(page, "Update spec")
@@ -93,7 +103,10 @@ def test_the_whole_loop(server, model, page):
     assert download(page, "Download spec").decode() == revised
 
     page.reload()
-    card(page, "QA-1").get_by_label("Their answer").fill("Staff can resend it.")
+    choose(page, "QA-1", "Answer")
+    card(page, "QA-1").get_by_role("textbox").fill("Staff can resend it.")
+    edit = {"observations": ["QA-1"], "action": "continue", "passage": "6-digit code.", "text": "Staff can resend it."}
+    model.answer(EDITOR, {"edits": [edit]})
     press(page, "Update spec")
     expect(page.locator(".sd-diff ins")).to_have_count(3)
     again = "[SUGGESTION] minor: Success is undefined\nRepeats: PM-2"
@@ -102,12 +115,12 @@ def test_the_whole_loop(server, model, page):
     engineer = model.answer(ENGINEER, Say("[STILL_OPEN] ENGINEER-1: No provider yet.", hold_at=5))
     press(page, "New round")
     expect(lane(page, "Engineer")).to_contain_text("Thinking")
-    expect(card(page, "QA-3")).to_contain_text("New")
+    expect(card(page, "QA-3")).to_be_visible()
     engineer.release.set()
-    expect(headline(page)).to_contain_text("No open blockers")
-    expect(card(page, "ENGINEER-1")).to_contain_text("Still open: No provider yet.")
+    expect(headline(page)).to_have_text("2 fixed, 1 new · No open blockers; 3 major")
+    expect(open_card(page, "ENGINEER-1")).to_contain_text("Still open: No provider yet.")
     page.get_by_text("Fixed since the last round (2)").click()
-    expect(card(page, "PM-1")).to_contain_text("Fixed: One length.")
+    expect(open_card(page, "PM-1")).to_contain_text("Fixed: One length.")
     expect(page.get_by_text(re.compile("Nothing measures the goal|Success is undefined"))).to_have_count(0)
     assert "The council measures it" in model.asked(PM)[-1].task
 
@@ -136,8 +149,15 @@ def test_stop_retry_and_pasting_a_spec_back(server, model, new_page, secret):
     type_into(page.get_by_label("Background"), "We have nine branches.")
     page.keyboard.press("Escape")
     press(page, "Start debate")
-    expect(page.get_by_text("your earlier decisions carry over")).to_be_visible()
-    expect(headline(page)).to_have_text("No open blockers; 3 major, 1 minor")
-    press(page, "Start fresh instead")
-    expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
+    expect(page.get_by_text("Is this a new draft of “Locker pickup”?")).to_be_visible()
+    press(page, "Yes, go on with that spec")
+    expect(headline(page)).to_have_text("0 fixed, 0 new · No open blockers; 3 major, 1 minor")
     assert "We have nine branches." in model.asked(PM)[-1].task
+
+    press(page, "Start another")
+    expect(page.get_by_label("Your spec")).to_have_value("")
+    type_into(page.get_by_label("Your spec"), SPEC)
+    press(page, "Start debate")
+    press(page, "No, it is a different spec")
+    expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
+    assert "nine branches" not in model.asked(PM)[-1].task

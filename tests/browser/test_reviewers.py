@@ -3,7 +3,13 @@ from playwright.sync_api import expect
 from debate.core.agents import agents_from_toml, get_all_agents
 from debate.reviewers.define import write_panel
 from debate.service import reviewers
-from tests.support.screen import download, lane, open_tab, start_review
+from tests.support.screen import (
+    download,
+    headline,
+    lane,
+    open_tab,
+    start_review,
+)
 
 
 def button(page, name):
@@ -56,6 +62,6 @@ def test_she_resets_her_panel_and_imports_one_that_lasts(offline_server, page, h
     button(dialog, "Use this panel").click()
     expect(names.first).to_have_text("1. Tester")
     start_review(page, url)
-    expect(page.get_by_text("Worst first", exact=True)).to_be_visible()
+    expect(headline(page)).to_contain_text("Checked only for")
     open_tab(page, "The debate")
     expect(lane(page, "Tester")).to_be_visible()

@@ -1,4 +1,6 @@
+import json
 import re
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
@@ -7,7 +9,17 @@ from debate.service import decide, examples, run
 from tests.support import samples
 from tests.support.model import Say
 from tests.support.rounds import hold, play
-from tests.support.screen import card, choose, download, headline, lane, open_round, open_tab, pick_job, start_review
+from tests.support.screen import (
+    card,
+    choose,
+    download,
+    headline,
+    lane,
+    open_round,
+    open_tab,
+    pick_job,
+    start_review,
+)
 
 
 def button(page, name):
@@ -51,8 +63,12 @@ def test_she_steers_a_round(server, page, model):
     expect(page.get_by_label("A note for the reviewers")).to_have_value("Half typed")
     expect(page.locator(".sd-steering")).to_contain_text("Applied “Think of wheelchairs” from QA Engineer on")
     assert ["wheelchairs" in request.text for request in model.requests] == [False, True, True]
-    steer(page, "Too late for this", "Queued")
+    chair = Say(hold_at=0)
+    model.answer(samples.CHAIR, lambda seen: replace(chair, text=json.dumps(samples.chair(seen))))
     last.release.set()
+    shows(page, "Chair", "Thinking")
+    steer(page, "Too late for this", "unless somebody speaks again")
+    chair.release.set()
     expect(page.locator(".sd-steering", has_text="Too late").first).to_contain_text("Unused")
 
 
@@ -65,7 +81,7 @@ def test_a_replay_ends_as_the_round_did_and_calls_no_model(server, page, model, 
     choose(page, "PM-2", "Dismiss")
     expect(headline(page)).to_have_text("1 blocker, 3 major")
     live, calls = debate(page), len(model.requests)
-    assert live[2][2] == "Engineer (review): done. Read Product Manager (review), QA Engineer (review)."
+    assert live[2][2] == "Engineer: done. Read Product Manager, QA Engineer."
 
     button(page, "Replay").click()
     expect(page.get_by_text("Recording.")).to_be_visible()
@@ -90,9 +106,9 @@ def test_a_guest_reads_and_branches_her_round_until_she_takes_the_link_back(serv
     guest.goto(link)
     expect(card(guest, "PM-2")).to_contain_text("Dismissed")
     assert download(guest, "Download CSV") == her_csv
-    offered = guest.locator(".stMain :is(button, input, textarea):visible").all_inner_texts()
+    offered = guest.locator(".stMain :is(button, input, textarea):not(.sd-head, h3 *):visible").all_inner_texts()
     assert {re.sub(r"\b[a-z_]+\s*\n|\s*\n[a-z_]+$", "", label).strip() for label in offered} <= {
-        *("Replay", "Branch my own", "Download CSV", "Filter", "Points", "The debate")
+        *("Replay", "Branch my own", "Download CSV", "Points", "Changes", "The debate")
     }
     assert debate(guest) == live
     button(guest, "Branch my own").click()
@@ -101,9 +117,8 @@ def test_a_guest_reads_and_branches_her_round_until_she_takes_the_link_back(serv
 
     guest.goto(link)
     expect(headline(guest)).to_have_text(live[0])
-    button(page, "Revoke link").click()
+    button(page, "Revoke").click()
     expect(button(page, "Create link")).to_be_visible()
-    button(guest, "Replay").click()
     for _ in range(2):  # In the tab that was open already, then afresh.
         expect(guest.get_by_text("This link does not work")).to_be_visible()
         expect(guest.locator("body")).not_to_contain_text(re.compile("locker", re.I))

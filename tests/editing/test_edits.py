@@ -71,12 +71,13 @@ def test_an_edit_that_cannot_be_placed_says_why():
         ("replace", "Blue lamp", "x"),
         ("replace", "key. Blue", "x"),
     )
-    assert [edit.problem for edit in edits] == [
+    assert {edit.problem for edit in edits} == {
         "Its passage is not in the spec.",
         "Its passage occurs more than once in the spec.",
         "",
         "It changes the same passage as the edit for QA-1.",
-    ]
+    }
+    assert [edit.before for edit in edits if edit.applies] == ["Blue lamp"]
 
 
 def test_words_that_continue_a_sentence_get_a_space_and_punctuation_gets_none():

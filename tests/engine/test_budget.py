@@ -114,15 +114,28 @@ def test_a_model_with_no_price_is_refused_until_the_host_gives_one_even_of_nothi
     assert (free.status, free.cost_usd) == ("complete", 0)
 
 
+def test_past_what_a_process_carries_a_round_waits_its_turn_and_the_line_has_an_end(visit, model):
+    ana, held = visit(rounds_per_process=1), hold(model, samples.PM, samples.PM_REPLY)
+    visitors = [replace(ana, owner=f"visitor {number}") for number in range(4)]
+    started = [run.start(visitor, Request(samples.SPEC)) for visitor in visitors]
+    with pytest.raises(OverLimit, match="This server"):
+        run.start(ana, Request(samples.SPEC))
+    until(lambda: model.requests and "waits its turn" in read.open_round(visitors[3], started[3]).delays.get("", ""))
+    assert len(model.requests) == 1
+    run.stop(visitors[1], started[1])
+    held.release.set()
+    rounds = [read.finished(*pair) for pair in zip(visitors, started, strict=True)]
+    assert [round_.status for round_ in rounds] == ["complete", "stopped", "complete", "complete"]
+    assert len(model.asked(samples.PM)) == 3 and not any(round_.delays for round_ in rounds)
+
+
 @on_both_databases
-def test_running_rounds_are_limited_for_a_visitor_and_for_a_process(visit, model):
-    ana, _ = visit(rounds_per_visitor=1, rounds_per_process=2), hold(model, samples.PM)
+def test_running_rounds_are_limited_for_a_visitor(visit, model):
+    ana, _ = visit(rounds_per_visitor=1), hold(model, samples.PM)
     first = run.start(ana, Request(samples.SPEC))
     with pytest.raises(OverLimit, match="You already have 1 round running"):
         run.start(ana, Request(samples.SPEC))
     run.start(replace(ana, owner="bob"), Request(samples.SPEC))
-    with pytest.raises(OverLimit, match="This server"):
-        run.start(replace(ana, owner="cy"), Request(samples.SPEC))
     run.stop(ana, first)
     run.start(ana, Request(samples.SPEC))
     assert sorted(lease.owner for lease in held_leases(ana)) == ["ana", "bob"]

@@ -6,9 +6,10 @@ from sqlalchemy import event
 
 from debate.history import trends
 from debate.history.search import Filters, Row
-from debate.service import decide, delete
+from debate.service import decide, delete, read
 from debate.service.app import Viewer
 from debate.service.history import history, in_full
+from debate.store import log
 from tests.support import samples
 from tests.support.databases import on_both_databases
 from tests.support.rounds import play
@@ -46,7 +47,7 @@ def test_an_observation_counts_once_however_many_rounds_carry_it(viewer, model):
     }
     assert [(spec.number, spec.blockers, spec.open_blockers) for spec in found.specs[first.id]] == [
         (2, 0, 0),
-        (1, 1, 0),
+        (1, 1, 1),
     ]
     assert trends.tallies(found.observations) == [
         ("Product Manager", 1, 0, 1),
@@ -62,21 +63,24 @@ def test_an_observation_counts_once_however_many_rounds_carry_it(viewer, model):
     assert [(row.point.id, row.point.who) for row in trends.waiting_on_others(found)] == [("QA-1", "Front desk")]
 
 
-def test_an_accepted_point_waits_on_her_once_a_later_round_finds_it_unfixed(viewer, model):
+def test_an_accepted_point_waits_on_her_until_it_is_written_or_fixed(viewer, model):
     first = play(viewer)
     for point in first.observations:
         decide.decide(viewer, first.id, point.id, "accept" if point.agent_id == "pm" else "dismiss")
-    assert trends.waiting_on_her(history(viewer)) == []
+    assert [task.what for task in trends.waiting_on_her(history(viewer))] == ["2 decisions to write into the spec"]
     second_round(viewer, model, first)
-    assert [task.what for task in trends.waiting_on_her(history(viewer))] == ["1 accepted earlier and not yet fixed"]
+    assert [task.what for task in trends.waiting_on_her(history(viewer))] == ["1 decision to write into the spec"]
 
 
 def test_counts_survive_a_fork_and_a_deleted_round(viewer, model):
     first = play(viewer)
     left = second_round(viewer, model, first, qa="[CONCERN] minor: Lockers may be too high\nFix: Keep some low.")
-    second_round(viewer, model, first, qa="[CONCERN] minor: Rain can reach the books\nFix: Seal the doors.")
     model.answer(samples.QA, NOTHING)
     play(viewer, REPAIRED, after=left.id)
+    start, *rest = read.entries_since(viewer, left.id, 0)
+    twin = start._replace(event=start.event.but(setup=start.event.setup.but(id="twin")))
+    with viewer.app.database.writing() as connection:  # Format 1 let a round be followed twice.
+        log.add_copy(connection, viewer.owner, [twin, *rest])
     before = statuses(history(viewer))
     assert [name for name, _ in before] == ["ENGINEER-1", "PM-1", "PM-2", "QA-1", "QA-2", "QA-3", "QA-3"]
     for gone in (left, first):

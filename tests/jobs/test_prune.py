@@ -109,7 +109,7 @@ def test_nothing_is_cut_while_a_reviewer_is_missing(viewer, waiting, model):
 
 def test_the_ledger_is_advice_until_she_accepts_a_row(viewer, waiting, model):
     round_ = go_on(viewer, waiting, "ok")
-    assert round_.revised_spec == SPEC
+    assert round_.current_text == SPEC
     decide.decide(viewer, round_.id, "SCOPE-4", "accept")
     edit = {"action": "replace", "text": ""}
     edits = [
@@ -119,7 +119,7 @@ def test_the_ledger_is_advice_until_she_accepts_a_row(viewer, waiting, model):
     model.answer(EDITOR, {"edits": edits})
     update_spec(viewer, round_.id)
     round_ = read.finished(viewer, round_.id)
-    assert "Books per locker" not in round_.revised_spec and QUOTES[2] in round_.revised_spec
+    assert "Books per locker" not in round_.current_text and QUOTES[2] in round_.current_text
     rows = list(csv.DictReader(io.StringIO(csv_bytes(results.table(round_)).decode("utf-8-sig"))))
     assert [row["status"] for row in rows] == ["no change", "advice", "advice", "accepted"]
     assert (rows[3]["requirement"], rows[3]["dissent"]) == ("'=Four books a locker", "")

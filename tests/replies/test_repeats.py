@@ -70,7 +70,7 @@ def test_a_check_that_nobody_asked_for_is_not_a_review(review):
 
 
 def test_a_blocker_that_repeats_an_open_minor_point_makes_it_a_blocker(review):
-    assert progress.headline(review(qa=f"{ADJECTIVE}\nRepeats: PM-1", after=review(pm=MINOR))) == "1 blocker"
+    assert progress.headline(review(qa=f"{ADJECTIVE}\nRepeats: PM-1", after=review(pm=MINOR))).endswith(" · 1 blocker")
 
 
 @pytest.mark.parametrize(("stance", "left"), [("withdraws", "QA-1"), ("changes", "PM-1")])
@@ -85,7 +85,10 @@ def test_a_reviewer_cannot_take_back_the_blocker_of_another(viewer, model, revie
 def test_a_repeat_stands_once_its_original_is_called_fixed(review):
     fixed = '[FIXED] QA-1: Explained.\nQuote: "They feel quick."'
     second = review(SPEC + "They feel quick.", f"{ADJECTIVE}\nRepeats: QA-1", fixed, after=review(qa=SPEED))
-    assert (statuses(second), progress.headline(second)) == ({"QA-1": "fixed", "PM-1": "open"}, "1 blocker")
+    assert (statuses(second), progress.headline(second)) == (
+        {"QA-1": "fixed", "PM-1": "open"},
+        "1 fixed, 1 new · 1 blocker",
+    )
 
 
 def test_a_dismissal_covers_the_words_of_a_merged_duplicate(viewer, review):
@@ -116,12 +119,6 @@ def test_only_reopening_a_fixed_point_on_its_own_round_undoes_the_fix(viewer, re
     report = results.as_text(read.open_round(viewer, second.id))
     assert "Reopened after the reviewer said: It has a limit." in report
     assert "Fixed" not in report
-
-
-def test_a_decision_meant_for_an_open_point_leaves_a_dismissal_alone(viewer, review):
-    round_ = review(pm=SPEED)
-    assert decide.decide(viewer, round_.id, "PM-1", "dismiss", only_if_open=True).status == "dismissed"
-    assert decide.decide(viewer, round_.id, "PM-1", "accept", only_if_open=True).status == "dismissed"
 
 
 @pytest.mark.parametrize(("wording", "headline"), [("", "1 blocker"), ("Exports take 2 s.", "No open blockers")])

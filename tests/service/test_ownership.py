@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 from importlib import import_module
+from itertools import islice
 
 import pytest
 
 from debate import api, service
 from debate.errors import NotFound, Refused
 from debate.jobs.request import Request
-from debate.service import decide, history, identity, read, reviewers, run, share
+from debate.service import decide, history, identity, memory, read, reviewers, run, share
 from debate.ui.jobs.options import actions
 from tests.support import samples
 from tests.support.api import PATH
@@ -31,16 +32,13 @@ FUNCTIONS = {
 BY_ID = {name for name, function in FUNCTIONS.items() if "round_id" in inspect.signature(function).parameters}
 
 # A link to a round lets its holder call these, and nothing else.
-READ_ONLY = {f"read.{name}" for name in "open_round under_way entries_since follow finished".split()}  # noqa: SIM905
+READ_ONLY = {f"read.{name}" for name in "open_round state entries_since finished spec_rounds".split()}  # noqa: SIM905
 # These name a round in some other way. The third test tries each.
 INDIRECT = {
-    *(
-        "run.start",
-        "run.forecast",
-        "history.in_full",
-    ),
-    *("share.is_live", "share.shared_log", "share.branch"),
+    *("run.start", "run.forecast", "history.in_full", "read.follow"),
+    *("share.shared", "share.shared_log", "share.copy_of", "share.branch", "colleague.questions", "colleague.answer"),
 }
+FOR_HOLDERS = ("shared", "shared_log", "copy_of", "branch")
 # These reach stored data only through the viewer's own name. A stranger calls each.
 HER_OWN = {
     *("read.history", "read.earlier_draft", "history.history", "delete.delete_everything", "run.jobs"),
@@ -49,10 +47,11 @@ HER_OWN = {
     *("reviewers.roster", "reviewers.panel", "reviewers.named", "reviewers.models", "reviewers.switch"),
     *("reviewers.move", "reviewers.add", "reviewers.edit", "reviewers.discard", "reviewers.reset"),
     *("reviewers.read_panel", "reviewers.import_panel"),
+    *("memory.recall", "memory.set_notes", "memory.set_dismissal"),
 }
 NEED_NO_CHECK = {
     "are handed a round that is open already": {
-        *("run.open_floor", "app.backend_for"),
+        *("run.open_floor", "app.backend_for", "read.speeches"),
     },
     "work out who the viewer is": {
         *("identity.is_admitted", "identity.admit", "identity.token_owner", "identity.account_owner"),
@@ -76,6 +75,10 @@ ARGUMENTS = {
     "new_id": "abc123",
     "changes": {},
     "choice": "This",
+    "title": "A new name",
+    "text": "Some words",
+    "base": samples.SPEC,
+    "link_id": "abc",
     "spec": samples.SPEC,
     "browser": "the stranger's browser",
     "ids": ["pm"],
@@ -119,8 +122,10 @@ def test_only_the_owner_reaches_a_round_by_its_id_and_a_link_only_reads(offline)
     holder, wrong_holder = (
         replace(stranger, share=share.create_link(offline, round_.id)) for round_ in (hers, another)
     )
+    decide.decide(offline, hers.id, hers.observations[0].id, "ask", who="Ben")
+    asked = replace(stranger, share=share.create_link(offline, hers.id, "Ben"))
     before = dump(offline)
-    for viewer, allowed in ((stranger, set()), (wrong_holder, set()), (holder, READ_ONLY)):
+    for viewer, allowed in ((stranger, set()), (wrong_holder, set()), (asked, set()), (holder, READ_ONLY)):
         assert {name for name in BY_ID if not is_turned_away(name, viewer, hers.id)} == allowed
     assert dump(offline) == before
     for name in BY_ID:
@@ -131,19 +136,23 @@ def test_only_the_owner_reaches_a_round_by_its_id_and_a_link_only_reads(offline)
 def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
     hers, stranger = play(offline), replace(offline, owner="bob")
     holder = replace(stranger, share=share.create_link(offline, hers.id))
+    to_ben = share.create_link(offline, hers.id, "Ben")
     before, rows = dump(offline), history.history(offline).observations
     for viewer in (stranger, holder):
-        for name, argument in [
+        for name, *arguments in [
             ("run.start", Request(samples.SPEC, after=hers.id)),
             ("run.start", Request("Another spec", id=hers.id)),
             ("run.forecast", Request(samples.SPEC, after=hers.id)),
-            ("share.shared_log", hers.id),
-            ("share.branch", hers.id),
+            *((f"share.{name}", token) for name in FOR_HOLDERS for token in (hers.id, to_ben)),
+            *(("colleague.questions", token) for token in (hers.id, holder.share)),
+            *(("colleague.answer", token, "PM-1", "Yes", "Bob") for token in (hers.id, holder.share)),
         ]:
             with pytest.raises(NotFound):
-                FUNCTIONS[name](viewer, argument)
+                FUNCTIONS[name](viewer, *arguments)
         assert rows and not list(history.in_full(viewer, rows))
-        assert not share.is_live(viewer, hers.id) and not read.history(viewer, hers.chain)
+        assert not read.history(viewer, hers.chain)
+    with pytest.raises(NotFound):
+        list(islice(read.follow(stranger, read.state(offline, hers.id)._replace(version=-1)), 2))
     pointing = hers.but(marks={"debate of PM-1": hers.id})
     found = [actions.debate_of(visitor, pointing, hers.observation("PM-1")) for visitor in (offline, stranger)]
     assert found == [hers, None]
@@ -155,6 +164,7 @@ def test_a_stranger_neither_sees_nor_changes_what_is_hers(offline):
     hers = play(offline)
     decide.decide(offline, hers.id, hers.observations[0].id, "accept")
     identity.new_recovery_code(offline, "her browser")
+    memory.set_notes(offline, "Lockers are our business.")
     before, stranger = dump(offline), replace(offline, owner="bob")
     for name in sorted(HER_OWN):
         with suppress(Refused):

@@ -1,7 +1,6 @@
 """Deciding, revising, and rounds that remember."""
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from debate.core import progress
 from debate.errors import Refused
@@ -34,12 +33,12 @@ def test_the_spec_is_updated_from_decisions_and_undoing_one_takes_its_edit_out(v
     decide.decide(viewer, first.id, "PM-1", "accept")
     decide.decide(viewer, first.id, "PM-2", "dismiss")
     model.answer(EDITOR, {"edits": [FIVE_DAYS]})
-    assert update(viewer, first).revised_spec == SPEC.replace("has 3 days", "has 5 days")
+    assert update(viewer, first).current_text == SPEC.replace("has 3 days", "has 5 days")
     task = model.asked(EDITOR)[0].task
     assert "The author decided: Readers have 5 days to collect a book." in task
     assert "Report the share of reservations" not in task
     decide.decide(viewer, first.id, "PM-1", "open")
-    assert read.open_round(viewer, first.id).revised_spec == SPEC
+    assert read.open_round(viewer, first.id).current_text == SPEC
 
 
 def test_her_rewording_survives_a_second_update(viewer, model, first):
@@ -47,16 +46,16 @@ def test_her_rewording_survives_a_second_update(viewer, model, first):
     model.answer(EDITOR, {"edits": [FIVE_DAYS, BLANK]})
     change_edit(viewer, first.id, update(viewer, first).edits[0].id, wording="has five days")
     decide.decide(viewer, first.id, "QA-2", "accept")
-    assert update(viewer, first).revised_spec == SPEC.replace("3 days", "five days").replace("TBD", "[TBD: how many]")
+    assert update(viewer, first).current_text == SPEC.replace("3 days", "five days").replace("TBD", "[TBD: how many]")
 
 
 def test_a_failed_update_changes_nothing_and_her_own_words_still_go_in(viewer, model, first):
     decide.decide(viewer, first.id, "QA-2", "answer", "5 in a row")
     model.answer(EDITOR, "I would rather not.")
     failed = update(viewer, first)
-    assert (failed.status, failed.revised_spec, len(model.asked(EDITOR))) == ("complete", SPEC, 2)
+    assert (failed.status, failed.current_text, len(model.asked(EDITOR))) == ("complete", SPEC, 2)
     update_spec(viewer, first.id, own_words_only=True)
-    assert read.open_round(viewer, first.id).revised_spec == SPEC.replace("TBD", "5 in a row")
+    assert read.open_round(viewer, first.id).current_text == SPEC.replace("TBD", "5 in a row")
 
 
 def test_her_own_words_follow_the_passage_of_a_reviewers_point(viewer, first):
@@ -69,7 +68,7 @@ def test_her_own_words_follow_the_passage_of_a_reviewers_point(viewer, first):
 def test_a_decision_is_written_once_unless_she_changes_it(viewer, model, first):
     decide.decide(viewer, first.id, "PM-1", "accept")
     model.answer(EDITOR, {"edits": [FIVE_DAYS]})
-    second = play(viewer, update(viewer, first).revised_spec, after=first.id)
+    second = play(viewer, update(viewer, first).current_text, after=first.id)
     assert (second.observation("PM-1").status, second.unwritten, update(viewer, second).edits) == ("accepted", [], [])
     decide.decide(viewer, second.id, "PM-1", "answer", "6 days")
     assert [point.id for point in read.open_round(viewer, second.id).unwritten] == ["PM-1"]
@@ -81,43 +80,19 @@ def test_rejecting_an_edit_frees_the_one_that_it_blocked(viewer, model, first):
     model.answer(EDITOR, {"edits": [FIVE_DAYS, {**FIVE_DAYS, "observations": ["QA-1"], "text": "has a week"}]})
     days, week = update(viewer, first).edits
     change_edit(viewer, first.id, days.id, rejected=True)
-    assert read.open_round(viewer, first.id).revised_spec == SPEC.replace("3 days", "a week")
-    with pytest.raises(Refused, match="change for QA-1"):
+    assert read.open_round(viewer, first.id).current_text == SPEC.replace("3 days", "a week")
+    with pytest.raises(Refused, match="the edit for QA-1"):
         change_edit(viewer, first.id, days.id, rejected=False)
     change_edit(viewer, first.id, week.id, rejected=True)
     change_edit(viewer, first.id, days.id, rejected=False)
-    assert read.open_round(viewer, first.id).revised_spec == SPEC.replace("3 days", "5 days")
+    assert read.open_round(viewer, first.id).current_text == SPEC.replace("3 days", "5 days")
 
 
 def test_her_rewording_of_a_cell_stays_in_the_cell(viewer, model, first):
     decide.decide(viewer, first.id, "QA-2", "accept")
     model.answer(EDITOR, {"edits": [BLANK]})
     change_edit(viewer, first.id, update(viewer, first).edits[0].id, wording="5 | 6\nat most")
-    assert read.open_round(viewer, first.id).revised_spec == SPEC.replace("TBD", "5 \\| 6 at most")
-
-
-def tabs(viewer, round_id):
-    from debate.service import read
-    from debate.ui.kit import widgets
-    from debate.ui.round import changes, next_round
-
-    widgets.write_through()
-    changes.show_changes(viewer, read.open_round(viewer, round_id), False)
-    next_round.show_next_round(viewer, read.open_round(viewer, round_id))
-
-
-def test_a_new_round_from_the_changes_tab_keeps_her_edits_by_hand_or_warns(viewer, model, first, monkeypatch):
-    monkeypatch.setattr("debate.ui.start.button.go_to_round", lambda _: None)
-    decide.decide(viewer, first.id, "PM-1", "accept")
-    model.answer(EDITOR, {"edits": [FIVE_DAYS]})
-    updated = update(viewer, first)
-    page = AppTest.from_function(tabs, args=(viewer, first.id), default_timeout=30).run()
-    page.text_area[0].set_value(updated.revised_spec + "By hand.").run()
-    page.button(key=f"start-changes-{first.id}").click().run()
-    assert read.finished(viewer, read.history(viewer)[0].id).spec == updated.revised_spec + "By hand."
-    change_edit(viewer, first.id, updated.edits[0].id, wording="has 6 days")
-    page = AppTest.from_function(tabs, args=(viewer, first.id), default_timeout=30).run()
-    assert "leaves those edits out" in page.warning[0].value
+    assert read.open_round(viewer, first.id).current_text == SPEC.replace("TBD", "5 \\| 6 at most")
 
 
 def test_a_conflict_is_shown_until_one_side_is_undone(viewer, model, first):
@@ -137,7 +112,7 @@ def test_the_next_round_counts_down_and_a_blank_is_not_a_fix(viewer, model, firs
     model.answer(EDITOR, {"edits": [FIVE_DAYS, BLANK]})
     model.answer(PM, SAYS_FIXED)
     model.answer(QA, '[FIXED] QA-2: Now limited.\nQuote: "Wrong codes"\n\n[CONCERN] minor: Five days fills the lockers')
-    second = play(viewer, update(viewer, first).revised_spec, after=first.id)
+    second = play(viewer, update(viewer, first).current_text, after=first.id)
     assert {point.id: (point.standing, point.status) for point in second.observations} == {
         "PM-1": ("fixed", "fixed"),
         "PM-2": ("still open", "open"),
@@ -146,7 +121,7 @@ def test_the_next_round_counts_down_and_a_blank_is_not_a_fix(viewer, model, firs
         "ENGINEER-1": ("still open", "open"),
         "QA-3": ("new", "open"),
     }
-    assert progress.headline(second) == "No open blockers; 3 major, 2 minor"
+    assert progress.headline(second) == "1 fixed, 1 new · No open blockers; 3 major, 2 minor"
     assert all(quote in second.spec for point in second.observations for quote in point.quotes)
     assert "Added: - The reader has 5 days" in model.asked(QA)[-1].task
     assert "A locker has no screen." in model.asked(QA)[-1].task
@@ -163,7 +138,7 @@ def test_an_accepted_blocker_counts_until_the_spec_bears_out_its_fix(viewer, mod
     model.answer(PM, reply)
     second = play(viewer, spec, after=first.id)
     assert second.observation("PM-1").status == "accepted"
-    assert progress.headline(second).startswith("1 blocker")
+    assert progress.headline(second).startswith("0 fixed, 0 new · 1 blocker")
 
 
 @pytest.mark.parametrize(
@@ -200,12 +175,10 @@ def test_an_answer_given_on_an_old_round_reaches_the_later_ones(viewer, first):
     decide.decide(viewer, first.id, "QA-1", "ask", who="Front desk")
     decide.decide(viewer, first.id, "QA-2", "ask", who="front desk")
     second = play(viewer, after=first.id)
-    (message,) = report.messages_to_owners(second).values()
-    assert "2 questions" in message
-    assert "we text the reader a 6-digit code" in message
+    assert list(progress.waited_on(second).values()) == [2]
     decide.decide(viewer, first.id, "QA-1", "answer", "Staff | resend it.")
     second = read.open_round(viewer, second.id)
-    assert progress.headline(second).endswith("1 waits on others")
+    assert progress.headline(second).endswith("1 waits on front desk")
     assert "| Answered | Front desk | Staff \\| resend it. |" in report.decision_log(second)
 
 
@@ -237,7 +210,7 @@ def test_the_loop_works_without_a_model(offline):
     blank = next(point for point in first.observations if "TBD" in point.quotes[0])
     for point in first.observations:
         decide.decide(offline, first.id, point.id, *(("answer", "5 in a row") if point is blank else ("dismiss",)))
-    second = play(offline, update(offline, first).revised_spec, after=first.id)
+    second = play(offline, update(offline, first).current_text, after=first.id)
     assert second.spec == SPEC.replace("TBD", "5 in a row")
     assert [(point.id, point.status) for point in progress.current(second)] == [(blank.id, "fixed")]
 
@@ -248,11 +221,11 @@ def test_a_blank_in_a_shared_edit_does_not_reopen_the_point_that_it_fixed(viewer
     text = "has 5 days, and [TBD: who resends codes] helps them"
     model.answer(EDITOR, {"edits": [{**FIVE_DAYS, "observations": ["PM-1", "QA-1"], "text": text}]})
     model.answer(PM, SAYS_FIXED)
-    assert play(viewer, update(viewer, first).revised_spec, after=first.id).observation("PM-1").status == "fixed"
+    assert play(viewer, update(viewer, first).current_text, after=first.id).observation("PM-1").status == "fixed"
 
 
 def test_a_wholly_new_wording_from_the_reword_box_replaces_its_passage(offline):
     first = play(offline, "# Doors\n\n## Requirements\n\nThe door must open quickly. It locks at night.\n")
     (vague,) = (point for point in first.observations if point.quotes == ("The door must open quickly.",))
     decide.decide(offline, first.id, vague.id, "accept", "Unlocking takes 2 s at most.", rewords=True)
-    assert update(offline, first).revised_spec.endswith("\n\nUnlocking takes 2 s at most. It locks at night.\n")
+    assert update(offline, first).current_text.endswith("\n\nUnlocking takes 2 s at most. It locks at night.\n")

@@ -56,7 +56,7 @@ def test_her_answer_closes_it_once_it_is_in_the_spec(viewer, first):
     second = by_checklist(viewer, first.spec.replace("TBD", "5"), first)
     assert second.observation(POINT).status == "accepted"
     update_spec(viewer, second.id)
-    third = by_checklist(viewer, read.finished(viewer, second.id).revised_spec, second)
+    third = by_checklist(viewer, read.finished(viewer, second.id).current_text, second)
     point = third.observation(POINT)
     assert ANSWER in third.spec
     assert point.status == "fixed" and "not checked" in point.check.reason

@@ -33,7 +33,7 @@ FOLDER = Path(__file__).parent
 def shown(round_):
     """The public JSON, and the work of hers that it leaves out."""
     replies = {point.id: [[one.message, one.answer] for one in point.exchanges] for point in round_.observations}
-    hers = {"revised_spec": round_.revised_spec, "notes": list(round_.notes), "marks": round_.marks, "replies": replies}
+    hers = {"revised_spec": round_.current_text, "notes": list(round_.notes), "marks": round_.marks, "replies": replies}
     return round_json(round_) | hers
 
 
@@ -83,7 +83,7 @@ def write_rounds(viewer, model):
     model.answer(PM, '[FIXED] PM-1: Both say 5 days.\nQuote: "The reader has 5 days"')
     model.answer(QA, '[STILL_OPEN] QA-1: No way to get a code again.\n\n[FIXED] QA-2: Five.\nQuote: "Wrong codes | 5"')
     model.answer(ENGINEER, panel.MINOR.format("Quickly has no figure", "The door should open quickly"))
-    ids = {"review-1": first.id, "review-2": play(viewer, first.revised_spec, after=first.id).id}
+    ids = {"review-1": first.id, "review-2": play(viewer, first.current_text, after=first.id).id}
     ids["checklist"] = play(viewer, checklist=True).id
     ids["stopped"], _ = held_review(viewer, model)
     run.stop(viewer, ids["stopped"])

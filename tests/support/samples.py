@@ -1,5 +1,6 @@
 """A small spec, and scripted reviews of it."""
 
+import hashlib
 import re
 
 PM, QA, ENGINEER = "You are the Product Manager.", "You are the QA Engineer.", "You are the Engineer."
@@ -63,6 +64,15 @@ Quote: "we text the reader"
 Builds on: PM-1, QA-1
 Ask: IT — Which provider sends our texts?
 """
+
+
+def many_points(count):
+    """A reply with so many choices to make, no two of them alike."""
+    point = (
+        "[REQUIREMENT] major: Case {0} of {1} is undecided\nWhy: Nobody says what {1} does.\n"
+        'Quote: "The reader has 3 days"\nRecommended: Allow {1}. — simple\nOption: Refuse {1}. — safe\n'
+    )
+    return "\n".join(point.format(number, hashlib.sha256(bytes([number])).hexdigest()[:9]) for number in range(count))
 
 
 def ranking(**said):

@@ -1,8 +1,12 @@
 """Driving the page as she would."""
 
+import csv
+import io
+
 from playwright.sync_api import expect
 
 from tests.support import samples
+from tests.support.waiting import until
 
 PHONE = {"width": 390, "height": 844}
 
@@ -28,7 +32,22 @@ def headline(page):
 
 
 def card(page, point_id):
-    return page.locator('[class*="st-key-card-hex"]').filter(has=page.locator(f'[data-point="{point_id}"]'))
+    return page.locator(f'li[data-point="{point_id}"]')
+
+
+def open_card(page, point_id):
+    head = card(page, point_id).locator(".sd-head")
+    if head.get_attribute("aria-expanded") == "false":
+        head.click()
+    return card(page, point_id)
+
+
+def stands(page, point_id, status):
+    expect(card(page, point_id)).to_have_attribute("data-status", status)
+
+
+def all_saved(page):
+    expect(page.locator(".sd-status")).to_be_empty()
 
 
 def lane(page, name):
@@ -36,7 +55,7 @@ def lane(page, name):
 
 
 def choose(page, point_id, choice):
-    card(page, point_id).get_by_test_id("stButtonGroup").get_by_text(choice, exact=True).click()
+    open_card(page, point_id).get_by_role("button", name=choice, exact=True).click()
 
 
 def type_into(box, text):
@@ -49,16 +68,25 @@ def open_tab(page, name):
 
 
 def expand(page, label):
-    """Waits until the expander has unfolded: before that its content moves, and a click on it can miss."""
-    page.get_by_text(label).click()
-    details = page.locator("details[open]").filter(has=page.locator("summary", has_text=label))
-    expect(details).to_have_css("overflow", "visible")
+    page.locator("summary", has_text=label).first.click()
 
 
 def download(page, label):
     with page.expect_download() as started:
         page.get_by_role("button", name=label).click()
     return started.value.path().read_bytes()
+
+
+def csv_rows(page, label="Download CSV"):
+    return list(csv.DictReader(io.StringIO(download(page, label).decode("utf-8-sig"))))
+
+
+def copy(page, control):
+    """The plain text that the control puts on the clipboard."""
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.evaluate("navigator.clipboard.writeText('')")
+    control.click()
+    return until(lambda: page.evaluate("navigator.clipboard.readText()"))
 
 
 def go_to(page, name):

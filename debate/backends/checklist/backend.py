@@ -42,7 +42,6 @@ class Checklist:
             return Reply(model=CHECKLIST, problem="it needs an AI model, because the checklist has no rules for it.")
         heard = [point for turn in brief.heard for point in turn.observations]
         earlier = [point.but(quotes=point.quotes + point.former_quotes) for point in brief.earlier]
-        hear("")
         result = await asyncio.to_thread(run_checklist, brief.spec, brief.agent.role, heard, earlier, self._off)
         parts = [result.note] if result.note else []
         for check in result.checks:
@@ -52,6 +51,6 @@ class Checklist:
         parts += map(grammar.as_reply, result.findings)
         if not result.findings and not result.note:
             parts.append(f"[{grammar.NOTHING_FOUND}] None of this reviewer's rules found anything new.")
-        hear(text := "\n\n".join(parts))
+        hear.said(text := "\n\n".join(parts))
         reading = Reading(result.findings, result.checks, result.note, found_nothing=not result.findings)
         return Reply(text=text, model=CHECKLIST, reading=reading)

@@ -10,8 +10,6 @@ from typing import Any
 
 import anthropic
 import httpx2
-from anthropic.types import MessageDeltaUsage, RawMessageStreamEvent
-from anthropic.types import Usage as ReportedUsage
 
 from debate.backends import Hear
 from debate.backends.claude import failures
@@ -96,44 +94,57 @@ class Call:
                 failure = failures.SILENT
             except (anthropic.APIConnectionError, httpx2.HTTPError):
                 failure = failures.CUT if self._begun else failures.UNREACHABLE
-            except (anthropic.AnthropicError, ValueError, AttributeError, TypeError):  # Malformed lines in the stream.
+            except (
+                anthropic.AnthropicError,
+                ValueError,
+                LookupError,
+                AttributeError,
+                TypeError,
+            ):  # Malformed lines in the stream.
                 failure = failures.CUT if self._begun else failures.NOT_AN_API
             if self._begun or not failure.retry or not pauses or not asked <= _LONGEST_PAUSE:
                 return failure
             await asyncio.sleep(max(asked, pauses.pop(0)))
 
     async def _stream(self, request: dict[str, Any]) -> Failure | None:
+        """Events are read raw: making a model of each took a third of a busy process's time."""
         async with (
             _client(self._settings, self._visitor_key) as client,
             await client.messages.create(**request, stream=True) as stream,
         ):
-            async for event in stream:
-                self._take(event)
+            async for event in stream.raw_events(stream.response):
+                if event.event == "error":
+                    raise anthropic.APIStatusError(event.data, response=stream.response, body=event.json())
+                if event.event and event.data:
+                    self._take(event.event, event.json(), request["model"])
         if not self._begun:
             return failures.NOT_AN_API
         return failures.of_stop_reason(self._stop_reason if self._ended else "")
 
-    def _take(self, event: RawMessageStreamEvent) -> None:
-        if event.type == "content_block_delta" and event.delta.type == "text_delta":
-            self._parts.append(storable(event.delta.text))
-            self._hear(self._parts[-1])
-        elif event.type == "message_start":
-            self._begun, self._model = True, shortened(storable(event.message.model or ""), 80)
-            self._count(event.message.usage)
-            self._hear("")
-        elif event.type == "message_delta":
-            self._stop_reason = storable(event.delta.stop_reason or "")
-            self._count(event.usage)
-        elif event.type == "message_stop":
+    def _take(self, kind: str, event: dict[str, Any], model: str) -> None:
+        if kind == "content_block_delta" and event["delta"]["type"] == "text_delta" and event["delta"]["text"]:
+            self._parts.append(storable(event["delta"]["text"]))
+            self._hear.said(self._parts[-1])
+        elif kind == "message_start":
+            self._begun, self._model = True, shortened(storable(event["message"].get("model") or ""), 80)
+            self._count(event["message"].get("usage"))
+            self._hear.began(self._usage, self._cost(model))
+        elif kind == "message_delta":
+            self._stop_reason = storable(event["delta"].get("stop_reason") or "")
+            self._count(event.get("usage"))
+        elif kind == "message_stop":
             self._ended = True
 
-    def _count(self, usage: ReportedUsage | MessageDeltaUsage) -> None:
-        counts = {ours: getattr(usage, theirs, None) for ours, theirs in _COUNTS.items()}
+    def _count(self, usage: dict[str, Any] | None) -> None:
+        counts = {ours: (usage or {}).get(theirs) for ours, theirs in _COUNTS.items()}
         self._usage = self._usage.but(**{name: max(int(count), 0) for name, count in counts.items() if count})
+
+    def _cost(self, model: str) -> float:
+        return price_of(model, self._settings.prices, self._usage.total - self._usage.output).of(self._usage)
 
     def _reply(self, model: str, estimate: Estimate, failure: Failure | None) -> Reply:
         text, usage = "".join(self._parts), self._usage
-        cost = price_of(model, self._settings.prices, usage.total - usage.output).of(usage)
+        cost = self._cost(model)
         if self._begun and not (self._stop_reason and usage.total):
             cost = estimate.cut_short_usd(text)
         names = {

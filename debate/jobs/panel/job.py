@@ -79,7 +79,7 @@ def _verdict_key(meeting: Meeting) -> str:
 
 
 def _from_author(setup: Setup) -> dict[str, str]:
-    return {"background from the author": setup.background, "question from the author": terms_of(setup).question}
+    return {"background from the author": setup.briefing, "question from the author": terms_of(setup).question}
 
 
 def _openings(setup: Setup) -> dict[str, Brief]:

@@ -72,7 +72,7 @@ def _brief(
         f"{candidate.line}\n{f'Quote: {candidate.quote}' if candidate.quote else 'Added by the author.'}"
         for candidate in items
     )
-    material = {"background from the author": setup.background, "candidates": "\n\n".join(lines)}
+    material = {"background from the author": setup.briefing, "candidates": "\n\n".join(lines)}
     return Brief(instructions, agent, setup.spec, material=material, shape=shape)
 
 

@@ -13,7 +13,8 @@ from debate.exports.csv import csv_bytes, observations_frame
 from debate.history.search import Row
 from debate.service import history
 from debate.service.app import Viewer
-from debate.ui.kit.text import plain, visitor_zone
+from debate.ui.desk import view
+from debate.ui.kit.text import html, plain, visitor_zone
 from debate.ui.kit.widgets import go_to_round
 
 Item = TypeVar("Item")
@@ -44,14 +45,10 @@ def paged(items: Sequence[Item], size: int, name: str) -> tuple[Sequence[Item], 
 
 def csv_button(viewer: Viewer, rows: Callable[[], Iterable[Row]], label: str, name: str, tip: str) -> None:
     """The logs are read only once she clicks."""
-    zone = visitor_zone()
-    st.download_button(
-        label,
-        lambda: csv_bytes(observations_frame(history.in_full(viewer, rows()), zone)),
-        name,
-        "text/csv",
-        on_click="ignore",
-        icon=":material/download:",
-        disabled=next(iter(rows()), None) is None,
-        help=tip,
+
+    def file() -> view.File:
+        return view.File(name, csv_bytes(observations_frame(history.in_full(viewer, rows()), visitor_zone())))
+
+    view.show(
+        f"csv-{name}", f'<span title="{html(tip)}">{view.download(label, name)}</span>', {name: file}, width="content"
     )

@@ -25,10 +25,10 @@ class Screens:
     """Whether it may hold a rebuttal that its estimate leaves out."""
     result: Screen | None = None
     """Draws its conclusion, above any cards. It must change nothing when `viewer.share` is set."""
-    question: Screen | None = None
-    """Draws the round's question, where a plain box for the answer would not do."""
-    on_card: Callable[[Viewer, Round, Observation], None] | None = None
-    """Adds a way into this job to the cards of any round."""
+    question: Callable[[Round], str] | None = None
+    """The HTML of the round's question, where a plain box for the answer would not do."""
+    on_card: Callable[[Viewer, Round, Observation], str] | None = None
+    """The HTML of a way into this job, for the cards of any round."""
 
 
 @cache

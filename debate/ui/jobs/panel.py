@@ -9,14 +9,15 @@ from debate.jobs.panel.disputes import Dispute, account_of
 from debate.jobs.panel.meeting import Terms
 from debate.jobs.panel.verdict import OUTCOME_WORDS, Minutes, blockers_of, minutes_of
 from debate.jobs.request import Request
-from debate.service import decide, reviewers, run
+from debate.service import decide, read, reviewers, run
 from debate.service.app import Viewer
 from debate.text.words import counted
+from debate.ui.desk.courier import operation
 from debate.ui.jobs import Screens
 from debate.ui.kit import look
-from debate.ui.kit.text import html, plain
+from debate.ui.kit.text import html
 from debate.ui.kit.verdict import show_rulings, show_verdict
-from debate.ui.kit.widgets import refusals
+from debate.ui.round.question import question_form
 from debate.ui.start.spec_box import spec_box
 
 
@@ -95,25 +96,18 @@ def _show_list(round_: Round, minutes: Minutes) -> None:
         show_rulings(["Point", "Ruling", "Why"], rows)
 
 
-def show_question(viewer: Viewer, round_: Round) -> None:
-    """A choice that she picks also decides its card, so that she is not asked twice."""
-    if not (choice := minutes_of(round_).choice):
-        return
-    with st.container(border=True):
-        st.html(
-            '<div class="sd-card" dir="auto"><p class="sd-note">Open decision for you</p>'
-            f"<h3>{html(choice.question)}</h3></div>"
+@operation
+def answer_panel(viewer: Viewer, round_id: str, choice: str = "", text: str = "") -> None:
+    """Her answer also decides its card, so that she is not asked twice."""
+    asked, answer = (
+        minutes_of(read.state(viewer, round_id).round).choice,
+        "\n".join(filter(None, [choice, text.strip()])),
+    )
+    if asked and answer:
+        decide.decide(
+            replace(viewer, receipt=""), round_id, asked.point, "answer" if text.strip() else "accept", answer
         )
-        key = f"choice-of-{round_.id}"
-        picked = st.radio("Choose one", choice.choices, None, plain, key=key, width="stretch") if choice.choices else ""
-        label = "Or in your own words" if choice.choices else "Your answer"
-        typed = st.text_area(label, key=f"{key}-typed", height="content").strip()
-        if st.button("Go on", type="primary"):
-            with refusals():
-                if picked and not typed:
-                    decide.decide(viewer, round_.id, choice.point, "accept", picked)
-                run.resume(viewer, round_.id, "\n".join(filter(None, [picked, typed])))
-                st.rerun()
+    run.resume(viewer, round_id, answer)
 
 
 SCREENS = Screens(
@@ -121,5 +115,5 @@ SCREENS = Screens(
     takes_spec=True,
     may_argue_on=lambda viewer, _: viewer.app.settings.rebuttals > 0,
     result=show_result,
-    question=show_question,
+    question=lambda round_: question_form(round_, answer_panel),
 )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -22,19 +21,21 @@ ICON = (
 @cache
 def _styles() -> str:
     """Each sheet lies beside its screen. The shared ones go first, so that a screen's own rules win."""
-    sheets = sorted(Path(__file__).parents[1].rglob("*.css"), key=lambda sheet: (sheet.parent.name != "kit", sheet))
+    sheets = sorted(
+        Path(__file__).parents[1].rglob("*.css"), key=lambda sheet: (sheet.parent.name not in ("desk", "kit"), sheet)
+    )
     return "\n".join(sheet.read_text("utf-8") for sheet in sheets)
-
-
-@cache
-def _keyboard() -> str:
-    return files(__package__).joinpath("keyboard.js").read_text("utf-8")
 
 
 def apply() -> None:
     st.html(f"<style>{_styles()}</style>")
-    st.container(key="keyboard").html(f"<script>{_keyboard()}</script>", unsafe_allow_javascript=True)
     st.logo(ICON)
+
+
+def to_top_when_new(place: str) -> None:
+    """A script runs when it is new, which is when she has moved to another screen."""
+    script = f"<script>/* {place} */ document.querySelector('.stMain')?.scrollTo(0, 0)</script>"
+    st.container(key="to-top").html(script, unsafe_allow_javascript=True)
 
 
 def palette(colors: Iterable[str]) -> None:

@@ -12,7 +12,7 @@ from debate.service.reviewers import Roster
 from debate.ui.history.parts import about
 from debate.ui.kit import look
 from debate.ui.kit.text import html, plain
-from debate.ui.kit.widgets import action, bound
+from debate.ui.kit.widgets import act_button, refusals
 from debate.ui.reviewers.editor import confirm_discard, show_copy, show_edit
 
 
@@ -46,11 +46,18 @@ def _needs_model(viewer: Viewer, agent: Agent) -> bool:
 
 def _show_card(viewer: Viewer, roster: Roster, agent: Agent) -> None:
     on = agent.id in roster.seated
-    with look.tinted("reviewer", agent.id, agent.color, horizontal=True, vertical_alignment="center"):
+    card, below = (
+        look.tinted("reviewer", agent.id, agent.color, horizontal=True, vertical_alignment="center"),
+        st.empty(),
+    )
+    with card:
         st.html(_described(viewer, roster, agent))
         with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
-            key = bound(f"terse-seat-{agent.id}", on, partial(reviewers.switch, viewer, agent.id))
-            st.toggle(about("On panel", agent.name), on, key=key)
+            # The key holds the stored value, so that what a stale tab still shows cannot pass for a click.
+            if st.toggle(about("On panel", agent.name), on, key=f"terse-seat-{agent.id}-{on}") != on:
+                with below, refusals():
+                    reviewers.switch(viewer, agent.id, not on)
+                    st.rerun()
             if on:
                 _show_arrows(viewer, roster, agent)
             if st.button(about("Edit", agent.name), key=f"terse-edit-{agent.id}"):
@@ -64,11 +71,11 @@ def _show_card(viewer: Viewer, roster: Roster, agent: Agent) -> None:
 
 def _show_arrows(viewer: Viewer, roster: Roster, agent: Agent) -> None:
     for places, arrow, way, end in ((-1, "↑", "earlier", 0), (1, "↓", "later", -1)):
-        st.button(
+        act_button(
             about(arrow, f"Let {agent.name} speak {way}"),
+            partial(reviewers.move, viewer, agent.id, places),
             key=f"terse-{way}-{agent.id}",
             disabled=roster.seated[end] == agent.id,
-            on_click=action(reviewers.move, viewer, agent.id, places),
         )
 
 

@@ -6,6 +6,7 @@ from debate.reviewers.define import write_panel
 from debate.service import reviewers
 from debate.service.app import Viewer
 from debate.service.reviewers import Roster
+from debate.ui.desk import view
 from debate.ui.kit.text import plain
 from debate.ui.kit.widgets import refusals
 from debate.ui.reviewers.editor import confirm
@@ -13,14 +14,8 @@ from debate.ui.reviewers.editor import confirm
 
 def show_panel_actions(viewer: Viewer, roster: Roster) -> None:
     with st.container(horizontal=True):
-        st.download_button(
-            "Export panel",
-            write_panel(roster.panel),
-            "reviewers.toml",
-            "application/toml",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        offers = {"panel": lambda: view.File("reviewers.toml", write_panel(roster.panel))}
+        view.show("export-panel", view.download("Export panel", "panel"), offers, width="content")
         if st.button("Import panel", icon=":material/upload:"):
             _show_import(viewer, roster)
         if st.button("Reset panel", type="tertiary"):

@@ -1,22 +1,23 @@
-"""The edits that her decisions led to, each with its before and after."""
+"""The current text, and the edits that led to it, each with its before and after."""
 
-from functools import partial
 from html import escape
-
-import streamlit as st
 
 from debate.core.edits import Edit
 from debate.core.round import Round
-from debate.service import update
+from debate.core.typed import edits_between
+from debate.exports.changes import Change, change_list, formatted
+from debate.jobs import results
+from debate.service import read
 from debate.service.app import Viewer
+from debate.service.read import State
+from debate.service.update import REVISE
 from debate.text.diff import word_diff
-from debate.text.words import counted
-from debate.ui.kit import look
-from debate.ui.kit.text import file_name, html, plain
-from debate.ui.kit.widgets import action, bound
-from debate.ui.round.next_round import show_new_round_button, spec_for_new_round
-from debate.ui.round.spec_pane import show_spec
-from debate.ui.start.button import show_destination
+from debate.text.markdown import to_html
+from debate.text.words import counted, without_markdown
+from debate.ui.desk import view
+from debate.ui.kit.text import file_name, html
+from debate.ui.round import operations
+from debate.ui.start.button import destination
 
 _CONTEXT = 140
 _TAGS = {"same": "span", "removed": "del", "added": "ins"}
@@ -26,78 +27,131 @@ def diff_html(before: str, after: str) -> str:
     return "".join(f"<{_TAGS[kind]}>{escape(text)}</{_TAGS[kind]}>" for kind, text in word_diff(before, after))
 
 
-def show_changes(viewer: Viewer, round_: Round, writing: bool) -> None:
+def changes_between(before: str, after: str) -> list[Change]:
+    return change_list(before, edits_between(before, after))
+
+
+def change_html(change: Change, instruction: str = "", controls: str = "") -> str:
+    where = view.note(" · ".join(filter(None, [change.section or "Opening", instruction])), "sd-note sd-about")
+    shown = _diff(diff_html(without_markdown(change.before), without_markdown(change.after)))
+    return f'<div class="sd-edit">{where}{shown}{controls}</div>'
+
+
+def _diff(inner: str, off: bool = False) -> str:
+    return f'<div class="sd-diff {"sd-off" * off}" dir="auto">{inner}</div>'
+
+
+def text_offers(round_: Round) -> view.Offers:
+    return {
+        "spec": lambda: view.File(file_name(round_.title, ".md"), round_.current_text),
+        "copy": lambda: view.Clip(round_.current_text, formatted(round_.current_text)),
+    }
+
+
+def show_shared_changes(viewer: Viewer, now: State) -> None:
+    """For the holder of a link to the spec."""
+    round_, first = now.round, read.state(viewer, now.spec_rounds[0]).round
+    changes = changes_between(first.spec, round_.current_text)
+    parts = [
+        view.actions(view.download("Download spec", "spec"), view.copy("Copy spec", "copy")),
+        view.note(f"{counted(len(changes), 'change')} since the first draft.", "sd-count"),
+        *map(change_html, changes),
+    ]
+    view.show(f"changes {round_.id}", _beside(parts, round_), text_offers(round_))
+
+
+def show_changes(viewer: Viewer, now: State) -> None:
+    round_, writing = now.round, any(key.startswith(REVISE) for key in now.under_way)
+    parts = [_ways_on(viewer, round_, writing), _standing(round_, writing)]
+    for conflict in round_.conflicts:
+        titles = " and ".join(f"“{round_.observation(name).title}”" for name in conflict.observations)
+        parts.append(view.caution(f"Your decisions on {titles} conflict. {conflict.reason}"))
+    edits = sorted(round_.edits, key=lambda edit: (not edit.problem, edit.start))
+    parts += [_edit_html(round_, edit) for edit in edits if edit.observations]
+    typed = change_list(round_.spec, [edit for edit in round_.applied_edits if not edit.observations])
+    parts += [change_html(change, "Your own edit") for change in typed]
+    first = read.state(viewer, now.spec_rounds[0]).round if len(now.spec_rounds) > 1 else round_
+    if earlier := changes_between(first.spec, round_.spec):
+        summary = f"{counted(len(earlier), 'earlier change')} since the first draft"
+        parts.append(view.fold(summary, "".join(map(change_html, earlier)), "sd-earlier"))
+    saved = view.saved(operations.type_in, "text", round_id=round_.id)
+    box = view.box("Edit the spec, or paste a newer version over it", round_.current_text, f"{saved} data-based")
+    by_hand = view.fold("Edit by hand", box, "sd-by-hand")
+    view.show(f"changes {round_.id}", _beside(parts, round_, by_hand), text_offers(round_))
+
+
+def _beside(parts: list[str], round_: Round, by_hand: str = "") -> str:
+    text = to_html(round_.current_text)
+    return (
+        f'<div class="sd-board"><div class="sd-list">{"".join(parts)}</div><div class="sd-current">{by_hand}'
+        f'<div class="sd-spec" dir="auto" tabindex="0" role="region" aria-label="Spec">{text}</div></div></div>'
+    )
+
+
+def _ways_on(viewer: Viewer, round_: Round, writing: bool) -> str:
+    due, label = bool(round_.unwritten), "New round" if results.reviews(round_) else "Review the smaller spec"
+    buttons = view.actions(
+        view.button("Update spec", operations.update_spec, "sd-primary", round_id=round_.id) * (due and not writing),
+        view.button(label, operations.new_round, "" if due else "sd-primary", round_id=round_.id),
+        view.download("Download spec", "spec"),
+        view.copy("Copy spec", "copy"),
+    )
+    background = str(round_.marks.get(operations.NEXT_BACKGROUND, round_.background))
+    saved = view.saved(operations.set_mark, "value", round_id=round_.id, name=operations.NEXT_BACKGROUND)
+    box = view.box("Background (optional)", background, saved, "Glossary, team, constraints. Later rounds keep it.")
+    goes = destination(viewer, operations.next_request(round_), priced=False)
+    return buttons + view.fold(f"A new round checks what is fixed. {goes}", box, "sd-next sd-note")
+
+
+def _standing(round_: Round, writing: bool) -> str:
+    attempt = next((turn for turn in reversed(round_.asides) if turn.key.startswith(REVISE)), None)
     if writing:
-        st.html('<p class="sd-thinking">Writing your decisions into the spec…</p>')
-        return
-    _show_what_is_unwritten(viewer, round_)
+        return '<p class="sd-thinking" role="status">Writing your decisions into the spec…</p>'
+    if round_.unwritten and attempt and not attempt.done:
+        reason = f"The spec was not updated: {attempt.problem or 'it was stopped.'}"
+        label = "Use only my own wording, without AI"
+        without = view.button(label, operations.update_spec, "sd-quiet", round_id=round_.id, own_words_only=True)
+        return view.note(f"{reason} Your decisions and earlier changes are saved.", "sd-error") + view.actions(without)
+    if round_.unwritten:
+        return view.caution(f"{counted(len(round_.unwritten), 'decision is', 'decisions are')} not in the spec yet.")
     if not round_.edits:
-        return
-    edits, spec = st.columns([6, 5], gap="medium")
-    with edits:
-        with st.container():
-            next_spec = spec_for_new_round(round_)
-        with st.container(horizontal=True, vertical_alignment="center"):
-            request = show_new_round_button(viewer, round_, next_spec, "changes")
-            name = file_name(round_.title, ".md")
-            st.download_button(
-                "Download spec", round_.revised_spec, name, on_click="ignore", icon=":material/download:"
-            )
-            with st.popover("Copy spec", icon=":material/content_copy:"):
-                st.code(round_.revised_spec, language=None, wrap_lines=True, height=320)
-        look.note(f"{counted(len(round_.applied_edits), 'change')}. Everything else is exactly as you wrote it.")
-        if round_.own_key and not viewer.api_key:  # A new round would not go the way that this one did.
-            show_destination(viewer, request)
-        for conflict in round_.conflicts:
-            names = " and ".join(conflict.observations)
-            st.warning(plain(f"Your decisions on {names} conflict. {conflict.reason}"), icon=":material/warning:")
-        for edit in sorted(round_.edits, key=lambda edit: (not edit.problem, edit.start)):
-            _show_edit(viewer, round_, edit)
-    with spec:
-        show_spec(round_.revised_spec)
+        return view.note("Accept or answer some points, then choose Update spec to see each change here.", "sd-count")
+    count = counted(len(changes_between(round_.spec, round_.current_text)), "change")
+    return view.note(f"{count} in this round. Everything else is exactly as you wrote it.", "sd-count")
 
 
-def _show_what_is_unwritten(viewer: Viewer, round_: Round) -> None:
-    attempts = [turn for turn in round_.asides if turn.key.startswith(update.REVISE)]
-    if not round_.unwritten:
-        if not round_.edits:
-            look.note("Accept or answer some points, then choose Update spec. You will see each change here first.")
-    elif attempts and not attempts[-1].done:
-        reason = attempts[-1].problem or "it was stopped."
-        st.error(
-            plain(f"The spec was not updated: {reason} Your decisions are saved. Choose Update spec to try again.")
-        )
-        st.button("Use only my own wording, without AI", on_click=action(update.update_spec, viewer, round_.id, True))
-    else:
-        st.info(f"{counted(len(round_.unwritten), 'decision')} not in the spec yet. Choose **Update spec**.")
-
-
-def _show_edit(viewer: Viewer, round_: Round, edit: Edit) -> None:
+def _edit_html(round_: Round, edit: Edit) -> str:
     points = [round_.observation(name) for name in edit.observations]
-    change = partial(update.change_edit, viewer, round_.id, edit.id)
-    name = f"{round_.id}-{edit.id}"
-    with look.tinted("card", edit.id, points[0].color):
-        reasons = "<br>".join(f"<b>{html(point.id)}</b> {html(point.title)}" for point in points)
-        shown = diff_html(edit.before, edit.after) if edit.problem else _in_context(round_.spec, edit)
-        st.html(
-            f'<div class="sd-card {"sd-dim" * edit.rejected}"><p class="sd-note">{reasons}</p>'
-            f'<div class="sd-diff" dir="auto">{shown}</div></div>'
-        )
-        if edit.problem:
-            st.warning(plain(f"Not applied. {edit.problem}"), icon=":material/block:")
-            return
-        if flagged := [number for number in edit.unsourced if number in edit.after]:
-            st.warning(plain(f"Check {', '.join(flagged)}: it is in neither your spec nor your decisions."))
-        if "[TBD" in edit.after:
-            look.note("This has a blank, because nobody has decided that yet. Reword it to fill it in.")
-        with st.container(horizontal=True, vertical_alignment="center"):
-            key = bound(f"keep-{name}", not edit.rejected, lambda keep: change(rejected=not keep))
-            st.toggle("Keep this change", not edit.rejected, key=key)
-            rewording = st.toggle("Reword", key=f"rewording-{name}", disabled=edit.rejected)
-        if rewording and not edit.rejected:
-            wording = edit.after.strip().replace("\r\n", "\n")
-            key = bound(f"reword-{name}", wording, lambda text: change(wording=text))
-            st.text_area("New wording", wording, key=key, height="content")
+    about = "".join(view.note(point.title, "sd-note sd-about") for point in points)
+    if edit.placed_by_hand:
+        inner = view.note("You placed this yourself.")
+    elif edit.problem:
+        wording = diff_html(edit.before, edit.after) or escape(" ".join(point.resolution for point in points))
+        inner = _diff(wording) + view.caution(f"Not applied. {edit.problem}") + _ways_to_place(round_, edit)
+    else:
+        inner = _diff(_in_context(round_.spec, edit), edit.rejected) + _cautions(edit) + _ways_to_change(round_, edit)
+    return f'<div class="sd-edit" data-id="{html(edit.id)}" style="--who:{points[0].color}">{about}{inner}</div>'
+
+
+def _ways_to_place(round_: Round, edit: Edit) -> str:
+    again = view.button("Write it again", operations.update_spec, round_id=round_.id, again=edit.id)
+    placed = view.button("It is in now", operations.placed_by_hand, "sd-primary", round_id=round_.id, edit_id=edit.id)
+    how = view.note("Type or paste it where it belongs in the text of the spec.") + view.actions(placed)
+    return view.actions(again) * (not round_.by_checklist) + view.fold("Place it myself", how, "sd-placing")
+
+
+def _cautions(edit: Edit) -> str:
+    flagged = ", ".join(number for number in edit.unsourced if number in edit.after)
+    invented = view.caution(f"Check {flagged}: it is in neither your spec nor your decisions.")
+    blank = view.note("This has a blank, because nobody has decided that yet. Reword it to fill it in.")
+    return invented * bool(flagged) + blank * ("[TBD" in edit.after)
+
+
+def _ways_to_change(round_: Round, edit: Edit) -> str:
+    here = {"round_id": round_.id, "edit_id": edit.id}
+    keep = view.tick("Keep this change", not edit.rejected, view.saved(operations.keep_edit, "keep", **here))
+    box = view.box("New wording", edit.after.strip(), view.saved(operations.reword_edit, "text", **here))
+    return f'<div class="sd-keep">{keep}{view.fold("Reword", box, "sd-reword") * (not edit.rejected)}</div>'
 
 
 def _in_context(spec: str, edit: Edit) -> str:

@@ -1,20 +1,22 @@
 """The top of a round's screen: where it stands, and what is wrong or wanted."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 
-import streamlit as st
-
+from debate.core import progress
 from debate.core.round import Round
+from debate.core.turns import Usage
+from debate.engine.live import Speech
+from debate.exports.csv import csv_bytes, observations_frame
 from debate.exports.report import cautions, source_of
 from debate.jobs import all_jobs, results
-from debate.jobs.request import Request, new_round_id
-from debate.service import delete, read, run
 from debate.service.app import Viewer
-from debate.text.words import counted
+from debate.service.read import State
+from debate.text.words import counted, estimate_tokens
+from debate.ui.desk import view
 from debate.ui.jobs import all_screens
-from debate.ui.kit import look
-from debate.ui.kit.text import dollars, html, plain, visitor_zone
-from debate.ui.kit.widgets import action, go_to_round, refusals
+from debate.ui.kit.text import dollars, file_name, html, visitor_zone
+from debate.ui.round import operations
+from debate.ui.round.question import question_form
 from debate.ui.shell.own_key import ask_for_key
 
 _ENDINGS = {
@@ -27,89 +29,82 @@ _CHECKLIST_LIMIT = (
 )
 
 
-def spending(round_: Round) -> str:
-    """As the server reported it."""
-    usage = round_.usage
-    if not usage.total and not round_.cost_usd:
+def spending(round_: Round, speeches: Mapping[str, Speech]) -> str:
+    """As the server reported it, with an estimate for what is still being said."""
+    usage, usd = round_.usage, round_.cost_usd
+    for turn in round_.speaking:
+        if speech := speeches.get(turn.key):
+            output = estimate_tokens("".join(speech.pieces))
+            usage += speech.usage + Usage(output=output)
+            usd += speech.input_usd + output * turn.estimate.usd_per_output_token
+    if not usage.total and not usd:
         return ""
-    estimated = " (partly estimated)" if any(turn.status == "stopped" for turn in round_.turns) else ""
-    return f"{counted(usage.total, 'token')}, {usage.cache_read:,} from cache · {dollars(round_.cost_usd)}{estimated}"
+    estimated = bool(speeches) or any(turn.status == "stopped" for turn in round_.debate)
+    return f"{counted(usage.total, 'token')}, {usage.cache_read:,} from cache · {'about ' * estimated}{dollars(usd)}"
 
 
-def show_headline(round_: Round, facts: str | None = None) -> None:
-    """`facts` replaces the line that gives the time, the source and the cost."""
-    if facts is None:
-        when = f"{round_.created.astimezone(visitor_zone()):%d %b %Y, %H:%M}".lstrip("0")
-        number = f"Round {round_.number}" if results.reviews(round_) else all_jobs()[round_.format].label
-        facts = " · ".join(filter(None, [number, when, source_of(round_), spending(round_)]))
+def csv_file(round_: Round, separator: str = ",") -> view.File:
+    data = csv_bytes(observations_frame([round_], visitor_zone()), separator)
+    return view.File(file_name(round_.title, f"-round-{round_.number}.csv"), data)
+
+
+def show_headline(round_: Round, read_only: bool) -> None:
+    when = f"{round_.created.astimezone(visitor_zone()):%d %b %Y}".lstrip("0")
+    job = f"Round {round_.number}" if results.reviews(round_) else all_jobs()[round_.format].label
+    facts = " · ".join([job, when, *([] if round_.backend == "claude" else [source_of(round_)])])
+    name = html(round_.title)
+    if not read_only:
+        saved = view.saved(operations.rename_spec, "title", round_id=round_.id)
+        name = f'<label><input aria-label="Name of the spec" dir="auto" maxlength="80" value="{name}" {saved}></label>'
     headline = results.headline(round_)
-    st.html(
-        f'<h1 class="sd-title">{html(round_.title)}</h1>'
-        f'<h2 class="sd-headline {"sd-long" * (len(headline) > 60)}" aria-live="polite">{html(headline)}</h2>'
-        f'<p class="sd-note">{html(facts)}</p>{_CHECKLIST_LIMIT if round_.by_checklist else ""}'
+    view.show(
+        f"headline {round_.id}",
+        f'<div class="sd-name"><h1 class="sd-title">{name}</h1><p class="sd-note">{html(facts)}</p></div>'
+        f'<h2 class="sd-headline {"sd-long" * (len(headline) > 60)}" aria-live="polite" tabindex="-1" data-takes-focus>'
+        f"{html(headline)}</h2>",
     )
 
 
-def show_notices(viewer: Viewer, round_: Round) -> None:
-    told = [*filter(None, [_ENDINGS.get(round_.status)]), *cautions(round_)]
+def show_buttons(viewer: Viewer, now: State) -> None:
+    round_ = now.round
+    stop = view.button("Stop", operations.stop_round, round_id=round_.id) if now.under_way and not viewer.share else ""
+    csv = view.download("Download CSV", "csv") * bool(round_.observations)
+    view.show(f"buttons {round_.id}", view.actions(stop, csv), {"csv": lambda: csv_file(round_)}, width="content")
+
+
+def show_notices(viewer: Viewer, now: State) -> None:
+    round_ = now.round
+    told = [*filter(None, [_ENDINGS.get(round_.status), round_.delays.get("")]), *cautions(round_)]
     if round_.status in ("partial", "stopped", "interrupted"):
         told.append("All that was said, and your decisions, are saved.")
+    parts = [_verdict(round_), _CHECKLIST_LIMIT * round_.by_checklist]
+    parts += [f'<p class="sd-note sd-remark" dir="auto">{html(remark)}</p>' for remark in progress.remarks(round_)]
     if told:
-        show = st.error if round_.status == "failed" else st.warning
-        show("  \n".join(map(plain, told)), icon=":material/warning:")
+        look = "sd-error" if round_.status == "failed" else "sd-caution"
+        parts.append(f'<p class="{look}" role="alert">{"<br>".join(map(html, told))}</p>')
+    view.show(f"notices {round_.id}", "".join([*parts, _way_on(viewer, now)]))
+    if not viewer.share:
+        ask_for_key(viewer, round_)
+
+
+def _verdict(round_: Round) -> str:
+    if not (round_.verdict and "ready" in round_.verdict.details):
+        return ""
+    before = '<span class="sd-note">Before your changes:</span> ' * bool(round_.applied_edits)
+    return f'<p class="sd-chair" dir="auto">{before}{html(round_.verdict.decision)}</p>'
+
+
+def _way_on(viewer: Viewer, now: State) -> str:
+    round_ = now.round
     if viewer.share:
-        if round_.question:
-            look.note(f"The round waits for its author: {round_.question.text}")
-        return
-    ask_for_key(viewer, round_)
+        return '<p class="sd-note">The round waits for its author to answer a question.</p>' * bool(round_.question)
+    if not now.is_last:
+        latest = view.button("Open the latest round", operations.open_round, "sd-primary", round_id=now.spec_rounds[-1])
+        return view.actions("<span>This spec has a later round, so this one is only a record.</span>", latest)
     if round_.question:
-        (all_screens()[round_.format].question or show_question)(viewer, round_)
-    elif round_.resumable:
-        _show_resume(viewer, round_)
-    if round_.parent:
-        _show_origin(viewer, round_)
-    later = next((summary for summary in read.history(viewer, round_.chain) if summary.number > round_.number), None)
-    if later and st.button(f"This spec has a later round. Open round {later.number}", icon=":material/arrow_forward:"):
-        go_to_round(later.id)
-
-
-def _show_resume(viewer: Viewer, round_: Round) -> None:
+        return (all_screens()[round_.format].question or question_form)(round_)
+    if not round_.resumable:
+        return ""
     failed = [turn.agent.name for turn in round_.failed_turns]
     label = "Resume" if round_.status in _ENDINGS else f"Retry {failed[0]}" if len(failed) == 1 else "Retry"
-    st.button(plain(label), type="primary", key="resume", on_click=action(run.resume, viewer, round_.id))
-
-
-def show_question(viewer: Viewer, round_: Round) -> None:
-    if not (question := round_.question):
-        return
-    key = f"question-{round_.id}-{question.key}"
-    with st.container(border=True):
-        st.html(f'<div class="sd-card"><p class="sd-note">Your decision</p><h3>{html(question.text)}</h3></div>')
-        chosen = None
-        if question.choices:
-            chosen = st.radio("Choose one", question.choices, None, plain, key=f"{key}-choice", width="stretch")
-        typed = st.text_area("Or in your own words" if question.choices else "Your answer", key=key, height="content")
-        if st.button("Go on", type="primary"):
-            with refusals():
-                run.resume(viewer, round_.id, "\n".join(filter(None, [chosen, typed.strip()])))
-                st.rerun()
-
-
-def _show_origin(viewer: Viewer, round_: Round) -> None:
-    """She did not ask for a pasted spec to be linked to an earlier one, so she can take that back."""
-    decided = any(
-        made.round_number == round_.number and not made.by_panel
-        for point in round_.observations
-        for made in point.decisions
-    )
-    request: Request | None = st.session_state.get("recognised")
-    if request is None or request.id != round_.id or decided:
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        look.note("This looks like a spec that you reviewed before, so your earlier decisions carry over.")
-        if st.button("Start fresh instead", type="tertiary"):
-            with refusals():
-                run.stop(viewer, round_.id)
-                fresh = run.start(viewer, replace(request, id=new_round_id()))
-                delete.delete_round(viewer, round_.id)
-                go_to_round(fresh)
+    return view.actions(view.button(label, operations.resume_round, "sd-primary", round_id=round_.id))

@@ -1,8 +1,9 @@
 """One colour-coded box for each turn, filled as its reviewer speaks."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 import streamlit as st
 
@@ -20,6 +21,9 @@ Words = Callable[[Turn], Iterator[str]]
 """Each step gives what a turn has said since the last, until it ends."""
 
 _LIVE_HEIGHT, _CROWDED_HEIGHT = 240, 110
+_QUICKEST_PAUSE, _SLOWEST_PAUSE, _LANES_AT_FULL_PACE = 0.08, 0.2, 15
+_streaming: set[object] = set()
+"""The lanes that this process is filling. A crowd gets its words in fewer, longer pieces."""
 _STATES = {
     "speaking": '<span class="sd-thinking">Thinking…</span><span class="sd-speaking">Speaking…</span>',
     "done": "Done",
@@ -97,6 +101,8 @@ def _show_lane(round_: Round, seat: Seat, words: Words | None, height: int) -> N
             _show_stream(round_.spec, seat, words)
         else:
             st.markdown(Stream(seat, round_.spec).feed(seat.text, last=True), anchors=False)
+    if why := round_.delays.get(seat.key):
+        st.html(f'<p class="sd-note" role="status"><b>{html(why)}</b></p>')
     if seat.problem:
         st.html(f'<p class="sd-note"><b>{html(seat.problem[0].upper() + seat.problem[1:])}</b></p>')
 
@@ -107,16 +113,28 @@ def _show_stream(spec: str, turn: Turn, words: Words) -> None:
     st.write_stream(_tail(spec, turn, words))
 
 
-def _tail(spec: str, turn: Turn, words: Words) -> Iterator[str]:
+def _tail(spec: str, turn: Turn, words: Words) -> Iterator[str | Callable[[], None]]:
+    """Streamlit sends an element's whole text with each piece, so a callable ends the element before each point."""
     stream = Stream(turn, spec)
     blank = "\n"  # Until its first words, it must not show those of the turn that had this place before.
-    with suppress(Refused):  # The main script meets the same refusal, and explains it.
+    with suppress(Refused), _counted():  # The main script meets the same refusal, and explains it.
         for text in words(turn):
-            if added := stream.feed(text) or blank:
-                yield added
+            first, *points = re.split(r"(?m)^(?=### :)", stream.feed(text) or blank)
+            yield from filter(None, [first])
+            for point in points:
+                yield from (lambda: None, point)
             blank = ""
-            pause()
+            pause(min(_QUICKEST_PAUSE * max(1, len(_streaming) / _LANES_AT_FULL_PACE), _SLOWEST_PAUSE))
         yield stream.feed("", last=True)
+
+
+@contextmanager
+def _counted() -> Iterator[None]:
+    _streaming.add(mine := object())
+    try:
+        yield
+    finally:
+        _streaming.discard(mine)
 
 
 def logged_words(since: Since, turn: Turn) -> Iterator[str]:

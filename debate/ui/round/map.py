@@ -76,7 +76,7 @@ def map_html(round_: Round, columns: Sequence[Sequence[Seat]]) -> str:
         f'preserveAspectRatio="none" fill="none" stroke="#000">{paths}</svg>'.encode()
     ).decode()
     nodes = "".join(_node(round_, seat, *places[seat.key]) for seat in seats)
-    named = len({seat.phase for seat in seats}) > 1
+    named = len({seat.phase for seat in seats if not seat.closing}) > 1
     titles = "".join(
         f'<span style="--at:{at}">{html(phase_name(column[0]))}</span>' for at, column in enumerate(columns)
     )

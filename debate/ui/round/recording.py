@@ -11,6 +11,7 @@ from debate.core.fold import fold
 from debate.core.round import Round
 from debate.service import examples, read, share
 from debate.service.app import Viewer
+from debate.service.read import State
 from debate.ui.kit.leftovers import hide_leftovers
 from debate.ui.kit.text import html
 from debate.ui.kit.widgets import go_to_round, refusals
@@ -27,19 +28,26 @@ class _Source:
     label: str
     show_way_on: Callable[[], None]
     plays_at_once: bool = True
-    facts: str | None = None
-    """Replaces the time, model and cost."""
+    now: State | None = None
+    """Of a shared round, which may go on changing."""
+    whole_spec: bool = False
 
 
+@if_found()
 def show_shared(viewer: Viewer, token: str) -> None:
     def show_branch() -> None:
         told = "Copies this round to your history, where you can decide and run the next one."
-        if st.button("Branch my own", icon=":material/fork_right:", help=told):
+        if (copy := share.copy_of(viewer, token)) and st.button(
+            "Open your copy", help="You branched this round before."
+        ):
+            go_to_round(copy)
+        if st.button("Branch again" if copy else "Branch my own", icon=":material/fork_right:", help=told):
             with refusals():
                 go_to_round(share.branch(viewer, token))
 
-    source = _Source(partial(share.shared_log, viewer, token), "Shared with you, read-only.", show_branch, False)
-    _show(replace(viewer, share=token or "none"), source)
+    target, holder = share.shared(viewer, token), replace(viewer, share=token)
+    now, since = read.state(holder, target.round_id), partial(share.shared_log, viewer, token)
+    _show(holder, _Source(since, "Shared with you, read-only.", show_branch, False, now, target.whole_spec))
 
 
 def show_replay(viewer: Viewer, round_id: str) -> None:
@@ -56,8 +64,8 @@ def show_example(viewer: Viewer, job: str) -> None:
             st.session_state[JOB] = job
             go_to_round(None)
 
-    label = "It plays at an even pace."
-    source = _Source(lambda after: examples.log_of(job)[after:], label, show_try, facts=examples.SOURCE)
+    label = f"{examples.SOURCE}. It plays at an even pace."
+    source = _Source(lambda after: examples.log_of(job)[after:], label, show_try)
     _show(replace(viewer, share="example"), source)
 
 
@@ -70,22 +78,25 @@ def _show(viewer: Viewer, source: _Source) -> None:
     moment = replay.END if live else clock.now()
     over = moment >= playback.seconds
     with st.container(key="recording", horizontal=True, vertical_alignment="center"):
-        kind = "<b>Live.</b>" if live else "<b>Recording.</b> No AI is running."
+        kind = "<b>Live.</b>" if live else "" if over and source.now else "<b>Recording.</b> No AI is running."
         st.html(f'<p class="sd-steering">{kind} {html(source.label)}</p>')
         with st.container(horizontal=True, width="content", vertical_alignment="center"):
             if not live:
                 clock = replay.show_controls(clock, over)
     words = partial(logged_words, source.since if live else lambda after: playback.until(clock.now(), after))
     round_ = whole if over else _folded(playback.until(moment))
-    show_round(viewer, View(round_, words, source.show_way_on, facts=source.facts))
-    hide_leftovers()
+    now = State(round_, frozenset(), source.now.spec_rounds if source.now else [round_.id])
+    show_round(viewer, View(now, words, source.show_way_on, source.whole_spec and over))
     if not over:
+        hide_leftovers()
         due = playback.next_change(moment)
         while clock.now() < due:
             pause()
         st.rerun()
-    elif live or whole.speaking:
-        watch(viewer, whole.but(sequence=entries[-1].sequence), read.under_way(viewer, whole.id))
+    elif source.now:
+        watch(viewer, source.now)
+    elif live:  # Her own round has gone on since she opened its replay.
+        go_to_round(whole.id)
 
 
 def _folded(entries: Sequence[Entry]) -> Round:

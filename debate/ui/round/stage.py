@@ -1,25 +1,36 @@
-"""Watching a round: its map, its lanes and her steering notes."""
+"""Watching a round: its map, its lanes, what it costs and her steering notes."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from debate.core.round import Round
+from debate.exports.report import source_of
+from debate.service import read
 from debate.service.app import Viewer
+from debate.ui.kit import look
+from debate.ui.kit.text import html
+from debate.ui.round.head import spending
 from debate.ui.round.lanes import Words, show_all_lanes, show_live_lanes
 from debate.ui.round.links import go_to_recording
 from debate.ui.round.map import show_map
 from debate.ui.round.steering import show_note_box, show_notes
 
 
-def show_stage(viewer: Viewer, round_: Round, words: Words) -> None:
-    # Each part has a container, so that the box below keeps its place, and what she is typing in it.
+def show_stage(viewer: Viewer, round_: Round, words: Words) -> DeltaGenerator:
+    """Returns the place where its spending is shown."""
     with st.container():
-        with st.container():
-            show_map(round_)
-        with st.container():
-            show_live_lanes(round_, words)
-        show_notes(round_)
+        show_map(round_)
+    with st.container():
+        show_live_lanes(round_, words)
+    show_spending(place := st.empty(), viewer, round_)
+    show_notes(round_)
     if not viewer.share:
-        show_note_box(viewer, round_)
+        show_note_box(round_)
+    return place
+
+
+def show_spending(place: DeltaGenerator, viewer: Viewer, round_: Round) -> None:
+    place.html(f'<p class="sd-note sd-spending">{html(spending(round_, read.speeches(viewer, round_)))}&nbsp;</p>')
 
 
 def show_debate(viewer: Viewer, round_: Round) -> None:
@@ -30,5 +41,6 @@ def show_debate(viewer: Viewer, round_: Round) -> None:
                 show_map(round_)
             if round_.turns and not viewer.share and st.button("Replay", icon=":material/replay:"):
                 go_to_recording(replay=round_.id)
+        look.note(" · ".join(filter(None, [source_of(round_), spending(round_, {})])))
         show_notes(round_)
     show_all_lanes(round_)

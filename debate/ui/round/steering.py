@@ -3,23 +3,23 @@
 import streamlit as st
 
 from debate.core.round import Round
-from debate.service import run
-from debate.service.app import Viewer
+from debate.ui.desk import view
 from debate.ui.kit import look
 from debate.ui.kit.text import html
-from debate.ui.kit.widgets import action
+from debate.ui.round import operations
 from debate.ui.round.lanes import phase_name
 
 
 def fate(round_: Round, index: int) -> tuple[str, str]:
     """A word and its reason. A turn that failed before saying anything may never have been sent."""
-    received = [turn for turn in round_.turns if turn.notes > index and (turn.text or turn.status != "failed")]
+    received = [turn for turn in round_.debate if turn.notes > index and (turn.text or turn.status != "failed")]
     if received:
         first = min(received, key=lambda turn: turn.sequence)
         phase = f" ({phase_name(first).lower()})" if first.phase != round_.turns[0].phase else ""
         return "Applied", f"from {first.agent.name}{phase} on"
     if round_.status in ("running", "waiting"):
-        return "Queued", "for the next to speak"
+        left = round_.unspoken or round_.status == "waiting"
+        return ("Queued", "for the next to speak") if left else ("Too late", "unless somebody speaks again")
     return "Unused", "unless the round goes on" if round_.resumable else "nobody was left to speak"
 
 
@@ -35,20 +35,10 @@ def show_notes(round_: Round, only: str = "") -> None:
         st.html(f'<div aria-live="polite">{told}</div>')
 
 
-def show_note_box(viewer: Viewer, round_: Round) -> None:
-    if round_.by_checklist:
+def show_note_box(round_: Round) -> None:
+    if round_.backend != "claude":
         return
-    key = f"note-{round_.id}"
-
-    def send() -> None:
-        run.steer(viewer, round_.id, st.session_state.get(key, ""))
-        st.session_state[key] = ""  # A refused note stays in its box.
-
-    with st.form(f"steer-{round_.id}", border=False), st.container(horizontal=True):
-        st.text_input(
-            "A note for the reviewers still to speak",
-            key=key,
-            placeholder="Steer those still to speak, such as “Focus on privacy”",
-            label_visibility="collapsed",
-        )
-        st.form_submit_button("Send note", on_click=action(send))
+    hint = "Steer those still to speak, such as “Focus on privacy”"
+    box = view.line("A note for the reviewers still to speak", "", 'name="text"', hint, unseen_label=True)
+    inner = f'<div class="sd-inline">{box}{view.submit("Send note", "")}</div>'
+    view.show(f"steer {round_.id}", view.form(inner, operations.send_note, round_id=round_.id))

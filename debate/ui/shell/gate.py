@@ -15,6 +15,10 @@ from debate.ui.kit.widgets import refusals
 from debate.ui.shell.server import hosts_secrets
 
 
+def is_open(app: App) -> bool:
+    return not (app.settings.access_code or _providers())
+
+
 def pass_access_code(app: App, browser: str) -> bool:
     if st.session_state.get("admitted") or identity.is_admitted(app, browser):
         st.session_state["admitted"] = True

@@ -11,7 +11,7 @@ from debate.service.delete import delete_everything
 from debate.text.words import counted
 from debate.ui.kit import look
 from debate.ui.kit.text import plain
-from debate.ui.kit.widgets import action, refusals
+from debate.ui.kit.widgets import act_button, refusals
 from debate.ui.shell.own_key import show_key_form
 from debate.ui.shell.visitor import API_KEY, browser
 
@@ -63,7 +63,7 @@ def show_recovery(viewer: Viewer) -> None:
         if has_code and owner == viewer.owner:
             st.code(code, language=None)
             look.note("Copy it somewhere safe now. It cannot be shown again after this visit.")
-        st.button("Replace my recovery code" if has_code else "Make a recovery code", on_click=action(make))
+        act_button("Replace my recovery code" if has_code else "Make a recovery code", make)
         if has_code:
             look.note("Replacing it ends the old code, and closes your history on other devices that used it.")
         _show_recovering(viewer)
@@ -73,7 +73,7 @@ def _show_recovering(viewer: Viewer) -> None:
     if identity.is_recovered(viewer, browser()):
         st.success("This browser shows the history that your recovery code opened.", icon=":material/devices:")
         _offer_left_behind(viewer)
-        st.button("Close that history in this browser", on_click=action(identity.forget_device, viewer.app, browser()))
+        act_button("Close that history in this browser", lambda: identity.forget_device(viewer.app, browser()))
         return
     with st.form("recover", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
         code = st.text_input("Recovery code from another device", autocomplete="off")
@@ -89,7 +89,7 @@ def _show_recovering(viewer: Viewer) -> None:
 def _offer_left_behind(viewer: Viewer) -> None:
     if count := identity.left_behind(viewer, browser()):
         look.note(f"This browser also holds {counted(count, 'round')} from before, not shown in this history.")
-        st.button("Add to this history", on_click=action(identity.bring_along, viewer, browser()))
+        act_button("Add to this history", lambda: identity.bring_along(viewer, browser()))
 
 
 def show_delete(viewer: Viewer) -> None:
@@ -97,7 +97,16 @@ def show_delete(viewer: Viewer) -> None:
         identity.bring_along(viewer, browser())
         delete_everything(viewer)
         # What she typed or uploaded in this tab goes too.
-        for name in set(st.session_state) - {"browser", "owner", "pages", "forgetful"}:
+        for name in set(st.session_state) - {
+            "browser",
+            "owner",
+            "pages",
+            "forgetful",
+            "new visitor",
+            "inbox",
+            "courier",
+            "visitor",
+        }:
             del st.session_state[name]
         st.session_state["all deleted"] = True
 
@@ -114,7 +123,7 @@ def show_delete(viewer: Viewer) -> None:
             return
         st.warning("This cannot be undone.", icon=":material/warning:")
         with st.container(horizontal=True):
-            st.button("Yes, delete everything", type="primary", on_click=action(delete))
+            act_button("Yes, delete everything", delete, type="primary")
             st.button("Keep it", on_click=st.session_state.pop, args=("deleting all", None))
 
 

@@ -6,14 +6,17 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from streamlit.navigation.page import Page
 
 from debate.engine.runner import log_fault
 from debate.errors import Refused, Unavailable
+from debate.ui.desk import courier
 from debate.ui.kit import look
 from debate.ui.kit.text import plain
-from debate.ui.kit.widgets import show_refusal, write_through
-from debate.ui.shell import server
-from debate.ui.shell.visitor import identify
+from debate.ui.kit.widgets import go_to_round
+from debate.ui.shell import gate, server
+from debate.ui.shell.visitor import ask_browser, current_viewer, identify, keep_new_visitor
 
 _COMMUNITY_CLOUD_FOLDER = Path("/mount/src")
 _PAGES: dict[str, dict[str, Any]] = {
@@ -21,26 +24,32 @@ _PAGES: dict[str, dict[str, Any]] = {
     "history": {"title": "History"},
     "reviewers": {"title": "Reviewers"},
     "privacy": {"title": "Privacy"},
-    "shared": {"title": "Shared round", "url_path": "shared", "visibility": "hidden"},
+    "shared": {"title": "Shared spec", "url_path": "shared", "visibility": "hidden"},
+    "answer": {"title": "Questions", "url_path": "answer", "visibility": "hidden"},
 }
 
 
 def show_site(folder: Path) -> None:
     server.start_up()
     st.set_page_config("Spec Debate", page_icon=look.ICON, layout="wide")
-    look.apply()
     pages = {name: st.Page(folder / f"{name}.py", **options) for name, options in _PAGES.items()}
     st.session_state["pages"] = pages
     page = st.navigation(list(pages.values()), position="top")
+    unseen = st.container(key="unseen")
     # A running round's script never ends, so Streamlit would never clear a warning that had no place of its own.
     notice = st.empty()
     try:
-        if identify(page, home=pages["review"]):
-            write_through()
-            show_refusal()
-            _show_cautions(folder)
-            page.run()
+        # Storing a new visitor's secret takes a second and one more run, in which a click could be lost.
+        at_once = page.url_path == "" and "round" not in st.query_params and gate.is_open(server.hosted_app())
+        if not _let_in(page, unseen, at_once):
+            return
+        _follow_operations()
+        _show_cautions(folder)
+        page.run()
+        if at_once:
             server.screen_drawn.set()
+            with unseen:
+                keep_new_visitor()
     except Unavailable as outage:
         notice.warning(plain(str(outage)), icon=":material/cloud_off:")
         time.sleep(3)
@@ -50,6 +59,39 @@ def show_site(folder: Path) -> None:
     except Exception as error:
         log_fault(error)
         show_fault(error)
+
+
+def _let_in(page: Page, unseen: DeltaGenerator, at_once: bool) -> bool:
+    """Also carries out what waits in her outbox, so that all that is drawn afterwards has it."""
+    with unseen:
+        look.apply()
+        courier.load_library()
+        _stay_in_touch()
+        post = st.container()
+    try:
+        with unseen:
+            ask_browser(name for name in _PAGES if name != "review")
+            if not at_once:
+                keep_new_visitor()
+        if admitted := identify(page):
+            courier.carry_out(current_viewer())
+    finally:
+        with post:
+            courier.answer()
+    return admitted
+
+
+@st.fragment(run_every=600)
+def _stay_in_touch() -> None:
+    """A page that has a timed fragment runs again as soon as it has reconnected. Others wait for a click."""
+
+
+def _follow_operations() -> None:
+    waiting = courier.inbox().then
+    while waiting:
+        st.session_state.update(waiting[0].state or {})
+        if (then := waiting.pop(0)).round_id:
+            go_to_round(then.round_id, then.point_id)
 
 
 def show_fault(error: Exception) -> bool:

@@ -1,68 +1,66 @@
 """Starting a round from the page, and saying first where the text goes and what it may cost."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from debate.errors import Refused
 from debate.jobs.request import Request, new_round_id
-from debate.service import run
+from debate.service import memory, run
 from debate.service.app import Viewer
 from debate.text.words import counted
 from debate.ui.jobs import all_screens
-from debate.ui.kit import look
 from debate.ui.kit.text import dollars
 from debate.ui.kit.widgets import go_to_round, refusals
 
+FIRST_SCREEN = "first"
 
-def start_button(
-    viewer: Viewer,
-    label: str,
-    request: Request,
-    name: str,
-    last_look: Callable[[Request], Request] | None = None,
-    place: DeltaGenerator | None = None,
-) -> None:
-    """The id is chosen before the click, so a double click starts one round. A refusal shows here, not in `place`."""
-    round_id = st.session_state.setdefault(f"starts-{name}", new_round_id())
+
+def start_button(label: str, name: str, **options: Any) -> bool:
+    """True from the click until `start` has dealt with it, even if that run is cut short."""
     pressed = f"pressed-{name}"
-    (place or st).button(
-        label, type="primary", key=f"start-{name}", on_click=st.session_state.update, args=({pressed: True},)
-    )
-    if st.session_state.get(pressed):
-        with refusals():
-            try:
-                request = replace(request, id=round_id)
-                run.start(viewer, last_look(request) if last_look else request)
-            finally:
-                st.session_state[pressed] = False
-            st.session_state.setdefault("started", {})[round_id] = name
-            go_to_round(round_id)
+    if st.button(label, key=f"start-{name}", **{"type": "primary", **options}):
+        st.session_state[pressed] = True
+    return bool(st.session_state.get(pressed))
+
+
+def start(viewer: Viewer, request: Request, name: str) -> None:
+    """The id stays the same until the round is on screen, so a double click starts one round."""
+    round_id = st.session_state.setdefault(f"starts-{name}", new_round_id())
+    with refusals():
+        try:
+            run.start(viewer, replace(request, id=round_id))
+        finally:
+            st.session_state[f"pressed-{name}"] = False
+        st.session_state.setdefault("started", {})[round_id] = name
+        go_to_round(round_id)
 
 
 def arrived(round_id: str) -> None:
-    """Once its round is on screen, a start button may begin another."""
+    """Once its round is on screen, a start button may begin another, and the first screen is empty again."""
     if name := st.session_state.get("started", {}).pop(round_id, None):
         st.session_state.pop(f"starts-{name}", None)
+        st.session_state["empty the boxes"] = name == FIRST_SCREEN
 
 
-def show_destination(viewer: Viewer, request: Request) -> None:
+def destination(viewer: Viewer, request: Request, priced: bool = True) -> str:
     settings = viewer.app.settings
     kept = f"for {counted(settings.retention_days, 'day')}" if settings.retention_days else "until you delete it"
     if not viewer.has_model and (job := run.jobs(viewer).get(request.job)) and job.needs_model:
-        look.note("This job needs an AI model, and none is set up. You can add your own key under Privacy.")
-        return
+        return "This job needs an AI model, and none is set up. You can add your own key under Privacy."
     if request.checklist or not viewer.has_model:
-        look.note(f"Checklist (no AI): your text stays on this server, and is kept {kept}.")
-        return
+        return f"Checklist (no AI): your text stays on this server, and is kept {kept}."
     payer = " on your own key" if viewer.api_key else ""
     sentence = f"Your text goes to {settings.destination}{payer}, and is kept on this server {kept}."
+    if not priced:
+        return sentence
+    if told := memory.recall(viewer).in_brief:
+        sentence += f" {told} too: see them under Reviewers."
     with suppress(Refused):  # Starting gives the reason.
         forecast = run.forecast(viewer, request)
         if forecast.most_usd:
             more = ", more if they need to argue further" * all_screens()[request.job].may_argue_on(viewer, request)
             sentence += f" Estimated cost: {dollars(forecast.likely_usd)}{more}."
-    look.note(sentence)
+    return sentence

@@ -5,13 +5,15 @@ from dataclasses import replace
 import streamlit as st
 
 from debate.core.spec import LONGEST_SPEC
-from debate.jobs.request import DEFAULT_JOB, Request
+from debate.jobs.request import Request
 from debate.service import read, run
 from debate.service.app import Viewer
 from debate.ui.jobs import all_screens
+from debate.ui.kit import look
 from debate.ui.kit.text import html
-from debate.ui.start.button import show_destination, start_button
+from debate.ui.start.button import FIRST_SCREEN, destination, start, start_button
 from debate.ui.start.examples import show_examples
+from debate.ui.start.spec_box import SPEC
 
 JOB = "job"
 """The key of the selector."""
@@ -19,40 +21,48 @@ JOB = "job"
 
 def show_composer(viewer: Viewer) -> None:
     jobs = run.jobs(viewer)
+    if st.session_state.pop("empty the boxes", False):  # One spec's background must not go unseen with the next.
+        st.session_state.update({SPEC: "", "background": "", "uploaded": None, "paste read": None, "looks like": None})
     with st.container(key="narrow"):
-        job = jobs.get(st.session_state.get(JOB, ""), jobs[DEFAULT_JOB])
-        screens = all_screens()[job.name]
         st.title("Spec Debate", anchor=False)
-        st.html(f'<p class="sd-lead">{html(job.pitch)}</p>')
-        with st.container():
-            request = screens.compose(viewer)
+        lead, boxes = st.empty(), st.container()
         with st.container(horizontal=True, vertical_alignment="center"):
             button = st.container(horizontal=True, vertical_alignment="center")
             settings = st.container(key="quiet", horizontal=True, vertical_alignment="center", width="content")
         with settings:
-            st.selectbox(
+            name = st.selectbox(
                 "What to do",
                 list(jobs),
-                format_func=lambda name: jobs[name].label,
+                format_func=lambda job: jobs[job].label,
                 key=JOB,
                 label_visibility="collapsed",
                 persist_state="session",
+                bind="query-params",
                 filter_mode=None,
                 width=230,
             )
+        screens = all_screens()[name]
+        lead.html(f'<p class="sd-lead">{html(jobs[name].pitch)}</p>')
+        with boxes:
+            request = screens.compose(viewer)
+        with settings:
             request = _with_options(viewer, request)
+        with button:
+            pressed = start_button(screens.button, FIRST_SCREEN)
         with st.container():
-            start_button(
-                viewer, screens.button, request, "first", lambda request: _linked(viewer, request), place=button
-            )
-        show_destination(viewer, request)
+            _start_or_ask(viewer, request, pressed)
+        look.note(destination(viewer, request))
         show_examples(viewer, screens.takes_spec)
 
 
 def _with_options(viewer: Viewer, request: Request) -> Request:
     if not run.jobs(viewer)[request.job].reviews:
         return request
-    with st.popover("Options", type="tertiary"):
+    with st.popover(
+        "Options (background added)" if st.session_state.get("background") else "Options",
+        key="options",
+        type="tertiary",
+    ):
         background = st.text_area(
             "Background (optional)",
             key="background",
@@ -65,12 +75,25 @@ def _with_options(viewer: Viewer, request: Request) -> Request:
     return replace(request, background=background or None, checklist=checklist)
 
 
-def _linked(viewer: Viewer, request: Request) -> Request:
-    """A spec that she edited elsewhere and pasted back goes on from its last round."""
-    if not run.jobs(viewer)[request.job].reviews or len(request.spec) > LONGEST_SPEC:
-        return request
-    earlier = read.earlier_draft(viewer, request.spec)
-    if earlier is None or earlier.id == request.id:
-        return request
-    st.session_state["recognised"] = request
-    return replace(request, after=earlier.id)
+def _start_or_ask(viewer: Viewer, request: Request, pressed: bool) -> None:
+    """Two specs on one template look as alike as two drafts of one, so only she can say which this is."""
+    state = st.session_state
+    if pressed:
+        reviews = run.jobs(viewer)[request.job].reviews and len(request.spec) <= LONGEST_SPEC
+        earlier = read.earlier_draft(viewer, request.spec) if reviews else None
+        if not earlier or earlier.id == state.get(f"starts-{FIRST_SCREEN}"):
+            start(viewer, request, FIRST_SCREEN)
+            return
+        state["looks like"], state[f"pressed-{FIRST_SCREEN}"] = (request.spec, earlier.id, earlier.title), False
+    spec, earlier_id, title = state.get("looks like") or (None, "", "")
+    if spec != request.spec:
+        return
+    with st.container(border=True):
+        st.html(f'<p dir="auto"><b>Is this a new draft of “{html(title)}”?</b> If so, your decisions carry over.</p>')
+        with st.container(horizontal=True):
+            same, other = (
+                st.button("Yes, go on with that spec", type="primary"),
+                st.button("No, it is a different spec"),
+            )
+        if same or other:
+            start(viewer, replace(request, after=earlier_id if same else None), FIRST_SCREEN)

@@ -71,7 +71,7 @@ def test_a_dismissed_point_stays_away_when_a_blank_beside_it_is_filled(offline, 
     decide.decide(offline, first.id, blank.id, "answer", answer)
     decide.decide(offline, first.id, other.id, "dismiss")
     update_spec(offline, first.id)
-    second = play(offline, read.finished(offline, first.id).revised_spec, after=first.id)
+    second = play(offline, read.finished(offline, first.id).current_text, after=first.id)
     assert [(point.id, point.status) for point in second.observations] == [(blank.id, "fixed"), (other.id, "dismissed")]
 
 

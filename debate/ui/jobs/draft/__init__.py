@@ -3,18 +3,19 @@
 import streamlit as st
 
 from debate.core.round import Round
-from debate.core.spec import checked_note
 from debate.errors import Refused
 from debate.jobs.draft.shapes import APPROVE, DECLINE, outcome_of
 from debate.jobs.request import Request
-from debate.service import decide, read, run
+from debate.service import read, run
 from debate.service.app import Viewer
 from debate.text.words import without_markdown
+from debate.ui.desk import view
+from debate.ui.desk.courier import operation
 from debate.ui.jobs import Screens
 from debate.ui.jobs.draft.parts import show_canvas
 from debate.ui.jobs.draft.result import show_result
 from debate.ui.kit.text import html
-from debate.ui.kit.widgets import action, bound
+from debate.ui.round import operations
 
 _KINDS = {"spec": "A feature spec", "page": "A landing page"}
 _EDITED = "edited fix"
@@ -36,11 +37,11 @@ def compose(_: Viewer) -> Request:
             default="spec",
             required=True,
             format_func=_KINDS.__getitem__,
-            key="draft-kind",
+            key="kind",
             label_visibility="collapsed",
-            persist_state="session",
+            bind="query-params",
         )
-        sketching = st.toggle("Draw a sketch", key="draft-sketching", persist_state="session")
+        sketching = st.toggle("Draw a sketch", key="sketch", bind="query-params")
         referring = st.toggle("Add a reference image", key="draft-referring", persist_state="session")
     files = {}
     with st.container():
@@ -54,37 +55,37 @@ def compose(_: Viewer) -> Request:
     return Request(idea, "draft", inputs={"kind": kind}, files=files)
 
 
-def show_fix(viewer: Viewer, round_: Round) -> None:
-    """Her edit is saved as she makes it, so a reload does not lose it."""
+@operation
+def answer_fix(viewer: Viewer, round_id: str, approved: bool) -> None:
+    round_ = read.state(viewer, round_id).round
+    proposed = ruling.fix.strip() if (ruling := outcome_of(round_).ruling) else ""
+    fix = str(round_.marks.get(_EDITED, proposed)).strip()
+    if approved and not fix:
+        raise Refused("The fix is empty. Write one, or decline it.")
+    run.resume(viewer, round_id, DECLINE if not approved else APPROVE if fix == proposed else fix)
+
+
+def fix_form(round_: Round) -> str:
+    """Her edit is saved as she makes it."""
     if not (ruling := outcome_of(round_).ruling):
-        return
-
-    def approve() -> None:
-        fix = str(read.open_round(viewer, round_.id).marks.get(_EDITED, ruling.fix)).strip()
-        if not fix:
-            raise Refused("The fix is empty. Write one, or decline it.")
-        run.resume(viewer, round_.id, APPROVE if fix == ruling.fix.strip() else fix)
-
-    with st.container(border=True, key="fix"):
-        problem, fixing = st.columns(2, gap="medium")
-        quote = f"<blockquote>“{html(without_markdown(ruling.quote))}”</blockquote>" if ruling.quote else ""
-        problem.html(
-            '<div class="sd-card" dir="auto"><p class="sd-note">Two critics read version 1. The judge picked this.</p>'
-            f"<h3>{html(ruling.problem)}</h3><p>{html(ruling.why)}</p>{quote}</div>"
-        )
-        stored = str(round_.marks.get(_EDITED, ruling.fix))
-        key = bound(
-            f"fix-{round_.id}", stored, lambda text: decide.mark(viewer, round_.id, _EDITED, checked_note(text))
-        )
-        fixing.text_area("The fix. Change it if you like", stored, key=key, height="content")
-        with fixing.container(horizontal=True):
-            st.button("Approve the fix", type="primary", on_click=action(approve))
-            st.button("Decline", on_click=action(run.resume, viewer, round_.id, DECLINE))
+        return ""
+    quote = f"<blockquote>“{html(without_markdown(ruling.quote))}”</blockquote>" if ruling.quote else ""
+    saved = view.saved(operations.set_mark, "value", round_id=round_.id, name=_EDITED)
+    box = view.box("The fix. Change it if you like", str(round_.marks.get(_EDITED, ruling.fix)), saved)
+    buttons = view.actions(
+        view.button("Approve the fix", answer_fix, "sd-primary", round_id=round_.id, approved=True),
+        view.button("Decline", answer_fix, round_id=round_.id, approved=False),
+    )
+    return (
+        '<div class="sd-panel sd-card sd-ruling" dir="auto">'
+        '<p class="sd-note">Two critics read version 1. The judge picked this.</p>'
+        f"<h3>{html(ruling.problem)}</h3><p>{html(ruling.why)}</p>{quote}{box}{buttons}</div>"
+    )
 
 
 SCREENS = Screens(
     compose=compose,
     button="Start drafting",
     result=show_result,
-    question=show_fix,
+    question=fix_form,
 )

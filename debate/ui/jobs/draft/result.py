@@ -1,24 +1,31 @@
 """A draft's versions, what changed between them, and the alternatives that were written."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
 from debate.core.round import Round
 from debate.core.turns import Turn
+from debate.errors import NotFound
 from debate.jobs.draft import shapes
 from debate.jobs.draft.exports import ASSUMPTION, version_of
 from debate.jobs.draft.shapes import Outcome, PageSection, Plan, SpecSection, Version
 from debate.jobs.request import Request
+from debate.service import decide, read, run
 from debate.service.app import Viewer
 from debate.text.diff import stretches
 from debate.text.markdown import to_html
 from debate.text.words import counted, without_markdown
+from debate.ui.desk import view
+from debate.ui.desk.courier import Then, operation
 from debate.ui.jobs.draft.parts import show_page
 from debate.ui.kit import look
 from debate.ui.kit.text import file_name, html, plain
 from debate.ui.round.changes import diff_html
-from debate.ui.start.button import start_button
+from debate.ui.round.operations import new_id
+from debate.ui.start.button import start, start_button
 
 _WIDTHS = {"Wide": "100%", "Phone": "390px"}
 
@@ -55,7 +62,8 @@ def _show_what_was_seen(viewer: Viewer, round_: Round, plan: Plan | None) -> Non
         look.note(f"What the lead saw in your sketch or picture: {plan.images_show}")
     elif lead.status == "failed" and not viewer.share:
         request = Request(round_.spec, "draft", inputs={"kind": shapes.kind_of(round_)})
-        start_button(viewer, "Draft from my words alone", request, f"words-{round_.id}")
+        if start_button("Draft from my words alone", f"words-{round_.id}"):
+            start(viewer, request, f"words-{round_.id}")
 
 
 def _show_difference(outcome: Outcome) -> None:
@@ -93,11 +101,12 @@ def _show_version(viewer: Viewer, round_: Round, plan: Plan, versions: Sequence[
                 "Width", list(_WIDTHS), default="Wide", required=True, key="page-width", label_visibility="collapsed"
             )
         st.space("stretch")
-        if not page and not viewer.share:
-            start_button(viewer, "Review this spec", Request(document), f"review-{round_.id}")
-        label, ending, kind = ("page", "html", "text/html") if page else ("spec", "md", "text/markdown")
-        name = file_name(plan.title, f"-v{number}.{ending}")
-        st.download_button(f"Download {label}", document, name, kind, on_click="ignore", icon=":material/download:")
+        label, ending = ("page", "html") if page else ("spec", "md")
+        file = view.File(file_name(plan.title, f"-v{number}.{ending}"), document)
+        buttons = _review_button(round_, number) * (not page and not viewer.share) + view.download(
+            f"Download {label}", "draft"
+        )
+        view.show(f"draft {round_.id}", view.actions(buttons), {"draft": lambda: file}, width="content")
     if page:
         show_page(document, f"Preview of version {number}", f"preview-{round_.id}", width=_WIDTHS[width])
         look.note("Before you publish it, check every claim, add the pictures and give the buttons somewhere to go.")
@@ -105,6 +114,22 @@ def _show_version(viewer: Viewer, round_: Round, plan: Plan, versions: Sequence[
     if assumed := document.count(ASSUMPTION):
         look.note(f"{counted(assumed, 'line is', 'lines are')} marked as assumed: not in your idea, so yours to check.")
     st.html(f'<div class="sd-spec sd-drafted" dir="auto">{to_html(document)}</div>')
+
+
+def _review_button(round_: Round, version: int) -> str:
+    label = "Open its review" if round_.marks.get(f"review of version {version}") else "Review this spec"
+    return view.button(label, review_draft, "sd-primary", round_id=round_.id, version=version)
+
+
+@operation
+def review_draft(viewer: Viewer, round_id: str, version: int) -> Then:
+    """Each version is reviewed once, however often she comes back to it."""
+    round_, mark = read.state(viewer, round_id).round, f"review of version {version}"
+    with suppress(NotFound):
+        return Then(round_id=read.state(viewer, str(round_.marks.get(mark, ""))).spec_rounds[-1])
+    review_id = run.start(viewer, Request(shapes.outcome_of(round_).versions[version - 1].document, id=new_id(viewer)))
+    decide.mark(replace(viewer, receipt=""), round_id, mark, review_id)
+    return Then(round_id=review_id)
 
 
 def _show_alternatives(round_: Round, plan: Plan, outcome: Outcome, turns: Sequence[Turn]) -> None:

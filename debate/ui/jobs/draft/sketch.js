@@ -1,4 +1,7 @@
 // The shapes live in the page's session, so a drawing outlasts the canvas being taken off the screen.
+// The tab keeps them too, for a reload.
+const KEPT = "spec-debate-sketch";
+
 export default function ({ parentElement: root, data, setStateValue }) {
   const canvas = root.querySelector("canvas");
   if (canvas.onpointerdown) return;
@@ -28,6 +31,7 @@ export default function ({ parentElement: root, data, setStateValue }) {
   function keep(changed) {
     [shapes, drawing] = [changed, null];
     draw();
+    try { sessionStorage.setItem(KEPT, JSON.stringify(shapes)); } catch {}
     setStateValue("sketch", { shapes, png: shapes.length ? canvas.toDataURL("image/png").split(",")[1] : "" });
   }
 
@@ -67,10 +71,13 @@ export default function ({ parentElement: root, data, setStateValue }) {
   for (const button of tools) {
     button.onclick = () => {
       tool = button.dataset.tool;
-      tools.forEach((each) => each.setAttribute("aria-pressed", each === button));
+      tools.forEach((other) => other.setAttribute("aria-pressed", other === button));
     };
   }
   root.querySelector("#undo").onclick = () => keep(shapes.slice(0, -1));
   root.querySelector("#clear").onclick = () => keep([]);
-  draw();
+  let stored = [];
+  try { stored = JSON.parse(sessionStorage.getItem(KEPT)) ?? []; } catch {}
+  if (!shapes.length && stored.length) keep(stored);
+  else draw();
 }

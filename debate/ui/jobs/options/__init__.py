@@ -6,13 +6,16 @@ from debate.core.observations import Observation
 from debate.core.round import Round
 from debate.jobs import results
 from debate.jobs.options.scores import final_decision
-from debate.jobs.request import Request, new_round_id
+from debate.jobs.request import Request
+from debate.service import read
 from debate.service.app import Viewer
+from debate.ui.desk import view
+from debate.ui.desk.courier import Then, operation
 from debate.ui.jobs import Screens
 from debate.ui.jobs.options import actions
 from debate.ui.jobs.options.result import show_result
 from debate.ui.kit.text import html
-from debate.ui.kit.widgets import go_to_round, refusals
+from debate.ui.round.operations import new_id
 
 _HINTS = ("Text a reminder the day before", "Take a deposit at booking", "Optional", "Optional")
 
@@ -45,21 +48,25 @@ def compose(viewer: Viewer) -> Request:
     )
 
 
-def on_card(viewer: Viewer, round_: Round, point: Observation) -> None:
-    name = f"{round_.id}-{point.id}"
+@operation
+def debate_point(viewer: Viewer, round_id: str, point_id: str) -> Then:
+    """Once a card has a debate, this opens it."""
+    round_ = read.state(viewer, round_id).round
+    debate = actions.debate_of(viewer, round_, round_.observation(point_id))
+    return Then(round_id=debate.id if debate else actions.debate_card(viewer, round_id, point_id, new_id(viewer)))
+
+
+def on_card(viewer: Viewer, round_: Round, point: Observation) -> str:
+    here = {"round_id": round_.id, "point_id": point.id}
     if debate := actions.debate_of(viewer, round_, point):
-        if st.button("Open the debate", key=f"debated-{name}", type="tertiary"):
-            go_to_round(debate.id)
         decision = final_decision(debate)
-        hers = f"<br><b>You chose:</b> {html(decision.choice)}" if decision else ""
-        st.html(f'<p class="sd-said sd-debated"><b>Debated.</b> {html(results.headline(debate))}{hers}</p>')
-    elif point.status in ("open", "waiting") and actions.can_debate(viewer, round_, point):
-        # The id is chosen before the click, so a double click starts one round.
-        new_id = st.session_state.setdefault(f"debates-{name}", new_round_id())
+        hers = f" <b>You chose:</b> {html(decision.choice)}" if decision else ""
+        opening = view.button("Open the debate", debate_point, "sd-quiet", **here)
+        return f'<p class="sd-said"><b>Debated.</b> {html(results.headline(debate))}{hers} {opening}</p>'
+    if point.status in ("open", "waiting") and actions.can_debate(viewer, round_, point):
         told = "One AI advocate argues for each option, and a judge scores them. The result comes back to this card."
-        if st.button("Debate this", key=f"debate-{name}", type="tertiary", help=told):
-            with refusals():
-                go_to_round(actions.debate_card(viewer, round_.id, point.id, new_id))
+        return f'<span title="{told}">{view.button("Debate this", debate_point, "sd-quiet", **here)}</span>'
+    return ""
 
 
 SCREENS = Screens(

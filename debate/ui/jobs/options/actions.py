@@ -71,16 +71,27 @@ def weigh(viewer: Viewer, round_id: str, changes: Mapping[str, int]) -> None:
 
 
 def settle(viewer: Viewer, round_id: str, choice: str, reason: str = "") -> None:
-    """Record her own decision beside the verdict. A new choice is also accepted on the card that it came from."""
+    """Record her own decision beside the verdict. A new choice is also accepted on the card that it came from.
+
+    An empty choice withdraws it, there too.
+    """
     with changing(viewer, round_id) as opened:
         if opened.round.format != "options":
             raise Refused("This round is not a choice between options.")
         decision = FinalDecision(choice=checked_note(choice), reason=checked_note(reason))
-        if not decision.choice:
-            raise Refused("Choose an option, or write your own.")
         before, origin = scores.final_decision(opened.round), scores.choice_of(opened.round).origin
-        if decision != before:
-            opened.append(Marked(name=scores.DECISION, value=decision.model_dump()))
-    if origin and (not before or before.choice != decision.choice):
-        with suppress(NotFound):  # She may have deleted that round.
+        if decision != (before or FinalDecision(choice="")):
+            opened.append(Marked(name=scores.DECISION, value=decision.model_dump() if decision.choice else None))
+    if not origin or decision.choice == (before.choice if before else ""):
+        return
+    with suppress(NotFound):  # She may have deleted that round.
+        if decision.choice:
             decide.decide(viewer, origin.round, origin.observation, "accept", decision.choice)
+        elif before and is_on_card(viewer, origin, before.choice):
+            decide.decide(viewer, origin.round, origin.observation, "open")
+
+
+def is_on_card(viewer: Viewer, origin: Origin, choice: str) -> bool:
+    """She may have changed her mind on the card since."""
+    card = read.state(viewer, origin.round).round.observation(origin.observation)
+    return card.status in ("accepted", "fixed") and card.resolution == choice

@@ -1,7 +1,6 @@
 """The scores, her weights and her own decision, with the argument one click away."""
 
 from contextlib import suppress
-from functools import partial
 
 import streamlit as st
 
@@ -21,11 +20,13 @@ from debate.jobs.options.scores import (
 from debate.service import read
 from debate.service.app import Viewer
 from debate.text.markdown import to_html
+from debate.ui.desk import view
+from debate.ui.desk.courier import operation
 from debate.ui.jobs.options import actions
 from debate.ui.kit import look
-from debate.ui.kit.text import file_name, html, plain
+from debate.ui.kit.text import file_name, html
 from debate.ui.kit.verdict import show_verdict
-from debate.ui.kit.widgets import bound, go_to_round
+from debate.ui.round.operations import open_round
 
 
 def show_result(viewer: Viewer, round_: Round) -> None:
@@ -41,7 +42,7 @@ def show_result(viewer: Viewer, round_: Round) -> None:
             st.html(f'<div class="sd-prose" dir="auto">{to_html(reasons(table))}</div>')
     else:
         look.note("The judge scores the options once every advocate has been heard.")
-        _show_way_back(viewer, round_)
+        view.show(f"back {round_.id}", _way_back(viewer, round_))
     if any(turn.done for turn in round_.turns):
         with st.expander("The case for each option", expanded=not table):
             _show_cases(round_)
@@ -63,16 +64,26 @@ def _show_scores(viewer: Viewer, round_: Round, table: Table) -> None:
         look.note("Weights: " + ", ".join(f"{name} {table.weights[name]}" for name in CRITERIA) + ".")
         return
 
-    def save(name: str, weight: int) -> None:
-        actions.weigh(viewer, round_.id, {name: weight})
+    sliders = "".join(
+        f'<label class="sd-field">{name.capitalize()}: {table.weights[name]}'
+        f'<input type="range" min="0" max="{HEAVIEST}" value="{table.weights[name]}" '
+        f"{view.saved(weigh_criterion, 'weight', round_id=round_.id, name=name)}></label>"
+        for name in CRITERIA
+    )
+    lead = '<p class="sd-subhead"><b>How much does each count?</b> The totals follow at once, with no AI call.</p>'
+    view.show(f"weights {round_.id}", f'{lead}<div class="sd-weights">{sliders}</div>')
 
-    st.html('<p class="sd-subhead"><b>How much does each count?</b> The totals follow at once, with no AI call.</p>')
-    for column, name in zip(st.columns(len(CRITERIA), gap="medium"), CRITERIA, strict=True):
-        weight = table.weights[name]
-        # The last criterion that counts cannot be switched off.
-        least = int(weight == sum(table.weights.values()))
-        key = bound(f"weight-{round_.id}-{name}", weight, partial(save, name))
-        column.slider(name.capitalize(), least, HEAVIEST, weight, key=key)
+
+@operation
+def weigh_criterion(viewer: Viewer, round_id: str, name: str, weight: int) -> None:
+    actions.weigh(viewer, round_id, {name: weight})
+
+
+@operation
+def settle_choice(viewer: Viewer, round_id: str, choice: str | None = None, reason: str | None = None) -> None:
+    """What is not given stays as it is."""
+    now = final_decision(read.state(viewer, round_id).round) or FinalDecision(choice="")
+    actions.settle(viewer, round_id, now.choice if choice is None else choice, now.reason if reason is None else reason)
 
 
 def _bar(table: Table, row: Row) -> str:
@@ -99,68 +110,52 @@ def _cells(table: Table, row: Row) -> str:
 
 def _show_decision(viewer: Viewer, round_: Round) -> None:
     decision = final_decision(round_)
-    with st.container(border=True):
-        if viewer.share:
-            told = (
-                f"<p><b>{html(decision.choice)}</b></p><p>{html(decision.reason)}</p>" if decision else "Not made yet."
-            )
-            st.html(f'<div class="sd-card"><h3>The author’s decision</h3>{told}</div>')
-        else:
-            _ask_decision(viewer, round_, decision)
-    name = file_name(round_.title, ".zip")
-    st.download_button(
-        "Download all as a zip",
-        lambda: as_zip(round_),
-        name,
-        "application/zip",
-        on_click="ignore",
-        icon=":material/download:",
-    )
+    if viewer.share:
+        told = f"<p><b>{html(decision.choice)}</b></p><p>{html(decision.reason)}</p>" if decision else "Not made yet."
+        inner = f"<h3>The author’s decision</h3>{told}"
+    else:
+        inner = _decision_form(viewer, round_, decision)
+    buttons = view.actions(_way_back(viewer, round_), view.download("Download all as a zip", "zip"))
+    offers = {"zip": lambda: view.File(file_name(round_.title, ".zip"), as_zip(round_))}
+    view.show(f"decision {round_.id}", f'<div class="sd-panel sd-card">{inner}</div>{buttons}', offers)
 
 
-def _ask_decision(viewer: Viewer, round_: Round, decision: FinalDecision | None) -> None:
-    choice = choice_of(round_)
-    chosen, reason = (decision.choice, decision.reason) if decision else (None, "")
-
-    def save(**change: str) -> None:
-        now = final_decision(read.open_round(viewer, round_.id)) or FinalDecision(choice="")
-        actions.settle(viewer, round_.id, **now.but(**change).model_dump())
-
-    def pick(text: str | None) -> None:
-        if text and text.strip():
-            save(choice=text)
-
-    card = f" It is also accepted on the card {choice.origin.observation}." if choice.origin else ""
-    st.html(
-        '<div class="sd-card"><h3>Your decision</h3>'
-        f'<p class="sd-note">The verdict is advice. Your choice is saved apart from it.{html(card)}</p></div>'
-    )
-    listed = chosen if chosen in choice.options else None
-    st.radio(
-        "Your decision",
-        choice.options,
-        choice.options.index(listed) if listed else None,
-        plain,
-        key=bound(f"final-{round_.id}", listed, pick),
-        label_visibility="collapsed",
-        width="stretch",
-    )
-    own = "" if listed else chosen or ""
-    key = bound(f"final-own-{round_.id}", own, pick)
-    st.text_input("Or something else", own, key=key)
+def _decision_form(viewer: Viewer, round_: Round, decision: FinalDecision | None) -> str:
+    options, chosen = choice_of(round_).options, decision.choice if decision else ""
+    picked = f'name="final" {view.saved(settle_choice, "choice", round_id=round_.id)}'
+    parts = [
+        f'<h3>Your decision</h3><p class="sd-note">The verdict is advice. {_card_says(viewer, round_, chosen)}</p>'
+    ]
+    parts += [view.tick(option, option == chosen, picked, "radio", option) for option in options]
+    own = view.saved(settle_choice, "choice", round_id=round_.id, reason=None)
+    parts.append(view.line("Or something else", "" if chosen in options else chosen, own))
     if decision:
-        key = bound(f"final-reason-{round_.id}", reason, lambda text: save(reason=text))
-        st.text_area("Why (optional)", reason, key=key, height="content")
-        look.note("Saved.")
-    _show_way_back(viewer, round_)
+        parts.append(
+            view.box("Why (optional)", decision.reason, view.saved(settle_choice, "reason", round_id=round_.id))
+        )
+        parts.append(
+            view.actions(view.button("Withdraw my choice", settle_choice, "sd-quiet", round_id=round_.id, choice=""))
+        )
+    return "".join(parts)
 
 
-def _show_way_back(viewer: Viewer, round_: Round) -> None:
-    if not viewer.share and (origin := choice_of(round_).origin):
-        with suppress(NotFound):
-            read.open_round(viewer, origin.round)
-            if st.button("Back to your spec", icon=":material/arrow_back:"):
-                go_to_round(origin.round)
+def _card_says(viewer: Viewer, round_: Round, chosen: str) -> str:
+    with suppress(NotFound):
+        if round_.origin and not chosen:
+            return "Your choice will also be accepted on the card that this came from."
+        if round_.origin and actions.is_on_card(viewer, round_.origin, chosen):
+            return "Your choice is also accepted on the card that this came from."
+        if round_.origin:
+            return "You have since decided otherwise on the card that this came from."
+    return "Your choice is saved apart from it."
+
+
+def _way_back(viewer: Viewer, round_: Round) -> str:
+    with suppress(NotFound):
+        if not viewer.share and (origin := round_.origin):
+            latest = read.state(viewer, origin.round).spec_rounds[-1]
+            return view.button("Back to your spec", open_round, round_id=latest, point_id=origin.observation)
+    return ""
 
 
 def _show_cases(round_: Round) -> None:

@@ -1,0 +1,79 @@
+"""What the holder of one person's link may do: read that person's questions, and answer them."""
+
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from debate.core import progress
+from debate.core.events import Suggested
+from debate.core.observations import Observation, Option, Suggestion
+from debate.core.round import Round
+from debate.core.spec import checked_note
+from debate.errors import NotFound, OverLimit, Refused
+from debate.service import read
+from debate.service.access import changing
+from debate.service.app import Viewer
+from debate.service.share import GONE
+from debate.store import links, rounds
+from debate.store.links import Link
+
+LONGEST_ANSWER = 2000
+_MOST_A_MINUTE, _MOST_A_QUESTION = 20, 10
+
+
+class Question(NamedTuple):
+    """All of a point that the link shows."""
+
+    id: str
+    question: str
+    why: str
+    passages: tuple[str, ...]
+    options: tuple[Option, ...]
+    sent: list[Suggestion]
+
+
+def questions(viewer: Viewer, token: str) -> tuple[str, list[Question]]:
+    """Who is asked, and what is still waited for."""
+    link, owner, round_id = _opened(viewer, token)
+    return link.name, [
+        Question(
+            point.id,
+            point.question or point.title,
+            point.title if point.question else point.text * (point.text != point.title),
+            point.quotes,
+            point.rules,
+            [suggestion for suggestion in point.new_suggestions if suggestion.asked == link.person],
+        )
+        for point in _waiting_on(read.state(owner, round_id).round, link)
+    ]
+
+
+def answer(viewer: Viewer, token: str, point_id: str, text: str, name: str) -> None:
+    link, owner, round_id = _opened(viewer, token)
+    text, name = checked_note(text, LONGEST_ANSWER), " ".join(checked_note(name, 80).split()) or link.name
+    if not text:
+        raise Refused("Write your answer first.")
+    with changing(owner, round_id) as opened:
+        if not (point := next((point for point in _waiting_on(opened.round, link) if point.id == point_id), None)):
+            raise NotFound("This question is no longer open, so your answer was not sent.")
+        sent = [
+            said.at for other in opened.round.observations for said in other.suggestions if said.asked == link.person
+        ]
+        if sum(at > datetime.now(UTC) - timedelta(minutes=1) for at in sent) >= _MOST_A_MINUTE:
+            raise OverLimit("That is a lot of answers at once. Wait a minute, then send this again.")
+        if len(point.new_suggestions) >= _MOST_A_QUESTION:
+            raise OverLimit(f"This question has {_MOST_A_QUESTION} answers already. Write to the author directly.")
+        opened.append(Suggested(observation=point.id, text=text, name=name, asked=link.person))
+
+
+def _opened(viewer: Viewer, token: str) -> tuple[Link, Viewer, str]:
+    """The link, the author as whom to read, and her spec's last round."""
+    with viewer.app.database.reading() as connection:
+        for link in links.find(connection, token=token):
+            if link.person and (round_id := rounds.latest(connection, link.owner, link.chain)):
+                return link, Viewer(viewer.app, link.owner, receipt=viewer.receipt), round_id
+    raise NotFound(GONE)
+
+
+def _waiting_on(round_: Round, link: Link) -> list[Observation]:
+    waiting = (point for point in progress.ranked(round_.observations) if point.status == "waiting")
+    return [point for point in waiting if point.decision and point.decision.who.casefold() == link.person]

@@ -1,0 +1,167 @@
+"""The server's side of the outbox."""
+
+import json
+import secrets
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from pkgutil import walk_packages
+from typing import Any, NamedTuple, TypeVar
+
+import streamlit as st
+from pydantic import BaseModel, Field, ValidationError, validate_call
+from streamlit.components.v2.types import ComponentRenderer
+
+import debate.ui
+from debate.engine.runner import log_fault
+from debate.errors import Refused, Unavailable
+from debate.service.access import AlreadyDone
+from debate.service.app import Viewer
+
+Handler = TypeVar("Handler", bound=Callable[..., "Then | None"])
+OUR_FAULT = "Something went wrong on our side. All that was saved before is safe."
+_SCRIPTS = ("desk/outbox.js", "desk/views.js", "desk/controls.js", "round/card.js", "round/board.js")
+_LOADER = """
+export default function () {}
+const early = window.specDebate?.early ?? []
+window.specDebate = { draw }
+early.forEach(draw)
+"""
+_VIEW = """
+export default function (component) {
+  window.specDebate ??= { early: [], draw(waiting) { this.early.push(waiting) } }
+  window.specDebate.draw(component)
+}
+"""
+_REMEMBERED = 200
+_operations: dict[str, Callable[..., "Then | None"]] = {}
+
+
+class Then(NamedTuple):
+    """What the page does once an operation is done."""
+
+    state: dict[str, object] | None = None
+    """Goes into session state, such as the tab to open."""
+    round_id: str = ""
+    """The round to go to."""
+    point_id: str = ""
+
+
+class Op(BaseModel):
+    id: str = Field(pattern=r"^[\w-]{1,60}$")
+    do: str = ""
+    args: dict[str, Any] = {}
+    view: str = ""
+    name: str = ""
+    """With `view`, the file that she asks for."""
+
+
+class _Post(BaseModel):
+    session: str
+    """A browser that reconnects repeats its last post, which may be long done. Only its first reader may act on it."""
+    ops: list[Op]
+
+
+@dataclass
+class Inbox:
+    session: str = field(default_factory=secrets.token_hex)
+    done: dict[str, str] = field(default_factory=dict)
+    """Each operation's refusal, or nothing."""
+    tick: int = 0
+    """When the last was carried out. A view that is older shows it by itself."""
+    wanted: list[Op] = field(default_factory=list)
+    delivered: set[tuple[str, object]] = field(default_factory=set)
+    posted: object = None
+    then: list[Then] = field(default_factory=list)
+    turn: threading.Lock = field(default_factory=threading.Lock)
+    """A run that has been cut short may still be at work."""
+
+
+def operation(handler: Handler) -> Handler:
+    """Lets the browser call `handler(viewer, **args)`. It draws nothing, and its use case checks the owner."""
+    _operations[name_of(handler)] = validate_call(config={"arbitrary_types_allowed": True, "defer_build": True})(
+        handler
+    )
+    return handler
+
+
+@cache
+def _all_operations() -> dict[str, Callable[..., "Then | None"]]:
+    """What waits in an outbox may be of a screen that this process has not drawn yet."""
+    for module in walk_packages(debate.ui.__path__, "debate.ui."):
+        import_module(module.name)
+    return _operations
+
+
+def name_of(handler: Callable[..., object]) -> str:
+    """An operation may wait in a browser across a release, so a name must keep its meaning."""
+    return handler.__name__
+
+
+def inbox() -> Inbox:
+    found: Inbox = st.session_state.setdefault("inbox", Inbox())
+    return found
+
+
+@cache
+def _library() -> ComponentRenderer:
+    scripts = (Path(__file__).parents[1].joinpath(name).read_text("utf-8") for name in _SCRIPTS)
+    return st.components.v2.component("desk_library", js="\n".join([*scripts, _LOADER]))
+
+
+@cache
+def _view() -> ComponentRenderer:
+    return st.components.v2.component("desk_view", js=_VIEW, isolate_styles=False)
+
+
+def load_library() -> None:
+    """It never changes, so the browser is sent it once."""
+    _library()(key="desk-library", height=0)
+
+
+def mount(key: str, data: dict[str, Any], **options: Any) -> None:
+    """As bytes, since Streamlit imports pandas to look at anything else."""
+    _view()(key=key, data=json.dumps(data).encode(), **options)
+
+
+def carry_out(viewer: Viewer) -> None:
+    """In the order in which she did them. While the database is away they stay in her outbox."""
+    box, posted = inbox(), st.session_state.get("courier", {}).get("post")
+    try:
+        post = _Post.model_validate(posted)
+    except ValidationError:
+        return
+    ops = post.ops if post.session == box.session else []
+    with box.turn:
+        box.wanted, box.posted = [op for op in ops if op.view], posted.get("at")
+        for op in ops:
+            if op.do and op.id not in box.done:
+                box.done[op.id], box.tick = _refusal_of(replace(viewer, receipt=op.id), op, box), time.time_ns() // 1000
+
+
+def _refusal_of(viewer: Viewer, op: Op, box: Inbox) -> str:
+    try:
+        if then := _all_operations()[op.do](viewer, **op.args):
+            box.then.append(then)
+    except AlreadyDone:
+        pass
+    except Unavailable:
+        raise
+    except Refused as refusal:
+        return str(refusal)
+    except Exception as error:
+        log_fault(error)
+        return OUR_FAULT
+    return ""
+
+
+def answer() -> None:
+    """Tell the browser what is done. Every run must, or the browser could not post."""
+    box = inbox()
+    done = dict(list(box.done.items())[-_REMEMBERED:])
+    said = {"session": box.session, "done": done, "tick": box.tick, "begun": [op.id for op in box.wanted]}
+    mount("courier", {"kind": "courier", **said}, height=0, on_post_change=lambda: None)

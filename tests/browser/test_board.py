@@ -1,0 +1,130 @@
+"""Deciding, on a round that has a group of each kind."""
+
+import pytest
+from playwright.sync_api import expect
+
+from debate.jobs.request import Request
+from debate.service import read, run
+from tests.support import samples
+from tests.support.rounds import hold, play
+from tests.support.screen import (
+    all_saved,
+    card,
+    choose,
+    csv_rows,
+    open_round,
+    press,
+    stands,
+)
+
+FIXES = """
+[SUGGESTION] minor: Quickly has no figure
+Quote: "The door should open quickly"
+Fix: The door opens as soon as the code is right.
+
+[SUGGESTION] minor: The code has no expiry
+Quote: "a 6-digit code"
+Fix: The code works for 3 days.
+
+[SUGGESTION] minor: Item is an odd heading
+Quote: "Item"
+Fix: Setting
+"""
+
+
+@pytest.fixture
+def round_id(server, her, model, page):
+    def chair(seen):
+        clash = {"rule": "PM-1.1", "other_rule": "QA-4.1", "reason": "The code dies first."}
+        return samples.chair(seen) | {"conflicts": [clash]}
+
+    model.answer(samples.QA, samples.QA_REPLY + FIXES)
+    model.answer(samples.CHAIR, chair)
+    open_round(page, server.url, round_id := play(her).id)
+    expect(card(page, "PM-1")).to_have_attribute("data-open", "")
+    return round_id
+
+
+def stored(page, her, round_id):
+    all_saved(page)
+    return {point.id: point.status for point in read.open_round(her, round_id).observations if point.decision}
+
+
+def test_a_round_is_decided_by_keyboard_alone(page, her, round_id):
+    order = page.locator(".sd-what").all_inner_texts()
+    page.keyboard.press("?")
+    expect(page.locator(".sd-keys")).to_contain_text("Take that option")
+    for key in "2a":
+        page.keyboard.press(key)
+    expect(page.get_by_role("button", name="Accept 3 fixes")).to_be_focused()
+    page.keyboard.press("a")
+    expect(card(page, "QA-1").locator(".sd-head")).to_be_focused()
+    for key in "adu":  # A question cannot be accepted.
+        page.keyboard.press(key)
+    stands(page, "QA-1", "open")
+    for key in "jkse":
+        page.keyboard.press(key)
+    page.keyboard.type("Ask a guard")
+    page.keyboard.press("Escape")
+    accepted = dict.fromkeys(["PM-1", "PM-2", "QA-2", "QA-3", "QA-4", "QA-5"], "accepted")
+    assert stored(page, her, round_id) == accepted | {"QA-1": "waiting"}
+    points = read.open_round(her, round_id)
+    assert [points.observation(name).resolution for name in ("PM-1", "QA-2")] == [
+        "Staff empty lockers after 3 days.",
+        "Ask a guard",
+    ]
+    assert page.locator(".sd-what").all_inner_texts() == order
+
+
+def test_only_the_fixes_that_she_sees_and_leaves_ticked_are_accepted(page, her, round_id):
+    page.get_by_label("Show").select_option("by QA Engineer")
+    expect(page.get_by_text("Filter on: 3 hidden")).to_be_visible()
+    press(page, "Review and accept")
+    expect(page.locator(".sd-fixes ins")).to_have_text(["The door opens as soon as the code is right.", "Setting"])
+    page.get_by_label("Item is an odd heading").uncheck()
+    press(page, "Accept 1 fix")
+    assert stored(page, her, round_id) == {"QA-3": "accepted"}
+
+
+def test_a_rule_that_conflicts_with_one_that_she_took_says_so_at_once(page, her, round_id):
+    choose(page, "PM-1", "Accept")
+    choose(page, "QA-4", "Accept")
+    expect(card(page, "QA-4").get_by_role("alert")).to_contain_text("The code dies first.")
+    press(page, "Keep this one")
+    expect(card(page, "PM-1")).to_contain_text("Conflicts with what you accepted on “The code has no expiry”")
+    assert stored(page, her, round_id) == {"QA-4": "accepted"}
+
+
+def test_a_point_of_her_own_is_decided_written_in_and_exported(page, model, round_id):
+    page.get_by_role("region", name="Spec").get_by_text("Books per locker").click(click_count=3)
+    page.get_by_role("region", name="Spec").get_by_role("button", name="Add a point").click()
+    page.keyboard.type("An atlas does not fit")
+    page.get_by_role("button", name="Add", exact=True).click()
+    expect(card(page, "MINE-1")).to_have_attribute("data-open", "")
+    expect(page.locator("mark.sd-chosen")).to_have_text("Books per locker")
+    choose(page, "MINE-1", "Answer")
+    page.keyboard.type("Large books wait at the desk.")
+    edit = {"observations": ["MINE-1"], "action": "add_below", "passage": "", "text": "Large books wait at the desk."}
+    model.answer(samples.EDITOR, {"edits": [edit]})
+    press(page, "Update spec")
+    expect(page.locator(".sd-diff ins")).to_have_text("Large books wait at the desk.")
+    assert [(row["status"], row["title"]) for row in csv_rows(page) if row["id"] == "MINE-1"] == [
+        ("accepted", "An atlas does not fit")
+    ]
+
+
+def test_thirty_decisions_20_ms_apart_are_all_saved_while_a_reviewer_speaks(server, page, her, model):
+    model.answer(samples.PM, samples.many_points(30))
+    held = hold(model)
+    open_round(page, server.url, round_id := run.start(her, Request(samples.SPEC)))
+    expect(page.locator("li[data-point]")).to_have_count(30)
+    page.evaluate("""async () => {
+      for (let count = 0; count < 30; count++) {
+        document.querySelector(`[data-open] [data-act=${count % 2 ? "dismiss" : "accept"}]`).click()
+        await new Promise((go) => setTimeout(go, 20))
+      }
+    }""")
+    held.release.set()
+    expected = {f"PM-{number}": "accepted" if number % 2 else "dismissed" for number in range(1, 31)}
+    assert stored(page, her, round_id) == expected
+    assert {len(point.decisions) for point in read.finished(her, round_id).observations if point.decision} == {1}

@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+import pytest
+
+from debate.errors import NotFound, OverLimit, Refused
+from debate.service import colleague, decide, delete, read, share, update
+from tests.support import samples
+from tests.support.databases import on_both_databases
+from tests.support.rounds import play
+
+
+@pytest.fixture
+def asked(viewer):
+    """A round in which two points wait on Ben and one on Cy."""
+    round_ = play(viewer, background="Twelve branches.")
+    for name, who in (("QA-1", "Ben"), ("PM-1", " ben "), ("QA-2", "Cy")):
+        decide.decide(viewer, round_.id, name, "ask", who=who)
+    return round_
+
+
+@on_both_databases
+def test_an_answer_waits_on_her_card_until_she_uses_it(viewer, asked):
+    ben, token = replace(viewer, owner="ben"), share.create_link(viewer, asked.id, "Ben")
+    assert share.create_link(viewer, asked.id, "BEN") == token
+    colleague.answer(ben, token, "QA-1", "Staff resend it.", "Ben  Okri")
+    round_ = read.open_round(viewer, asked.id)
+    point = round_.observation("QA-1")
+    assert [(answer.name, answer.text) for answer in point.new_suggestions] == [("Ben Okri", "Staff resend it.")]
+    assert (point.status, round_.unwritten) == ("waiting", [])
+    assert [point.answered_by for point in read.history(viewer)[0].points if point.answered_by] == ["Ben Okri"]
+    decide.decide(viewer, asked.id, "QA-1", "answer", "Staff resend it.", "Ben Okri")
+    update.update_spec(viewer, asked.id, own_words_only=True)
+    assert "Staff resend it." in read.open_round(viewer, asked.id).current_text
+    assert [question.id for question in colleague.questions(ben, token)[1]] == ["PM-1"]
+
+
+def test_a_link_opens_one_persons_questions_and_nothing_else_of_the_spec(viewer, asked):
+    ben, token = replace(viewer, owner="ben"), share.create_link(viewer, asked.id, "Ben")
+    name, questions = colleague.questions(ben, token)
+    assert (name, [question.id for question in questions]) == ("Ben", ["PM-1", "QA-1"])
+    assert not any(words in repr(questions) for words in ("Wrong codes", "Twelve", "at any hour", "Locker pickup"))
+    for other in ("QA-2", "PM-2", "PM-9"):
+        with pytest.raises(NotFound, match="no longer open"):
+            colleague.answer(ben, token, other, "Yes.", "Ben")
+
+
+def test_a_link_and_its_answers_follow_the_spec_to_its_next_round(viewer, asked):
+    token = share.create_link(viewer, asked.id, "Ben")
+    colleague.answer(viewer, token, "QA-1", "Staff resend it.", "")
+    second = play(viewer, samples.SPEC + "More.", after=asked.id)
+    colleague.answer(viewer, token, "PM-1", "Five days.", "")
+    answers = [answer for point in read.open_round(viewer, second.id).observations for answer in point.new_suggestions]
+    assert [(answer.name, answer.text) for answer in answers] == [("Ben", "Five days."), ("Ben", "Staff resend it.")]
+
+
+def test_answers_are_limited_in_size_and_rate(viewer, asked):
+    decide.decide(viewer, asked.id, "PM-2", "ask", who="Ben")
+    token = share.create_link(viewer, asked.id, "Ben")
+    for text, reason in (("  ", "Write your answer"), ("x" * 2001, "2,000")):
+        with pytest.raises(Refused, match=reason):
+            colleague.answer(viewer, token, "QA-1", text, "Ben")
+    for name, reason in (("QA-1", "10 answers already"), ("PM-1", "Wait a minute")):
+        for number in range(10):
+            colleague.answer(viewer, token, name, f"Answer {number}", "Ben")
+        with pytest.raises(OverLimit, match=reason):
+            colleague.answer(viewer, token, "QA-1" if name == "QA-1" else "PM-2", "One more", "Ben")
+
+
+@pytest.mark.parametrize("end", ["revoke", "delete"])
+def test_a_link_that_has_ended_takes_no_answer(viewer, asked, end):
+    token = share.create_link(viewer, asked.id, "Ben")
+    (link,) = share.live_links(viewer, asked.id)
+    share.revoke_link(viewer, asked.id, link.id) if end == "revoke" else delete.delete_chain(viewer, asked.id)
+    with pytest.raises(NotFound, match="does not work"):
+        colleague.answer(viewer, token, "QA-1", "Yes.", "Ben")
