@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 import sqlite3
 import threading
 import time
@@ -18,6 +19,7 @@ from sqlalchemy.pool import ConnectionPoolEntry
 from debate.errors import Refused, Unavailable
 from debate.store.folded import Folded
 from debate.store.migrations import migrate
+from debate.store.schema import rounds
 
 log = logging.getLogger(__name__)
 _BUSY_SECONDS = 15
@@ -26,6 +28,14 @@ _IDLE_SECONDS = 1
 _ADVISORY_LOCK = 0x5DEBA7E
 _OTHER_DRIVERS_OPTIONS = ("pgbouncer", "schema", "supa", "connection_limit", "pool_timeout")
 _BAD_URL = "DEBATE_DATABASE_URL must name a SQLite file (sqlite:///rounds.db) or PostgreSQL (postgresql://…)."
+_OWN_SCHEMA = "spec_debate"
+# A failure to connect has no error code. These words of the server's say that trying again will not help.
+_MISTAKES = {
+    r'database ".*" does not exist|no such database': "the server has no database of that name",
+    r'role ".*" does not exist|authentication failed|no password supplied': "the user or the password is wrong",
+    r"pg_hba\.conf": "the server does not let this user in from here, or wants ?sslmode=require",
+    r"^permission denied for database": "its user may not create a schema. Allow that, or add ?schema=public",
+}
 
 
 class Database:
@@ -38,13 +48,11 @@ class Database:
         self.folded = Folded()
         # A read needs no transaction, which would cost two more round trips.
         self._reader = self.engine if self.is_sqlite else self.engine.execution_options(isolation_level="AUTOCOMMIT")
-        try:
-            with self.writing() as connection:
-                take_turn(connection)  # Replicas may start together.
-                migrate(connection)
-        except exc.ProgrammingError as error:  # An option that the driver does not know, or no right to make tables.
-            reason = str(error.orig).strip().splitlines()[0]
-            raise Refused(f"The database named by DEBATE_DATABASE_URL cannot be used: {reason}.") from None
+        with _reachable(), _usable(), self.engine.begin() as connection:
+            take_turn(connection)  # Replicas may start together.
+            if not self.is_sqlite:
+                _check_encoding(connection)
+            migrate(connection, connection.schema_for_object(rounds))
 
     def close(self) -> None:
         self._closing.set()
@@ -98,6 +106,30 @@ def upsert(connection: Connection, table: Table) -> postgresql.Insert | sqlite.I
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
+def _unusable(reason: str) -> Refused:
+    return Refused(f"The database named by DEBATE_DATABASE_URL cannot be used: {reason}.")
+
+
+def _check_encoding(connection: Connection) -> None:
+    """SQL_ASCII keeps whatever bytes it is sent."""
+    if (encoding := connection.exec_driver_sql("SHOW server_encoding").scalar()) not in ("UTF8", "SQL_ASCII"):
+        raise _unusable(f"its encoding, {encoding}, cannot hold every spec. Create it with ENCODING 'UTF8'")
+
+
+@contextmanager
+def _usable() -> Iterator[None]:
+    """Tells a mistake in the host's set-up from an outage."""
+    try:
+        yield
+    except exc.DBAPIError as error:
+        said = str(error.orig).strip()
+        if reason := next((reason for words, reason in _MISTAKES.items() if re.search(words, said)), None):
+            raise _unusable(reason) from None
+        if isinstance(error, exc.ProgrammingError):  # Such as an option that the driver does not know.
+            raise _unusable(said.splitlines()[0]) from None
+        raise
+
+
 @contextmanager
 def _reachable() -> Iterator[None]:
     try:
@@ -122,6 +154,9 @@ def _warn_once(cause: str, minute: int) -> None:
 
 
 def _engine(address: str) -> Engine:
+    # What follows the first @ would be taken for the host, and so be looked up and logged.
+    if re.match(r"postgres[^:]*://[^:/]*:[^@]*@(?:[^?]*|[^=]*)@", address):
+        raise _unusable("its password holds an @. Write that as %40")
     try:
         url = make_url(address)
     except (exc.ArgumentError, ValueError):
@@ -129,10 +164,12 @@ def _engine(address: str) -> Engine:
     # Parameters hold spec text, so they must stay out of error messages.
     options = {"hide_parameters": True, "pool_size": 5, "max_overflow": 10, "pool_use_lifo": True}
     if url.get_backend_name() in ("postgres", "postgresql"):
+        # Each statement names the schema, since a pooler in transaction mode would not keep a search path.
+        names = {"schema_translate_map": {None: url.normalized_query.get("schema", [_OWN_SCHEMA])[-1]}}
         url = url.set(drivername="postgresql+psycopg").difference_update_query(_OTHER_DRIVERS_OPTIONS)
-        # Poolers in transaction mode cannot keep prepared statements.
+        # Nor can it keep prepared statements.
         arguments = {"connect_timeout": 5, "prepare_threshold": None, "tcp_user_timeout": 15_000}
-        engine = create_engine(url, connect_args=arguments, **options)
+        engine = create_engine(url, connect_args=arguments, client_encoding="utf8", execution_options=names, **options)
         event.listen(engine, "checkin", lambda _, record: record.info.update(used=time.monotonic()))
         event.listen(engine, "checkout", _ping_if_idle)
         return engine

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, func, inspect, select
+from sqlalchemy.schema import CreateSchema
 
 from debate.errors import Refused
+from debate.store.schema import metadata
 
 
 def _format_1(connection: Connection) -> None:
@@ -57,8 +59,10 @@ def _execute(connection: Connection, statements: str) -> None:
 MIGRATIONS: list[Callable[[Connection], None]] = [_format_1, _format_2]
 
 
-def migrate(connection: Connection) -> None:
+def migrate(connection: Connection, schema: str | None = None) -> None:
+    """On PostgreSQL, the tables are kept in `schema`."""
     sql = connection.exec_driver_sql
+    former = _enter(connection, schema) if schema else None
     sql("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)")
     version = sql("SELECT max(version) FROM migrations").scalar() or 0
     if version > len(MIGRATIONS):
@@ -68,4 +72,36 @@ def migrate(connection: Connection) -> None:
         )
     for number, step in enumerate(MIGRATIONS[version:], version + 1):
         step(connection)
+        if schema and former and number == 1:
+            _move_in(connection, former, schema)
         sql(f"INSERT INTO migrations VALUES ({number})")
+    if schema and version < len(MIGRATIONS):
+        # With no policy, only their owner sees a row, whatever a host such as Supabase grants to other roles.
+        for table in ("migrations", *metadata.tables):
+            sql(f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY")
+
+
+def _enter(connection: Connection, schema: str) -> str | None:
+    """Makes it this transaction's schema, and returns the connection's default one if that is another."""
+    former: str | None = connection.scalar(select(func.current_schema()))
+    if not inspect(connection).has_schema(schema):  # IF NOT EXISTS needs the right to create one in any case.
+        connection.execute(CreateSchema(schema))
+    connection.execute(select(func.set_config("search_path", func.quote_ident(schema), True)))
+    return None if former == schema else former
+
+
+def _move_in(connection: Connection, former: str, schema: str) -> None:
+    """Format 1 used the default schema, where another program's tables may have the same names but not the columns."""
+    tables, quote = inspect(connection).get_multi_columns, connection.dialect.identifier_preparer.quote_schema
+    new, old = (
+        {table: [column["name"] for column in columns] for (_, table), columns in tables(schema=place).items()}
+        for place in (schema, former)
+    )
+    ours = [table for table in metadata.tables if table in new and new[table] == old.get(table)]
+    if "rounds" not in ours:
+        return
+    for table in ours:
+        connection.exec_driver_sql(f"DROP TABLE {table}")
+        connection.exec_driver_sql(f"ALTER TABLE {quote(former)}.{table} SET SCHEMA {quote(schema)}")
+    if new["migrations"] == old.get("migrations"):  # The release that wrote format 1 then refuses this database.
+        connection.exec_driver_sql(f"UPDATE {quote(former)}.migrations SET version = 2 WHERE version = 1")

@@ -27,8 +27,9 @@ def test_replicas_that_start_together_migrate_once_and_a_newer_database_is_left_
         replicas = list(pool.map(Database, [database_url] * 6))
     newest = len(migrations.MIGRATIONS)
     with replicas[0].writing() as connection:
-        assert connection.exec_driver_sql("SELECT count(*) FROM migrations").scalar() == newest
-        connection.exec_driver_sql(f"INSERT INTO migrations VALUES ({newest + 1})")
+        steps = "migrations" if replicas[0].is_sqlite else "spec_debate.migrations"
+        assert connection.exec_driver_sql(f"SELECT count(*) FROM {steps}").scalar() == newest
+        connection.exec_driver_sql(f"INSERT INTO {steps} VALUES ({newest + 1})")
     with pytest.raises(Refused, match="newer Spec Debate"):
         Database(database_url)
     for replica in replicas:

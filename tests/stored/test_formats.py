@@ -19,6 +19,7 @@ from debate.service.app import Viewer
 from debate.store.database import Database
 from debate.store.schema import metadata
 from tests.stored.write import FOLDER, shown
+from tests.support.databases import as_format_1, dump, on_both_databases
 from tests.support.files import unzipped
 from tests.support.jobs.panel import leave_it_to_her
 from tests.support.rounds import go_on
@@ -38,8 +39,11 @@ def copy(stored, tmp_path):
 
 
 @pytest.fixture
-def database_url(copy):
-    return f"sqlite:///{copy}"
+def database_url(request, copy):
+    if getattr(request, "param", "sqlite") == "sqlite":
+        return f"sqlite:///{copy}"
+    as_format_1(url := request.getfixturevalue("postgres_url"), copy)
+    return url
 
 
 @pytest.fixture
@@ -96,6 +100,7 @@ def test_a_migrated_database_has_the_schema_of_a_new_one(copy, tmp_path):
     assert {row for row in schema(copy) if row[0] != "migrations"} == schema(tmp_path / "declared.db")
 
 
+@on_both_databases
 def test_every_round_opens_whole(viewer, rounds, copy):
     for then in rounds.values():
         assert cut_to(then, shown(read.open_round(viewer, then["id"]))) == then
@@ -103,12 +108,14 @@ def test_every_round_opens_whole(viewer, rounds, copy):
         assert cut_to(json.loads(body), read_event(body).model_dump(mode="json")) == json.loads(body)
 
 
+@on_both_databases
 def test_history_lists_every_round(viewer, rounds):
     expected = {(then["id"], then["format"], then["status"], then["title"]) for then in rounds.values()}
     for listed in (read.history(viewer), history.history(viewer).rounds):
         assert {(row.id, row.format, row.status, row.title) for row in listed} == expected
 
 
+@on_both_databases
 def test_every_round_exports(viewer, rounds):
     opened = {name: read.open_round(viewer, then["id"]) for name, then in rounds.items()}
     for round_ in opened.values():
@@ -121,6 +128,7 @@ def test_every_round_exports(viewer, rounds):
     assert b"<w:delText" in unzipped(file.data)["word/document.xml"]
 
 
+@on_both_databases
 def test_unfinished_rounds_go_on_without_paying_again(viewer, rounds, model):
     assert go_on(viewer, read.open_round(viewer, rounds["stopped"]["id"])).status == "complete"
     assert (len(model.requests), model.asked(PM)) == (2, [])
@@ -129,11 +137,12 @@ def test_unfinished_rounds_go_on_without_paying_again(viewer, rounds, model):
     assert (round_.status, round_.verdict.decision, len(model.requests)) == ("complete", "Four days it is.", 3)
 
 
-def test_her_reviewer_link_and_recovery_code_and_the_months_spend_remain(viewer, visitor, rounds, copy):
+@on_both_databases
+def test_her_reviewer_link_and_recovery_code_and_the_months_spend_remain(viewer, visitor, rounds):
     assert reviewers.panel(viewer)[-1].prompt == "Follow each charge."
     shared = share.shared_log(Viewer(viewer.app, "colleague"), visitor["share_link"])
     assert shared[0].event.setup.id == rounds["review-2"]["id"]
     identity.recover(viewer.app, "her phone", visitor["recovery_code"])
     assert identity.browser_owner(viewer.app, "her phone") == viewer.owner
-    ((spent,),) = rows(copy, "SELECT sum(spent_usd) FROM months")
+    spent = sum(month.spent_usd for month in dump(viewer)["months"])
     assert 0 < spent == pytest.approx(sum(then["cost_usd"] for then in rounds.values()), abs=1e-4)

@@ -1,14 +1,15 @@
 """Looking into a test's database, and cutting it off."""
 
 import socket
+import sqlite3
 import threading
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
-from sqlalchemy import make_url, select
+from sqlalchemy import NullPool, column, create_engine, insert, make_url, select, table
 
-from debate.store import leases
+from debate.store import leases, migrations
 from debate.store.schema import metadata
 
 
@@ -24,11 +25,30 @@ def held_leases(viewer):
 
 def dump(viewer):
     with viewer.app.database.reading() as connection:
-        return {table.name: set(connection.execute(select(table))) for table in metadata.sorted_tables}
+        return {name: set(connection.execute(select(rows))) for name, rows in metadata.tables.items()}
 
 
 def on_disk(database_url):
     return b"".join(path.read_bytes() for path in Path(make_url(database_url).database).parent.iterdir())
+
+
+@contextmanager
+def another_program(postgres_url):
+    """Yields a connection of its own, in the default schema."""
+    url = make_url(postgres_url).set(drivername="postgresql+psycopg")
+    with create_engine(url, poolclass=NullPool, isolation_level="AUTOCOMMIT").connect() as connection:
+        yield connection
+
+
+def as_format_1(postgres_url, sqlite_file):
+    """Puts a stored database's rows into PostgreSQL, in the tables and the schema that format 1 used."""
+    with another_program(postgres_url) as connection, closing(sqlite3.connect(sqlite_file)) as stored:
+        migrations.MIGRATIONS[0](connection)
+        connection.exec_driver_sql("CREATE TABLE migrations (version INTEGER PRIMARY KEY)")
+        stored.row_factory = sqlite3.Row
+        for (name,) in stored.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            if rows := [dict(row) for row in stored.execute(f"SELECT * FROM {name}")]:
+                connection.execute(insert(table(name, *map(column, rows[0]))), rows)
 
 
 class Cable:
