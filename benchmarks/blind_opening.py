@@ -47,7 +47,7 @@ def opening_seconds(viewer: Viewer, size: int) -> float:
 def main() -> int:
     model = Model()
     model.answer("blind opening", paced)
-    model.answer("You are the panel's moderator.", "Not timed.")
+    model.answer(samples.CHAIR, "Not timed.")
     with tempfile.TemporaryDirectory() as folder:
         app = App(Settings(database_url=f"sqlite:///{folder}/rounds.db", api_key="dummy", base_url=model.url))
         viewer = Viewer(app, "benchmark")

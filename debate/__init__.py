@@ -27,7 +27,7 @@ def review(text: str) -> "Round":
 
 def on_accept(callback: _Callback) -> _Callback:
     """Have `callback(text, role)` called once for each observation that is accepted in this process."""
-    from debate.service.decide import accept_listeners
+    from debate.service.listeners import accept_listeners
 
     if callback not in accept_listeners:
         accept_listeners.append(callback)

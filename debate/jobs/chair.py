@@ -33,7 +33,7 @@ async def rank(floor: Floor, heard: Sequence[Turn]) -> None:
     if not (points := to_rank(floor.round)):
         return
     try:
-        turn = await floor.speak(key, _brief(floor.round, points, heard), partial(check_ranking, points))
+        turn = await floor.speak(key, brief(floor.round, points, heard), partial(check_ranking, points))
     except OverLimit:
         await floor.conclude(Concluded(key=UNRANKED))
         return
@@ -42,10 +42,10 @@ async def rank(floor: Floor, heard: Sequence[Turn]) -> None:
 
 
 def step(setup: Setup, after: tuple[str, ...]) -> Step:
-    return Step(_SEAT, _brief(setup, (), ()), after)
+    return Step(_SEAT, brief(setup, (), ()), after)
 
 
-def _brief(setup: Setup, points: Sequence[Observation], heard: Sequence[Turn]) -> Brief:
+def brief(setup: Setup, points: Sequence[Observation], heard: Sequence[Turn]) -> Brief:
     listed = {point.id for point in points}
     known = setup.observations if isinstance(setup, Round) else setup.carried
     material = {

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from debate.core.events import Setup, Verdict
+from debate.core.events import Decided, Setup, Verdict
 from debate.core.round import Round
 from debate.engine.floor import Floor, Step
 from debate.jobs.request import Request
@@ -25,6 +25,10 @@ class Job:
     """Deterministic: resuming runs it again from the top."""
     plan: Callable[[Setup], Sequence[Step]]
     """The turns that it is sure to need, reserved before it starts."""
+    further: Callable[[Setup], Sequence[Step]] = lambda _: ()
+    """The turns that it may add if its agents argue on."""
+    on_answer: Callable[[Round, str], Decided | None] = lambda *_: None
+    """What her answer to the round's question decides."""
     prepare: Callable[[Request, Settings], Request] = lambda request, _: request
     """Refuses bad inputs, and puts the host's limits among them."""
     needs_model: bool = True

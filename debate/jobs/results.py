@@ -20,8 +20,8 @@ def headline(round_: Round) -> str:
     """A review counts what is open. Any other job leads with its decision."""
     if reviews(round_):
         return progress.headline(round_)
-    if round_.verdict and round_.status == "complete":
-        return round_.verdict.decision
+    if round_.status == "complete" and (verdict := all_jobs()[round_.format].verdict(round_)):
+        return verdict.decision
     return progress.STATUS_WORDS[round_.status]
 
 

@@ -1,7 +1,5 @@
 """What she does with observations."""
 
-from collections.abc import Callable
-
 from pydantic import JsonValue
 
 from debate.core.events import Concluded, Decided, Exchanged, Marked, Renamed
@@ -10,17 +8,15 @@ from debate.core.progress import SOMEONE
 from debate.core.spec import checked_note
 from debate.editing.reply import answer_reply, reply_brief
 from debate.engine.floor import Step
-from debate.engine.runner import log_fault
 from debate.errors import Refused
 from debate.service.access import changing, check
 from debate.service.app import Viewer
+from debate.service.listeners import announce
 from debate.service.run import open_floor
 from debate.store import rounds
 from debate.store.log import Log
 from debate.text.quotes import find_quote
 from debate.text.words import shortened
-
-accept_listeners: list[Callable[[str, str], object]] = []
 
 
 def decide(
@@ -38,6 +34,8 @@ def decide(
         text, who = checked_note(text), " ".join(checked_note(who, longest=200).split())
         if kind == "answer" and not text:
             raise Refused("An answer needs some text.")
+        if kind == "accept" and before.options and not (text or before.fix or before.recommended):
+            raise Refused("This point recommends none of its options. Say which one you accept.")
         if kind == "ask":
             who = who or before.who_knows or SOMEONE
         elif kind == "answer" and before.decision:
@@ -49,8 +47,7 @@ def decide(
         if opened.is_followed:
             _pass_on(opened, decided)
         after = opened.round.observation(before.id)
-    if after.status == "accepted" and not any(decision.kind in ("accept", "answer") for decision in before.decisions):
-        _announce(after)
+    announce(after)
     return after
 
 
@@ -70,14 +67,6 @@ def _pass_on(opened: Log, decided: Decided) -> None:
                 if later.round.observation(decided.observation).status != "fixed":
                     later.append(decided)
                 _pass_on(later, decided)
-
-
-def _announce(point: Observation) -> None:
-    for listener in accept_listeners:
-        try:
-            listener(point.text or point.title, point.role)
-        except Exception as error:  # The decision is saved, whatever somebody's callback does.
-            log_fault(error)
 
 
 def reply(viewer: Viewer, round_id: str, point_id: str, message: str) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from debate.core.events import Answered, Noted, RoundResumed, Setup
 from debate.core.round import Round
 from debate.core.spec import LONGEST_SPEC, checked, checked_note, title_of
+from debate.core.turns import Estimate
 from debate.engine import leases
 from debate.engine.floor import Floor, Step, estimates
 from debate.errors import NotFound, Refused
@@ -18,6 +19,7 @@ from debate.replies import next_round
 from debate.service import memory, read, reviewers
 from debate.service.access import changing, check
 from debate.service.app import Viewer, backend_for
+from debate.service.listeners import announce
 from debate.store import log, rounds
 from debate.store.leases import Lease, find
 from debate.text.words import shortened, storable
@@ -29,6 +31,8 @@ class Forecast(NamedTuple):
     likely_usd: float
     most_usd: float
     """What is reserved before it starts."""
+    further_usd: float
+    """What arguing on would add to the likely cost."""
 
 
 def jobs(viewer: Viewer) -> dict[str, Job]:
@@ -63,13 +67,17 @@ def start(viewer: Viewer, request: Request) -> str:
 
 
 def forecast(viewer: Viewer, request: Request) -> Forecast:
-    """What the turns that a request is sure to need would cost."""
     request = _prepared(viewer, request)
     setup = _setup(viewer, request, _since_last_check(viewer, request))
-    steps = all_jobs()[setup.format].plan(setup)
+    job = all_jobs()[setup.format]
+    steps = job.plan(setup)
     costs = estimates(backend_for(viewer, setup), steps)
-    likely = (cost.but(max_tokens=min(cost.max_tokens, _TYPICAL_OUTPUT_TOKENS)).most_usd for cost in costs.values())
-    return Forecast(sum(likely), sum(costs[step.key].most_usd for step in steps if not step.brief.closing))
+    most = sum(costs[step.key].most_usd for step in steps if not step.brief.closing)
+    return Forecast(_likely(costs), most, _likely(estimates(backend_for(viewer, setup), job.further(setup))))
+
+
+def _likely(costs: dict[str, Estimate]) -> float:
+    return sum(cost.but(max_tokens=min(cost.max_tokens, _TYPICAL_OUTPUT_TOKENS)).most_usd for cost in costs.values())
 
 
 def resume(viewer: Viewer, round_id: str, answer: str | None = None) -> None:
@@ -89,8 +97,12 @@ def resume(viewer: Viewer, round_id: str, answer: str | None = None) -> None:
             if not (answer := checked_note(answer or "", longest=LONGEST_SPEC)):
                 raise Refused(f"This round is waiting for your answer: {round_.question.text}")
             opened.append(Answered(key=round_.question.key, text=answer))
+        if decided := job.on_answer(round_, answer) if answer else None:
+            opened.append(decided)
         opened.append(RoundResumed())
         floor = open_floor(viewer, opened, job.plan(round_))
+    if decided:
+        announce(floor.round.observation(decided.observation))
     viewer.app.runner.start(floor, job.run)
 
 

@@ -18,7 +18,7 @@ def start(page, url, job, button):
     page.get_by_text("Find the holes in your spec").wait_for(state="hidden")
     type_into(page.get_by_label("Your spec"), samples.SPEC)
     expect(page.get_by_text("Estimated cost")).to_be_visible()
-    expect(page.get_by_text("more if they need to argue further")).to_have_count(int(job == "Independent panel"))
+    expect(page.get_by_text("if they need to argue further")).to_have_count(int(job == "Independent panel"))
     page.get_by_role("button", name=button).click()
 
 
@@ -31,7 +31,7 @@ def test_she_answers_the_panel(server, page, model):
     expect(page.locator(".sd-dispute")).to_contain_text("Now: Three days <b>and</b> a reminder.")
     page.get_by_role("radio", name="Five days.", exact=True).check()
     page.get_by_role("button", name="Go on").click()
-    expect(page.get_by_label("Verdict")).to_contain_text("Four days it is.")
+    expect(page.locator(".sd-chair")).to_contain_text("Four days it is.")
     expect(card(page, "PM-1")).to_contain_text("Accepted")
 
 

@@ -151,7 +151,7 @@ def test_stop_closes_every_parallel_stream_and_a_viewer_sees_it_happen(server, p
     open_tab(guest, "The debate")
     for name in names:
         shows(guest, name, "Stopped")
-    shows(guest, "Moderator", "Not run")
+    shows(guest, "Chair", "Not run")
 
 
 def test_with_no_key_every_example_plays_and_none_enters_her_history(offline_server, page):

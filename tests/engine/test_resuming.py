@@ -1,29 +1,12 @@
 import pytest
 
-from debate.core.events import RoundEnded, RoundStarted, TurnEnded
+from debate.core.events import TurnEnded
 from debate.core.fold import fold
-from debate.jobs.request import new_round_id
 from debate.service import read, run
-from debate.store import leases, log
-from debate.store.log import add_copy
 from tests.support import samples
 from tests.support.databases import held_leases
-from tests.support.jobs.panel import contest, rebut, without_blockers
-from tests.support.rounds import play
-
-
-def crashed_after(viewer, entries):
-    """A new round with just this much of a log, and the lease of a server that is gone."""
-    round_id = new_round_id()
-    start = RoundStarted(setup=entries[0].event.setup.but(id=round_id, chain=round_id))
-    with viewer.app.database.writing() as connection:
-        if entries[1:]:
-            add_copy(connection, viewer.owner, [entries[0]._replace(event=start), *entries[1:]])
-        else:
-            log.create(connection, viewer.owner, start.setup, {})
-        if not isinstance(entries[-1].event, RoundEnded):
-            leases.add(connection, leases.Lease(round_id, round_id, "", viewer.owner, "elsewhere 1", 0, False, {}))
-    return round_id
+from tests.support.jobs.panel import contest, rebut
+from tests.support.rounds import crashed_after, play
 
 
 def outcome(round_):
@@ -40,8 +23,7 @@ def outcome(round_):
 )
 def test_a_log_cut_after_any_event_resumes_to_the_same_outcome_and_repeats_no_finished_turn(viewer, model, job):
     if job == "panel":
-        without_blockers(model)
-        contest(model, converged=True)
+        contest(model, merges={"PM-1": "QA-1"})
         rebut(model, samples.QA, "concedes", "A")
     whole = play(viewer, job=job)
     entries, calls = read.entries_since(viewer, whole.id, 0), len(model.requests)

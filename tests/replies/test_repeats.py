@@ -9,7 +9,6 @@ from debate.jobs.request import Request, new_round_id
 from debate.service import decide, delete, read, run, update
 from debate.ui.jobs.options import actions
 from tests.support.databases import on_both_databases
-from tests.support.jobs.panel import MODERATOR, summary
 from tests.support.model import Say
 from tests.support.rounds import play
 from tests.support.samples import ENGINEER, PM, QA
@@ -136,14 +135,6 @@ def test_a_new_decision_is_not_taken_for_written_because_an_old_one_was(viewer, 
     second = review(TIMED, after=first)
     decide.decide(viewer, second.id, "PM-1", "accept", "Exports take 1 s.")
     assert [point.id for point in review(TIMED, after=second).unwritten] == ["PM-1"]
-
-
-def test_a_panels_report_drops_a_blocker_that_she_has_dismissed(viewer, model):
-    model.answer(MODERATOR, summary())
-    round_ = play(viewer, job="panel")
-    assert "REMAINING BLOCKERS" in results.as_text(round_)
-    decide.decide(viewer, round_.id, "PM-1", "dismiss")
-    assert "REMAINING BLOCKERS" not in results.as_text(read.open_round(viewer, round_.id))
 
 
 def test_the_headline_says_when_the_checklist_could_not_read_the_spec(offline):

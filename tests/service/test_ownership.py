@@ -51,6 +51,7 @@ HER_OWN = {
 }
 NEED_NO_CHECK = {
     "are handed a round that is open already": {
+        "listeners.announce",
         *("run.open_floor", "app.backend_for", "read.speeches"),
     },
     "work out who the viewer is": {

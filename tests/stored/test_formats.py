@@ -9,12 +9,13 @@ from pathlib import Path
 import pytest
 from sqlalchemy import create_engine
 
-from debate.core.events import read_event
+from debate.core.events import TurnEnded, read_event
+from debate.core.fold import fold
 from debate.exports.csv import csv_bytes
 from debate.exports.word import tracked_word_file
 from debate.jobs import all_jobs, results
 from debate.jobs.options.exports import as_zip
-from debate.service import history, identity, read, reviewers, share
+from debate.service import decide, history, identity, read, reviewers, share
 from debate.service.app import Viewer
 from debate.store.database import Database
 from debate.store.schema import metadata
@@ -22,7 +23,7 @@ from tests.stored.write import FOLDER, shown
 from tests.support.databases import as_format_1, dump, on_both_databases
 from tests.support.files import unzipped
 from tests.support.jobs.panel import leave_it_to_her
-from tests.support.rounds import go_on
+from tests.support.rounds import crashed_after, go_on
 from tests.support.samples import PM
 
 STORED = sorted(FOLDER.glob("*.sqlite"))
@@ -135,6 +136,29 @@ def test_unfinished_rounds_go_on_without_paying_again(viewer, rounds, model):
     leave_it_to_her(model)
     round_ = go_on(viewer, read.open_round(viewer, rounds["waiting"]["id"]), "Four days")
     assert (round_.status, round_.verdict.decision, len(model.requests)) == ("complete", "Four days it is.", 3)
+
+
+def test_a_panel_that_a_moderator_began_goes_on_after_any_of_its_turns(viewer, rounds, model):
+    leave_it_to_her(model, answer="It is light.")
+    entries = read.entries_since(viewer, rounds["panel"]["id"], 0)
+    for cut in [at for at, entry in enumerate(entries, 1) if isinstance(entry.event, TurnEnded)]:
+        model.requests.clear()
+        paid = sum(turn.done for turn in fold(entries[:cut]).turns)
+        round_ = go_on(viewer, read.open_round(viewer, crashed_after(viewer, entries[:cut])))
+        round_ = go_on(viewer, round_, "Four days") if round_.question else round_
+        assert (round_.status, round_.verdict.decision, len(model.requests)) == (
+            "complete",
+            "Four days it is.",
+            9 - paid,
+        )
+        assert "How long may a book wait?\n- Four days" in results.as_text(round_)
+
+
+def test_a_moderators_report_drops_a_blocker_that_she_has_dismissed(viewer, rounds):
+    round_id = rounds["panel"]["id"]
+    assert "REMAINING BLOCKERS" in results.as_text(read.open_round(viewer, round_id))
+    decide.decide(viewer, round_id, "PM-1", "dismiss")
+    assert "REMAINING BLOCKERS" not in results.as_text(read.open_round(viewer, round_id))
 
 
 @on_both_databases

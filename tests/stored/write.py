@@ -89,7 +89,7 @@ def write_rounds(viewer, model):
     run.stop(viewer, ids["stopped"])
 
     script_reviews(model)
-    panel.leave_it_to_her(model)
+    panel.leave_it_to_her(model, answer="It is light.")
     ids["waiting"] = panel.panel(viewer).id
     panel.rebut(model, QA, "concedes", "A")
     ids["panel"] = go_on(viewer, panel.panel(viewer, inputs={"question": "Too heavy?"}), "Four days").id

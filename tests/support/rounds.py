@@ -1,7 +1,10 @@
 """Rounds, played through the service."""
 
-from debate.jobs.request import Request
+from debate.core.events import RoundEnded, RoundStarted
+from debate.jobs.request import Request, new_round_id
 from debate.service import read, run
+from debate.store import leases, log
+from debate.store.log import add_copy
 from tests.support import samples
 from tests.support.model import Say
 
@@ -14,6 +17,20 @@ def play(viewer, spec=samples.SPEC, **request):
 def go_on(viewer, round_, answer=None):
     run.resume(viewer, round_.id, answer)
     return read.finished(viewer, round_.id)
+
+
+def crashed_after(viewer, entries):
+    """A new round with just this much of a log, and the lease of a server that is gone."""
+    round_id = new_round_id()
+    start = RoundStarted(setup=entries[0].event.setup.but(id=round_id, chain=round_id))
+    with viewer.app.database.writing() as connection:
+        if entries[1:]:
+            add_copy(connection, viewer.owner, [entries[0]._replace(event=start), *entries[1:]])
+        else:
+            log.create(connection, viewer.owner, start.setup, {})
+        if not isinstance(entries[-1].event, RoundEnded):
+            leases.add(connection, leases.Lease(round_id, round_id, "", viewer.owner, "elsewhere 1", 0, False, {}))
+    return round_id
 
 
 def hold(model, who=samples.QA, text=samples.QA_REPLY, at=60):

@@ -1,18 +1,19 @@
 from debate import get_agent
-from debate.core.fold import fold
-from debate.service import examples
 from debate.ui.round.map import columns_of, map_html, sources
 from tests.support import samples
+from tests.support.jobs.panel import contest, panel
 from tests.support.model import Say
 from tests.support.rounds import play
 
 
-def test_parallel_turns_share_a_column_and_merge_into_the_turn_that_read_them():
-    round_ = fold(examples.log_of("panel"))
-    openings, (moderator,), rebuttals, *_ = columns_of(round_)
+def test_parallel_turns_share_a_column_and_merge_into_the_turn_that_read_them(viewer, model):
+    contest(model)
+    round_ = panel(viewer)
+    openings, (chair,), rebuttals, (again,) = columns_of(round_)
     assert [sources(round_, opening) for opening in openings] == [[], [], []]
-    assert sources(round_, moderator) == openings
-    assert [sources(round_, rebuttal) for rebuttal in rebuttals] == [[moderator]] * 3
+    assert sources(round_, chair) == openings
+    assert [sources(round_, rebuttal) for rebuttal in rebuttals] == [[chair]] * 3
+    assert sources(round_, again) == [chair, *rebuttals]
 
 
 def test_a_failed_turn_is_told_in_words_and_a_name_stays_text(visit, model):

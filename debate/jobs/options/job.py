@@ -111,6 +111,12 @@ def plan(setup: Setup) -> list[Step]:
     return steps
 
 
+def further(setup: Setup) -> list[Step]:
+    waves = (_advocates(setup, number) for number in range(2, Choice.model_validate(setup.inputs).rebuttals + 1))
+    earlier = tuple(_advocates(setup, 0) | _advocates(setup, 1))
+    return [Step(key, brief, earlier) for wave in waves for key, brief in wave.items()]
+
+
 def prepare(request: Request, settings: Settings) -> Request:
     """The spec becomes the question and its background: all that an advocate may quote."""
     try:
@@ -166,6 +172,7 @@ JOB = Job(
     pitch="Two to four options, or explanations of a problem. Each gets an advocate, and a judge scores them.",
     run=choose,
     plan=plan,
+    further=further,
     prepare=prepare,
     describe=describe,
     shared_marks=(scores.DECISION,),

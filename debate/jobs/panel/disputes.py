@@ -1,11 +1,12 @@
-"""Conflicts between reviewers: who stands where, and when one is over."""
+"""Disagreements between reviewers: who stands where, and when one is over."""
 
 from collections.abc import Mapping, Sequence
 from string import ascii_uppercase
 
-from debate.core.observations import SEVERITIES, Observation, Severity
+from debate.core.agents import Agent
+from debate.core.observations import Observation, Severity, worst
 from debate.core.value import Value
-from debate.jobs.panel.shapes import Conflict, Move, Rebuttal, Stance
+from debate.jobs.panel.shapes import Disagreement, Move, Rebuttal, Stance
 
 
 class Said(Value):
@@ -23,7 +24,7 @@ class Dispute(Value):
     number: int
     topic: str
     severity: Severity
-    """That of its worst point, so that a moderator cannot talk it down."""
+    """That of its worst point, so that a chair cannot talk it down."""
     points: tuple[str, ...]
     positions: dict[str, str]
     """By letter."""
@@ -36,13 +37,6 @@ class Dispute(Value):
     def sides(self) -> dict[str, str]:
         """Where each reviewer stands now. One who said nothing has not moved; one who revised may back no side."""
         return self.opened | {said.agent_id: said.side for said in self.said if said.stance != "abstains"}
-
-    @property
-    def agreed(self) -> str:
-        """The position that all now back as it was first put, if there is one."""
-        sides = set(self.sides.values())
-        revised = any(said.stance == "revises" for said in self.said)
-        return self.positions.get(sides.pop(), "") if len(sides) == 1 and not revised else ""
 
     @property
     def changed_minds(self) -> list[Said]:
@@ -63,7 +57,7 @@ class Dispute(Value):
         return self.but(said=(*self.said, *said))
 
     def judged(self, called_settled: bool) -> "Dispute":
-        """It is over when all back one side. A moderator's word counts only for positions that were revised."""
+        """It is over when all back one side. A chair's word counts only for positions that were revised."""
         sides = set(self.sides.values())
         return self.but(settled=len(sides - {""}) <= 1 and ("" not in sides or called_settled))
 
@@ -76,27 +70,27 @@ def _letter(stance: Stance) -> str:
     return stance.side.strip().upper()
 
 
-def disputes_of(conflicts: Sequence[Conflict], points: Mapping[str, Observation]) -> tuple[Dispute, ...]:
+def disputes_of(conflicts: Sequence[Disagreement], points: Mapping[str, Observation]) -> tuple[Dispute, ...]:
     """Who took a side is read from the points themselves. Raises ValueError for a conflict that nobody is having."""
     disputes = []
     for number, conflict in enumerate(conflicts, 1):
         sides = dict(zip(ascii_uppercase, conflict.sides, strict=False))
         names = tuple(dict.fromkeys(name for side in conflict.sides for name in side.points))
         if unknown := [name for name in names if name not in points]:
-            raise ValueError(f"Conflict {number} names {', '.join(unknown)}, which is not a point to rule on.")
+            raise ValueError(f"Disagreement {number} names {', '.join(unknown)}, which is not a point of this round.")
         opened = {points[name].agent_id: letter for letter, side in sides.items() for name in side.points}
         if len(sides) < 2 or set(opened.values()) != set(sides):
             raise ValueError(
-                f"Conflict {number} needs two or more sides, each taken by a different reviewer's point. "
-                "A point that nobody opposed is not a conflict."
+                f"Disagreement {number} needs two or more sides, each taken by a different reviewer's point. "
+                "A point that nobody opposed is no disagreement."
             )
         if not all(side.position.strip() for side in conflict.sides):
-            raise ValueError(f"Conflict {number}: give each side's position.")
+            raise ValueError(f"Disagreement {number}: give each side's position.")
         disputes.append(
             Dispute(
                 number=number,
                 topic=conflict.topic,
-                severity=min((points[name].severity for name in names), key=SEVERITIES.index),
+                severity=worst(*(points[name].severity for name in names)),
                 points=names,
                 positions={letter: side.position for letter, side in sides.items()},
                 opened=opened,
@@ -112,9 +106,9 @@ def worth_a_rebuttal(disputes: Sequence[Dispute], minor_conflicts: int) -> bool:
 def check_rebuttal(disputes: Sequence[Dispute], agent_id: str, rebuttal: Rebuttal) -> None:
     due = {dispute.number: dispute for dispute in disputes}
     if sorted(stance.conflict for stance in rebuttal.stances) != sorted(due):
-        raise ValueError(f"Give exactly one stance on each of these conflicts: {', '.join(map(str, due))}.")
+        raise ValueError(f"Give exactly one stance on each of these disagreements: {', '.join(map(str, due))}.")
     for stance in rebuttal.stances:
-        dispute, about = due[stance.conflict], f"Conflict {stance.conflict}:"
+        dispute, about = due[stance.conflict], f"Disagreement {stance.conflict}:"
         own = dispute.sides.get(agent_id)
         if not stance.reason.strip():
             raise ValueError(f"{about} give your reason.")
@@ -129,9 +123,9 @@ def check_rebuttal(disputes: Sequence[Dispute], agent_id: str, rebuttal: Rebutta
             raise ValueError(f'{about} put the letter of the side that you now back under "side".')
 
 
-def account_of(dispute: Dispute, names: Mapping[str, str]) -> list[str]:
+def account_of(dispute: Dispute, agents: Sequence[Agent]) -> list[str]:
     """Its sides as they opened, then all that was said, a line each."""
-    lines = []
+    names, lines = {agent.id: agent.name for agent in agents}, []
     for letter, position in dispute.positions.items():
         parties = ", ".join(names[agent_id] for agent_id, side in dispute.opened.items() if side == letter)
         lines.append(f"Side {letter} ({parties}): {position}")

@@ -4,29 +4,25 @@ from debate.core.round import Round
 from debate.exports.report import escaped
 from debate.jobs.panel.disputes import account_of
 from debate.jobs.panel.meeting import terms_of
-from debate.jobs.panel.verdict import OUTCOME_WORDS, minutes_of
+from debate.jobs.panel.verdict import CHOICE, asked_in, minutes_of
+
+
+def questions(round_: Round) -> dict[str, list[str]]:
+    """Hers and the chair's, each with its answer, once it has one."""
+    asked = asked_in(round_)
+    pairs = {
+        "The author asked": [terms_of(round_).question, minutes_of(round_).answer],
+        "The panel asked the author": [asked.question if asked else "", round_.answers.get(CHOICE, "")],
+    }
+    return {heading: pair for heading, pair in pairs.items() if all(pair)}
 
 
 def describe(round_: Round) -> str:
-    minutes, terms = minutes_of(round_), terms_of(round_)
-    names = {agent.id: agent.name for agent in round_.agents}
-    sections = {
-        "Your question": [terms.question, minutes.answer] if minutes.answer else [],
-        "Why the panel has not converged": list(minutes.unsettled),
-        "The moderator's list": [
-            f"{ruled.point} · {OUTCOME_WORDS[ruled.outcome]} · {ruled.support} · "
-            f"{round_.observation(ruled.point).title}: {ruled.reason}"
-            for ruled in minutes.points
-            if ruled.outcome != "duplicate"
-        ],
-        **{
-            f"Conflict {dispute.number}, {'settled' if dispute.settled else 'open'}: {dispute.topic}": account_of(
-                dispute, names
-            )
-            for dispute in minutes.disputes
-        },
-        "No seat on this panel": list(terms.left_out),
-    }
+    sections = questions(round_)
+    for dispute in minutes_of(round_).disputes:
+        heading = f"Disagreement {dispute.number}, {'settled' if dispute.settled else 'open'}: {dispute.topic}"
+        sections[heading] = account_of(dispute, round_.agents)
+    sections["No seat on this panel"] = list(terms_of(round_).left_out)
     return "\n\n".join(
         f"## {escaped(heading)}\n\n" + "\n".join(f"- {escaped(line)}" for line in lines)
         for heading, lines in sections.items()

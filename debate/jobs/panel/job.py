@@ -1,71 +1,82 @@
-"""The independent panel: a blind opening, a moderator, and a rebuttal only when it pays."""
+"""The independent panel: a blind opening, the chair's ranking, and a rebuttal only when it pays."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from debate.core.agents import Agent
 from debate.core.briefs import Brief, prompts_of
-from debate.core.events import Setup
+from debate.core.events import Decided, Setup
+from debate.core.observations import Observation
+from debate.core.round import Round
 from debate.core.spec import checked_note
 from debate.engine.floor import Floor, Step, variant
-from debate.jobs.briefs import MODERATOR, review_brief
+from debate.jobs import chair
+from debate.jobs.briefs import review_brief
 from debate.jobs.job import Job
-from debate.jobs.panel.disputes import account_of, check_rebuttal
+from debate.jobs.panel.disputes import Dispute, account_of, check_rebuttal
 from debate.jobs.panel.exports import describe
 from debate.jobs.panel.meeting import Meeting, Terms, terms_of
-from debate.jobs.panel.shapes import FirstSummary, LaterSummary, Rebuttal
-from debate.jobs.panel.verdict import blockers_of, conclusion, conclusion_without_ai
+from debate.jobs.panel.shapes import Rebuttal, Summary
+from debate.jobs.panel.verdict import CHOICE, CLOSING, asked_in, conclusion, conclusion_without_ai, verdict_of
+from debate.jobs.ranking import to_rank
 from debate.jobs.request import Request
 from debate.replies.grammar import as_reply
 from debate.settings import Settings
 
 _prompt = prompts_of(__package__)
-_FIRST_SUMMARY = "summary/moderator"
+_CHAIR_TOKENS = 16_000
+"""So that a long spec's rebuttal and second summary fit the default cap."""
 
 
 async def panel(floor: Floor) -> None:
-    """All open blind, and the moderator sorts. Conflicts worth it are argued out, and her own choice waits for her."""
-    meeting = await _open(floor)
+    """All open blind, and the chair ranks. Disagreements worth it are argued out, and her own choice waits for her."""
+    meeting = Meeting(terms=terms_of(floor.round), turns=tuple(await floor.together(_openings(floor.round))))
     if not meeting.points and not any(turn.done for turn in meeting.turns):
         return
     if floor.round.by_checklist:
         await floor.conclude(conclusion_without_ai(_verdict_key(meeting), floor.round, meeting))
         return
-    meeting = await _moderate(floor, _FIRST_SUMMARY, meeting)
+    meeting = await _sum_up(floor, _summary_seat(0), meeting)
     while meeting.rebuttal_due:
-        summary = f"summary-{meeting.rebuttals + 2}/moderator"
-        meeting = await _moderate(floor, summary, await _rebut(floor, meeting, summary))
+        meeting = await _rebut(floor, meeting)
+        meeting = await _sum_up(floor, _summary_seat(meeting.rebuttals), meeting)
     if (choice := meeting.choice) and not meeting.missing:
-        answer = await floor.ask("choice", choice.question, choice.choices)
-        await _moderate(floor, "closing/moderator", meeting.answered(answer))
+        answer = await floor.ask(CHOICE, choice.question, choice.choices)
+        await _sum_up(floor, CLOSING, meeting.answered(answer))
 
 
-async def _open(floor: Floor) -> Meeting:
-    turns = await floor.together(_openings(floor.round))
-    round_ = floor.round
-    checked = tuple(round_.observation(point.id) for point in round_.carried)
-    return Meeting(spec=round_.spec, terms=terms_of(round_), turns=tuple(turns), earlier=checked)
-
-
-async def _moderate(floor: Floor, seat: str, meeting: Meeting) -> Meeting:
-    turn = await floor.speak(_key(seat, meeting), _moderator_brief(floor.round, meeting), meeting.check)
-    meeting = meeting.moderated(turn)
-    if meeting.summary:
-        await floor.conclude(conclusion(_verdict_key(meeting), floor.round, meeting, meeting.summary))
+async def _sum_up(floor: Floor, seat: str, meeting: Meeting) -> Meeting:
+    points = to_rank(floor.round)
+    brief = _chair_brief(floor.round, meeting, points)
+    turn = await floor.speak(_key(seat, meeting), brief, partial(meeting.check, points))
+    meeting = meeting.summed_up(turn)
+    if turn.done:
+        await floor.conclude(partial(conclusion, _verdict_key(meeting), meeting))
     return meeting
 
 
-async def _rebut(floor: Floor, meeting: Meeting, summary: str) -> Meeting:
+async def _rebut(floor: Floor, meeting: Meeting) -> Meeting:
     """A rebuttal starts only if the summary after it can be paid for too."""
-    round_ = floor.round
-    agents = {_key(f"rebuttal-{meeting.rebuttals + 1}/{agent.id}", meeting): agent for agent in round_.agents}
-    briefs = {key: _rebuttal_brief(round_, agent, meeting) for key, agent in agents.items()}
-    if not all((turn := round_.turn(key)) and turn.done for key in briefs):
-        after = Step(summary, _moderator_brief(round_, meeting), tuple(briefs))
-        summed_up = (meeting.turns[-1].key,)
-        await floor.plan([*(Step(key, brief, summed_up) for key, brief in briefs.items()), after])
-    checks = {key: partial(check_rebuttal, meeting.open_disputes, agent.id) for key, agent in agents.items()}
-    return meeting.rebutted(await floor.together(briefs, checks))
+    *steps, summary = _rebuttal_steps(floor.round, meeting)
+    if not all((turn := floor.round.turn(step.key)) and turn.done for step in steps):
+        await floor.plan([*steps, summary])
+    checks = {step.key: partial(check_rebuttal, meeting.open_disputes, step.brief.agent.id) for step in steps}
+    return meeting.rebutted(await floor.together({step.key: step.brief for step in steps}, checks))
+
+
+def _rebuttal_steps(setup: Setup, meeting: Meeting) -> list[Step]:
+    number, summed_up = meeting.rebuttals + 1, tuple(turn.key for turn in meeting.turns[-1:])
+    steps = [
+        Step(_key(f"rebuttal-{number}/{agent.id}", meeting), _rebuttal_brief(setup, agent, meeting), summed_up)
+        for agent in setup.agents
+    ]
+    return [*steps, Step(_summary_seat(number), _chair_brief(setup, meeting), tuple(step.key for step in steps))]
+
+
+def _summary_seat(rebuttals: int) -> str:
+    """Stored rounds name the chair's seat so."""
+    return f"summary-{rebuttals + 1}/moderator" if rebuttals else "summary/moderator"
 
 
 def _key(seat: str, meeting: Meeting) -> str:
@@ -87,34 +98,40 @@ def _openings(setup: Setup) -> dict[str, Brief]:
     return {key: replace(brief, material=brief.material | _from_author(setup)) for key, brief in briefs.items()}
 
 
-def _conflicts(setup: Setup, meeting: Meeting, open_only: bool) -> str:
-    names = {agent.id: agent.name for agent in setup.agents}
-    return "\n\n".join(
-        "\n".join(
-            [f"Conflict {dispute.number} ({', '.join(dispute.points)}): {dispute.topic}", *account_of(dispute, names)]
-        )
-        for dispute in (meeting.open_disputes if open_only else meeting.disputes)
-    )
+def _disagreements(setup: Setup, disputes: Sequence[Dispute]) -> str:
+    lines = []
+    for dispute in disputes:
+        lines += [f"Disagreement {dispute.number} ({', '.join(dispute.points)}): {dispute.topic}"]
+        lines += account_of(dispute, setup.agents)
+    return "\n".join(lines)
 
 
-def _moderator_brief(setup: Setup, meeting: Meeting) -> Brief:
+def _chair_brief(setup: Setup, meeting: Meeting, points: Sequence[Observation] = ()) -> Brief:
+    """The openings reach the chair as the points to rank, so it hears only its last summary and what followed."""
+    brief = chair.brief(setup, points, meeting.turns)
+    remarks = (f"{turn.agent.name}: {turn.remarks}" for turn in meeting.turns if turn.done and turn.remarks)
     material = _from_author(setup) | {
-        "points to rule on": ", ".join(meeting.points) or "None.",
-        "reviewers who did not answer": ", ".join(meeting.missing),
-        "conflicts": _conflicts(setup, meeting, open_only=False),
+        "what the reviewers said beside their points": "\n".join(remarks),
+        "disagreements": _disagreements(setup, meeting.disputes),
         "answer from the author": f"{meeting.asked.question}\n{meeting.answer}" if meeting.asked else "",
     }
-    summaries = [turn for turn in meeting.turns if turn.agent == MODERATOR]
-    heard = tuple(turn for turn in meeting.turns if turn not in summaries[:-1])
-    shape = LaterSummary if meeting.summary else FirstSummary
-    return Brief(_prompt("moderator"), MODERATOR, setup.spec, heard, material, earlier=meeting.earlier, shape=shape)
+    last = max((at for at, turn in enumerate(meeting.turns) if turn.phase.startswith("summary")), default=None)
+    return replace(
+        brief,
+        instructions=f"{brief.instructions}\n\n{_prompt('summary')}",
+        heard=meeting.turns[last:] if last else (),
+        material=brief.material | material,
+        shape=Summary,
+        closing=False,
+        max_tokens=min(brief.max_tokens, _CHAIR_TOKENS),
+    )
 
 
 def _rebuttal_brief(setup: Setup, agent: Agent, meeting: Meeting) -> Brief:
     contested = [meeting.points[name] for dispute in meeting.open_disputes for name in dispute.points]
     material = _from_author(setup) | {
         "contested points": "\n\n".join(f"{point.id} ({point.agent_name}) {as_reply(point)}" for point in contested),
-        "conflicts": _conflicts(setup, meeting, open_only=True),
+        "disagreements": _disagreements(setup, meeting.open_disputes),
     }
     return Brief(_prompt("rebuttal"), agent, setup.spec, material=material, shape=Rebuttal, max_tokens=8000)
 
@@ -123,8 +140,21 @@ def plan(setup: Setup) -> list[Step]:
     steps = [Step(key, brief) for key, brief in _openings(setup).items()]
     if setup.by_checklist:
         return steps
-    brief = _moderator_brief(setup, Meeting(spec=setup.spec, terms=terms_of(setup), turns=(), earlier=setup.carried))
-    return [*steps, Step(_FIRST_SUMMARY, brief, tuple(step.key for step in steps))]
+    brief = _chair_brief(setup, Meeting(terms=terms_of(setup)))
+    return [*steps, Step(_summary_seat(0), brief, tuple(step.key for step in steps))]
+
+
+def further(setup: Setup) -> list[Step]:
+    terms = terms_of(setup)
+    meetings = (Meeting(terms=terms, rebuttals=held) for held in range(0 if setup.by_checklist else terms.rebuttals))
+    return [step for meeting in meetings for step in _rebuttal_steps(setup, meeting)]
+
+
+def on_answer(round_: Round, answer: str) -> Decided | None:
+    """Picked or typed, her answer decides its card, so that she is not asked twice."""
+    if not (asked := asked_in(round_)):
+        return None
+    return Decided(observation=asked.point, kind="accept" if answer in asked.choices else "answer", text=answer)
 
 
 def prepare(request: Request, settings: Settings) -> Request:
@@ -141,13 +171,15 @@ JOB = Job(
     name="panel",
     order=1,
     label="Independent panel",
-    pitch="Reviewers read your spec without seeing each other. A moderator weighs what they find.",
+    pitch="Reviewers read your spec without seeing each other. A chair ranks what they find.",
     run=panel,
     plan=plan,
+    further=further,
+    on_answer=on_answer,
     prepare=prepare,
     needs_model=False,
     reviews=True,
     blind=True,
-    verdict=lambda round_: round_.verdict and round_.verdict.but(blockers=blockers_of(round_)),
+    verdict=verdict_of,
     describe=describe,
 )

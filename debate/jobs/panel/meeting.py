@@ -1,14 +1,14 @@
-"""A panel's meeting so far, and the rules that its moderator must keep."""
+"""A panel's meeting so far, and the rules that its chair must keep."""
 
-from collections import Counter
+from collections.abc import Sequence
 
 from debate.core.events import Setup
-from debate.core.observations import SEVERITIES, Observation, Severity
+from debate.core.observations import Observation
 from debate.core.turns import Turn
 from debate.core.value import Value
 from debate.jobs.panel.disputes import Dispute, disputes_of, worth_a_rebuttal
-from debate.jobs.panel.shapes import Choice, FirstSummary, LaterSummary, Rebuttal, Ruling, Summary
-from debate.text.quotes import find_quote
+from debate.jobs.panel.shapes import Choice, Rebuttal, Summary, summary_in
+from debate.jobs.ranking import Merge, check_ranking
 
 
 class Terms(Value):
@@ -22,13 +22,12 @@ class Terms(Value):
 
 
 class Meeting(Value):
-    spec: str
     terms: Terms
-    turns: tuple[Turn, ...]
-    earlier: tuple[Observation, ...] = ()
-    """What earlier rounds raised, once the opening has checked what is fixed."""
+    turns: tuple[Turn, ...] = ()
     summary: Summary | None = None
-    """The moderator's latest."""
+    """The chair's latest."""
+    merges: tuple[Merge, ...] = ()
+    """Of all its summaries."""
     disputes: tuple[Dispute, ...] = ()
     rebuttals: int = 0
     asked: Choice | None = None
@@ -58,16 +57,17 @@ class Meeting(Value):
         """What only she can settle. She is asked once at most."""
         return self.summary.ask_author if self.summary and not self.asked else None
 
-    def moderated(self, turn: Turn) -> "Meeting":
+    def summed_up(self, turn: Turn) -> "Meeting":
         meeting = self.but(turns=(*self.turns, turn))
         if not turn.done:
             return meeting
+        summary = summary_in(turn)
+        meeting = meeting.but(merges=(*self.merges, *summary.merges))
         if self.summary is None:
-            first = turn.parsed(FirstSummary)
-            return meeting.but(summary=first, disputes=disputes_of(first.conflicts, self.points))
-        later = turn.parsed(LaterSummary)
-        disputes = (self._judged(dispute, dispute.number in later.settled) for dispute in self.disputes)
-        return meeting.but(summary=later, disputes=tuple(disputes))
+            return meeting.but(summary=summary, disputes=disputes_of(summary.disagreements, self.points))
+        disputes = tuple(self._judged(dispute, dispute.number in summary.settled) for dispute in self.disputes)
+        answer = summary.answer.strip() or self.summary.answer
+        return meeting.but(summary=summary.model_copy(update={"answer": answer}), disputes=disputes)
 
     def rebutted(self, turns: list[Turn]) -> "Meeting":
         stances = [(turn.agent_id, stance) for turn in turns if turn.done for stance in turn.parsed(Rebuttal).stances]
@@ -83,61 +83,22 @@ class Meeting(Value):
         return self.but(asked=self.choice, answer=answer)
 
     def _judged(self, dispute: Dispute, called_settled: bool) -> Dispute:
-        answered = self.group(self.summary, self.asked.point) if self.summary and self.asked else []
-        by_her = called_settled and any(point.id in dispute.points for point in answered)
+        cards = {*dispute.points, *(merge.into for merge in self.merges if merge.id in dispute.points)}
+        by_her = called_settled and self.asked and self.asked.point in cards
         return dispute.but(settled=True) if dispute.settled or by_her else dispute.judged(called_settled)
 
-    def group(self, summary: Summary, point: str) -> list[Observation]:
-        """A point, if this round raised it, then the duplicates that a summary merges into it."""
-        merged = [
-            ruling.point for ruling in summary.rulings if ruling.outcome == "duplicate" and ruling.same_as == point
-        ]
-        points = self.points
-        return [points[name] for name in (point, *merged) if name in points]
-
-    def severity(self, summary: Summary, point: str) -> Severity:
-        return min((observation.severity for observation in self.group(summary, point)), key=SEVERITIES.index)
-
-    def check(self, summary: Summary) -> None:
-        """Raises ValueError with all that the moderator must put right."""
-        if faults := self._unaccounted(summary):
-            raise ValueError(" ".join(faults))
-        faults = [f"{ruling.point}: {fault}" for ruling in summary.rulings if (fault := self._fault(summary, ruling))]
-        if not summary.decision.strip():
-            faults.append("Give a decision.")
-        hers = [ruling.point for ruling in summary.rulings if ruling.outcome in ("for_author", "unresolved")]
-        choice = None if self.asked else summary.ask_author
-        if choice and not (choice.point in hers and all(map(str.strip, [choice.question, *choice.choices]))):
-            faults.append("ask_author needs a question, no empty choice, and a point that is ruled for_author.")
-        if faults:
-            raise ValueError(" ".join(faults))
-        if isinstance(summary, FirstSummary):
-            disputes_of(summary.conflicts, self.points)
-
-    def _unaccounted(self, summary: Summary) -> list[str]:
-        ruled, points = Counter(ruling.point for ruling in summary.rulings), self.points
-        wrong = {
-            "have no ruling": [name for name in points if name not in ruled],
-            "have more than one ruling": [name for name, count in ruled.items() if count > 1],
-            "are not points to rule on": [name for name in ruled if name not in points],
-        }
-        return [f"These {fault}: {', '.join(names)}." for fault, names in wrong.items() if names]
-
-    def _fault(self, summary: Summary, ruling: Ruling) -> str:
-        if ruling.outcome == "duplicate":
-            originals = [other.point for other in summary.rulings if other.outcome != "duplicate"]
-            originals += [point.id for point in self.earlier if point.unresolved or point.status == "dismissed"]
-            return "" if ruling.same_as in originals else "same_as must name a point that stays on the list."
-        if not ruling.reason.strip():
-            return "give a reason."
-        if ruling.outcome != "postponed":
-            return ""
-        put_off = ruling.postponement
-        if not (put_off and put_off.owner.strip() and put_off.risk.strip()):
-            return "a postponement must say who has it and what could go wrong."
-        if self.severity(summary, ruling.point) != "minor" and not find_quote(self.spec, put_off.scope_quote):
-            return "a blocker or major point cannot be postponed unless a passage of the spec puts it out of scope."
-        return ""
+    def check(self, ranked: Sequence[Observation], summary: Summary) -> None:
+        """Raises ValueError with what the chair must put right."""
+        if self.summary is None:
+            disputes_of(summary.disagreements, self.points)
+            if self.terms.question and not summary.answer.strip():
+                raise ValueError('Give the whole reply again, and answer the question from the author under "answer".')
+        if choice := None if self.asked else summary.ask_author:
+            staying = {point.id for point in ranked} - {merge.id for merge in summary.merges}
+            staying -= {item.id for item in summary.set_aside}
+            if choice.point not in staying or not all(map(str.strip, [choice.question, *choice.choices])):
+                raise ValueError('"ask_author" needs a question, no empty choice, and a point that stays.')
+        check_ranking(ranked, summary)
 
 
 def terms_of(setup: Setup) -> Terms:

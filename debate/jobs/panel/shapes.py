@@ -1,27 +1,13 @@
-"""What a panel's moderator and rebutters must reply with."""
+"""What a panel's chair and rebutters must reply with."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
-Outcome = Literal["accepted", "rejected", "unresolved", "lacking_evidence", "for_author", "postponed", "duplicate"]
+from debate.core.turns import Turn
+from debate.jobs.ranking import Ranking
+
 Move = Literal["holds", "revises", "concedes", "abstains"]
-
-
-class Postponement(BaseModel):
-    owner: str = Field(description="The role that takes it up")
-    risk: str = Field(description="What could go wrong meanwhile")
-    scope_quote: str = Field("", description="The passage of the spec that puts it out of scope")
-
-
-class Ruling(BaseModel):
-    point: str = Field(description="An observation's id")
-    outcome: Outcome
-    reason: str
-    same_as: str = Field("", description="For a duplicate, the id of the point that stays")
-    evidence: str = Field("", description="For a point without a quote, a passage of the spec that bears it out")
-    fix: str = Field("", description="New wording for the spec, only where the point's own way forward must change")
-    postponement: Postponement | None = None
 
 
 class Side(BaseModel):
@@ -29,7 +15,7 @@ class Side(BaseModel):
     points: list[str] = Field(description="The ids of the observations that take this side")
 
 
-class Conflict(BaseModel):
+class Disagreement(BaseModel):
     topic: str
     sides: list[Side]
 
@@ -40,26 +26,32 @@ class Choice(BaseModel):
     choices: list[str] = Field(description="Each worded as a rule that could go into the spec")
 
 
-class Summary(BaseModel):
-    rulings: list[Ruling] = Field(description="One for each point, the most important first")
-    decision: str
+class Summary(Ranking):
+    """The chair's ranking, and what only a panel needs."""
+
     answer: str = Field("", description="To the question from the author, if she asked one")
-    trade_offs: list[str] = []
+    disagreements: list[Disagreement] = Field([])
+    settled: list[int] = Field([], description="The numbers of the disagreements that are over")
     ask_author: Choice | None = None
-    next_action: str = ""
-    converged: bool = Field(description="True only if no blocker stands and no serious conflict is open")
 
 
-class FirstSummary(Summary):
-    conflicts: list[Conflict]
-
-
-class LaterSummary(Summary):
-    settled: list[int] = Field(description="The numbers of the conflicts that are over")
+def summary_in(turn: Turn) -> Summary:
+    """In format 1 a moderator gave rulings in place of a ranking. Code places the points that it upheld."""
+    if not (isinstance(turn.data, dict) and "rulings" in turn.data):
+        return turn.parsed(Summary)
+    old: dict[str, Any] = turn.data
+    merges = [
+        {"id": ruling["point"], "into": ruling["same_as"], "other_rule": True}
+        for ruling in old["rulings"]
+        if ruling["outcome"] == "duplicate"
+    ]
+    kept = {name: old[name] for name in ("answer", "settled", "ask_author") if name in old}
+    renamed = {"verdict": old["decision"], "ready": old["converged"], "disagreements": old.get("conflicts", [])}
+    return Summary.model_validate({name: [] for name in Ranking.model_fields} | kept | renamed | {"merges": merges})
 
 
 class Stance(BaseModel):
-    conflict: int
+    conflict: int = Field(description="The number of the disagreement")
     stance: Move
     side: str = Field("", description="The letter of the side that you now back, if any")
     reason: str

@@ -21,8 +21,6 @@ class Screens:
     takes_spec: bool = False
     """It composes with the shared spec box."""
     button: str = "Start debate"
-    may_argue_on: Callable[[Viewer, Request], bool] = lambda *_: False
-    """Whether it may hold a rebuttal that its estimate leaves out."""
     result: Screen | None = None
     """Draws its conclusion, above any cards. It must change nothing when `viewer.share` is set."""
     question: Callable[[Round], str] | None = None

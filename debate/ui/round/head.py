@@ -57,6 +57,8 @@ def show_headline(round_: Round, read_only: bool) -> None:
         saved = view.saved(operations.rename_spec, "title", round_id=round_.id)
         name = f'<label><input aria-label="Name of the spec" dir="auto" maxlength="80" value="{name}" {saved}></label>'
     headline = results.headline(round_)
+    if read_only and round_.question:
+        headline = headline.replace(progress.STATUS_WORDS["waiting"], "Waiting for its author")
     view.show(
         f"headline {round_.id}",
         f'<div class="sd-name"><h1 class="sd-title">{name}</h1><p class="sd-note">{html(facts)}</p></div>'

@@ -6,7 +6,7 @@ from debate.ui.kit.text import html
 from debate.ui.round import operations
 
 
-def question_form(round_: Round, do: view.Operation = operations.answer_round) -> str:
+def question_form(round_: Round) -> str:
     assert round_.question
     choices = round_.question.choices
     inner = (
@@ -15,4 +15,4 @@ def question_form(round_: Round, do: view.Operation = operations.answer_round) -
         + view.box("Or in your own words" if choices else "Your answer", "", 'name="text"')
         + view.actions(view.submit("Go on"))
     )
-    return f'<div class="sd-panel sd-card">{view.form(inner, do, round_id=round_.id)}</div>'
+    return f'<div class="sd-panel sd-card">{view.form(inner, operations.answer_round, round_id=round_.id)}</div>'

@@ -11,7 +11,6 @@ from debate.jobs.request import Request, new_round_id
 from debate.service import memory, run
 from debate.service.app import Viewer
 from debate.text.words import counted
-from debate.ui.jobs import all_screens
 from debate.ui.kit.text import dollars
 from debate.ui.kit.widgets import go_to_round, refusals
 
@@ -61,6 +60,7 @@ def destination(viewer: Viewer, request: Request, priced: bool = True) -> str:
     with suppress(Refused):  # Starting gives the reason.
         forecast = run.forecast(viewer, request)
         if forecast.most_usd:
-            more = ", more if they need to argue further" * all_screens()[request.job].may_argue_on(viewer, request)
+            argued = dollars(forecast.likely_usd + forecast.further_usd)
+            more = f", or {argued} if they need to argue further" * bool(forecast.further_usd)
             sentence += f" Estimated cost: {dollars(forecast.likely_usd)}{more}."
     return sentence

@@ -71,7 +71,6 @@ def on_card(viewer: Viewer, round_: Round, point: Observation) -> str:
 
 SCREENS = Screens(
     compose=compose,
-    may_argue_on=lambda _, request: request.inputs["rebuttals"] not in (0, 1),
     result=show_result,
     on_card=on_card,
 )
