@@ -9,6 +9,9 @@ from debate.store import leases
 from debate.store.leases import Lease
 from debate.store.log import Log
 
+MONTH_SPENT = "Too little is left under this month's cap"
+"""How that refusal begins, wherever it is stored or shown."""
+
 
 def reserve(log: Log, lease: Lease, wanted: Mapping[str, float], month_cap_usd: float) -> None:
     """Hold the most that each turn can cost, all of them or none."""
@@ -26,10 +29,12 @@ def reserve(log: Log, lease: Lease, wanted: Mapping[str, float], month_cap_usd: 
         )
     left = month_cap_usd - spent - sum(other.held_usd for other in running if not other.own_key)
     if not lease.own_key and more > left:
+        is_new = log.round.sequence == 1
+        way_on = "your own key (under Privacy) or the checklist" if is_new else "your own key, at the top of this round"
         raise OverLimit(
-            f"This could cost up to ${more:.2f}, and ${max(left, 0):.2f} is left under this month's cap of "
-            f"${month_cap_usd:.2f}. Start a round with your own key (under Privacy) or the checklist, or ask the host "
-            "to raise DEBATE_MONTH_CAP_USD."
+            f"{MONTH_SPENT}: this could cost up to ${more:.2f}, and ${max(left, 0):.2f} of ${month_cap_usd:.2f} is "
+            f"left until 1 {leases.next_month():%B} (UTC). Go on with {way_on}, or ask the host to raise "
+            "DEBATE_MONTH_CAP_USD."
         )
     leases.hold(log.connection, lease.token, holds)
 

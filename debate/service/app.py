@@ -66,14 +66,14 @@ class Viewer:
 
 
 def backend_for(viewer: Viewer, setup: Setup) -> Backend:
-    """A round keeps the back end and the payer that it started with."""
+    """A round keeps its back end. Her key pays whenever she has given it, and the host's never pays in its place."""
     if setup.by_checklist:
         return viewer.app.checklist
     if setup.own_key and not viewer.api_key:
         raise Refused("This round runs on your own key, which is never stored. Enter it again to go on.")
-    if not setup.own_key and not viewer.app.settings.has_model:
+    if not viewer.has_model:
         raise Refused("This round needs an AI model, and none is set up now. Set ANTHROPIC_API_KEY to go on.")
-    return Claude(viewer.app.settings, viewer.api_key if setup.own_key else "")
+    return Claude(viewer.app.settings, viewer.api_key)
 
 
 def _check_jobs_off(settings: Settings) -> None:

@@ -132,7 +132,7 @@ def open_floor(viewer: Viewer, opened: log.Log, steps: Sequence[Step], aside: st
     """Take the lease and reserve the steps. A refusal undoes the whole transaction."""
     app, round_ = viewer.app, opened.round
     backend = backend_for(viewer, round_)
-    lease = leases.take(opened, app.settings, round_.own_key, aside)
+    lease = leases.take(opened, app.settings, bool(viewer.api_key), aside)
     floor = Floor(app.runner.live, backend, lease, round_, app.settings.month_cap_usd)
     floor.reserve(opened, lease, steps)
     return floor

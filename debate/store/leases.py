@@ -7,7 +7,7 @@ import json
 import time
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import Connection, RowMapping, delete, insert, select, update
 
@@ -63,6 +63,11 @@ def renew(connection: Connection, tokens: Collection[str]) -> set[str]:
 
 def release(connection: Connection, token: str) -> None:
     connection.execute(delete(runs).where(runs.c.token == token))
+
+
+def next_month() -> datetime:
+    """When the spending starts again from nothing."""
+    return (datetime.now(UTC).replace(day=1) + timedelta(days=31)).replace(day=1)
 
 
 def lock_month(connection: Connection) -> float:

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 
@@ -8,10 +9,11 @@ from debate.errors import OverLimit, Refused
 from debate.jobs.briefs import room_for
 from debate.jobs.request import Request
 from debate.service import decide, delete, read, run
+from debate.store import leases
 from tests.support import samples
 from tests.support.databases import dump, held_leases, on_both_databases, spent
 from tests.support.model import Say
-from tests.support.rounds import hold, play
+from tests.support.rounds import go_on, hold, play
 from tests.support.waiting import until
 
 REQUEST = Request(samples.SPEC)
@@ -104,6 +106,44 @@ def test_a_retry_or_a_reply_is_refused_once_the_month_is_spent_and_the_round_is_
         decide.reply(poor, round_.id, "PM-1", "Why?")
     assert (read.open_round(viewer, round_.id), len(model.requests)) == (round_, 4)
     assert play(poor, checklist=True).status == "complete"
+
+
+def test_her_own_key_goes_on_with_a_round_that_the_month_can_no_longer_pay_for(visit, viewer, model):
+    model.answer(samples.QA, Say(samples.QA_REPLY, ending="cut"))
+    round_, poor = play(viewer), visit(month_cap_usd=0)
+    with pytest.raises(OverLimit, match="your own key, at the top of this round"):
+        run.resume(poor, round_.id)
+    hosts, paid = len(model.requests), spent(viewer)
+    model.answer(samples.QA, samples.QA_REPLY)
+    assert go_on(replace(poor, api_key="sk-ant-hers"), round_).status == "complete"
+    assert {"sk-ant-hers" in str(seen.headers) for seen in model.requests[hosts:]} == {True}
+    assert spent(viewer) == paid and len(model.asked(samples.PM)) == 1
+
+
+@on_both_databases
+@pytest.mark.parametrize(
+    ("last", "first", "name"), [("2027-12-31", "2028-01-01", "January"), ("2028-01-31", "2028-02-01", "February")]
+)
+def test_the_cap_starts_afresh_on_the_day_that_its_refusal_names(visit, viewer, model, monkeypatch, last, first, name):
+    def set_clock(moment):
+        now = datetime.fromisoformat(moment).replace(tzinfo=UTC)
+        monkeypatch.setattr(leases, "datetime", type("Clock", (), {"now": now.astimezone}))
+
+    set_clock(f"{last} 23:59:59")
+    capped, held = visit(month_cap_usd=5), hold(model)
+    overnight = run.start(capped, Request(samples.SPEC))
+    until(lambda: model.asked(samples.QA))
+    evening = spent(viewer)
+    with viewer.app.database.writing() as connection:
+        leases.charge(connection, 5)
+    with pytest.raises(OverLimit, match=rf"until 1 {name} \(UTC\)"):
+        play(capped)
+    set_clock(first)
+    held.release.set()
+    rounds = [read.finished(capped, overnight), play(capped)]
+    assert [round_.status for round_ in rounds] == ["complete", "complete"]
+    months = {last[:7]: 5 + evening, first[:7]: sum(round_.cost_usd for round_ in rounds) - evening}
+    assert dict(dump(viewer)["months"]) == pytest.approx(months)
 
 
 def test_a_model_with_no_price_is_refused_until_the_host_gives_one_even_of_nothing(visit, model):
