@@ -4,6 +4,7 @@ from debate.engine.retention import erase
 from debate.jobs import all_jobs
 from debate.service.access import check
 from debate.service.app import Viewer
+from debate.service.identity import left_behind
 from debate.store import log, preferences, rounds, tokens
 
 
@@ -28,8 +29,10 @@ def delete_chain(viewer: Viewer, round_id: str) -> None:
     erase(viewer.app.database, viewer.app.runner, [summary.id for summary in hers if summary.chain in chains])
 
 
-def delete_everything(viewer: Viewer) -> None:
-    """Her rounds, reviewers, share links and recovery code."""
+def delete_everything(viewer: Viewer, browser: str = "") -> None:
+    """Her rounds, reviewers, notes, links and recovery code, and those that this browser had before."""
+    for earlier in left_behind(viewer, browser) if browser else ():
+        delete_everything(earlier)
     preferences.forget(viewer.app.database, viewer.owner)
     with viewer.app.database.reading() as connection:
         hers = rounds.summaries(connection, viewer.owner)

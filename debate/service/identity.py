@@ -8,12 +8,14 @@ import math
 import re
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from secrets import choice, token_hex
 
 from debate.errors import OverLimit, Refused
+from debate.service import memory, reviewers
 from debate.service.app import App, Viewer
 from debate.settings import Settings
-from debate.store import rounds, tokens
+from debate.store import preferences, tokens
 from debate.store.database import take_turn
 from debate.store.rounds import hand_over
 from debate.store.tokens import Grant, hashed
@@ -74,8 +76,9 @@ def browser_owner(app: App, browser: str) -> str:
 def settle_browser(app: App, held: Sequence[str]) -> str:
     """Tabs that open together on a first visit each leave a secret. The first serves, and gets what is theirs."""
     first, *others = held
-    for other in others:
-        bring_along(Viewer(app, hashed(first)), other)
+    for other in set(others) - {first}:
+        with suppress(Refused):  # She must get in, even if the two hold more reviewers than one may.
+            _merge(Viewer(app, hashed(first)), Viewer(app, hashed(other)))
         if is_admitted(app, other) and not is_admitted(app, first):
             with app.database.writing() as connection:
                 tokens.add(connection, _ADMITTED, _pass_of(app, first), Grant("", None))
@@ -88,14 +91,18 @@ def has_recovery_code(viewer: Viewer) -> bool:
 
 
 def new_recovery_code(viewer: Viewer, browser: str) -> str:
-    """Ends the old code, and closes her history on every other device that opened it with one."""
+    """Ends the old code, and closes her history on every other device. Ask `browser_owner` again afterwards."""
     code = "-".join("".join(choice(_ALPHABET) for _ in range(4)) for _ in range(5))
+    # The browser that began a history needs no code for it, so it is shut out by moving the history to a new owner.
+    began_elsewhere = hashed(browser) != viewer.owner == browser_owner(viewer.app, browser)
+    owner = f"moved:{token_hex()}" if began_elsewhere else viewer.owner
     with viewer.app.database.writing() as connection:
         take_turn(connection)
-        for kind in (_RECOVERY, _DEVICE):
-            tokens.revoke(connection, kind=kind, owner=viewer.owner)
-        tokens.add(connection, _RECOVERY, _as_typed(code), Grant(viewer.owner, None))
-        tokens.add(connection, _DEVICE, browser, Grant(viewer.owner, None))
+        tokens.revoke_kinds(connection, viewer.owner, (_RECOVERY, _DEVICE))
+        if owner != viewer.owner:
+            hand_over(connection, viewer.owner, owner)
+        tokens.add(connection, _RECOVERY, _as_typed(code), Grant(owner, None))
+        tokens.add(connection, _DEVICE, browser, Grant(owner, None))
     return code
 
 
@@ -116,17 +123,30 @@ def forget_device(app: App, browser: str) -> None:
         tokens.revoke(connection, kind=_DEVICE, hash=hashed(browser))
 
 
-def left_behind(viewer: Viewer, browser: str) -> int:
-    """How many rounds this browser made before it showed her account's history, or a recovered one."""
-    if viewer.owner == hashed(browser):
-        return 0
-    with viewer.app.database.reading() as connection:
-        return len(rounds.summaries(connection, hashed(browser)))
+def left_behind(viewer: Viewer, browser: str) -> list[Viewer]:
+    """The histories that this browser showed before it showed her account's, or a recovered one."""
+    owners = {hashed(browser), browser_owner(viewer.app, browser)} - {viewer.owner}
+    return [Viewer(viewer.app, owner) for owner in sorted(owners)]
+
+
+def has_preferences(viewer: Viewer) -> bool:
+    return preferences.has_any(viewer.app.database, viewer.owner)
 
 
 def bring_along(viewer: Viewer, browser: str) -> None:
+    """Whoever could open an earlier history gets no way into this one."""
+    for earlier in left_behind(viewer, browser):
+        _merge(viewer, earlier, ending=(_RECOVERY, _DEVICE))
+
+
+def _merge(viewer: Viewer, other: Viewer, ending: Sequence[str] = ()) -> None:
+    """`ending` are the kinds of the other's tokens that end. If it is cut short, it is safe to do again."""
+    reviewers.take_over(viewer, other)
+    memory.take_over(viewer, other)
     with viewer.app.database.writing() as connection:
-        hand_over(connection, hashed(browser), viewer.owner)
+        take_turn(connection)
+        tokens.revoke_kinds(connection, other.owner, ending)
+        hand_over(connection, other.owner, viewer.owner)
 
 
 def _pass_of(app: App, browser: str) -> str:

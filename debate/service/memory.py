@@ -46,7 +46,7 @@ def set_dismissal(viewer: Viewer, key: str, text: str) -> None:
     """Empty text forgets it."""
     known, text = recall(viewer), " ".join(checked_note(text, _LONGEST_DISMISSAL).split())
     dismissals = {name: said for name, said in (known.dismissals | {key: text}).items() if said}
-    if len(dismissals) > _MOST_DISMISSALS:
+    if len(dismissals) > max(_MOST_DISMISSALS, len(known.dismissals)):
         raise Refused(f"{_MOST_DISMISSALS} dismissals are remembered already. Remove some under Reviewers.")
     _store(viewer, known.but(dismissals=dismissals))
 
@@ -62,6 +62,14 @@ def remember(viewer: Viewer, round_id: str, point_id: str, wanted: bool | None =
     reason = f" Her reason: {point.decision.text}" if point.decision and point.decision.text else ""
     text = f"{point.title.rstrip('.')}.{reason}"[:_LONGEST_DISMISSAL]
     set_dismissal(viewer, key, text if wanted is not False and point.status == "dismissed" else "")
+
+
+def take_over(viewer: Viewer, other: Viewer) -> None:
+    """Add the other history's notes and dismissals to hers."""
+    hers, theirs = recall(viewer), recall(other)
+    if theirs != Memory():
+        notes = hers.notes if theirs.notes in hers.notes else f"{hers.notes}\n\n{theirs.notes}".strip()
+        _store(viewer, Memory(notes=notes, dismissals=theirs.dismissals | hers.dismissals))
 
 
 def _store(viewer: Viewer, new: Memory) -> None:

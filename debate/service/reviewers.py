@@ -151,6 +151,21 @@ def import_panel(viewer: Viewer, data: bytes) -> None:
     _store(viewer, now.but(everyone=now.everyone | agents, seated=tuple(agents)))
 
 
+def take_over(viewer: Viewer, other: Viewer) -> None:
+    """Add the other history's own reviewers, switched off. With no panel of her own, she gets the other's whole."""
+    if not preferences.get(viewer.app.database, viewer.owner, _PREFERENCE):
+        return
+    now, theirs = roster(viewer), roster(other)
+    everyone = dict(now.everyone)
+    for agent in filter(theirs.is_hers, theirs.everyone.values()):
+        known = everyone.values()
+        if not any(agent.but(id=twin.id, name=twin.name, color=twin.color) == twin for twin in known):
+            added = define.set_apart(agent, known).but(id=define.free_id(agent.name, known))
+            everyone[added.id] = added
+    if everyone != now.everyone:
+        _store(viewer, now.but(everyone=everyone))
+
+
 def _defaults(viewer: Viewer) -> dict[str, Agent]:
     return {agent.id: agent for agent in (*get_all_agents(), *viewer.app.hosts_agents)}
 

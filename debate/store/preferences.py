@@ -1,6 +1,6 @@
 """Small texts that belong to a visitor and to no round."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, exists, select
 
 from debate.store.database import Database, upsert
 from debate.store.schema import preferences
@@ -19,8 +19,11 @@ def put(database: Database, owner: str, name: str, value: str) -> None:
         connection.execute(row.on_conflict_do_update(index_elements=["owner", "name"], set_={"value": value}))
 
 
-def forget(database: Database, owner: str, name: str | None = None) -> None:
-    """One of them, or all."""
-    statement = delete(preferences).where(preferences.c.owner == owner)
+def has_any(database: Database, owner: str) -> bool:
+    with database.reading() as connection:
+        return bool(connection.scalar(select(exists().where(preferences.c.owner == owner))))
+
+
+def forget(database: Database, owner: str) -> None:
     with database.writing() as connection:
-        connection.execute(statement if name is None else statement.where(preferences.c.name == name))
+        connection.execute(delete(preferences).where(preferences.c.owner == owner))

@@ -96,11 +96,8 @@ def lock_if_untouched(connection: Connection, round_id: str, since: float) -> bo
 
 
 def hand_over(connection: Connection, old: str, new: str) -> None:
-    """Rounds, their share links, and the preferences that `new` lacks. A recovery code stays with its owner."""
-    for table in (rounds, runs, links):
+    """All that `old` has. Where both have a preference, that of `new` stays."""
+    taken = select(preferences.c.name).where(preferences.c.owner == new).correlate(None)
+    connection.execute(delete(preferences).where(preferences.c.owner == old, preferences.c.name.in_(taken)))
+    for table in (rounds, runs, links, secrets, preferences):
         connection.execute(update(table).where(table.c.owner == old).values(owner=new))
-    round_links = update(secrets).where(secrets.c.owner == old, secrets.c.round_id.is_not(None))
-    connection.execute(round_links.values(owner=new))
-    taken = connection.scalars(select(preferences.c.name).where(preferences.c.owner == new)).all()
-    lacking = update(preferences).where(preferences.c.owner == old, preferences.c.name.not_in(taken))
-    connection.execute(lacking.values(owner=new))

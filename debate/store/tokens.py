@@ -56,3 +56,7 @@ def expire(connection: Connection, kind: str, before: float) -> list[Issue]:
 
 def revoke(connection: Connection, **equal: str) -> None:
     connection.execute(delete(secrets).filter_by(**equal))
+
+
+def revoke_kinds(connection: Connection, owner: str, kinds: Collection[str]) -> None:
+    connection.execute(delete(secrets).where(secrets.c.owner == owner, secrets.c.kind.in_(kinds)))

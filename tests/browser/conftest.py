@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 from contextlib import closing
@@ -108,6 +109,7 @@ def new_page(browser):
     for context in contexts:
         context.close()
     assert [url for url in requested if not url.startswith(("http://127.0.0.1:", "data:", "blob:"))] == []
+    assert [url for url in requested if re.match(r"http://[^/]+/media/", url)] == []  # It is open to anybody.
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from tests.support import samples, screen
 from tests.support.api import PATH, events_in, read_until
 from tests.support.databases import dump, on_disk
 from tests.support.model import Say
-from tests.support.provider import Provider
+from tests.support.provider import Provider, secrets_for
 from tests.support.rounds import hold, play
 from tests.support.screen import (
     PHONE,
@@ -52,6 +52,9 @@ def fail():
     raise ValueError(SPEC)
 
 st.button("Fail", on_click=fail)
+sessions = st.runtime.get_instance()._session_mgr.list_sessions()  # Those of closed and reloaded tabs too.
+with open("sessions.txt", "a") as file:
+    print(ascii([info.session.session_state.filtered_state for info in sessions]), file=file)
 """
 
 
@@ -94,7 +97,9 @@ def test_the_access_code_guards_every_address_and_is_asked_once_for_each_browser
     expect(phone.get_by_text("That round is not in your history")).to_be_visible()
 
 
-def test_a_round_on_her_own_key_goes_on_from_her_phone_with_a_recovery_code(server, page, new_page, model, her):
+def test_a_round_on_her_own_key_goes_on_from_her_phone_which_then_shuts_her_laptop_out(
+    server, page, new_page, model, her
+):
     page.goto(f"{server.url}/privacy")
     submit(page, "Your Anthropic API key", KEY)
     expect(page.get_by_text("run on your own key")).to_be_visible()
@@ -120,6 +125,38 @@ def test_a_round_on_her_own_key_goes_on_from_her_phone_with_a_recovery_code(serv
     until(lambda: len(model.asked(samples.QA)) == 2)
     assert all(KEY in str(request.headers) for request in model.requests)
     assert KEY not in f"{dump(her)} {server.log.read_text()}"
+
+    phone.goto(f"{server.url}/privacy")
+    press(phone, "Replace my recovery code")
+    expect(phone.get_by_text("Copy it somewhere safe now")).to_be_visible()
+    expect(phone.get_by_text("(you have 1)")).to_be_visible()
+    expect(page.get_by_text("That round is not in your history")).to_be_visible()
+
+
+@with_settings(DEBATE_MONTH_CAP_USD="0")
+def test_once_the_month_is_spent_she_goes_on_with_her_own_key(own_server, page, secret, viewer, model):
+    model.answer(samples.QA, Say(samples.QA_REPLY, ending="cut"))
+    round_ = play(replace(viewer, owner=identity.browser_owner(viewer.app, secret)))
+    model.answer(samples.QA, samples.QA_REPLY)
+    screen.open_round(page, own_server.url, round_.id)
+    press(page, "Retry QA")
+    expect(page.get_by_text(re.compile(r"is left until 1 \w+ \(UTC\)"))).to_be_visible()
+    submit(page, "Your Anthropic API key", KEY)
+    expect(page.get_by_text("Your own key pays from here on")).to_be_visible()
+    press(page, "Retry QA")
+    expect(screen.card(page, "QA-2")).to_be_visible()
+    assert KEY in str(model.asked(samples.QA)[-1].headers)
+
+
+def test_a_download_has_no_address_on_the_server(server, page, her):
+    screen.open_round(page, server.url, play(her).id)
+    with page.expect_download() as started:
+        press(page, "Download CSV")
+    assert started.value.url.startswith("blob:")
+    # Streamlit serves what these are given under /media, to anybody who has the address.
+    serves = re.compile(r"\.(download_button|image|audio|video|pdf|pyplot)\(")
+    screens = [*(ROOT / "debate" / "ui").rglob("*.py"), *(ROOT / "pages").glob("*.py")]
+    assert screens and [path.name for path in screens if serves.search(path.read_text("utf-8"))] == []
 
 
 def test_the_page_may_fetch_from_its_own_origin_only(server, page, model):
@@ -160,11 +197,11 @@ class PlainServer(Server):
     """As on a host that runs only ordinary scripts: no routes, middleware or lifespan."""
 
     def start(self):
-        url = f"{self.url}/oauth2callback"
-        secrets = f'[auth]\nredirect_uri = "{url}"\ncookie_secret = "{"s" * 40}"\nclient_id = "debate"\n'
-        secrets += f'client_secret = "secret"\nserver_metadata_url = "{self.environment["PROVIDER"]}/metadata"\n'
+        secrets = "DEBATE_RETENTION_DAYS = 30\n"
+        if provider := self.environment.get("PROVIDER"):
+            secrets += secrets_for(provider, f"{self.url}/oauth2callback")
         (self.folder / ".streamlit").mkdir()
-        (self.folder / ".streamlit" / "secrets.toml").write_text(f"DEBATE_RETENTION_DAYS = 30\n{secrets}")
+        (self.folder / ".streamlit" / "secrets.toml").write_text(secrets)
         (self.folder / ".streamlit" / "config.toml").write_text((ROOT / ".streamlit" / "config.toml").read_text())
         (self.folder / "plain.py").write_text(PLAIN_SCRIPT.format(app=str(ROOT / "app.py")))
         command = [sys.executable, "-m", "streamlit", "run", "plain.py", f"--server.port={self.port}"]
@@ -193,14 +230,18 @@ def test_from_a_plain_script_history_follows_the_account_and_a_fault_logs_no_spe
     hers = play(replace(offline, owner=identity.account_owner(provider.url, "ana")))
     page, address = new_page(), f"{plain_server.url}/?round={hers.id}"
     page.goto(address)
-    page.get_by_role("button", name="Sign in").click()
+    press(page, "Sign in")
     expect(heading(page, "Locker pickup").first).to_be_visible()
     go_to(page, "Privacy")
     expect(page.get_by_text("signed in as ana@example.com")).to_be_visible()
     page.get_by_role("button", name="Sign out").click()
 
+    provider.subject = None
+    with page.expect_response(re.compile("error=access_denied")):
+        press(page, "Sign in")
+    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
     provider.subject = "bob"
-    page.get_by_role("button", name="Sign in").click()
+    press(page, "Sign in")
     expect(page.get_by_text("on this server, and is kept for 30 days")).to_be_visible()
     page.goto(address)
     expect(page.get_by_text("That round is not in your history")).to_be_visible()
@@ -208,3 +249,27 @@ def test_from_a_plain_script_history_follows_the_account_and_a_fault_logs_no_spe
     page.get_by_role("button", name="Fail").click()
     until(lambda: "in fail" in plain_server.log.read_text())
     assert "ValueError" in plain_server.log.read_text() and "Locker" not in plain_server.log.read_text()
+
+
+def test_delete_everything_empties_her_browsers_tabs_and_their_sessions(database_url, tmp_path, page, secret, offline):
+    def traces():
+        sessions = (tmp_path / "sessions.txt").read_text().splitlines()[-1]
+        stored = (tab.evaluate("JSON.stringify([localStorage, sessionStorage])") for tab in (page, other_tab))
+        return set(re.findall("wombat|quokka|numbat|bilby", " ".join([sessions, *stored])))
+
+    play(replace(offline, owner=identity.browser_owner(offline.app, secret)), f"# A wombat\n{samples.SPEC}")
+    other_tab = page.context.new_page()
+    with PlainServer(environment_for(database_url), tmp_path) as server, server.faultless():
+        other_tab.goto(server.url)
+        screen.type_into(other_tab.get_by_label("Your spec"), "A quokka")
+        other_tab.evaluate("sessionStorage['spec-debate-draft-reply'] = JSON.stringify({ text: 'A numbat' })")
+        page.goto(f"{server.url}/history")
+        expect(page.get_by_role("button", name="Open round 1 of A wombat").last).to_be_visible()
+        page.evaluate("localStorage['spec-debate-outbox-1'] = JSON.stringify({ args: 'A bilby, from a closed tab' })")
+        go_to(page, "Privacy")
+        press(page, "Delete everything")
+        until(lambda: traces() == {"wombat", "quokka", "numbat", "bilby"})
+        press(page, "Yes, delete everything")
+        expect(page.get_by_text("Everything of yours is deleted")).to_be_visible()
+        expect(other_tab.get_by_label("Your spec")).to_be_empty()
+        until(lambda: not traces())

@@ -43,7 +43,7 @@ FOR_HOLDERS = ("shared", "shared_log", "copy_of", "branch")
 HER_OWN = {
     *("read.history", "read.earlier_draft", "history.history", "delete.delete_everything", "run.jobs"),
     *("identity.has_recovery_code", "identity.new_recovery_code", "identity.is_recovered"),
-    *("identity.left_behind", "identity.bring_along"),
+    *("identity.left_behind", "identity.bring_along", "identity.has_preferences"),
     *("reviewers.roster", "reviewers.panel", "reviewers.named", "reviewers.models", "reviewers.switch"),
     *("reviewers.move", "reviewers.add", "reviewers.edit", "reviewers.discard", "reviewers.reset"),
     *("reviewers.read_panel", "reviewers.import_panel"),
@@ -54,6 +54,7 @@ NEED_NO_CHECK = {
         "listeners.announce",
         *("run.open_floor", "app.backend_for", "read.speeches"),
     },
+    "are handed two histories that one browser holds": {"reviewers.take_over", "memory.take_over"},
     "work out who the viewer is": {
         *("identity.is_admitted", "identity.admit", "identity.token_owner", "identity.account_owner"),
         *("identity.browser_owner", "identity.settle_browser", "identity.recover", "identity.forget_device"),

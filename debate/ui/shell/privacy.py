@@ -13,7 +13,7 @@ from debate.ui.kit import look
 from debate.ui.kit.text import plain
 from debate.ui.kit.widgets import act_button, refusals
 from debate.ui.shell.own_key import show_key_form
-from debate.ui.shell.visitor import API_KEY, browser
+from debate.ui.shell.visitor import ALL_DELETED, API_KEY, browser
 
 
 def show_facts(viewer: Viewer) -> None:
@@ -31,7 +31,7 @@ def show_facts(viewer: Viewer) -> None:
 def show_own_key(viewer: Viewer) -> None:
     with _section("key", "Your own key"):
         if viewer.api_key:
-            st.success("New rounds in this tab run on your own key.", icon=":material/key:")
+            st.success("In this tab, rounds, retries and replies run on your own key.", icon=":material/key:")
             st.button("Forget my key", on_click=st.session_state.pop, args=(API_KEY, None))
             return
         look.note(
@@ -51,7 +51,8 @@ def show_account(viewer: Viewer) -> None:
 
 def show_recovery(viewer: Viewer) -> None:
     def make() -> None:
-        st.session_state["recovery code"] = (viewer.owner, identity.new_recovery_code(viewer, browser()))
+        code = identity.new_recovery_code(viewer, browser())
+        st.session_state["recovery code"] = (identity.browser_owner(viewer.app, browser()), code)
 
     with _section("recovery", "Your history on another device"):
         look.note(
@@ -65,7 +66,7 @@ def show_recovery(viewer: Viewer) -> None:
             look.note("Copy it somewhere safe now. It cannot be shown again after this visit.")
         act_button("Replace my recovery code" if has_code else "Make a recovery code", make)
         if has_code:
-            look.note("Replacing it ends the old code, and closes your history on other devices that used it.")
+            look.note("Lost a device? Replacing the code closes your history on every device but this one.")
         _show_recovering(viewer)
 
 
@@ -87,36 +88,29 @@ def _show_recovering(viewer: Viewer) -> None:
 
 
 def _offer_left_behind(viewer: Viewer) -> None:
-    if count := identity.left_behind(viewer, browser()):
-        look.note(f"This browser also holds {counted(count, 'round')} from before, not shown in this history.")
+    earlier = identity.left_behind(viewer, browser())
+    count, has_more = sum(len(read.history(other)) for other in earlier), any(map(identity.has_preferences, earlier))
+    if held := " and ".join([counted(count, "round")] * bool(count) + ["your reviewers or notes"] * has_more):
+        ends = " Adding ends the recovery code that was made for them." * any(map(identity.has_recovery_code, earlier))
+        look.note(f"This browser also holds {held} from before, not shown in this history.{ends}")
         act_button("Add to this history", lambda: identity.bring_along(viewer, browser()))
 
 
 def show_delete(viewer: Viewer) -> None:
     def delete() -> None:
-        identity.bring_along(viewer, browser())
-        delete_everything(viewer)
-        # What she typed or uploaded in this tab goes too.
-        for name in set(st.session_state) - {
-            "browser",
-            "owner",
-            "pages",
-            "forgetful",
-            "new visitor",
-            "inbox",
-            "courier",
-            "visitor",
-        }:
-            del st.session_state[name]
-        st.session_state["all deleted"] = True
+        delete_everything(viewer, browser())
+        st.session_state[ALL_DELETED] = st.query_params["deleted"] = "all"
 
     with _section("delete", "Delete everything"):
-        if st.session_state.pop("all deleted", False):
+        rounds = sum(len(read.history(other)) for other in (viewer, *identity.left_behind(viewer, browser())))
+        if "deleted" in st.query_params and not (
+            rounds or identity.has_preferences(viewer) or identity.has_recovery_code(viewer)
+        ):
             st.success("Everything of yours is deleted.", icon=":material/check:")
-        rounds = len(read.history(viewer)) + identity.left_behind(viewer, browser())
         look.note(
-            f"Removes your rounds (you have {rounds or 'none'}) with their specs, files and decisions, and your own "
-            "reviewers, share links and recovery code. To delete one round or one spec, use History."
+            f"Removes your rounds (you have {rounds or 'none'}) with their specs, files and decisions, your own "
+            "reviewers, notes, links and recovery code, and whatever you have typed in this browser's tabs. To delete "
+            "one round or one spec, use History."
         )
         if not st.session_state.get("deleting all"):
             st.button("Delete everything…", on_click=st.session_state.update, args=({"deleting all": True},))

@@ -13,11 +13,14 @@ from debate.ui.shell.server import hosted_app
 
 API_KEY = "api key"
 """Where session state holds her own key."""
+ALL_DELETED = "all deleted"
+"""Set in session state, it empties this tab and then the browser's others."""
 
 # `local_storage_manager` keeps each path's values apart, and needs several runs to answer. This reads those of all
 # the app's pages at once, the home page's first.
 _READER = """
-export default function ({ data, setStateValue }) {
+export default function report({ data, setStateValue }) {
+  window.onstorage = ({ key }) => key === "spec-debate-deleted" && report({ data, setStateValue })
   const pages = new TextDecoder().decode(data).split(" ")
   const home = location.pathname.replace(new RegExp(`(${pages.join("|")})/?$`), "").replace(/[^a-zA-Z0-9]/g, "_")
   const fresh = window.specDebateSecret ??=
@@ -30,10 +33,21 @@ export default function ({ data, setStateValue }) {
     localStorage.setItem("spec-debate-probe", "")
     localStorage.removeItem("spec-debate-probe")
     found.stores = true
+    const deleted = localStorage.getItem("spec-debate-deleted") ?? ""
+    found.outdated = deleted !== (sessionStorage["spec-debate-deleted"] ??= deleted)
   } catch {}
   if (window.specDebateVisitor !== (window.specDebateVisitor = JSON.stringify(found))) setStateValue("found", found)
 }
 """
+# The page stores what is typed as it is left, so the wiping comes after that. A browser may refuse to store.
+_START_AFRESH = """<script>
+for (const leaving of ["pagehide", "visibilitychange"]) addEventListener(leaving, () => {
+  sessionStorage.clear()
+  for (const name of Object.keys(localStorage))
+    if (name.startsWith("spec-debate-outbox-")) localStorage.removeItem(name)
+})
+try { if (%d) localStorage.setItem("spec-debate-deleted", Date.now()) } finally { location.reload() }
+</script>"""
 
 
 def ask_browser(paths: Iterable[str]) -> None:
@@ -41,6 +55,11 @@ def ask_browser(paths: Iterable[str]) -> None:
     reader = st.components.v2.component("visitor", js=_READER)
     found = reader(key="visitor", data=" ".join(paths).encode(), on_found_change=lambda: None, height=0).get("found")
     state = st.session_state
+    if (here := ALL_DELETED in state) or (isinstance(found, dict) and found.get("outdated")):
+        state.clear()
+        state.update({ALL_DELETED: True} if here else {})
+        st.html(_START_AFRESH % here, unsafe_allow_javascript=True)
+        return
     if "browser" in state or not isinstance(found, dict):
         return
     if held := [secret for secret in found.get("held", ()) if isinstance(secret, str) and len(secret) >= 32]:
