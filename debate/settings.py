@@ -1,9 +1,9 @@
 """The host's settings, read from the environment or Streamlit's secrets and validated once."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
@@ -31,7 +31,12 @@ class Settings(BaseModel):
     )
 
     api_key: str = Field("", alias="ANTHROPIC_API_KEY", repr=False, description="The host's key for Claude")
-    base_url: str = Field("", alias="ANTHROPIC_BASE_URL", description="Another server that speaks Claude's API")
+    workspace_id: str = Field(
+        "", alias="ANTHROPIC_WORKSPACE_ID", description="Only for a host's key that is not tied to one workspace"
+    )
+    base_url: str = Field(
+        "", alias="ANTHROPIC_BASE_URL", description="Another server that speaks Claude's API, without `/v1`"
+    )
     model: str = Field("claude-sonnet-5-6", description="The model that reviews, moderates and judges")
     fast_model: str = Field("claude-haiku-5-5", description="The model that drafts in parallel")
     models: Names = Field((), description="Further models that visitors may give to their reviewers")
@@ -60,11 +65,11 @@ class Settings(BaseModel):
     minor_conflicts: int = Field(2, ge=1, description="How many minor conflicts call for a rebuttal")
     rebuttal_warning: float = Field(0.5, ge=0, le=1, description="History warns when more panels than this rebut")
 
-    @field_validator("api_key")
+    @field_validator("api_key", "workspace_id")
     @classmethod
     def _fits_a_header(cls, key: str) -> str:
         if not is_key(key):
-            raise ValueError("a key has no spaces or accented letters")
+            raise ValueError("it can hold no spaces or accented letters")
         return key
 
     @field_validator("base_url")
@@ -109,6 +114,19 @@ class Settings(BaseModel):
     @property
     def database(self) -> str:
         return self.database_url or f"sqlite:///{user_data_path('spec-debate', appauthor=False) / 'rounds.db'}"
+
+
+def without_strays(secrets: dict[str, Any]) -> dict[str, Any]:
+    if stray := next(_settings_in_sections(secrets), None):
+        raise Refused(f"The setting {stray} is inside a [section] of the secrets. The host should move it to the top.")
+    return secrets
+
+
+def _settings_in_sections(table: Mapping[str, Any]) -> Iterator[str]:
+    for section in table.values():
+        if isinstance(section, Mapping):
+            yield from (name for name in section if name.startswith("DEBATE_"))
+            yield from _settings_in_sections(section)
 
 
 def is_key(key: str) -> bool:

@@ -27,8 +27,8 @@ error. Rounds run from the terminal or Python share one history, apart from ever
 
 ## Settings
 
-From the environment, or for the page also from Streamlit's secrets. Lists are separated by commas. With neither
-`ANTHROPIC_` setting, the checklist serves.
+From the environment, or for the page and `check` also from Streamlit's secrets. Lists are separated by commas. With
+neither a key nor a base URL, the checklist serves.
 
 {settings}
 

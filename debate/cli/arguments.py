@@ -44,5 +44,5 @@ def parser() -> ArgumentParser:
     resume = command("resume", "Go on with a round that stopped, failed or is waiting", on_round=True)
     resume.add_argument("--answer", metavar="TEXT", help="the answer to its question")
     command("history", "List the rounds run from the terminal")
-    command("check", "Try the key, model, streaming, structured output, caching and database", prints=False)
+    command("check", "Try the key, model, streaming, structured output, images, caching and database", prints=False)
     return root

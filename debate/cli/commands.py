@@ -2,10 +2,12 @@
 
 import os
 import sys
+import tomllib
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from debate.cli.printing import print_history, print_round, tell, write
 from debate.core import progress
@@ -16,14 +18,28 @@ from debate.jobs.command import Terminal
 from debate.jobs.request import Request
 from debate.service import decide, read, reviewers, run, update
 from debate.service.app import LOCAL_OWNER, Viewer, app_for
-from debate.settings import Settings
+from debate.settings import Settings, without_strays
 
 OK, FAIL_ON_MET, INCOMPLETE = 0, 1, 3
 
 
 def carry_out(arguments: Namespace) -> int:
     command = _COMMANDS.get(arguments.command, _start)
-    return command(Viewer(app_for(Settings.read(os.environ)), LOCAL_OWNER), arguments)
+    settings = Settings.read({**os.environ, **(_pages_secrets() if command is _check else {})})
+    return command(Viewer(app_for(settings), LOCAL_OWNER), arguments)
+
+
+def _pages_secrets() -> dict[str, Any]:
+    """From where Streamlit looks, in its order: the home folder, the current one, and beside `app.py`."""
+    secrets: dict[str, Any] = {}
+    for folder in dict.fromkeys([Path.home(), Path.cwd(), Path(__file__).parents[2]]):
+        if (path := folder / ".streamlit" / "secrets.toml").exists():
+            tell(f"With the secrets in {path}")
+            try:
+                secrets |= tomllib.loads(_read(str(path)).decode())
+            except ValueError:
+                raise Refused(f"{path} is not valid TOML.") from None
+    return without_strays(secrets)
 
 
 def _start(viewer: Viewer, arguments: Namespace) -> int:
@@ -119,8 +135,10 @@ def _spec(name: str) -> Request:
 
 def _watch(viewer: Viewer, round_id: str, before: Round | None = None) -> Round:
     told = {(turn.key, turn.sequence, turn.status) for turn in (*before.debate, *before.asides)} if before else set()
+    waits: set[str] = set()
 
     def show(round_: Round) -> None:
+        nonlocal waits
         for turn in (*round_.debate, *round_.asides):
             if (news := (turn.key, turn.sequence, turn.status)) not in told:
                 told.add(news)
@@ -128,6 +146,9 @@ def _watch(viewer: Viewer, round_id: str, before: Round | None = None) -> Round:
                     tell(f"{turn.agent.name} is reading…")
                 elif turn.problem:
                     tell(f"{turn.agent.name} could not finish: {turn.problem}")
+        for why in set(round_.delays.values()) - waits - {""}:
+            tell(why)
+        waits = set(round_.delays.values())
 
     try:
         return read.finished(viewer, round_id, show)

@@ -168,7 +168,10 @@ class Floor:
         if not self._finished(key):
             if self._halted:
                 raise Halted
+            brief = replace(brief, max_tokens=self._room(key, brief))
             reply, fault = await self._attempt(key, self._going_on(key, brief), validate, begun)
+            if reply.stop_reason == "schema_enforcement_failed":  # This is by chance, so the same request may do.
+                reply, fault = await self._attempt(key, self._going_on(key, brief), validate, begun)
             if fault:
                 material = {**brief.material, "your unusable reply": reply.text, "what to put right": fault}
                 await self._attempt(key, replace(brief, material=material), validate, begun, last_try=True)
@@ -182,13 +185,19 @@ class Floor:
         assert turn is not None
         return turn
 
+    def _room(self, key: str, brief: Brief) -> int:
+        """Twice what cut this agent off, under any key, since an aside has a new one each time. It never shrinks."""
+        turns = (*self.round.debate, *self.round.asides)
+        own = [turn for turn in turns if (turn.agent_id, turn.kind) == (brief.agent.id, brief.kind)]
+        had = [turn.estimate.max_tokens * (1 + turn.cut_off) for turn in own if turn.cut_off or turn.key == key]
+        return max(brief.max_tokens, min(max(had, default=0), _MOST_TOKENS))
+
     def _going_on(self, key: str, brief: Brief) -> Brief:
-        """An agent hears what an earlier attempt of its own raised, and gets more room if that was cut off."""
-        if not (attempt := self.round.turn(key)):
-            return brief
-        room = min(2 * attempt.estimate.max_tokens, _MOST_TOKENS) if attempt.cut_off else 0
-        own = (attempt,) if attempt.observations or attempt.additions else ()
-        return replace(brief, heard=(*brief.heard, *own), max_tokens=max(brief.max_tokens, room))
+        """An agent hears what an earlier attempt of its own raised."""
+        attempt = self.round.turn(key)
+        if attempt and (attempt.observations or attempt.additions):
+            return replace(brief, heard=(*brief.heard, attempt))
+        return brief
 
     async def _continue(self, key: str, brief: Brief, begun: asyncio.Event) -> None:
         """A review that was cut off goes on by itself, for as long as it is still raising points."""

@@ -69,7 +69,8 @@ def ending(round_: Round, key: str, brief: Brief, reply: Reply, reading: Reading
 
 def stopped(round_: Round, turn: Turn) -> TurnEnded:
     """For a turn that is ended from outside, where there is no reply to give its cost or name its model."""
-    ended = TurnEnded(key=turn.key, status="stopped", text=turn.text, cost_usd=turn.estimate.cut_short_usd(turn.text))
+    cost = 0 if round_.delays.get(turn.key) else turn.estimate.cut_short_usd(turn.text)  # No call is open in a wait.
+    ended = TurnEnded(key=turn.key, status="stopped", text=turn.text, cost_usd=cost)
     if turn.kind != "observations" or round_.by_checklist:
         return ended
     reading = read_reply(turn.text, round_.spec, turn.agent.tags, whole=False)

@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from pydantic import BaseModel
+
 from debate.core.events import Decided, Setup, Verdict
 from debate.core.round import Round
 from debate.engine.floor import Floor, Step
@@ -29,6 +31,8 @@ class Job:
     """The turns that it may add if its agents argue on."""
     on_answer: Callable[[Round, str], Decided | None] = lambda *_: None
     """What her answer to the round's question decides."""
+    shapes: tuple[type[BaseModel], ...] = ()
+    """Every structured reply that it can ask for, so that `check` can try them."""
     prepare: Callable[[Request, Settings], Request] = lambda request, _: request
     """Refuses bad inputs, and puts the host's limits among them."""
     needs_model: bool = True

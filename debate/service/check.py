@@ -1,30 +1,37 @@
 """Tries the host's set-up through the path that real rounds take."""
 
+import io
 import time
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from PIL import Image as Canvas
+from PIL import ImageDraw
 from pydantic import BaseModel
 
 from debate.backends import Backend, Hear
 from debate.core.agents import Agent
-from debate.core.briefs import Brief, Reply
+from debate.core.briefs import Brief, Image, Reply
 from debate.core.events import Setup
 from debate.core.round import Round
 from debate.core.turns import Estimate
+from debate.editing.editor import Draft
+from debate.editing.reply import Stance
 from debate.engine import leases
 from debate.engine.floor import Floor, Step
 from debate.errors import NotFound
+from debate.jobs import all_jobs
 from debate.jobs.request import DEFAULT_JOB, new_round_id
 from debate.service import delete, read
 from debate.service.app import Viewer, backend_for
 from debate.store import log
 from debate.text.words import counted
 
-_INSTRUCTIONS = (
-    "This is a test of the connection, and the spec is only filler. Count from one to twenty in words. "
-    "If a form is asked for below, put the count in it."
-)
+_TEST = "This is a test of the connection, and the spec is only filler. "
+_COUNT = _TEST + "Count from one to twenty in words."
+_FILL_IN = _TEST + "Give the shortest reply that fits the form below, with made-up values."
+_LOOK = _TEST + "Reply with the number in the image, in digits."
+_PICTURED = "4817"
 _TESTER = Agent(id="check", name="Tester", role="check")
 # Models cache nothing shorter than some thousands of tokens.
 _FILLER = "\n".join(f"Line {number} is here only to make this text long enough to be cached." for number in range(400))
@@ -34,10 +41,6 @@ class Result(NamedTuple):
     name: str
     worked: bool
     detail: str
-
-
-class Count(BaseModel):
-    words: list[str]
 
 
 class _Heard(NamedTuple):
@@ -65,7 +68,7 @@ class _Witness:
 
         reply = await self.backend.answer(brief, hear._replace(said=note))
         self.heard[brief.agent.id] = _Heard(reply, arrivals)
-        return reply
+        return replace(reply, lasting=False)  # One missing ability says nothing of the next.
 
 
 def check_up(viewer: Viewer) -> list[Result]:
@@ -90,10 +93,27 @@ def check_up(viewer: Viewer) -> list[Result]:
     return [*_judge(viewer, round_, witness.heard), database]
 
 
+def reply_shapes() -> list[type[BaseModel]]:
+    return list(dict.fromkeys([Draft, Stance, *(shape for job in all_jobs().values() for shape in job.shapes)]))
+
+
+def _keyed_shapes() -> dict[str, type[BaseModel]]:
+    return {f"shape-{number}": shape for number, shape in enumerate(reply_shapes())}
+
+
+def _picture() -> Image:
+    canvas, file = Canvas.new("RGB", (320, 200), "white"), io.BytesIO()
+    ImageDraw.Draw(canvas).text((50, 45), _PICTURED, fill="black", font_size=96)
+    canvas.save(file, "PNG")
+    return Image("image/png", file.getvalue())
+
+
 def _steps(viewer: Viewer) -> list[Step]:
-    prose = Brief(_INSTRUCTIONS, _TESTER, _FILLER, prose=True, max_tokens=2000)
+    prose = Brief(_COUNT, _TESTER, _FILLER, prose=True, max_tokens=2000)
     short = replace(prose, spec="Filler.")
-    briefs = {"first": prose, "again": prose, "shaped": replace(short, prose=False, shape=Count)}
+    briefs = {"first": prose, "again": prose, "image": replace(short, instructions=_LOOK, images=(_picture(),))}
+    for key, shape in _keyed_shapes().items():
+        briefs[key] = replace(short, instructions=_FILL_IN, prose=False, shape=shape)
     if viewer.app.settings.fast_model != viewer.app.settings.model:
         briefs["fast"] = replace(short, fast=True)
     return [Step(key, replace(brief, agent=_TESTER.but(id=key))) for key, brief in briefs.items()]
@@ -101,9 +121,8 @@ def _steps(viewer: Viewer) -> list[Step]:
 
 def _play(viewer: Viewer, setup: Setup, backend: Backend, steps: list[Step]) -> Round:
     async def script(floor: Floor) -> None:
-        for step in steps:
-            if not (await floor.speak(step.key, step.brief)).text and step is steps[0]:
-                return
+        if steps and (await floor.speak(steps[0].key, steps[0].brief)).text:
+            await floor.together({step.key: step.brief for step in steps[1:]})
 
     app = viewer.app
     app.runner.interrupt_lapsed()
@@ -139,7 +158,7 @@ def _judge(viewer: Viewer, round_: Round, heard: dict[str, _Heard]) -> list[Resu
         problem = shortfall if turn.done else turn.problem or "the call was interrupted."
         return Result(name, not problem, problem or success)
 
-    first, again, fast = (heard.get(key, _Heard(Reply(), [])) for key in ("first", "again", "fast"))
+    first, again, image, fast = (heard.get(key, _Heard(Reply(), [])) for key in ("first", "again", "image", "fast"))
     key = result("Key", "first", "")
     model = result("Model", "first", f"{settings.model} answered, as {first.reply.model}.")
     if first.reply.text:
@@ -159,7 +178,13 @@ def _judge(viewer: Viewer, round_: Round, heard: dict[str, _Heard]) -> list[Resu
             f"A reply came in {counted(pieces, 'piece')} over {seconds:.1f} s.",
             "" if pieces > 1 else "The reply came in one piece. Rounds work, but cannot be watched.",
         ),
-        result("Structured output", "shaped", "A reply came as JSON of the form that was asked for."),
+        _structured([result(shape.__name__, key, "") for key, shape in _keyed_shapes().items()]),
+        result(
+            "Images",
+            "image",
+            "The model read a number in a picture.",
+            "" if _PICTURED in image.reply.text else "The model did not read a picture. Rounds on text alone work.",
+        ),
         result(
             "Caching",
             "again",
@@ -170,3 +195,10 @@ def _judge(viewer: Viewer, round_: Round, heard: dict[str, _Heard]) -> list[Resu
     if settings.fast_model != settings.model:
         results.append(result("Fast model", "fast", f"{settings.fast_model} answered, as {fast.reply.model}."))
     return results
+
+
+def _structured(forms: list[Result]) -> Result:
+    if not (failed := [form for form in forms if not form.worked]):
+        return Result("Structured output", True, f"All {len(forms)} forms that rounds use were filled in.")
+    which = f" Forms that failed: {', '.join(form.name for form in failed)}." if len(failed) < len(forms) else ""
+    return Result("Structured output", False, failed[0].detail + which)

@@ -51,9 +51,9 @@ def count_words(text: str) -> int:
 
 
 def estimate_tokens(text: str) -> int:
-    """On the high side, since spending is reserved by it."""
+    """Spending is reserved by it. Claude's newer models take about 2.5 characters a token."""
     unspaced = 0 if text.isascii() else len(_UNSPACED.findall(text))
-    return round(unspaced * 1.5 + (len(text.encode(errors="replace")) - 3 * unspaced) / 3)
+    return round(unspaced * 1.5 + (len(text.encode(errors="replace")) - 3 * unspaced) / 2.5)
 
 
 def without_markdown(text: str) -> str:

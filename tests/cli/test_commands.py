@@ -9,6 +9,7 @@ import pytest
 
 import debate.service.app
 from debate.cli import main
+from tests.support import check
 from tests.support.model import Say
 from tests.support.samples import EDITOR, ENGINEER, QA, QA_REPLY, SPEC
 from tests.support.server import environment_for
@@ -123,3 +124,24 @@ assert heard == [("Anyone can keep guessing until a door opens.", "qa")], heard
 def test_the_python_api(environment):
     done = subprocess.run([sys.executable, "-c", PROGRAM], env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_check_takes_the_pages_secrets_before_the_environment(run, model, tmp_path, monkeypatch):
+    check.script(model)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (secrets := tmp_path / ".streamlit" / "secrets.toml").parent.mkdir()
+    secrets.write_text('ANTHROPIC_API_KEY = "from-secrets"\nANTHROPIC_WORKSPACE_ID = "wrkspc_1"')
+    code, out, err = run("check")
+    sent = {(seen.headers["authorization"], seen.headers["anthropic-workspace-id"]) for seen in model.requests}
+    assert (code, sent) == (0, {("Bearer from-secrets", "wrkspc_1")}) and "FAILED" not in out and str(secrets) in err
+    for text, words in [("KEY = from-secrets", "not valid TOML"), ("[auth]\nDEBATE_CHAIR = false", "[section]")]:
+        secrets.write_text(text)
+        code, _, err = run("check")
+        assert code == 2 and words in err and "from-secrets" not in err
+
+
+def test_a_wait_is_told_once(run, model):
+    busy = Say(status=529, headers={"retry-after": "1"})
+    model.answer(lambda seen: seen is model.requests[0], busy)
+    code, _, err = run("review", "spec.md")
+    assert (code, err.count("is overloaded. Waiting 1 second to try again.")) == (0, 1)

@@ -2,18 +2,16 @@ import pytest
 
 from debate.errors import OverLimit
 from debate.service.check import check_up
+from tests.support.check import CACHED, COUNT, LOOK, script
 from tests.support.databases import dump, on_both_databases, spent
 from tests.support.model import Say
 
-COUNT = "one two three four five six seven eight nine ten"
-CACHED = {"cache_read_input_tokens": 5000}
-NAMES = {"Key", "Model", "Streaming", "Structured output", "Caching", "Fast model", "Database"}
+NAMES = {"Key", "Model", "Streaming", "Structured output", "Images", "Caching", "Fast model", "Database"}
 
 
 @pytest.fixture(autouse=True)
 def healthy(model):
-    model.answer("Count from one", Say(COUNT, piece=24, usage=CACHED))
-    model.answer("JSON object", {"words": COUNT.split()})
+    script(model)
 
 
 def failures(viewer):
@@ -27,14 +25,24 @@ def test_a_healthy_set_up_passes_is_charged_and_leaves_no_round(viewer, model):
     assert failures(viewer) == {}
     assert spent(viewer) > 0 and model.requests[0].body == model.requests[1].body
     assert {check.name for check in check_up(viewer)} == NAMES
+    looked = model.asked(LOOK)[0]
+    assert "image" in [block["type"] for block in looked.blocks] and "4817" not in looked.text
+
+
+def test_a_schema_that_the_server_rejects_is_named(viewer, model):
+    model.answer(lambda seen: seen.schema and seen.schema["title"] == "PageRework", Say(status=400))
+    (detail,) = failures(viewer).values()
+    assert "rejected the request" in detail and detail.endswith("failed: PageRework.")
 
 
 @pytest.mark.parametrize(
     ("when", "reply", "failed"),
     [
-        (lambda seen: "JSON object" not in seen.task, Say(COUNT, piece=24), "Caching"),
-        (lambda seen: "JSON object" not in seen.task, Say(COUNT, piece=100, usage=CACHED), "Streaming"),
-        ("JSON object", "one, two", "Structured output"),
+        ("Count from one", Say(COUNT, piece=24), "Caching"),
+        ("Count from one", Say(COUNT, piece=100, usage=CACHED), "Streaming"),
+        ('"title": "Draft"', "one, two", "Structured output"),
+        (LOOK, "I see no image.", "Images"),
+        (LOOK, Say(status=400, error=("invalid_request_error", "image input is not supported")), "Images"),
         (lambda seen: "haiku" in seen.body["model"], Say(status=404), "Fast model"),
     ],
 )

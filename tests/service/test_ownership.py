@@ -60,7 +60,7 @@ NEED_NO_CHECK = {
         *("identity.browser_owner", "identity.settle_browser", "identity.recover", "identity.forget_device"),
     },
     "read nothing that a visitor stored": {
-        *("app.app_for", "history.job_labels", "check.check_up"),
+        *("app.app_for", "history.job_labels", "check.check_up", "check.reply_shapes"),
         *("examples.specs", "examples.recorded", "examples.log_of"),
     },
 }

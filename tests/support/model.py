@@ -25,11 +25,14 @@ class Say:
     ending: str = "whole"
     """Or "cut" (the socket drops), "early" (no message_stop), "stall", or the type of an error event."""
     status: int = 200
-    error: tuple[str, str] = ("api_error", "Scripted failure")
+    error: tuple = ("api_error", "Scripted failure")
+    """Its type, its message and any details."""
     headers: dict = field(default_factory=dict)
     raw: str | None = None
     """A body that is not an event stream."""
     usage: dict = field(default_factory=dict)
+    category: str | None = None
+    """Of a refusal."""
 
 
 @dataclass
@@ -50,8 +53,29 @@ class Seen:
         return self.blocks[-1]["text"]
 
     @property
+    def schema(self):
+        return self.body.get("output_config", {}).get("format", {}).get("schema")
+
+    @property
     def text(self):
         return "\n\n".join([self.body["system"], *(block.get("text", "") for block in self.blocks)])
+
+
+def shortest(seen):
+    """A reply that fits the request's schema, with one item in each list."""
+
+    def fill(node):
+        if "$ref" in node:
+            return fill(seen.schema["$defs"][node["$ref"].rpartition("/")[2]])
+        if "anyOf" in node or "enum" in node:
+            return fill(node["anyOf"][-1]) if "anyOf" in node else node["enum"][0]
+        if node["type"] == "object":
+            return {name: fill(node["properties"][name]) for name in node["required"]}
+        if node["type"] == "array":
+            return [fill(node["items"])]
+        return {"string": "#123456", "integer": 1, "boolean": True, "null": None}[node["type"]]
+
+    return fill(seen.schema) if seen.schema else "Done."
 
 
 class Model:
@@ -114,7 +138,7 @@ class _Handler(BaseHTTPRequestHandler):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         seen = Seen(body, {name.lower(): ", ".join(self.headers.get_all(name)) for name in self.headers})
         self.server.model.requests.append(seen)
-        say = self.server.model.reply_to(seen)
+        say = self.server.model.reply_to(seen) if self.path == "/v1/messages" else Say(status=404)
         self.close_connection = True
         try:
             if say.status != 200 or say.raw is not None:
@@ -131,7 +155,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
 
     def refuse(self, say):
-        error = {"type": "error", "error": dict(zip(("type", "message"), say.error, strict=True))}
+        error = {"type": "error", "error": dict(zip(("type", "message", "details"), say.error, strict=False))}
         body = (json.dumps(error) if say.raw is None else say.raw).encode()
         kind = "application/json" if say.raw is None else "text/html"
         self.begin(say.status, {"Content-Type": kind, "Content-Length": str(len(body)), **say.headers})
@@ -142,7 +166,8 @@ class _Handler(BaseHTTPRequestHandler):
         usage = {"input_tokens": len(seen.text) // 4, "output_tokens": 1, **say.usage}
         message = {"id": "msg_1", "type": "message", "role": "assistant", "model": seen.body["model"], "content": []}
         self.emit("message_start", message={**message, "usage": usage})
-        self.emit("content_block_start", index=0, content_block={"type": "text", "text": ""})
+        if say.text:
+            self.emit("content_block_start", index=0, content_block={"type": "text", "text": ""})
         self.speak(say, say.text[: say.hold_at])
         if say.hold_at is not None:
             self.wait(say.release, pings=True)
@@ -154,7 +179,9 @@ class _Handler(BaseHTTPRequestHandler):
         elif say.ending == "whole":
             self.emit("content_block_stop", index=0)
             output = say.usage.get("output_tokens", len(say.text) // 4)
-            self.emit("message_delta", delta={"stop_reason": say.stop_reason}, usage={"output_tokens": output})
+            details = {"type": "refusal", "category": say.category} if say.stop_reason == "refusal" else None
+            delta = {"stop_reason": say.stop_reason, "stop_details": details}
+            self.emit("message_delta", delta=delta, usage={"output_tokens": output})
             self.emit("message_stop")
         elif say.ending != "early":
             self.emit("error", error={"type": say.ending, "message": "Scripted failure"})

@@ -7,7 +7,7 @@ import anthropic
 
 class Failure(NamedTuple):
     message: str
-    """`{server}`, `{model}` and `{key}` are filled in."""
+    """`{server}`, `{model}` and `{key}` are filled in. The first sentence names the cause."""
     lasting: bool = False
     """Later turns would meet it too."""
     retry: bool = False
@@ -23,10 +23,14 @@ SILENT = Failure("{server} stopped responding and the wait timed out.")
 TOO_SLOW = Failure("{server} took too long over this reply, so it was ended.")
 NOT_AN_API = Failure("the address of the AI server gave something other than an AI reply. The host should check "
                      "ANTHROPIC_BASE_URL.", lasting=True)  # fmt: skip
+DOUBLE_V1 = Failure("the address of the AI server is too long. The host should remove /v1, and all after it, from the "
+                    "end of ANTHROPIC_BASE_URL.", lasting=True)  # fmt: skip
+WORKSPACE = Failure("{key} is not tied to the right workspace. Use a key that was made for one workspace. A host can "
+                    "also name the workspace in ANTHROPIC_WORKSPACE_ID.", lasting=True)  # fmt: skip
 SERVER_FAULT = Failure("{server} had a fault of its own. It usually passes.", retry=True)
 
 _BY_STATUS = {
-    400: Failure("{server} rejected the request as invalid. The host should check the model settings.", lasting=True),
+    400: Failure("{server} rejected the request as invalid. The host's log has the kind of error.", lasting=True),
     401: Failure("{server} did not accept {key}. Check that the API key is right and still active.", lasting=True),
     402: NO_CREDIT,
     403: Failure("{key} has no permission to use {model}.", lasting=True),
@@ -35,8 +39,8 @@ _BY_STATUS = {
         "or check ANTHROPIC_BASE_URL.",
         lasting=True,
     ),
-    408: Failure("the request to {server} timed out.", retry=True),
-    409: Failure("{server} was busy with a conflicting request.", retry=True),
+    408: Failure("the request to {server} timed out. It usually passes.", retry=True),
+    409: Failure("{server} was busy with a conflicting request. It usually passes.", retry=True),
     413: Failure("the request is too large for {server}. Use a shorter spec or a smaller image.", lasting=True),
     429: Failure("{server} is getting too many requests (a rate limit). Wait a little, then retry.", retry=True),
     529: Failure("{server} is overloaded. Wait a little, then retry.", retry=True),
@@ -58,6 +62,7 @@ _BY_WORDS = {
     "usage limit": SPEND_LIMIT,
     "spend limit": SPEND_LIMIT,
     "spend_limit": SPEND_LIMIT,
+    "anthropic-workspace-id": WORKSPACE,
     "prompt is too long": TOO_LONG,
     "context size": TOO_LONG,
     "context length": TOO_LONG,
@@ -66,7 +71,7 @@ _BY_WORDS = {
 _BY_STOP_REASON = {
     "": Failure("the reply from {server} ended early, before it was complete."),
     "max_tokens": Failure("its reply reached the length limit and was cut off."),
-    "refusal": Failure("{model} declined to answer."),
+    "refusal": Failure("{model} declined to answer, so nothing of its reply is used."),
     "model_context_window_exceeded": Failure("the spec and the reply together are too long for {model}."),
     "schema_enforcement_failed": Failure("{model} could not put its reply in the form that was asked for."),
 }
@@ -78,6 +83,10 @@ def of_error(error: anthropic.APIStatusError, with_images: bool) -> Failure:
     status = _STATUS_OF_TYPE.get(str(error.type), 500) if error.status_code == 200 else error.status_code
     if known := next((failure for words, failure in _BY_WORDS.items() if words in said), None):
         return known
+    if status in (404, 405) and error.request.url.path.removesuffix("/v1/messages").endswith(("/v1", "/v1/messages")):
+        return DOUBLE_V1
+    if status == 404 and "workspace" in said:
+        return WORKSPACE
     if with_images and status in (400, 500) and any(word in said for word in ("image", "vision", "multimodal")):
         return NO_IMAGES
     return _BY_STATUS.get(status) or (SERVER_FAULT if status >= 500 else NOT_AN_API)

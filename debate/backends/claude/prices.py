@@ -31,6 +31,8 @@ PRICES = {
     "claude-haiku-4-5": Price(1, 5, 1.25, 0.10),
 }
 _LONG_PROMPTS = {"claude-haiku-5-5": (100_000, 5)}  # Above this many prompt tokens, all prices are this many times.
+FREE_REFUSALS = (None, "cyber", "cryptanalysis", "general_harms")
+"""A refusal in one of these categories is not billed, if it comes before any output."""
 
 
 def price_of(model: str, hosts_prices: tuple[str, ...], prompt_tokens: int) -> Price:

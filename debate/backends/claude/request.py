@@ -5,6 +5,7 @@ import hashlib
 import json
 from typing import Any
 
+from debate.backends.claude.schema import schema_of
 from debate.core.briefs import Brief, prompts_of
 from debate.core.observations import Observation
 from debate.core.turns import Turn
@@ -70,7 +71,7 @@ def _texts(brief: Brief) -> tuple[str, str, str]:
     if reviewing and any(turn.agent == brief.agent and not turn.done for turn in brief.heard):
         parts.append(_prompt("go_on"))
     if brief.shape:  # Other servers ignore the schema parameter.
-        schema = json.dumps(brief.shape.model_json_schema(), ensure_ascii=False)
+        schema = json.dumps(schema_of(brief.shape), ensure_ascii=False)
         parts.append(f"Reply with one JSON object of this schema, and nothing else:\n{schema}")
     return system, _fenced("spec", brief.spec), "\n\n".join(parts)
 

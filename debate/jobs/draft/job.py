@@ -157,6 +157,7 @@ JOB = Job(
     pitch="From one sentence or a sketch to a first draft, and the one fix that it needs most.",
     run=run,
     plan=plan,
+    shapes=shapes.REPLIES,
     prepare=prepare,
     describe=describe,
 )

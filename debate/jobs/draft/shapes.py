@@ -109,6 +109,10 @@ class Ruling(Issue):
     why: str
 
 
+REPLIES = (Plan, PagePlan, SpecSection, PageSection, Assembly[SpecSection], Assembly[PageSection], Critique, Ruling,
+           Rework[SpecSection], PageRework)  # fmt: skip
+
+
 class Version(Value):
     document: str
     """Markdown for a spec, HTML for a page."""

@@ -173,6 +173,7 @@ JOB = Job(
     run=choose,
     plan=plan,
     further=further,
+    shapes=(Case, Rebuttal, Scoring),
     prepare=prepare,
     describe=describe,
     shared_marks=(scores.DECISION,),

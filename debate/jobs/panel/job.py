@@ -176,6 +176,7 @@ JOB = Job(
     plan=plan,
     further=further,
     on_answer=on_answer,
+    shapes=(Summary, Rebuttal),
     prepare=prepare,
     needs_model=False,
     reviews=True,

@@ -103,6 +103,7 @@ JOB = Job(
     pitch="Find what the first release can do without. You say what is fixed before anyone argues.",
     run=prune,
     plan=plan,
+    shapes=(Inventory, Assessment, Ruling),
     prepare=prepare,
     describe=describe,
     table=ledger_frame,

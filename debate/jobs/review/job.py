@@ -11,6 +11,7 @@ from debate.engine.floor import Floor, Step
 from debate.jobs import chair
 from debate.jobs.briefs import review_brief
 from debate.jobs.job import Job
+from debate.jobs.ranking import Ranking
 from debate.jobs.request import Request
 from debate.settings import Settings
 
@@ -47,6 +48,7 @@ JOB = Job(
     pitch="Find the holes in your spec before your engineers do.",
     run=review,
     plan=plan,
+    shapes=(Ranking,),
     prepare=prepare,
     needs_model=False,
     reviews=True,

@@ -76,7 +76,8 @@ def show_buttons(viewer: Viewer, now: State) -> None:
 
 def show_notices(viewer: Viewer, now: State) -> None:
     round_ = now.round
-    told = [*filter(None, [_ENDINGS.get(round_.status), round_.delays.get("")]), *cautions(round_)]
+    delays = [round_.delays.get(key) for key in ("", *(turn.key for turn in round_.asides))]  # These have no lane.
+    told = [*filter(None, [_ENDINGS.get(round_.status), *delays]), *cautions(round_)]
     if round_.status in ("partial", "stopped", "interrupted"):
         told.append("All that was said, and your decisions, are saved.")
     parts = [_verdict(round_), _CHECKLIST_LIMIT * round_.by_checklist]

@@ -85,8 +85,12 @@ def _show_rows(round_: Round, seats: Sequence[Seat], words: Words | None) -> Non
 
 def _show_lane(round_: Round, seat: Seat, words: Words | None, height: int) -> None:
     state = _STATES[seat.status] if isinstance(seat, Turn) else "Up next"
+    wait = ""
+    if why := round_.delays.get(seat.key):
+        state = '<span class="sd-thinking">Waiting…</span>'
+        wait = f'<p class="sd-note" role="status" style="margin-top: 1rem"><b>{html(why)}</b></p>'
     name = look.chip(seat.agent.name, seat.agent.color, "sd-who")
-    st.html(f'<div class="sd-chips">{name}<span class="sd-aside">{state}</span></div>')
+    st.html(f'<div class="sd-chips">{name}<span class="sd-aside">{state}</span></div>{wait}')
     if not isinstance(seat, Turn):
         look.note(seat.agent.description)
         return
@@ -101,8 +105,6 @@ def _show_lane(round_: Round, seat: Seat, words: Words | None, height: int) -> N
             _show_stream(round_.spec, seat, words)
         else:
             st.markdown(Stream(seat, round_.spec).feed(seat.text, last=True), anchors=False)
-    if why := round_.delays.get(seat.key):
-        st.html(f'<p class="sd-note" role="status"><b>{html(why)}</b></p>')
     if seat.problem:
         st.html(f'<p class="sd-note"><b>{html(seat.problem[0].upper() + seat.problem[1:])}</b></p>')
 

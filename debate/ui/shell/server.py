@@ -6,7 +6,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
@@ -19,7 +19,7 @@ from streamlit.errors import StreamlitSecretNotFoundError
 
 from debate.errors import Refused, Unavailable
 from debate.service.app import App, app_for
-from debate.settings import Settings
+from debate.settings import Settings, without_strays
 
 log = logging.getLogger(__name__)
 screen_drawn = threading.Event()
@@ -43,16 +43,7 @@ def hosts_secrets() -> dict[str, Any]:
         if error.error_id == "no-secrets-found":
             return {}
         raise Refused("The host's secrets cannot be read. The host should check that they are valid TOML.") from None
-    if stray := next(_settings_in_sections(secrets), None):
-        raise Refused(f"The setting {stray} is inside a [section] of the secrets. The host should move it to the top.")
-    return secrets
-
-
-def _settings_in_sections(table: Mapping[str, Any]) -> Iterator[str]:
-    for section in table.values():
-        if isinstance(section, Mapping):
-            yield from (name for name in section if name.startswith("DEBATE_"))
-            yield from _settings_in_sections(section)
+    return without_strays(secrets)
 
 
 @cache

@@ -26,6 +26,7 @@ _PAGES: dict[str, dict[str, Any]] = {
     "privacy": {"title": "Privacy"},
     "shared": {"title": "Shared spec", "url_path": "shared", "visibility": "hidden"},
     "answer": {"title": "Questions", "url_path": "answer", "visibility": "hidden"},
+    "check": {"title": "Check the set-up", "url_path": "check", "visibility": "hidden"},
 }
 
 
