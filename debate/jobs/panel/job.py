@@ -25,7 +25,7 @@ from debate.replies.grammar import as_reply
 from debate.settings import Settings
 
 _prompt = prompts_of(__package__)
-_CHAIR_TOKENS = 16_000
+_CHAIR_TOKENS = 15_000
 """So that a long spec's rebuttal and second summary fit the default cap."""
 
 
