@@ -1,9 +1,11 @@
 """How soon History is usable with 10,000 rounds stored, 1,000 of them the visitor's.
 
     python -m benchmarks.history
+    HERS=10000 python -m benchmarks.history
 
 One spec goes through four rounds against the scripted server, and its rows are then copied under new ids, owners and
-dates. Chromium drives the real app. A step ends when what it asked for is on screen.
+dates, each with 8,000 characters to search. Chromium drives the real app. A step ends when what it asked
+for is on screen.
 """
 
 import json
@@ -31,7 +33,9 @@ from tests.support.rounds import play
 from tests.support.screen import download, open_tab, start_review
 from tests.support.server import ROOT, Server
 
-STORED, HERS, ROUNDS_PER_SPEC, RUNS = 10_000, 1_000, 4, 5
+STORED, HERS, ROUNDS_PER_SPEC, RUNS = 10_000, int(os.environ.get("HERS", "1000")), 4, 5
+
+TEXT = samples.SPEC.casefold() * 20
 
 
 def reviewer(tag):
@@ -71,10 +75,11 @@ def fill(app, owner):
             for head in heads:
                 created = head["created"] - (spec + 1) * 3 * 3600
                 keys = {name: ids.get(head[name]) for name in ("id", "chain", "parent")}
-                facts = {"title": f"Locker pickup {spec}", "created": datetime.fromtimestamp(created, UTC).isoformat()}
+                moment = datetime.fromtimestamp(created, UTC).isoformat()
+                facts = {"title": f"Locker pickup {spec}", "created": moment, "changed": moment}
                 summary = json.dumps(json.loads(head["summary"]) | keys | facts)
                 own = {"owner": owner if hers else f"other-{spec % 300}", "created": created, "summary": summary}
-                connection.execute(insert(rounds), {**head, **keys, **own})
+                connection.execute(insert(rounds), {**head, **keys, **own, "searched": f"{TEXT} clause{spec}."})
             connection.execute(insert(events), [copied(row, ids) for row in logs])
 
 
@@ -90,6 +95,7 @@ def full_history(folder):
     """A page whose visitor has her thousand rounds, and the one that she started to get an id."""
     url = f"sqlite:///{folder / 'rounds.db'}"
     with closing(Model()) as model, sync_playwright() as playwright:
+        model.answer(samples.CHAIR, samples.chair)
         for who, tag in {samples.PM: "REQUIREMENT", samples.QA: "EDGE_CASE", samples.ENGINEER: "DEPENDENCY"}.items():
             model.answer(who, reviewer(tag))
         server = Server({**os.environ, "DEBATE_DATABASE_URL": url, "PYTHONPATH": str(ROOT)}, folder)
@@ -120,15 +126,17 @@ def measure(page):
         seconds.setdefault(name, []).append(time.perf_counter() - started)
         page.wait_for_timeout(1000)
 
-    last_control = ".st-key-page-rounds button"
+    last_control, second_page = ".st-key-page-specs button", f"Locker pickup {20 * STORED // HERS}"
     for _ in range(RUNS):
-        step("Open History", page.get_by_role("link", name="History").click, last_control)
-        step("Next page", page.locator(last_control).last.click, "[class*=st-key-spec-] h3", "Locker pickup 40")
-        step("Search", lambda: page.get_by_label("Search").first.fill("pickup 2490"), ".sd-note", "of 1 spec")
+        step("Open History", page.get_by_role("link", name="History").click, ".sd-of-spec")
+        step("Next page", page.locator(last_control).last.click, ".sd-of-spec h3", second_page)
+        step("Search the text", lambda: page.get_by_label("Search").first.fill("staff clause2490."), ".sd-hits")
         step("Clear filters", page.get_by_role("button", name="Clear filters").click, last_control)
-        step("Observations", lambda: open_tab(page, "Observations"), ".st-key-page-observations button")
+        step("Waiting on others", lambda: open_tab(page, "Waiting on others"), ".sd-of-point", "Asked")
+        step("Points", lambda: open_tab(page, "Points"), ".sd-of-point", "To decide")
+        step("Rounds", lambda: open_tab(page, "Rounds"), "[data-testid=stDataFrame] canvas")
         step("Trends", lambda: open_tab(page, "Trends"), "[data-testid=stEChartsChart] svg")
-        step("Reload the browser", page.reload, last_control)
+        step("Reload the browser", page.reload, ".sd-of-spec")
         page.goto(page.url.removesuffix("history"))  # A new visit, so that History is opened with nothing cached.
         expect(page.get_by_label("Your spec")).to_be_visible(timeout=60_000)
         page.wait_for_timeout(1000)

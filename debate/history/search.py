@@ -1,110 +1,90 @@
-"""A visitor's rounds taken together: finding some, and counting each observation once."""
+"""A visitor's specs taken together, and finding some of them."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date, tzinfo
 from functools import cached_property
-from typing import NamedTuple
 
 from debate.core.summary import Point, Summary
-
-
-class Row(NamedTuple):
-    """An observation, and a round that holds it."""
-
-    round: Summary
-    point: Point
+from debate.history.specs import Row, Spec
 
 
 @dataclass(frozen=True)
 class Filters:
     """Whatever is left empty lets everything through."""
 
-    search: str = ""
+    words: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """Each word that she searched for, in folded case, with the ids of the rounds whose text has it."""
     first_day: date | None = None
     last_day: date | None = None
     jobs: Collection[str] = ()
     reviewers: Collection[str] = ()
-    statuses: Collection[str] = ()
+    states: Collection[str] = ()
     zone: tzinfo = UTC
 
     def keeps_round(self, round_: Summary) -> bool:
         day = round_.created.astimezone(self.zone).date()
-        if not (self.first_day or day) <= day <= (self.last_day or day):
-            return False
-        if (self.jobs and round_.format not in self.jobs) or (self.statuses and round_.status not in self.statuses):
-            return False
         seated = not self.reviewers or any(name in self.reviewers for name in round_.reviewers)
-        return (seated and self._finds(round_.title)) or any(self.keeps_point(round_, point) for point in round_.points)
+        dated = (self.first_day or day) <= day <= (self.last_day or day)
+        return seated and dated and (not self.jobs or round_.format in self.jobs)
 
-    def keeps_point(self, round_: Summary, point: Point) -> bool:
-        if self.reviewers and point.reviewer not in self.reviewers:
+    def keeps_reviewer(self, point: Point) -> bool:
+        return not self.reviewers or point.reviewer in self.reviewers
+
+    def keeps_spec(self, spec: Spec) -> bool:
+        if self.states and not any(state in self.states for state, _ in spec.states()):
             return False
-        return self._finds(round_.title, point.title, point.tag, point.who)
+        named = self.finds(*spec.names, *(debate.title for debate in spec.debates))
+        return named or bool(self.in_text(spec)) or any(self.finds_point(row) for row in spec.points)
 
-    def _finds(self, *texts: str) -> bool:
-        if not self._terms:
-            return True
-        text = " ".join(texts).casefold()
-        return all(term in text for term in self._terms)
+    def in_text(self, spec: Spec) -> Summary | None:
+        """The latest round whose text and name have all her words between them."""
+        for round_ in spec.rounds:
+            if all(round_.id in ids or word in round_.title.casefold() for word, ids in self.words.items()):
+                return round_
+        return None
 
-    @cached_property
-    def _terms(self) -> list[str]:
-        return self.search.casefold().split()
+    def finds_point(self, row: Row) -> bool:
+        return self.finds(row.round.title, row.point.title, row.point.tag, row.point.who, row.point.answered_by)
+
+    def finds(self, *texts: str) -> bool:
+        return all(map(" ".join(texts).casefold().__contains__, self.words))
 
 
 @dataclass(frozen=True)
 class History:
-    everything: Sequence[Summary]
-    """Newest first."""
+    specs: Sequence[Spec]
+    rounds: Sequence[Summary]
+    """Newest first, with the debates opened from cards."""
     reviews: Collection[str]
     """The formats that review a spec."""
     versions: Mapping[str, int]
     """Each round's last change when these were read."""
     filters: Filters = Filters()
 
-    @cached_property
-    def rounds(self) -> list[Summary]:
-        return [summary for summary in self.everything if self.filters.keeps_round(summary)]
-
-    @cached_property
-    def specs(self) -> dict[str, list[Summary]]:
-        """The rounds by chain, with the spec last worked on first."""
-        specs: dict[str, list[Summary]] = {}
-        for summary in self.rounds:
-            specs.setdefault(summary.chain, []).append(summary)
-        return specs
+    def narrowed(self, filters: Filters) -> "History":
+        """Words and states choose specs; dates, jobs and reviewers choose among their rounds. A spec stays whole."""
+        specs, kept = [], set()
+        for spec in filter(filters.keeps_spec, self.specs):
+            if ids := [round_.id for round_ in (*spec.rounds, *spec.debates) if filters.keeps_round(round_)]:
+                specs.append(spec)
+                kept.update(ids)
+        rounds = [round_ for round_ in self.rounds if round_.id in kept]
+        return replace(self, specs=specs, rounds=rounds, filters=filters)
 
     def rows(self) -> Iterator[Row]:
-        """Every observation in every one of these rounds that holds it."""
+        """Every point in every one of these rounds that holds it."""
         for round_ in self.rounds:
-            yield from (Row(round_, point) for point in round_.points if self.filters.keeps_point(round_, point))
+            yield from (Row(round_, point) for point in round_.points if self.filters.keeps_reviewer(point))
+
+    def points_of(self, spec: Spec) -> list[Row]:
+        """Those that match, and that one of these rounds raised or was the last to hold."""
+        filters = self.filters
+        numbers = {round_.number for round_ in spec.rounds if filters.keeps_round(round_)}
+        rows = (row for row in spec.points if row.point.raised_in in numbers or row.round.number in numbers)
+        return [row for row in rows if filters.keeps_reviewer(row.point) and filters.finds_point(row)]
 
     @cached_property
-    def observations(self) -> list[Row]:
-        """Each once, as the last of these rounds has it. Repeats and withdrawn points are left out."""
-        kept, latest = {summary.id for summary in self.rounds}, {}
-        for round_ in self.everything:
-            if round_.id in kept:
-                line = self._lines[round_.id]
-                for point in round_.points:
-                    key = (line.get(point.raised_in, round_.chain), point.raised_in, point.id)
-                    if key not in latest and (round_.format in self.reviews or point.raised_in == round_.number):
-                        latest[key] = Row(round_, point)
-        return [row for row in latest.values() if row.point.status != "closed" and self.filters.keeps_point(*row)]
-
-    @cached_property
-    def _lines(self) -> dict[str, dict[int, str]]:
-        """Each round's ancestors by number. Two rounds after one parent can give the same id to different points."""
-        lines: dict[str, dict[int, str]] = {}
-        last: dict[str, dict[int, str]] = {}
-        for summary in reversed(self.everything):
-            earlier = lines.get(summary.parent or "") or last.get(
-                summary.chain, {}
-            )  # Its parent may have been deleted.
-            lines[summary.id] = last[summary.chain] = {
-                **earlier,
-                summary.number - 1: summary.parent or "",
-                summary.number: summary.id,
-            }
-        return lines
+    def points(self) -> list[Row]:
+        """Each once, as it now stands, whichever rounds the filters keep."""
+        return [row for spec in self.specs for row in self.points_of(spec)]

@@ -5,23 +5,27 @@ from collections.abc import Sequence
 from datetime import date, timedelta, tzinfo
 from typing import NamedTuple
 
-from debate.core.progress import STATUS_WORDS
-from debate.core.summary import Point, Summary
-from debate.history.search import History, Row
-from debate.text.words import counted
+from debate.core.summary import Summary
+from debate.history.search import History
+from debate.history.specs import DEMO, Row
 
 _MOST_DAYS = 45
 
 
-class Wait(NamedTuple):
-    round: Summary
-    what: str
+class Counted(NamedTuple):
+    """What trends are made of: her own work, without the demo's rounds or the points that they raised."""
+
+    specs: int
+    rounds: list[Summary]
+    points: list[Row]
+    reviews: list[list[Summary]]
+    """For each spec that has any, the complete reviews that led to its last round, oldest first."""
 
 
 class Gap(NamedTuple):
     tag: str
     specs: int
-    observations: int
+    points: int
 
 
 class Tally(NamedTuple):
@@ -31,54 +35,36 @@ class Tally(NamedTuple):
     undecided: int
 
 
-def waiting_on_her(history: History) -> list[Wait]:
-    """Questions from a panel first, then rounds with open blockers, then the rest, each newest first."""
-    left: dict[str, list[Point]] = defaultdict(list)
-    for round_, point in history.observations:
-        if point.outstanding:
-            left[round_.id].append(point)
-    waits = []
-    for round_ in history.rounds:
-        points = [point for point in left[round_.id] if point.status == "open"]
-        blockers = sum(point.severity == "blocker" for point in points)
-        told = []
-        if round_.status == "waiting":
-            told.append(f"Your answer: {round_.question}")
-        elif round_.status not in ("running", "complete") and history.specs[round_.chain][0] is round_:
-            told.append(f"{STATUS_WORDS[round_.status]}, and can be resumed")
-        if points:
-            among = f" ({counted(blockers, 'blocker')})" if blockers else ""
-            told.append(f"{counted(len(points), 'observation')} to decide{among}")
-        if round_.unwritten and history.specs[round_.chain][0] is round_:
-            told.append(f"{counted(round_.unwritten, 'decision')} to write into the spec")
-        elif unfixed := sum(point.status == "accepted" for point in left[round_.id]):
-            told.append(f"{unfixed} accepted earlier and not yet fixed")
-        if told:
-            waits.append(((round_.status != "waiting", not blockers), Wait(round_, " · ".join(told))))
-    return [wait for _, wait in sorted(waits, key=lambda pair: pair[0])]
-
-
-def waiting_on_others(history: History) -> list[Row]:
-    return sorted(
-        (row for row in history.observations if row.point.status == "waiting"),
-        key=lambda row: row.point.severity != "blocker",
+def without_demo(found: History) -> Counted:
+    rounds = [round_ for spec in found.specs for round_ in spec.rounds]
+    demos = {(round_.chain, round_.number) for round_ in rounds if round_.backend == DEMO}
+    whole = {
+        round_.id
+        for round_ in found.rounds
+        if round_.backend != DEMO and round_.format in found.reviews and round_.status == "complete"
+    }
+    return Counted(
+        len({round_.chain for round_ in rounds if round_.backend != DEMO}),
+        [round_ for round_ in found.rounds if round_.backend != DEMO],
+        [row for row in found.points if (row.round.chain, row.point.raised_in) not in demos],
+        [line for spec in found.specs if (line := [round_ for round_ in spec.line if round_.id in whole])],
     )
 
 
 def gaps(rows: Sequence[Row]) -> list[Gap]:
     """By how many specs had them. What she dismissed was no gap."""
     chains: dict[str, list[str]] = defaultdict(list)
-    for round_, point in rows:
+    for round_, point, _ in rows:
         if point.status != "dismissed":
             chains[point.tag].append(round_.chain)
     found = (Gap(tag, len(set(specs)), len(specs)) for tag, specs in chains.items())
-    return sorted(found, key=lambda gap: (-gap.specs, -gap.observations, gap.tag))
+    return sorted(found, key=lambda gap: (-gap.specs, -gap.points, gap.tag))
 
 
 def tallies(rows: Sequence[Row]) -> list[Tally]:
     """With the reviewer she accepts most often, of what she has decided, first."""
     decisions: dict[str, Counter[str]] = defaultdict(Counter)
-    for _, point in rows:
+    for _, point, _ in rows:
         decisions[point.reviewer][point.decision] += 1
     found = (
         Tally(name, made["accept"] + made["answer"], made["dismiss"], made["open"] + made["ask"])

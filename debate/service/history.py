@@ -6,18 +6,22 @@ from itertools import groupby
 
 from debate.core.round import Round
 from debate.errors import NotFound
-from debate.history.search import History, Row
+from debate.history.search import History
+from debate.history.specs import Row, specs_of
 from debate.jobs import all_jobs
 from debate.service.access import check
 from debate.service.app import Viewer
 from debate.store import log
-from debate.store.rounds import outdated, renew, summaries, versions
+from debate.store.rounds import holding_words, outdated, renew, summaries, versions
+from debate.text.words import storable
+
+_MOST_BY_ID = 500
 
 
 def history(viewer: Viewer, known: History | None = None) -> History:
     """Reads no logs, but once those that format 1 wrote.
 
-    What is `known` comes back, with all that it has worked out, if nothing has changed."""
+    Of what is `known`, only the rounds that changed are read again. If none did, it comes back itself."""
     viewer.app.runner.interrupt_lapsed(owner=viewer.owner)
     with viewer.app.database.reading() as connection:
         changes = versions(connection, viewer.owner)
@@ -27,9 +31,22 @@ def history(viewer: Viewer, known: History | None = None) -> History:
     for round_id in stale:
         with suppress(NotFound), viewer.app.database.writing() as connection:
             renew(connection, round_id, log.derived(log.load(connection, round_id)))
+    read = {}
+    if known:
+        read = {round_.id: round_ for round_ in known.rounds if known.versions[round_.id] == changes.get(round_.id)}
+    if unread := [round_id for round_id in changes if round_id not in read]:
+        with viewer.app.database.reading() as connection:
+            fresh = summaries(connection, viewer.owner, ids=unread if len(unread) <= _MOST_BY_ID else ())
+        read |= {round_.id: round_ for round_ in fresh}
+    rounds = [read[round_id] for round_id in changes if round_id in read]
+    reviews = {name for name, job in all_jobs().items() if job.reviews}
+    return History(specs_of(rounds, reviews), rounds, reviews, changes)
+
+
+def words_in_text(viewer: Viewer, search: str) -> dict[str, set[str]]:
+    """For each word, the ids of her rounds whose text has it."""
     with viewer.app.database.reading() as connection:
-        rounds = summaries(connection, viewer.owner)
-    return History(rounds, {name for name, job in all_jobs().items() if job.reviews}, changes)
+        return {word: holding_words(connection, viewer.owner, [word]) for word in storable(search).casefold().split()}
 
 
 def job_labels() -> dict[str, str]:

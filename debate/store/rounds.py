@@ -43,17 +43,22 @@ def latest(connection: Connection, owner: str, chain: str) -> str | None:
     return next(iter(connection.scalars(newest)), None)
 
 
-def summaries(connection: Connection, owner: str, chain: str | None = None, limit: int | None = None) -> list[Summary]:
+def summaries(
+    connection: Connection, owner: str, chain: str | None = None, limit: int | None = None, ids: Sequence[str] = ()
+) -> list[Summary]:
     """Newest first."""
     query = select(rounds.c.summary).where(rounds.c.owner == owner).order_by(rounds.c.created.desc()).limit(limit)
     if chain:
         query = query.where(rounds.c.chain == chain)
+    if ids:
+        query = query.where(rounds.c.id.in_(ids))
     return [Summary.model_validate_json(summary) for summary in connection.scalars(query)]
 
 
 def versions(connection: Connection, owner: str) -> dict[str, int]:
-    """Differs once any of her rounds has been added, changed or removed."""
-    rows = connection.execute(select(rounds.c.id, rounds.c.last_change).where(rounds.c.owner == owner))
+    """Newest first. Differs once any of her rounds has been added, changed or removed."""
+    query = select(rounds.c.id, rounds.c.last_change).where(rounds.c.owner == owner)
+    rows = connection.execute(query.order_by(rounds.c.created.desc()))
     return {row.id: row.last_change for row in rows}
 
 

@@ -5,17 +5,21 @@ import pytest
 from playwright.sync_api import expect
 
 from debate.core.agents import get_all_agents
-from debate.service import decide
+from debate.service import colleague, decide, share
 from tests.support.jobs.panel import play_panel
 from tests.support.rounds import play
 from tests.support.samples import SPEC
-from tests.support.screen import PHONE, csv_rows, headline, open_tab
+from tests.support.screen import PHONE, card, csv_rows, go_to, headline, open_tab
 
 MARKUP = "<img src=http://127.0.0.1:1/a> ![b](http://127.0.0.1:1/b) *c*"
 
 
 def button(page, name):
     return page.get_by_role("button", name=name)
+
+
+def names(page):
+    return page.locator(".sd-of-spec").get_by_role("heading")
 
 
 def test_a_first_visit_to_history_leads_to_a_review_that_is_hers(server, new_page):
@@ -36,7 +40,7 @@ def odd(her, model):
     play(replace(her, owner="stranger"), title="Not hers")
     odd = play(her, title=MARKUP, agents=(get_all_agents()[0].but(name="<img src=//127.0.0.1:1>"),))
     decide.decide(her, odd.id, "PM-1", "accept")
-    decide.decide(her, odd.id, "PM-2", "ask", who="Front desk")
+    decide.decide(her, odd.id, "PM-2", "ask", who=MARKUP)
     play(her, title=MARKUP, agents=odd.agents, after=odd.id)
     play_panel(her, model, title="Blind")
     return odd
@@ -46,38 +50,67 @@ def test_she_finds_and_exports_rounds_on_a_phone(server, new_page, secret, odd):
     page, fetched = new_page(secret, viewport=PHONE, timezone_id="Asia/Kolkata"), []
     page.on("request", lambda request: fetched.append(request.url))
     page.goto(f"{server.url}/history")
-    expect(page.get_by_text("4 rounds of 3 specs")).to_be_visible()
-    expect(page.get_by_text("Front desk: Nothing measures the goal")).to_be_visible()
+    expect(names(page)).to_have_text(["Blind", MARKUP, "Locker pickup"])
+    expect(page.get_by_text(f"Waiting on {MARKUP} since today")).to_be_visible()
+    page.get_by_text("2 rounds", exact=True).click()
     local = f"{odd.created.astimezone(ZoneInfo('Asia/Kolkata')):%H:%M}"
-    expect(page.locator(f".st-key-row-{odd.id}")).to_contain_text(local)
+    expect(page.locator(f'.sd-of-round[data-id="{odd.id}"]')).to_contain_text(local)
     assert {row["spec"] for row in csv_rows(page)} == {"Locker pickup", MARKUP, "Blind"}
 
-    open_tab(page, "Panel health")
+    open_tab(page, "Trends")
     expect(page.get_by_text("That is more than 50%")).to_be_visible()
     page.get_by_label("Search").first.fill("127.0.0.1")
-    expect(page.get_by_text("where no reviewer sees what the others wrote")).to_be_visible()
-    open_tab(page, "Trends")
+    expect(page.get_by_text("That is more than 50%")).to_be_hidden()
     page.get_by_test_id("stEChartsChart").filter(has_text="Undecided").hover()
     expect(page.locator("span").get_by_text("Undecided")).to_be_visible()
-    open_tab(page, "Observations")
-    expect(page.get_by_text("2 observations, each shown once")).to_be_visible()
+    open_tab(page, "Points")
+    expect(page.get_by_text("2 points, each as it now stands")).to_be_visible()
     assert [row["status"] for row in csv_rows(page, "Download these")] == ["accepted", "waiting"]
     assert {row["spec"] for row in csv_rows(page)} == {MARKUP}
+    open_tab(page, "Rounds")
+    table = csv_rows(page, "Download this table")
+    assert [(row["Spec"], row["Round"]) for row in table] == [(MARKUP, "2"), (MARKUP, "1")] and local in table[1][
+        "When"
+    ]
     assert not [address for address in fetched if address.startswith("http://127.0.0.1:1/")]
 
 
-def test_she_deletes_and_opens_rounds_by_keyboard(server, new_page, secret, odd):
-    page = new_page(secret, viewport=PHONE)
+def test_she_deletes_and_opens_specs_by_keyboard(server, page, odd):
     page.goto(f"{server.url}/history")
     page.get_by_label("Search").first.fill("127.0.0.1")
-    expect(button(page, "Delete round 1")).to_have_count(1)
-    button(page, "Delete round 1").press("Enter")
-    button(page, "Keep it").press("Enter")
-    expect(page.get_by_role("dialog")).to_be_hidden()
-    button(page, "Delete round 1").press("Enter")
-    button(page, "Delete all 2 rounds").press("Enter")
-    expect(page.get_by_text("No rounds match")).to_be_visible()
+    expect(names(page)).to_have_text([MARKUP])
+    button(page, "Open").focus()
+    for key in ("Tab", "Enter", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("dialog")).to_contain_text(f"Delete round 2 of {MARKUP}?")
+    page.keyboard.press("Enter")
+    expect(button(page, "Delete round 2")).to_be_focused()
+    for key in ("Enter", "Tab", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("1 round", exact=True)).to_be_visible()
+    button(page, "Delete spec").press("Enter")
+    button(page, "Delete for good").press("Enter")
+    expect(page.get_by_text("No specs match")).to_be_visible()
     button(page, "Clear filters").press("Enter")
-    expect(page.get_by_text("2 rounds of 2 specs")).to_be_visible()
-    button(page, "Open round 1 of Locker pickup").last.press("Enter")
+    expect(names(page)).to_have_text(["Blind", "Locker pickup"])
+    button(page, "Open Locker pickup").press("Enter")
     expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
+
+
+def test_history_tells_her_of_an_answer_and_open_lands_on_the_card(server, page, her):
+    first = play(her)
+    for point_id in ("QA-2", "ENGINEER-1"):
+        decide.decide(her, first.id, point_id, "ask", who="Priya")
+    play(her, after=first.id)
+    page.goto(f"{server.url}/history")
+    expect(page.get_by_text("Waiting on Priya since today")).to_be_visible()
+    colleague.answer(her, share.create_link(her, first.id, "Priya"), "QA-2", "Five tries", "Priya Nair")
+    expect(page.get_by_text("Priya Nair answered")).to_be_visible()
+    button(page, "Open Locker pickup").click()
+    expect(card(page, "QA-2").get_by_role("button", name="Use this")).to_be_visible()
+
+    go_to(page, "History")
+    open_tab(page, "Waiting on others")
+    expect(page.get_by_role("heading", name="Priya 1 question")).to_be_visible()
+    button(page, "Open No text provider is named").click()
+    expect(card(page, "ENGINEER-1").get_by_role("button", name="Dismiss")).to_be_visible()

@@ -35,7 +35,7 @@ def test_she_weighs_a_choice(server, model, page):
     assert len(model.requests) == calls
 
 
-def test_she_debates_a_card_and_deleting_its_round_takes_the_debate(server, model, page, her):
+def test_she_debates_a_card_and_deleting_its_spec_takes_the_debate(server, model, page, her):
     script(model, {THREE_DAYS: (9,) * 4})
     play(her, title="Another spec")
     open_round(page, server.url, play(her).id)
@@ -47,7 +47,8 @@ def test_she_debates_a_card_and_deleting_its_round_takes_the_debate(server, mode
     expect(card(page, "PM-1").get_by_role("button", name=THREE_DAYS, pressed=True)).to_be_visible()
 
     page.get_by_role("link", name="History").click()
-    expect(page.get_by_text("3 rounds of 3 specs")).to_be_visible()
-    page.get_by_role("button", name="Delete round 1 of Locker pickup").click()
-    page.get_by_role("button", name="Delete this round").click()
-    expect(page.get_by_text("1 round of 1 spec")).to_be_visible()
+    expect(page.get_by_text("2 specs")).to_be_visible()
+    page.get_by_text("1 round, 1 debate", exact=True).click()
+    page.get_by_role("button", name="Delete spec").click()
+    page.get_by_role("button", name="Delete for good").click()
+    expect(page.get_by_role("tabpanel").get_by_role("heading")).to_have_text(["Another spec"])

@@ -168,7 +168,7 @@ def test_with_no_key_every_example_plays_and_none_enters_her_history(offline_ser
         expect(page.locator("body")).not_to_contain_text(re.compile(r"claude-|\d tokens|went wrong|not in your hist"))
         button(page, "Try your own").click()
     page.get_by_role("link", name="History").click()
-    expect(page.get_by_text("No rounds yet")).to_be_visible()
+    expect(page.get_by_text("No specs yet")).to_be_visible()
 
 
 def test_with_no_key_a_job_that_needs_a_model_says_so(offline_server, page):

@@ -2,114 +2,84 @@ from dataclasses import replace
 from datetime import UTC, date, datetime
 from zoneinfo import ZoneInfo
 
+import pytest
 from sqlalchemy import event
 
 from debate.history import trends
-from debate.history.search import Filters, Row
-from debate.service import decide, delete, read
+from debate.history.search import Filters
+from debate.history.specs import Row
+from debate.service import decide, delete, update
 from debate.service.app import Viewer
-from debate.service.history import history, in_full
-from debate.store import log
+from debate.service.history import history, in_full, words_in_text
+from debate.ui.history.rounds import rounds_frame
 from tests.support import samples
 from tests.support.databases import on_both_databases
+from tests.support.history import second_round, stored_as
 from tests.support.rounds import play
 
-NOTHING = "[NOTHING_FOUND] I read it all."
-REPAIRED = samples.SPEC.replace("has 3 days", "has 5 days")
-FIXED = '[FIXED] PM-1: Both say 5 days.\nQuote: "The reader has 5 days to collect the book."\n\n' + NOTHING
 
-
-def second_round(viewer, model, first, qa=NOTHING):
-    for who, reply in {samples.PM: FIXED, samples.QA: qa, samples.ENGINEER: NOTHING}.items():
-        model.answer(who, reply)
-    return play(viewer, REPAIRED, after=first.id)
-
-
-def statuses(found):
-    return sorted((row.point.id, row.point.status) for row in found.observations)
+def search(viewer, words="", **filters):
+    return history(viewer).narrowed(Filters(words_in_text(viewer, words), **filters))
 
 
 @on_both_databases
-def test_an_observation_counts_once_however_many_rounds_carry_it(viewer, model):
+def test_search_reads_the_current_text_and_takes_her_words_literally(viewer):
+    round_ = play(viewer, title="Étagère")
+    play(viewer, samples.SPEC.replace("library", "school"))
+    update.type_in(viewer, round_.id, samples.SPEC, samples.SPEC.replace("library", "50% STRASSE"))
+    for words in ("straße", "50%", "ÉTAGÈRE strasse"):
+        assert [spec.last.id for spec in search(viewer, words).specs] == [round_.id]
+    for words in ("library", "strasse school", "5%%", "str_sse", ".*", "\x00"):
+        assert search(viewer, words).specs == []
+    assert words_in_text(Viewer(viewer.app, "ben"), "strasse") == {"strasse": set()}
+
+
+@pytest.mark.parametrize(("kind", "stands"), [("answer", "Accepted"), ("dismiss", "Dismissed"), ("open", "To decide")])
+def test_a_cleared_question_never_shows_as_waiting(viewer, model, kind, stands):
     first = play(viewer)
-    decide.decide(viewer, first.id, "PM-1", "accept")
-    decide.decide(viewer, first.id, "QA-2", "dismiss")
+    decide.decide(viewer, first.id, "QA-1", "ask", who="Priya")
     second = second_round(viewer, model, first)
-    decide.decide(viewer, second.id, "QA-1", "ask")
-    found = history(viewer)
+    assert [row.stands for row in search(viewer, "priya").points] == ["Waiting on Priya"]
+    decide.decide(viewer, second.id, "QA-1", kind, "At the desk")
+    stored_as(viewer, first, created=datetime(2020, 1, 1, tzinfo=UTC))
 
-    assert dict(statuses(found)) == {
-        "PM-1": "fixed",
-        "PM-2": "open",
-        "QA-1": "waiting",
-        "QA-2": "dismissed",
-        "ENGINEER-1": "open",
-    }
-    assert [(spec.number, spec.blockers, spec.open_blockers) for spec in found.specs[first.id]] == [
-        (2, 0, 0),
-        (1, 1, 1),
-    ]
-    assert trends.tallies(found.observations) == [
-        ("Product Manager", 1, 0, 1),
-        ("Engineer", 0, 0, 1),
-        ("QA Engineer", 0, 1, 1),
-    ]
-    assert trends.gaps(found.observations) == [
-        (tag, 1, 1) for tag in ("DEPENDENCY", "ERROR_STATE", "REQUIREMENT", "SUGGESTION")
-    ]
-    assert [(task.round.id, task.what) for task in trends.waiting_on_her(found)] == [
-        (second.id, "2 observations to decide")
-    ]
-    assert [(row.point.id, row.point.who) for row in trends.waiting_on_others(found)] == [("QA-1", "Front desk")]
+    assert not any(row.waits for row in search(viewer, "priya").points)
+    only_the_first = search(viewer, "never arrive", last_day=date(2020, 1, 1))
+    assert [round_.id for round_ in only_the_first.rounds] == [first.id]
+    assert [(row.round.id, row.stands) for row in only_the_first.points] == [(second.id, stands)]
 
 
-def test_an_accepted_point_waits_on_her_until_it_is_written_or_fixed(viewer, model):
-    first = play(viewer)
-    for point in first.observations:
-        decide.decide(viewer, first.id, point.id, "accept" if point.agent_id == "pm" else "dismiss")
-    assert [task.what for task in trends.waiting_on_her(history(viewer))] == ["2 decisions to write into the spec"]
-    second_round(viewer, model, first)
-    assert [task.what for task in trends.waiting_on_her(history(viewer))] == ["1 decision to write into the spec"]
+def test_the_demo_is_listed_and_counts_for_nothing(viewer, model):
+    demo = play(viewer)
+    decide.decide(viewer, demo.id, "PM-1", "accept")
+    stored_as(viewer, demo, backend="demo")
+    assert len(history(viewer).specs) == 1 and trends.without_demo(history(viewer)) == (0, [], [], [])
 
-
-def test_counts_survive_a_fork_and_a_deleted_round(viewer, model):
-    first = play(viewer)
-    left = second_round(viewer, model, first, qa="[CONCERN] minor: Lockers may be too high\nFix: Keep some low.")
-    model.answer(samples.QA, NOTHING)
-    play(viewer, REPAIRED, after=left.id)
-    start, *rest = read.entries_since(viewer, left.id, 0)
-    twin = start._replace(event=start.event.but(setup=start.event.setup.but(id="twin")))
-    with viewer.app.database.writing() as connection:  # Format 1 let a round be followed twice.
-        log.add_copy(connection, viewer.owner, [twin, *rest])
-    before = statuses(history(viewer))
-    assert [name for name, _ in before] == ["ENGINEER-1", "PM-1", "PM-2", "QA-1", "QA-2", "QA-3", "QA-3"]
-    for gone in (left, first):
-        delete.delete_round(viewer, gone.id)
-        assert statuses(history(viewer)) == before
+    hers = second_round(viewer, model, demo, qa="[CONCERN] minor: Lockers may be too high\nFix: Keep some low.")
+    counted = trends.without_demo(history(viewer))
+    assert [round_.id for round_ in counted.rounds] == [round_.id for round_ in counted.reviews[0]] == [hers.id]
+    assert trends.tallies(counted.points) == [("QA Engineer", 0, 0, 1)]
+    stored_as(viewer, hers, backend="chatbot", cost_usd=0.5)
+    table = rounds_frame(history(viewer), UTC)
+    assert table[["Source", "Cost"]].values.tolist() == [["Pasted from a chatbot", 0.5], ["Demo", 0]]
 
 
 def test_filters_narrow_the_rounds_and_what_is_exported(viewer, model):
     lockers = play(viewer)
     model.answer(samples.QA, "Chatter that nobody can read.")
     parcels = play(viewer, title="Parcel Étagère")
-    whole = history(viewer)
 
-    def exported(**filters):
-        found = replace(whole, filters=Filters(**filters))
-        rounds = {
-            round_.id: [point.id for point in round_.observations] for round_ in in_full(viewer, found.observations)
-        }
-        assert list(rounds) == [round_.id for round_ in found.rounds if round_.id in rounds]
-        return rounds
+    def exported(words="", **filters):
+        rounds = in_full(viewer, search(viewer, words, **filters).points)
+        return {round_.id: [point.id for point in round_.observations] for round_ in rounds}
 
-    assert exported(search="ÉTAGÈRE parcel") == {parcels.id: ["PM-1", "PM-2", "ENGINEER-1"]}
-    assert exported(search="wrong codes") == {lockers.id: ["QA-2"]}
+    assert exported("ÉTAGÈRE parcel") == {parcels.id: ["PM-1", "PM-2", "ENGINEER-1"]}
+    assert exported("wrong codes") == {lockers.id: ["QA-2"]}
     assert exported(reviewers=["QA Engineer"]) == {lockers.id: ["QA-1", "QA-2"]}
-    assert list(exported(statuses=["partial"])) == [parcels.id]
-    assert exported(jobs=["panel"]) == exported(search=".*") == {}
-    assert (
-        trends.waiting_on_her(whole)[0].what == "Incomplete, and can be resumed · 3 observations to decide (1 blocker)"
-    )
+    assert [row.point.id for row in search(viewer, reviewers=["QA Engineer"]).rows()] == ["QA-1", "QA-2"]
+    assert exported(jobs=["panel"]) == exported(states=["waiting"]) == {}
+    decide.decide(viewer, parcels.id, "PM-1", "ask")
+    assert list(exported(states=["waiting"])) == [parcels.id]
 
 
 def test_days_and_costs_are_in_her_zone(viewer):
@@ -128,14 +98,17 @@ def test_days_and_costs_are_in_her_zone(viewer):
 
 @on_both_databases
 def test_what_is_known_is_read_again_after_any_change(viewer):
-    round_ = play(viewer)
+    untouched, round_ = play(viewer), play(viewer)
     known = history(viewer)
     assert history(viewer, known) is known
     assert history(Viewer(viewer.app, "ben"), known).rounds == []
     decide.decide(viewer, round_.id, "PM-1", "accept")
-    assert history(viewer, known).rounds[0].accepted == 1
-    delete.delete_round(viewer, round_.id)
-    assert history(viewer, known).rounds == []
+    play(viewer)
+    again = history(viewer, known)
+    assert again.rounds == history(viewer).rounds and again.rounds[1].accepted == 1
+    assert again.rounds[2] is known.rounds[1]
+    delete.delete_round(viewer, untouched.id)
+    assert history(viewer, again).rounds == again.rounds[:2]
 
 
 def test_history_reads_no_logs_and_nobody_elses_rounds(viewer):

@@ -43,7 +43,7 @@ FOR_HOLDERS = ("shared", "shared_log", "copy_of", "branch")
 HER_OWN = {
     *("read.history", "read.earlier_draft", "history.history", "delete.delete_everything", "run.jobs"),
     *("identity.has_recovery_code", "identity.new_recovery_code", "identity.is_recovered"),
-    *("identity.left_behind", "identity.bring_along", "identity.has_preferences"),
+    *("identity.left_behind", "identity.bring_along", "identity.has_preferences", "history.words_in_text"),
     *("reviewers.roster", "reviewers.panel", "reviewers.named", "reviewers.models", "reviewers.switch"),
     *("reviewers.move", "reviewers.add", "reviewers.edit", "reviewers.discard", "reviewers.reset"),
     *("reviewers.read_panel", "reviewers.import_panel"),
@@ -65,6 +65,7 @@ NEED_NO_CHECK = {
     },
 }
 ARGUMENTS = {
+    "search": "Her text",
     "point_id": "PM-1",
     "kind": "dismiss",
     "message": "Why?",
@@ -139,7 +140,7 @@ def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
     hers, stranger = play(offline), replace(offline, owner="bob")
     holder = replace(stranger, share=share.create_link(offline, hers.id))
     to_ben = share.create_link(offline, hers.id, "Ben")
-    before, rows = dump(offline), history.history(offline).observations
+    before, rows = dump(offline), history.history(offline).points
     for viewer in (stranger, holder):
         for name, *arguments in [
             ("run.start", Request(samples.SPEC, after=hers.id)),

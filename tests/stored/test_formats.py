@@ -114,6 +114,11 @@ def test_history_lists_every_round(viewer, rounds):
     expected = {(then["id"], then["format"], then["status"], then["title"]) for then in rounds.values()}
     for listed in (read.history(viewer), history.history(viewer).rounds):
         assert {(row.id, row.format, row.status, row.title) for row in listed} == expected
+    specs = history.history(viewer).specs
+    assert sorted(row.id for spec in specs for row in (*spec.rounds, *spec.debates)) == sorted(
+        row[0] for row in expected
+    )
+    assert rounds["review-2"]["id"] in history.words_in_text(viewer, "LOCKER")["locker"]
 
 
 @on_both_databases

@@ -3,21 +3,14 @@
 import streamlit as st
 
 from debate.history.agreement import ALIKE, ENOUGH_CASES, ENOUGH_ROUNDS, Agreement, Pair, pairs
-from debate.history.search import History
-from debate.jobs import all_jobs
+from debate.history.trends import Counted
 from debate.service.app import Viewer
 from debate.text.words import counted
-from debate.ui.kit import look
 from debate.ui.kit.text import html, plain
 
 
-def show_agreement(viewer: Viewer, found: History) -> None:
+def show_agreement(viewer: Viewer, found: Counted) -> None:
     if not (sittings := [summary.sitting for summary in found.rounds if summary.sitting]):
-        job = next(job.label for job in all_jobs().values() if job.blind)
-        look.note(
-            f"Run “{job}” from the Review page, where no reviewer sees what the others wrote. After "
-            f"{ENOUGH_ROUNDS} such rounds, this shows whether two reviewers are doing the same job."
-        )
         return
     _show_rebuttals(
         sum(sitting.rebuttals > 0 for sitting in sittings), len(sittings), viewer.app.settings.rebuttal_warning

@@ -5,9 +5,8 @@ from typing import Any
 
 import streamlit as st
 
-from debate.core.summary import Summary
 from debate.history import trends
-from debate.history.search import History
+from debate.history.trends import Counted
 from debate.text.words import counted, shortened
 from debate.ui.history.parts import when
 from debate.ui.kit import look
@@ -17,7 +16,7 @@ _BARS = 8
 _INDIGO, _AMBER, _GREY = "#6461ee", "#f59e0b", "#9ca3af"
 
 
-def show_charts(found: History) -> None:
+def show_charts(found: Counted) -> None:
     questions = {
         "Are this spec’s blockers falling?": _show_blockers,
         "Which gaps do my specs keep having?": _show_gaps,
@@ -31,12 +30,8 @@ def show_charts(found: History) -> None:
             show(found)
 
 
-def _show_blockers(found: History) -> None:
-    def whole_reviews(rounds: Sequence[Summary]) -> list[Summary]:
-        return [summary for summary in rounds[::-1] if summary.format in found.reviews and summary.status == "complete"]
-
-    specs = {chain: reviews for chain, rounds in found.specs.items() if (reviews := whole_reviews(rounds))}
-    if not specs:
+def _show_blockers(found: Counted) -> None:
+    if not (specs := {rounds[0].chain: rounds for rounds in found.reviews}):
         look.note("Finish a review to see its blockers here.")
         return
     chain = st.selectbox(
@@ -59,24 +54,24 @@ def _show_blockers(found: History) -> None:
     _show_chart(answer, [f"Round {summary.number}" for summary in rounds], series, height=220)
 
 
-def _show_gaps(found: History) -> None:
-    if not (gaps := trends.gaps(found.observations)[:_BARS]):
+def _show_gaps(found: Counted) -> None:
+    if not (gaps := trends.gaps(found.points)[:_BARS]):
         look.note("Review a few specs to see which kinds of gap come back.")
         return
     names = [gap.tag.replace("_", " ").capitalize() for gap in gaps]
-    if len(found.specs) > 1:
-        answer = f"“{names[0]}” came up in {gaps[0].specs:,} of {len(found.specs):,} specs."
+    if found.specs > 1:
+        answer = f"“{names[0]}” came up in {gaps[0].specs:,} of {found.specs:,} specs."
         series = {"Specs": ([gap.specs for gap in gaps], _INDIGO)}
     else:
-        answer = f"“{names[0]}” came up {counted(gaps[0].observations, 'time')} in this spec."
-        series = {"Observations": ([gap.observations for gap in gaps], _INDIGO)}
+        answer = f"“{names[0]}” came up {counted(gaps[0].points, 'time')} in this spec."
+        series = {"Points": ([gap.points for gap in gaps], _INDIGO)}
     _show_chart(f"{answer} What you dismissed is not counted.", names, series, sideways=True)
 
 
-def _show_reviewers(found: History) -> None:
-    tallies = trends.tallies(found.observations)
+def _show_reviewers(found: Counted) -> None:
+    tallies = trends.tallies(found.points)
     if not (decided := [tally for tally in tallies if tally.accepted + tally.dismissed]):
-        look.note("Accept or dismiss some observations to see whose points you take.")
+        look.note("Accept or dismiss some points to see whose advice you take.")
         return
     shares = (f"{tally.reviewer} {tally.accepted:,} of {tally.accepted + tally.dismissed:,}" for tally in decided)
     series = {
@@ -89,7 +84,7 @@ def _show_reviewers(found: History) -> None:
     _show_chart(answer, names, series, sideways=True, stack="all", height=max(260, 30 * len(names)))
 
 
-def _show_costs(found: History) -> None:
+def _show_costs(found: Counted) -> None:
     if not (paid := [summary.cost_usd for summary in found.rounds if summary.cost_usd]):
         look.note("Nothing so far. The checklist is free, and rounds with an AI model will show here.")
         return

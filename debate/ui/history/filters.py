@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import streamlit as st
 
-from debate.core.progress import STATUS_WORDS
 from debate.history.search import Filters, History
+from debate.history.specs import STATES
 from debate.service.app import Viewer
-from debate.service.history import job_labels
-from debate.ui.history.parts import csv_button
+from debate.service.history import job_labels, words_in_text
+from debate.ui.history.parts import csv_button, points_frame
 from debate.ui.kit.text import visitor_zone
 
-_EMPTY: dict[str, object] = {"search": "", "dates": (), "jobs": [], "reviewers": [], "statuses": []}
+_EMPTY: dict[str, object] = {"search": "", "dates": (), "jobs": [], "reviewers": [], "states": []}
 
 
 def show_filters(viewer: Viewer, whole: History) -> History:
@@ -22,37 +22,38 @@ def show_filters(viewer: Viewer, whole: History) -> History:
             "Search",
             key="filter-search",
             type="search",
-            placeholder="Search titles of specs and observations",
+            placeholder="Search names, text, points and people",
+            max_chars=100,
             label_visibility="collapsed",
             live=True,
             on_change=_to_first_pages,
             persist_state="session",
         )
         with st.popover(f"Filters ({hidden})" if hidden else "Filters", icon=":material/filter_list:", key="filter"):
-            filters = _choices(whole, search)
+            filters = _choices(whole)
         if active:
             st.button("Clear filters", type="tertiary", on_click=_clear)
-        found = replace(whole, filters=filters) if active else whole
-        tip = "The rounds that match, with a row for each observation in each round"
-        csv_button(viewer, found.rows, "Download CSV", "spec-debate-rounds.csv", tip)
+        found = whole.narrowed(replace(filters, words=words_in_text(viewer, search))) if active else whole
+        tip = "Every point of the rounds that match, once for each round that holds it"
+        csv_button("Download CSV", "spec-debate-points-by-round.csv", tip, lambda: points_frame(viewer, found.rows()))
     return found
 
 
-def _choices(whole: History, search: str) -> Filters:
+def _choices(whole: History) -> Filters:
+    states = _several("State", "states", STATES)
     days = st.date_input(
         "Dates", [], key="filter-dates", format="YYYY-MM-DD", on_change=_to_first_pages, persist_state="session"
     )
     labels = job_labels()
-    names = sorted({name for summary in whole.everything for name in summary.reviewers})
+    names = sorted({name for summary in whole.rounds for name in summary.reviewers})
     return Filters(
-        search=search,
         first_day=days[0] if days else None,
         last_day=days[-1] if days else None,
         jobs=_several(
-            "Job", "jobs", {summary.format: labels.get(summary.format, summary.format) for summary in whole.everything}
+            "Job", "jobs", {summary.format: labels.get(summary.format, summary.format) for summary in whole.rounds}
         ),
         reviewers=_several("Reviewer", "reviewers", {name: name for name in names}),
-        statuses=_several("Status of the round", "statuses", STATUS_WORDS),
+        states=states,
         zone=visitor_zone(),
     )
 
@@ -76,4 +77,4 @@ def _clear() -> None:
 
 
 def _to_first_pages() -> None:
-    st.session_state.update({"page-rounds": 1, "page-observations": 1})
+    st.session_state.update({f"page-{name}": 1 for name in ("specs", "waiting", "points")})

@@ -9,7 +9,6 @@ from debate.reviewers.define import set_apart
 from debate.service import reviewers, run
 from debate.service.app import Viewer
 from debate.service.reviewers import Roster
-from debate.ui.history.parts import about
 from debate.ui.kit import look
 from debate.ui.kit.text import html, plain
 from debate.ui.kit.widgets import act_button, refusals
@@ -92,3 +91,8 @@ def _described(viewer: Viewer, roster: Roster, agent: Agent) -> str:
         f'<p dir="auto">{html(agent.description)}</p>'
         f'<div class="sd-chips">{"".join(look.chip(tag, agent.color) for tag in agent.tags)}</div></div>'
     )
+
+
+def about(verb: str, subject: str) -> str:
+    """A button's label. The style sheet shows the subject to screen readers alone."""
+    return f"{verb} *{plain(subject.strip())}*"
