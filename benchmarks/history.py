@@ -142,6 +142,8 @@ def measure(page):
         page.wait_for_timeout(1000)
     for name, times in seconds.items():
         print(f"{name:20} median {statistics.median(times):.2f} s, first {times[0]:.2f} s, slowest {max(times):.2f} s")
+    if HERS == STORED:  # The CSV reads every log, which then takes longer than the browser is given.
+        return
     page.get_by_role("link", name="History").click()
     page.wait_for_selector(last_control)
     started = time.perf_counter()
