@@ -18,6 +18,7 @@ from debate.jobs.command import Terminal
 from debate.jobs.request import Request
 from debate.service import decide, read, reviewers, run, update
 from debate.service.app import LOCAL_OWNER, Viewer, app_for
+from debate.service.attached import with_document
 from debate.settings import Settings, without_strays
 
 OK, FAIL_ON_MET, INCOMPLETE = 0, 1, 3
@@ -130,7 +131,7 @@ def _spec(name: str) -> Request:
     document = read_document(data)
     for note in document.left_out:
         tell(note)
-    return Request(document.text, files={} if document.kind == "text" else {"original": data})
+    return with_document(Request(document.text, files={} if document.kind == "text" else {"original": data}), document)
 
 
 def _watch(viewer: Viewer, round_id: str, before: Round | None = None) -> Round:

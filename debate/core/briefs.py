@@ -22,6 +22,11 @@ def prompts_of(package: str) -> Callable[[str], str]:
     return cache(lambda name: files(package).joinpath("prompts", f"{name}.md").read_text("utf-8").strip())
 
 
+def picture_file(number: int) -> str:
+    """Its name among a round's files. It is a JPEG."""
+    return f"picture {number}"
+
+
 @dataclass(frozen=True)
 class Image:
     media_type: Literal["image/png", "image/jpeg", "image/gif", "image/webp"]
@@ -43,6 +48,8 @@ class Brief:
     to_check: tuple[str, ...] = ()
     """Those of `earlier` that this agent is to call fixed or still open."""
     images: tuple[Image, ...] = ()
+    pictures: int = 0
+    """How many of the spec's own it sees. The floor puts them in `images`."""
     shape: type[BaseModel] | None = None
     """Asks for JSON in place of observations."""
     prose: bool = False

@@ -27,6 +27,7 @@ from debate.core.turns import Estimate, Seat, Usage
 from debate.core.value import Value
 
 BY_CHECKLIST: Final = "checklist"
+BackendName = Literal["claude", "checklist", "chatbot", "demo"]
 RoundStatus = Literal["running", "waiting", "complete", "partial", "failed", "stopped", "interrupted"]
 
 
@@ -39,7 +40,7 @@ class Setup(Value):
     title: str
     spec: str
     agents: tuple[Agent, ...]
-    backend: Literal["claude", "checklist"]
+    backend: BackendName
     own_key: bool = False
     """Paid for by the visitor's key. The key itself is never recorded."""
     cap_usd: float
@@ -57,6 +58,9 @@ class Setup(Value):
     changes: str = ""
     """How the spec differs from the parent's."""
     carried: tuple[Observation, ...] = ()
+    pictures: int = 0
+    """How many its reviewers see. They are the first of its files `picture 1`, `picture 2` and so on."""
+    all_pictures: int = 0
 
     @property
     def briefing(self) -> str:
@@ -65,6 +69,10 @@ class Setup(Value):
     @property
     def by_checklist(self) -> bool:
         return self.backend == BY_CHECKLIST
+
+    @property
+    def calls_a_model(self) -> bool:
+        return self.backend == "claude"
 
 
 class Verdict(Value):

@@ -77,12 +77,6 @@ def waited_on(round_: Round) -> Counter[str]:
     return Counter(names[who.casefold()] for who in asked)
 
 
-def progress(round_: Round) -> tuple[int, int]:
-    """How many she has decided, of how many."""
-    due = [point for point in current(round_) if point.status != "fixed"]
-    return sum(point.status != "open" for point in due), len(due)
-
-
 def ranked(points: Sequence[Observation]) -> list[Observation]:
     return sorted(points, key=lambda point: point.rank)
 
@@ -108,9 +102,16 @@ def problems(round_: Round) -> list[str]:
     return [*told, round_.problem] if round_.problem else told
 
 
+def _pictures_seen(round_: Round) -> str:
+    seen, unseen = round_.pictures, round_.all_pictures - round_.pictures
+    if not seen:
+        return f"The reviewers did not see the spec’s {counted(unseen, 'picture')}."
+    return f"The reviewers were shown {counted(seen, 'picture')}{f', but not the other {unseen}' * bool(unseen)}."
+
+
 def remarks(round_: Round) -> list[str]:
-    """What a reader must know of reviews that did finish: what an all-clear covers, and which were cut off."""
-    told = []
+    """What a reader must know of finished reviews: what they saw, what an all-clear covers, which were cut off."""
+    told = [_pictures_seen(round_)] if round_.all_pictures else []
     for turn in round_.turns:
         if turn.done and turn.remarks and not (turn.observations or round_.by_checklist or turn.kind != "observations"):
             told.append(f"{turn.agent.name} raised nothing new, and said: {turn.remarks}")

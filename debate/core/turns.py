@@ -14,6 +14,10 @@ Shape = TypeVar("Shape", bound=BaseModel)
 TurnKind = Literal["observations", "data", "prose"]
 TurnStatus = Literal["speaking", "done", "failed", "stopped"]
 CHECKLIST = "Checklist (no AI)"
+PASTED = "Pasted from a chatbot"
+RECORDED = "Recorded demo (no live AI)"
+SOURCES = {"checklist": CHECKLIST, "chatbot": PASTED, "demo": RECORDED}
+"""What she is told of each back end that is not a model."""
 UNNAMED_MODEL = "AI"
 _UNSEEN_THINKING_TOKENS = 1000
 

@@ -59,6 +59,8 @@ class Document:
     """Whole sentences, for the author."""
     pictures: tuple[Picture, ...] = ()
     comments: tuple[Comment, ...] = ()
+    pictures_left_out: int = 0
+    """Not counting icons and logos."""
 
 
 def check_length(characters: int) -> None:

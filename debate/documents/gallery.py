@@ -107,7 +107,8 @@ class Gallery:
             for comment, passage in zip(document.comments, passages, strict=True)
         )
         notes = [note for reason, number in self._left_out.items() for note in omitted(number, "picture", reason)]
-        return Document(text, document.kind, (*notes, *document.left_out), tuple(kept.values()), comments)
+        lost = self._left_out.total() - self._left_out[_DECORATION]
+        return Document(text, document.kind, (*notes, *document.left_out), tuple(kept.values()), comments, lost)
 
     def _mark(self, token: re.Match[str], kept: dict[Hashable, Picture]) -> str:
         if int(token[1]) >= len(self._placed) or self.drop_if_logo(token[0]):

@@ -2,7 +2,7 @@
 
 from io import BytesIO
 
-from debate.documents.document import LARGEST_FILE, Picture
+from debate.documents.document import LARGEST_FILE
 from debate.errors import Refused, TooLarge
 
 FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
@@ -12,11 +12,6 @@ _MOST_PIXELS = 50_000_000
 Crop = tuple[float, float, float, float]
 """The share that is cut from the left, top, right and bottom."""
 WHOLE: Crop = (0, 0, 0, 0)
-
-
-def attached_picture(data: bytes, number: int, caption: str) -> Picture:
-    """Raises `Refused` with the cause and the way out."""
-    return Picture(number, caption, "image/jpeg", cleaned(data))
 
 
 def cleaned(data: bytes, name: str = "picture", form: str = "JPEG", crop: Crop = WHOLE) -> bytes:

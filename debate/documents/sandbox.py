@@ -39,7 +39,7 @@ def read_in_child(data: bytes) -> Document:
         raise (TooLarge if reply["too_large"] else Refused)(reply["refusal"])
     pictures = tuple(Picture(**picture | {"data": b64decode(picture["data"])}) for picture in reply["pictures"])
     comments = tuple(Comment(**comment) for comment in reply["comments"])
-    return Document(reply["text"], reply["kind"], tuple(reply["left_out"]), pictures, comments)
+    return Document(**reply | {"left_out": tuple(reply["left_out"]), "pictures": pictures, "comments": comments})
 
 
 def read_or_refuse(data: bytes) -> Document:

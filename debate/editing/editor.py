@@ -11,7 +11,6 @@ from debate.core.edits import Conflict, Revision
 from debate.core.events import Concluded
 from debate.core.observations import Observation
 from debate.core.round import Round
-from debate.editing.by_hand import own_wording
 from debate.editing.place import Proposal, place
 from debate.engine.floor import Floor
 from debate.errors import OverLimit
@@ -29,11 +28,6 @@ class Contradiction(BaseModel):
 class Draft(BaseModel):
     edits: list[Proposal]
     conflicts: list[Contradiction] = []
-
-
-def by_hand(round_: Round, decided: Sequence[Observation]) -> list[Proposal]:
-    """With no model, her words go in as they are."""
-    return [proposal for point in decided if (proposal := own_wording(round_.spec, point, round_.by_checklist))]
 
 
 def revision(round_: Round, decided: Sequence[Observation], draft: Draft, key: str) -> Revision:
@@ -68,16 +62,20 @@ def _decision(point: Observation) -> str:
     return f"{point.id} {problem}\nThe author decided: {point.resolution or 'to fix it; no answer yet.'}"
 
 
+def covered(decided: Sequence[Observation], draft: Draft) -> list[Observation]:
+    named = {name.strip().upper() for proposal in draft.edits for name in proposal.observations}
+    return [point for point in decided if point.id in named]
+
+
 async def revise(floor: Floor, key: str, decided: Sequence[Observation], fault: str) -> None:
     """Decisions that the editor passes over are asked for once more, by themselves."""
     turn = await floor.speak(key, editor_brief(floor.round, decided, fault))
     if not turn.done:
         return
     draft = turn.parsed(Draft)
-    named = {name.strip().upper() for proposal in draft.edits for name in proposal.observations}
-    covered = [point for point in decided if point.id in named]
-    await floor.conclude(lambda round_: Concluded(key=key, revision=revision(round_, covered, draft, key)))
-    if rest := [point for point in decided if point.id not in named]:
+    done = covered(decided, draft)
+    await floor.conclude(lambda round_: Concluded(key=key, revision=revision(round_, done, draft, key)))
+    if rest := [point for point in decided if point not in done]:
         again = f"{key}@rest"
         with suppress(OverLimit):
             if (turn := await floor.speak(again, editor_brief(floor.round, rest))).done:

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from debate.backends import Backend, Hear
 from debate.core import events as ev
-from debate.core.briefs import Brief, Reply
+from debate.core.briefs import Brief, Image, Reply, picture_file
 from debate.core.round import Round
 from debate.core.turns import Estimate, Seat, Turn, Usage, seat_of
 from debate.engine import budget
@@ -214,6 +214,10 @@ class Floor:
     ) -> tuple[Reply, str]:
         def start(log: Log, lease: Lease) -> Brief:
             steered = replace(brief, notes=() if log.round.by_checklist or lease.aside else log.round.notes)
+            if brief.pictures:
+                files = rounds.files_of(log.connection, log.round_id)
+                seen = (Image("image/jpeg", files[picture_file(at + 1)]) for at in range(brief.pictures))
+                steered = replace(steered, images=tuple(seen))
             estimate = self._backend.estimate(steered)
             budget.reserve(log, lease, {key: estimate.most_usd}, self._month_cap_usd)
             seat = Step(key, brief).seat

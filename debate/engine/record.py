@@ -7,7 +7,7 @@ from typing import Any
 from debate.core.briefs import Brief, Reading, Reply
 from debate.core.events import TurnEnded
 from debate.core.round import Round
-from debate.core.turns import UNNAMED_MODEL, Turn
+from debate.core.turns import SOURCES, UNNAMED_MODEL, Turn
 from debate.replies.next_round import verified
 from debate.replies.parse import read_data, read_reply
 from debate.replies.repeats import admit
@@ -74,5 +74,5 @@ def stopped(round_: Round, turn: Turn) -> TurnEnded:
     if turn.kind != "observations" or round_.by_checklist:
         return ended
     reading = read_reply(turn.text, round_.spec, turn.agent.tags, whole=False)
-    admitted = admit(round_, turn.key, turn.agent, reading, UNNAMED_MODEL, turn.heard)
+    admitted = admit(round_, turn.key, turn.agent, reading, SOURCES.get(round_.backend, UNNAMED_MODEL), turn.heard)
     return ended.but(observations=admitted.points, additions=admitted.additions)

@@ -29,7 +29,7 @@ COLUMNS = {
     "note": "Her wording, answer or reason, or why the point was closed",
     "who": "Who was asked",
     "standing": "`new`, `still open`, `fixed` or `settled`",
-    "source": "The model that raised it, or `Checklist (no AI)` and the rule",
+    "source": "The model that raised it, `Checklist (no AI)` and the rule, or another source in words",
     "round_status": "Anything but `complete` means that points may be missing",
     "round_number": "The round's place among those of its spec, from 1",
 }

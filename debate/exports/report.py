@@ -8,7 +8,7 @@ from debate.core import progress
 from debate.core.events import Verdict
 from debate.core.observations import GROUPS, Observation
 from debate.core.round import Round
-from debate.core.turns import CHECKLIST, UNNAMED_MODEL
+from debate.core.turns import SOURCES, UNNAMED_MODEL
 from debate.text.words import as_shown
 
 _DECISION_WORDS = {
@@ -35,7 +35,7 @@ def escaped(text: str) -> str:
 
 def source_of(round_: Round) -> str:
     models = dict.fromkeys(turn.model for turn in round_.turns if turn.model)
-    return CHECKLIST if round_.by_checklist else ", ".join(models) or UNNAMED_MODEL
+    return SOURCES.get(round_.backend) or ", ".join(models) or UNNAMED_MODEL
 
 
 def verdict_parts(verdict: Verdict) -> dict[str, tuple[str, ...]]:
@@ -128,4 +128,5 @@ def decision_log(round_: Round, zone: tzinfo = UTC) -> str:
         what = f"{point.id} {point.title}"
         rows.append([when, str(decision.round_number), what, _DECISION_WORDS[decision.kind], who, proposal])
     table = "\n".join(f"| {' | '.join(map(escaped, row))} |" for row in rows)
-    return f"# Decisions on {escaped(round_.title)}\n\n{table if made else 'No decisions yet.'}\n"
+    head = f"# Decisions on {escaped(round_.title)}\n\n{escaped(_byline(round_))}"
+    return f"{head}\n\n{table if made else 'No decisions yet.'}\n"

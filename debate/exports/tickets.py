@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from html import escape
 
 from debate.core.observations import Observation
+from debate.core.turns import SOURCES
 from debate.exports.csv import csv_bytes
 from debate.text.words import shortened, without_markdown
 
@@ -71,4 +72,5 @@ def _description(point: Observation, spec_title: str) -> str:
     if point.decision and point.decision.kind == "ask":
         parts.append(f"Waiting on {point.decision.who or 'an answer'}. {point.decision.text}".strip())
     source = f"From the review of “{spec_title}”: {point.id}, {point.severity}, raised by {point.agent_name}."
+    source += f" {point.source}." * (point.source in SOURCES.values())
     return "\n\n".join(filter(None, [source, *parts]))[:_LONGEST_DESCRIPTION]

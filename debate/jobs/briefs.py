@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from debate.core.agents import Agent
 from debate.core.briefs import Brief
 from debate.core.events import Setup
+from debate.core.observations import AUTHOR
+from debate.core.round import Round
 from debate.core.turns import Turn
+from debate.replies.grammar import as_reply
 from debate.text.words import estimate_tokens
 
 MODERATOR = Agent(
@@ -37,6 +40,7 @@ def review_brief(instructions: str, setup: Setup, agent: Agent, heard: Sequence[
         "background from the author": setup.briefing,
         "changes since the last round": changes,
         "the other reviewers": others,
+        "raised already by the author or her colleagues": _from_people(setup),
     }
     return Brief(
         instructions,
@@ -46,5 +50,11 @@ def review_brief(instructions: str, setup: Setup, agent: Agent, heard: Sequence[
         material,
         earlier=setup.carried,
         to_check=to_check,
+        pictures=setup.pictures,
         max_tokens=room_for(setup.spec),
     )
+
+
+def _from_people(setup: Setup) -> str:
+    points = (point for point in setup.observations if point.turn == AUTHOR) if isinstance(setup, Round) else ()
+    return "\n\n".join(f"{point.id} {as_reply(point)}\nFrom: {point.agent_name}" for point in points)

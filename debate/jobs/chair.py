@@ -60,6 +60,7 @@ def brief(setup: Setup, points: Sequence[Observation], heard: Sequence[Turn]) ->
         material=material,
         earlier=tuple(point for point in known if not point.turn and point.id not in listed),
         shape=Ranking,
+        pictures=setup.pictures,
         closing=True,
         max_tokens=room_for(setup.spec),
     )

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from debate.core import progress
 from debate.core.events import Amendment, Concluded, Placing, Verdict
-from debate.core.observations import GROUPS, SEVERITIES, Addition, Clash, Group, Observation, Severity, worst
+from debate.core.observations import AUTHOR, GROUPS, SEVERITIES, Addition, Clash, Group, Observation, Severity, worst
 from debate.core.round import Round
 from debate.core.spec import BLANK
 from debate.engine.record import Incomplete
@@ -133,10 +133,15 @@ def _verdict(round_: Round, ranking: Ranking, blockers: int) -> Verdict:
     return Verdict(decision=said, details={"ready": ranking.ready and not blockers and not round_.failed_turns})
 
 
+def _is_hers(point: Observation) -> bool:
+    """Only she may close what she has decided on, or what a person raised."""
+    return bool(point.decisions) or point.agent_id == AUTHOR
+
+
 def _set_aside(spec: str, points: Mapping[str, Observation], wanted: Sequence[SetAside]) -> Iterator[Amendment]:
     """One that is said to be answered needs a passage that is there, and a blocker goes for no other reason."""
     for item in wanted:
-        if not (point := points.get(_id(item.id))) or point.decisions:
+        if not (point := points.get(_id(item.id))) or _is_hers(point):
             continue
         reason = without_markdown(item.reason).strip()
         if item.kind == "answered" and (quote := find_quote(spec, item.quote)):
@@ -160,7 +165,7 @@ def _merges(
             passed.add(into)
             into = _id(merges[into].into)
         repeat, original = points.get(name), known.get(into)
-        if not (repeat and original) or repeat.decisions or into in passed or aside.keys() & {name, into}:
+        if not (repeat and original) or _is_hers(repeat) or into in passed or aside.keys() & {name, into}:
             continue
         unseen_rule = merge.other_rule and original.status == "accepted"
         if takes_in(original, repeat) and not unseen_rule:

@@ -3,14 +3,14 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import JsonValue
 
 from debate.core.agents import Agent
 
 if TYPE_CHECKING:
-    pass
+    from debate.documents import Comment
 
 DEFAULT_JOB = "review"
 """What the page opens on, and the API and Python run. A host cannot switch it off."""
@@ -34,8 +34,13 @@ class Request:
     background: str | None = None
     """None keeps that of the earlier round."""
     files: Mapping[str, bytes] = field(default_factory=dict)
-    """Kept with the round. `original` is the file that the spec was read from."""
+    """Kept with the round. `original` is the file that the spec was read from, and `picture 1` its first."""
+    all_pictures: int = 0
+    """With those that could not be read."""
+    comments: "tuple[Comment, ...]" = ()
     checklist: bool = False
     """Keep the spec from any model."""
+    stand_in: Literal["chatbot", "demo"] | None = None
+    """What answers in a model's place."""
     id: str = field(default_factory=new_round_id)
     """Sending one request twice starts one round."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from debate.core.agents import Agent
 from debate.core.briefs import Reading
-from debate.core.observations import Addition, Finding, Observation, worst
+from debate.core.observations import AUTHOR, Addition, Finding, Observation, worst
 from debate.core.round import Round
 from debate.text.words import likeness, shortened, words
 
@@ -45,8 +45,8 @@ class _Known:
 
 
 def admit(round_: Round, key: str, agent: Agent, reading: Reading, source: str, heard: Iterable[str] = ()) -> Admitted:
-    """What a turn adds. It can only amend or repeat what it has `heard`, or what earlier rounds raised."""
-    audible = {"", key, *heard}
+    """What a turn adds. It can only amend or repeat what it has `heard`, or what people or earlier rounds raised."""
+    audible = {"", AUTHOR, key, *heard}
     known = _Known(point for point in round_.observations if point.turn in audible)
     said_before = {point.id for point in round_.observations if point.turn == key}
     prefix = f"{agent.id.upper()}-"

@@ -4,8 +4,10 @@ import threading
 from dataclasses import dataclass, field
 
 from debate.backends import Backend
+from debate.backends.chatbot import Chatbot
 from debate.backends.checklist.backend import Checklist
 from debate.backends.claude import Claude
+from debate.backends.demo import Demo
 from debate.core.agents import Agent, agents_from_toml
 from debate.core.events import Setup
 from debate.engine.retention import Retention
@@ -13,6 +15,7 @@ from debate.engine.runner import Runner
 from debate.errors import Refused
 from debate.jobs import job_names
 from debate.jobs.request import DEFAULT_JOB
+from debate.service import examples
 from debate.settings import Settings
 from debate.store.database import Database
 from debate.text.decoding import decoded
@@ -69,6 +72,10 @@ def backend_for(viewer: Viewer, setup: Setup) -> Backend:
     """A round keeps its back end. Her key pays whenever she has given it, and the host's never pays in its place."""
     if setup.by_checklist:
         return viewer.app.checklist
+    if setup.backend == "chatbot":
+        return Chatbot(setup)
+    if setup.backend == "demo":
+        return Demo(setup, *examples.demo())
     if setup.own_key and not viewer.api_key:
         raise Refused("This round runs on your own key, which is never stored. Enter it again to go on.")
     if not viewer.has_model:

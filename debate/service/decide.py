@@ -3,7 +3,7 @@
 from pydantic import JsonValue
 
 from debate.core.events import Concluded, Decided, Exchanged, Marked, Renamed
-from debate.core.observations import AUTHOR, DecisionKind, Exchange, Observation, Severity
+from debate.core.observations import DecisionKind, Exchange, Observation, Severity
 from debate.core.progress import SOMEONE
 from debate.core.spec import checked_note
 from debate.editing.reply import answer_reply, reply_brief
@@ -11,12 +11,13 @@ from debate.engine.floor import Step
 from debate.errors import Refused
 from debate.service.access import changing, check
 from debate.service.app import Viewer
+from debate.service.attached import persons_point
 from debate.service.listeners import announce
 from debate.service.run import open_floor
 from debate.store import rounds
 from debate.store.log import Log
-from debate.text.quotes import find_quote
-from debate.text.words import shortened
+
+NO_REPLY = "A reply needs a live AI model, and this round has none. Dismiss the point with a reason, or answer it."
 
 
 def decide(
@@ -74,8 +75,8 @@ def reply(viewer: Viewer, round_id: str, point_id: str, message: str) -> None:
     with changing(viewer, round_id) as opened:
         round_, message = opened.round, checked_note(message)
         point = round_.observation(point_id)
-        if round_.by_checklist:
-            raise Refused("The checklist cannot answer a reply. That needs an AI model.")
+        if not round_.calls_a_model:
+            raise Refused(NO_REPLY)
         if not message:
             raise Refused("Write your reply first.")
         key = f"reply/{point.id}/{round_.number}-{len(point.exchanges) + 1}"
@@ -89,23 +90,7 @@ def add_point(viewer: Viewer, round_id: str, text: str, passage: str = "", sever
     with changing(viewer, round_id) as opened:
         if not (text := checked_note(text, longest=2000)):
             raise Refused("Say what the problem is first.")
-        round_, quote = opened.round, find_quote(opened.round.spec, passage[:2000])
-        taken = (point.id.removeprefix("MINE-") for point in round_.observations)
-        point = Observation(
-            id=f"MINE-{max(map(int, filter(str.isdigit, taken)), default=0) + 1}",
-            tag="NOTE",
-            severity=severity,
-            title=shortened(text, 110),
-            text=text,
-            quotes=(quote,) if quote else (),
-            agent_id=AUTHOR,
-            agent_name="Author",
-            role=AUTHOR,
-            color="#64748b",
-            source="Added by the author",
-            turn=AUTHOR,
-            raised_in=round_.number,
-        )
+        point = persons_point(opened.round, "MINE", "Author", text, passage).but(severity=severity)
         opened.append(Concluded(key=f"added/{point.id}", raised=(point,)))
     return point
 

@@ -7,10 +7,14 @@ from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
+from debate.backends.demo import Edits
 from debate.core.events import Entry, Event, TextAdded, TurnEnded, TurnStarted, read_event
+from debate.core.fold import fold
+from debate.core.round import Round
 from debate.core.spec import title_of
 from debate.errors import NotFound
 from debate.jobs import job_names
+from debate.jobs.request import DEFAULT_JOB, Request
 
 SOURCE = "Example written by a model in advance"
 _CHARACTERS_A_SECOND = 450
@@ -44,6 +48,28 @@ def log_of(job: str) -> Sequence[Entry]:
     day = datetime.fromisoformat(json.loads(head)["recorded"]).replace(tzinfo=UTC)
     timed = sorted(_paced([read_event(line) for line in lines]), key=lambda pair: pair[0])
     return tuple(Entry(at, day + timedelta(seconds=second), event) for at, (second, event) in enumerate(timed, 1))
+
+
+@cache
+def title(job: str) -> str:
+    return str(json.loads(_file_of(job).read_text("utf-8").split("\n")[1])["setup"]["title"])
+
+
+@cache
+def demo() -> tuple[Round, Edits]:
+    """The review's example, and what an editor wrote for each of its rules."""
+    recording = fold(log_of(DEFAULT_JOB))
+    edits = json.loads(files("debate").joinpath("examples", "demo-edits.json").read_text("utf-8"))
+    return recording, {
+        (point.id, rule.text): edits[point.id][at]
+        for point in recording.observations
+        for at, rule in enumerate(point.rules)
+    }
+
+
+def demo_request() -> Request:
+    recording, _ = demo()
+    return Request(recording.spec, agents=recording.agents, title=f"Recorded demo: {recording.title}", stand_in="demo")
 
 
 def _paced(events: Sequence[Event]) -> Iterator[tuple[float, Event]]:

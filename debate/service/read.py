@@ -114,7 +114,7 @@ def earlier_draft(viewer: Viewer, spec: str) -> Round | None:
     latest: dict[str, str] = {}
     with viewer.app.database.reading() as connection:
         for summary in summaries(connection, viewer.owner, limit=5 * _RECENT_SPECS):
-            if all_jobs()[summary.format].reviews:
+            if all_jobs()[summary.format].reviews and summary.backend != "demo":
                 latest.setdefault(summary.chain, summary.id)
         rounds = [log.load(connection, round_id) for round_id in list(latest.values())[:_RECENT_SPECS]]
     scored = [(overlap(spec, round_.current_text), round_) for round_ in rounds]

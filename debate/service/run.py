@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from debate.core.events import Answered, Noted, RoundResumed, Setup
+from debate.core.events import Answered, Asked, BackendName, Concluded, Noted, Question, RoundEnded, RoundResumed, Setup
 from debate.core.round import Round
 from debate.core.spec import LONGEST_SPEC, checked, checked_note, title_of
 from debate.core.turns import Estimate
@@ -16,7 +16,7 @@ from debate.jobs import all_jobs
 from debate.jobs.job import Job
 from debate.jobs.request import Request
 from debate.replies import next_round
-from debate.service import memory, read, reviewers
+from debate.service import attached, memory, read, reviewers
 from debate.service.access import changing, check
 from debate.service.app import Viewer, backend_for
 from debate.service.listeners import announce
@@ -25,6 +25,7 @@ from debate.store.leases import Lease, find
 from debate.text.words import shortened, storable
 
 _TYPICAL_OUTPUT_TOKENS = 3000
+_FIRST_PASTE = Question(key="paste 1", text="Paste your chatbot’s reply.")
 
 
 class Forecast(NamedTuple):
@@ -46,7 +47,7 @@ def start(viewer: Viewer, request: Request) -> str:
     job, earlier = all_jobs()[request.job], _since_last_check(viewer, request)
     if earlier and earlier[-1].id == request.id:
         return request.id
-    setup, stopped = _setup(viewer, request, earlier), []
+    setup, stopped, floor = _setup(viewer, request, earlier), [], None
     viewer.app.runner.interrupt_lapsed()
     with viewer.app.database.writing() as connection:  # One transaction, so that a refusal stops nothing.
         if earlier:
@@ -57,7 +58,12 @@ def start(viewer: Viewer, request: Request) -> str:
             if parent.round.sequence != earlier[-1].sequence:
                 setup = _setup(viewer, request, [*earlier[:-1], parent.round], setup.memory)
         opened = log.create(connection, viewer.owner, setup, request.files)
-        floor = opened and open_floor(viewer, opened, job.plan(setup))
+        if opened and job.reviews and (raised := tuple(attached.points_of(opened.round, request.comments))):
+            opened.append(Concluded(key="comments", raised=raised))
+        if opened and setup.backend == "chatbot":
+            opened.append(Asked(question=_FIRST_PASTE), RoundEnded(status="waiting"))
+        elif opened:
+            floor = open_floor(viewer, opened, job.plan(opened.round))
     for lease in stopped:
         viewer.app.runner.cancel(lease.token)
     if floor:
@@ -147,10 +153,10 @@ def _job(viewer: Viewer, name: str) -> Job:
 def _prepared(viewer: Viewer, request: Request) -> Request:
     """The request as it will run, or a refusal."""
     if request.after:
-        check(viewer, request.after)
+        request = _with_earlier_pictures(viewer, request, [*check(viewer, request.after)][-1])
     job = _job(viewer, request.job)
-    checklist = request.checklist or not viewer.has_model
-    if job.needs_model and checklist:
+    checklist = not request.stand_in and (request.checklist or not viewer.has_model)
+    if job.needs_model and (checklist or request.stand_in):
         raise Refused(f"“{job.label}” needs an AI model, and the checklist cannot stand in. Add an API key first.")
     request = replace(request, agents=request.agents or tuple(reviewers.panel(viewer)), checklist=checklist)
     request = job.prepare(request, viewer.app.settings)
@@ -160,6 +166,24 @@ def _prepared(viewer: Viewer, request: Request) -> Request:
     if checklist and not any(viewer.app.checklist.has_rules_for(agent) for agent in request.agents):
         raise Refused(f"{request.agents[0].name} needs an AI model: the checklist has no rules for that reviewer.")
     return replace(request, spec=spec)
+
+
+def _with_earlier_pictures(viewer: Viewer, request: Request, last: str) -> Request:
+    """A draft that comes with no file of its own keeps them."""
+    if request.files or not (count := read.state(viewer, last).round.all_pictures):
+        return request
+    files = read.files(viewer, last)
+    return replace(request, files={name: files[name] for name in attached.pictures_in(files)}, all_pictures=count)
+
+
+def _with_pictures(viewer: Viewer, setup: Setup, request: Request) -> Setup:
+    """As many as fit under the round's cap."""
+    setup = setup.but(all_pictures=request.all_pictures)
+    for count in range(len(attached.pictures_in(request.files)) * setup.calls_a_model, 0, -1):
+        costs = estimates(backend_for(viewer, setup), all_jobs()[setup.format].plan(setup.but(pictures=count)))
+        if sum(cost.most_usd for cost in costs.values()) <= setup.cap_usd:
+            return setup.but(pictures=count)
+    return setup
 
 
 def _since_last_check(viewer: Viewer, request: Request) -> list[Round]:
@@ -174,7 +198,8 @@ def _since_last_check(viewer: Viewer, request: Request) -> list[Round]:
 def _setup(viewer: Viewer, request: Request, earlier: Sequence[Round], remembered: str | None = None) -> Setup:
     job, spec = all_jobs()[request.job], request.spec
     if remembered is None:
-        remembered = "" if request.checklist else memory.recall(viewer).text
+        remembered = "" if request.checklist or request.stand_in == "demo" else memory.recall(viewer).text
+    backend: BackendName = request.stand_in or ("checklist" if request.checklist else "claude")
     fresh = Setup(
         id=request.id,
         chain=request.id,
@@ -183,13 +208,15 @@ def _setup(viewer: Viewer, request: Request, earlier: Sequence[Round], remembere
         title=shortened(storable(request.title), 80) or title_of(spec),
         spec=spec,
         agents=request.agents,
-        backend="checklist" if request.checklist else "claude",
-        own_key=not request.checklist and bool(viewer.api_key),
+        renamed=request.stand_in == "demo",
+        backend=backend,
+        own_key=backend == "claude" and bool(viewer.api_key),
         cap_usd=viewer.app.settings.round_cap_usd,
         inputs=request.inputs,
         background=checked_note(request.background or ""),
         memory=remembered,
     )
     setup = next_round.after(earlier, fresh, request.background, viewer.app.checklist.findings)
+    setup = _with_pictures(viewer, setup, request) if job.reviews else setup
     # Only a review can check points, and only a review's points can be checked.
     return setup if job.reviews and earlier and all_jobs()[earlier[-1].format].reviews else setup.but(carried=())

@@ -120,7 +120,7 @@ def branch(viewer: Viewer, token: str) -> str:
             "id": round_id,
             "chain": round_id,
             "parent": None,
-            "own_key": round_.backend == "claude" and bool(viewer.api_key),
+            "own_key": round_.calls_a_model and bool(viewer.api_key),
             "inputs": {name: value for name, value in round_.inputs.items() if name not in left_behind},
         }
         add_copy(connection, viewer.owner, [entry._replace(event=_as_hers(entry.event, changes)) for entry in entries])

@@ -2,13 +2,17 @@
 
 from debate.core.edits import Edit
 from debate.core.events import Concluded, EditChanged
+from debate.core.observations import Observation
 from debate.core.round import Round
 from debate.core.spec import checked
 from debate.core.typed import merged
 from debate.editing import editor
+from debate.editing.by_hand import own_wording
+from debate.editing.place import Proposal
 from debate.editing.splice import for_its_cell
 from debate.engine.floor import Floor, Step
 from debate.errors import NotFound, Refused
+from debate.service import examples
 from debate.service.access import changing
 from debate.service.app import Viewer
 from debate.service.run import open_floor
@@ -36,8 +40,10 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, aga
         round_, key = opened.round, f"{REVISE}{opened.round.sequence}"
         if not (decided := round_.unwritten):
             return
-        if own_words_only or round_.by_checklist:
-            draft = editor.Draft(edits=editor.by_hand(round_, decided))
+        if round_.backend == "chatbot" and not own_words_only:
+            return  # She brings the edits back herself.
+        if own_words_only or not round_.calls_a_model:
+            draft = editor.Draft(edits=[edit for point in decided for edit in _without_a_model(round_, point)])
             opened.append(Concluded(key=key, revision=editor.revision(round_, decided, draft, key)))
             return
         fault = f"{failed.problem} It was: {failed.after}" if failed else ""
@@ -47,6 +53,12 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, aga
         await editor.revise(floor, key, decided, fault)
 
     viewer.app.runner.start(floor, revise)
+
+
+def _without_a_model(round_: Round, point: Observation) -> list[Proposal]:
+    recorded = examples.demo()[1].get((point.id, point.resolution), ()) if round_.backend == "demo" else ()
+    edits = [Proposal.model_validate({"observations": [point.id], **edit}) for edit in recorded]
+    return edits or [*filter(None, [own_wording(round_.spec, point, round_.by_checklist)])]
 
 
 def change_edit(
@@ -68,7 +80,7 @@ def change_edit(
             raise Refused(f"That passage is now changed by {clash.name}. Take that back first, then keep this one.")
         if (after, rejected) != (edit.after, edit.rejected):
             opened.append(EditChanged(edit=edit_id, rejected=rejected, wording=after))
-            _must_be_last(opened)
+            must_be_last(opened)
 
 
 def type_in(viewer: Viewer, round_id: str, base: str, text: str) -> None:
@@ -78,7 +90,7 @@ def type_in(viewer: Viewer, round_id: str, base: str, text: str) -> None:
         base, text = (in_line_endings_of(round_.spec, storable(version)) for version in (base, text))
         if (text := checked(merged(base, text, round_.current_text))) != round_.current_text:
             opened.append(Concluded(key=f"{TYPED}{round_.sequence}", revision=round_.rewritten(text)))
-            _must_be_last(opened)
+            must_be_last(opened)
 
 
 def placed_by_hand(viewer: Viewer, round_id: str, edit_id: str) -> None:
@@ -100,7 +112,7 @@ def _replace(opened: Log, new: Edit) -> None:
     opened.append(Concluded(key=f"{TYPED}{opened.round.sequence}", revision=revision.but(edits=edits)))
 
 
-def _must_be_last(opened: Log) -> None:
+def must_be_last(opened: Log) -> None:
     """Undoes the transaction, since a change to an earlier round would never reach the current text."""
     if opened.is_followed:
         raise Refused("This spec has a later round now, so this is not saved. Copy it, and make the change there.")

@@ -15,10 +15,11 @@ WORD = re.compile(
     rf"|{_LETTER}(?:{_LETTER}|[{_MARKS}]|['’](?={_LETTER}))*"
 )
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+# A star beside punctuation, as in "logs/*" or "*, and", is a wildcard.
 _PAIRED = re.compile(
     r"\\(?P<escaped>[*#>`~_])|(?<!`)(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)"
     r"|(?<![A-Za-z0-9*\\])\*\*(?![\s/]|\*\*)(?P<bold>(?:(?!\*\*)[\s\S])+\*?)(?<![\s/])\*\*(?!\*)"
-    r"|(?<![\w*\\])(?P<mark>[*_])(?![\s*_./])(?P<italic>[^*_\n]*[^\s*_\\])(?P=mark)(?![\w*])"
+    r"|(?<![\w*\\])(?P<mark>[*_])(?=[^\W_])(?P<italic>[^*_\n]*[^\s*_\\/])(?P=mark)(?![\w*])"
 )
 # Before a number, ">" may well mean "more than".
 _BLOCK_MARK = re.compile(r"(?m)^[ \t]*(?:#{1,6}[ \t]+|>[ \t]+(?![ \t=]|[-+−~.$€£¥]?\d))")

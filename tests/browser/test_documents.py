@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from debate.documents.kinds import read_here
-from tests.support import files
+from tests.support import files, samples
 from tests.support.screen import (
     card,
     choose,
@@ -15,7 +15,9 @@ from tests.support.screen import (
     download,
     expand,
     headline,
+    open_card,
     open_tab,
+    press,
     type_into,
 )
 
@@ -25,8 +27,8 @@ COPY = """([html, text]) => navigator.clipboard.write([new ClipboardItem({
 COPIED = "async () => (await (await navigator.clipboard.read())[0].getType('text/html')).text()"
 
 
-def upload(page, name, data):
-    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "application/msword", "buffer": data})
+def upload(page, name, data, kind="application/msword"):
+    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": kind, "buffer": data})
 
 
 @pytest.fixture
@@ -100,3 +102,18 @@ def test_from_her_word_file_to_tracked_changes_and_tickets(page, tmp_path):
     expand(page, "Turn points into tickets")
     page.get_by_role("checkbox").first.check()
     assert "Decided: The daily limit is five cards." in download(page, "Download tickets").decode()
+
+
+def test_a_card_shows_the_mock_up_that_it_names_and_a_comment_its_author(server, new_page, secret, model):
+    model.answer(samples.PM, "[CONCERN] blocker: Picture 3 has no price\nRecommended: Show it. — clear")
+    page = new_page(secret)
+    page.goto(server.url)
+    upload(page, "cards.docx", files.mock_ups_and_comments())
+    expect(page.get_by_text("3 open comments in it")).to_be_visible()
+    upload(page, "till.png", files.picture("green", (640, 300)), "image/png")
+    expect(page.get_by_text("Picture 3: till.png")).to_be_visible()
+    press(page, "Start debate")
+    expect(page.locator(".sd-chair")).to_be_visible()
+    expect(page.get_by_text("The reviewers were shown 3 pictures.")).to_be_visible()
+    expect(open_card(page, "PM-1").get_by_alt_text("Picture 3")).to_have_js_property("naturalWidth", 640)
+    expect(card(page, "COMMENT-2")).to_contain_text("Priya")

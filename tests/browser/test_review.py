@@ -145,7 +145,7 @@ def test_stop_retry_and_pasting_a_spec_back(server, model, new_page, secret):
 
     page.goto(server.url)
     type_into(page.get_by_label("Your spec"), SPEC + "\nLockers are lit at night.\n")
-    page.get_by_test_id("stPopoverButton").click()
+    press(page, "Options")
     type_into(page.get_by_label("Background"), "We have nine branches.")
     page.keyboard.press("Escape")
     press(page, "Start debate")

@@ -157,9 +157,12 @@ def test_stop_closes_every_parallel_stream_and_a_viewer_sees_it_happen(server, p
 def test_with_no_key_every_example_plays_and_none_enters_her_history(offline_server, page):
     page.goto(offline_server.url)
     title, spec = next(iter(examples.specs().items()))
-    button(page, title).click()
+    page.get_by_text("More examples").click()
+    page.get_by_role("button", name=title, exact=True).click()
     expect(page.get_by_label("Your spec")).to_have_value(spec)
-    for job in sorted(examples.recorded()):
+    page.reload()
+    for job in sorted(examples.recorded() - {"review"}):
+        page.get_by_text("More examples").click()
         page.locator(f".st-key-example-{job} button").click()
         expect(page.locator("[class*='st-key-words-'] p").first).to_be_visible()
         button(page, "Skip to the end").click()

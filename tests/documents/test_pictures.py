@@ -7,7 +7,7 @@ from PIL import Image
 
 from debate.documents import gallery
 from debate.documents.kinds import read_here
-from debate.documents.pictures import attached_picture
+from debate.documents.pictures import cleaned
 from debate.errors import Refused
 from tests.support import files
 
@@ -122,8 +122,7 @@ def test_a_linked_picture_is_counted_and_never_opened(tmp_path):
 def test_an_attached_picture_is_upright_scaled_and_without_its_metadata():
     exif = Image.Exif()
     exif[274], exif[271] = 6, "Her camera"
-    picture = attached_picture(files.picture(size=(3136, 1000), form="JPEG", exif=exif), 3, "Sketch")
-    opened = Image.open(BytesIO(picture.data))
-    assert (picture.mark, opened.size, dict(opened.getexif())) == ("[Picture 3: Sketch]", (500, 1568), {})
+    opened = Image.open(BytesIO(cleaned(files.picture(size=(3136, 1000), form="JPEG", exif=exif))))
+    assert (opened.size, dict(opened.getexif())) == ((500, 1568), {})
     with pytest.raises(Refused, match="cannot be read"):
-        attached_picture(b"<svg/>", 1, "")
+        cleaned(b"<svg/>")

@@ -52,7 +52,15 @@ HER_OWN = {
 NEED_NO_CHECK = {
     "are handed a round that is open already": {
         "listeners.announce",
-        *("run.open_floor", "app.backend_for", "read.speeches"),
+        *(
+            "run.open_floor",
+            "app.backend_for",
+            "read.speeches",
+            "attached.persons_point",
+            "attached.points_of",
+            "chatbot.review_prompt",
+            "update.must_be_last",
+        ),
     },
     "are handed two histories that one browser holds": {"reviewers.take_over", "memory.take_over"},
     "work out who the viewer is": {
@@ -61,7 +69,15 @@ NEED_NO_CHECK = {
     },
     "read nothing that a visitor stored": {
         *("app.app_for", "history.job_labels", "check.check_up", "check.reply_shapes"),
-        *("examples.specs", "examples.recorded", "examples.log_of"),
+        *("attached.with_document", "attached.pictures_in"),
+        *(
+            "examples.specs",
+            "examples.recorded",
+            "examples.log_of",
+            "examples.title",
+            "examples.demo",
+            "examples.demo_request",
+        ),
     },
 }
 ARGUMENTS = {

@@ -2,6 +2,7 @@ import re
 
 from debate.text.markdown import Mark, to_html
 from debate.text.quotes import locate
+from debate.text.words import without_markdown
 
 
 def marked(spec, *quotes):
@@ -19,3 +20,9 @@ def test_marks_leave_headings_lists_and_tables_as_they_are():
 def test_a_spec_can_name_no_image_link_or_script():
     html = to_html('![a](http://x/a.png) [b](http://x/b) <img src="http://x/c"> <script>d</script> <http://x/e>')
     assert not any(tag in html for tag in ("<img", "<a", "<script"))
+
+
+def test_a_wildcard_is_not_taken_for_emphasis():
+    for rule in ("It ends in *, so that Acme.* matches.", 'Use "*" or Acme.* here', "Keep *.csv and logs/*"):
+        assert without_markdown(rule) == rule
+    assert without_markdown("*A note.* It is _very_ **long**.") == "A note. It is very long."

@@ -1,4 +1,4 @@
-"""Lays a brief out as a request: constant rules, the spec (cached), other material, and last the agent's task."""
+"""Lays a brief out as a request: rules, the spec and its pictures (cached), other material, and last the task."""
 
 import base64
 import hashlib
@@ -45,7 +45,7 @@ def _recalled(point: Observation) -> str:
     return "\n".join(lines)
 
 
-def _texts(brief: Brief) -> tuple[str, str, str]:
+def texts(brief: Brief) -> tuple[str, str, str]:
     """The system prompt, the spec, and all that follows it."""
     reviewing = brief.kind == "observations"
     system = "\n\n".join([_prompt("system"), *([_prompt("observations")] if reviewing else [])])
@@ -64,6 +64,8 @@ def _texts(brief: Brief) -> tuple[str, str, str]:
     if reviewing and brief.agent.tags:
         parts.append(f"Your tags: {', '.join(brief.agent.tags)}.")
     parts.append(brief.instructions)
+    if brief.pictures:
+        parts.append(_prompt("pictures"))
     if reviewing and earlier:
         parts.append(_prompt("later_round").replace("{to_check}", ", ".join(brief.to_check) or "none"))
     if reviewing and (length := count_words(brief.spec)) > _LONG_SPEC_WORDS:
@@ -81,15 +83,17 @@ def _introduction(brief: Brief) -> str:
 
 
 def prompt_tokens(brief: Brief) -> int:
-    return sum(map(estimate_tokens, _texts(brief))) + len(brief.images) * _TOKENS_PER_IMAGE
+    return sum(map(estimate_tokens, texts(brief))) + max(len(brief.images), brief.pictures) * _TOKENS_PER_IMAGE
 
 
 def build_request(brief: Brief, model: str, effort: str) -> dict[str, Any]:
-    system, spec, rest = _texts(brief)
-    content: list[dict[str, Any]] = [{"type": "text", "text": spec, "cache_control": {"type": "ephemeral"}}]
-    for image in brief.images:
+    system, spec, rest = texts(brief)
+    content: list[dict[str, Any]] = [{"type": "text", "text": spec}]
+    for number, image in enumerate(brief.images, 1):
+        content += [{"type": "text", "text": f"Picture {number}:"}] * bool(brief.pictures)
         source = {"type": "base64", "media_type": image.media_type, "data": base64.b64encode(image.data).decode()}
         content.append({"type": "image", "source": source})
+    content[-1 if brief.pictures else 0]["cache_control"] = {"type": "ephemeral"}
     content.append({"type": "text", "text": rest})
     request = {"model": model, "max_tokens": brief.max_tokens, "system": system}
     config = (

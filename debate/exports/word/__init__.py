@@ -16,6 +16,7 @@ from lxml.etree import LxmlError
 from debate.core.edits import Edit, apply_edits
 from debate.core.observations import Observation
 from debate.core.spec import title_of
+from debate.core.turns import SOURCES
 from debate.documents.word.styles import Styles
 from debate.exports.word.blocks import PICTURE, Block, Unit, blocks_of, units_of, xml_safe
 from debate.exports.word.checking import differences
@@ -150,6 +151,7 @@ def _comment(point: Observation, quoting: bool) -> str:
     lines += [point.text, point.way_forward]
     if point.decision and point.decision.kind == "ask":
         lines.append(f"Waiting on {point.decision.who or 'an answer'}. {point.decision.text}")
+    lines.append(point.source * (point.source in SOURCES.values()))
     return without_markdown("\n".join(filter(None, lines)))
 
 

@@ -38,7 +38,7 @@ def plan(setup: Setup) -> list[Step]:
 
 
 def prepare(request: Request, settings: Settings) -> Request:
-    return replace(request, inputs={"chair": settings.chair and not request.checklist})
+    return replace(request, inputs={"chair": bool(request.stand_in) or (settings.chair and not request.checklist)})
 
 
 JOB = Job(

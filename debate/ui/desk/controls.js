@@ -48,9 +48,10 @@ function saveTyping() {
   for (const field of document.querySelectorAll(".sd-desk [data-as]")) if (field.typedOver !== undefined) save(field)
 }
 
+const addressOf = (base64, type) => URL.createObjectURL(new Blob([Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))], { type }))
+
 function saveFile({ name, type, data }) {
-  const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0))
-  const href = URL.createObjectURL(new Blob([bytes], { type }))
+  const href = addressOf(data, type)
   Object.assign(document.createElement("a"), { href, download: name }).click()
   setTimeout(() => URL.revokeObjectURL(href), 60_000)
 }

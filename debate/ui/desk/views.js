@@ -9,6 +9,7 @@ const viewOf = (node) => shownViews().find((view) => view.root.contains(node))
 function draw(component) {
   const data = JSON.parse(new TextDecoder().decode(component.data))
   if (data.kind === "courier") return hearCourier(component, data)
+  if (data.kind === "pictures") return hearPictures(data)
   const isNew = !views.get(data.key)?.root.isConnected
   if (!views.has(data.key)) views.set(data.key, { root: Object.assign(document.createElement("div"), { className: "sd-desk" }) })
   const view = Object.assign(views.get(data.key), { data })

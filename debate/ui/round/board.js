@@ -305,5 +305,5 @@ afterDrawing.push((board) => {
   board.moved = false
   ;(target ?? board.root.querySelector(".sd-bottom button"))?.focus({ preventScroll: true })
   target?.setSelectionRange?.(target.value.length, target.value.length)
-  card?.scrollIntoView({ block: "nearest" })
+  for (const part of [card, target]) part?.scrollIntoView({ block: "nearest" })  // A card may be taller than a phone.
 })

@@ -1,25 +1,30 @@
 """What the board shows of a round. `board.js` draws it."""
 
+import re
+from base64 import b64encode
 from functools import lru_cache, partial
 from typing import Any
 
 import streamlit as st
 
 from debate.core import progress
+from debate.core.briefs import picture_file
 from debate.core.observations import AUTHOR, GROUPS, Observation
 from debate.core.round import Round
-from debate.service import memory
+from debate.service import decide, memory, read
 from debate.service.app import Viewer
 from debate.text.markdown import Mark, to_html
 from debate.text.quotes import locate
 from debate.text.words import as_shown
 from debate.ui.desk import view
+from debate.ui.desk.courier import mount
 from debate.ui.jobs import all_screens
 from debate.ui.round.links import invitation
 
 _STANCES = {"holds": "holds the point", "changes": "changed the point", "withdraws": "withdrew the point"}
 _IF_EMPTY = {
     "running": "Points appear here as each reviewer finishes.",
+    "waiting": "No points yet.",
     "complete": "Nothing is left to decide. That is no proof that the spec is right.",
 }
 
@@ -32,7 +37,9 @@ def show_board(viewer: Viewer, round_: Round, read_only: bool) -> None:
         "round": round_.id,
         "readOnly": read_only,
         "byHand": round_.by_checklist,
-        "remembers": not round_.by_checklist,
+        "rewords": round_.backend in ("checklist", "demo"),
+        "remembers": round_.backend in ("claude", "chatbot"),
+        "noReply": "" if round_.calls_a_model else decide.NO_REPLY,
         "focus": st.query_params.get("point"),
         "groups": groups(round_),
         "points": [
@@ -41,13 +48,28 @@ def show_board(viewer: Viewer, round_: Round, read_only: bool) -> None:
             | {"extra": "" if read_only else _extra(viewer, round_, point)}
             for point in round_.observations
         ],
-        "pictures": {},
         "unwritten": bool(round_.unwritten),
         "ifEmpty": _IF_EMPTY.get(round_.status, "No points were raised."),
         "spec": _marked(round_.spec, quoted),
     }
     offers = {} if read_only else {"link": partial(invitation, viewer, round_)}
     view.show_data(f"board {round_.id}{' seen' * read_only}", "board", data, offers)
+    if round_.pictures and not viewer.share:
+        _send_pictures(viewer, round_)
+
+
+def _pictures_named(round_: Round, point: Observation) -> list[int]:
+    named = re.findall(r"Picture (\d{1,2})\b", " ".join([point.title, point.text, *point.quotes]))
+    return [number for number in dict.fromkeys(map(int, named)) if 0 < number <= round_.pictures]
+
+
+def _send_pictures(viewer: Viewer, round_: Round) -> None:
+    """Apart from the board, so that they are read and sent once and not with each decision."""
+    wanted = (round_.id, {number for point in round_.observations for number in _pictures_named(round_, point)})
+    if st.session_state.get("pictures", [None])[0] != wanted:
+        files = read.files(viewer, round_.id)
+        st.session_state["pictures"] = (wanted, {at: b64encode(files[picture_file(at)]).decode() for at in wanted[1]})
+    mount("pictures", {"kind": "pictures", "round": round_.id, "jpegs": st.session_state["pictures"][1]}, height=0)
 
 
 def _remembered(viewer: Viewer, round_: Round, read_only: bool) -> set[str]:
@@ -108,7 +130,7 @@ def card(round_: Round, point: Observation) -> dict[str, Any]:
         "why": point.text if point.text != point.title else "",
         "quotes": [as_shown(quote) for quote in point.quotes],
         "sentence": next(iter(point.quotes), ""),
-        "pictures": [],
+        "pictures": _pictures_named(round_, point),
         "who": [{"name": name, "color": color} for name, color in progress.raised_by(round_, point).items()],
         "role": point.who_knows,
         "fix": bool(point.fix),
@@ -120,7 +142,8 @@ def card(round_: Round, point: Observation) -> dict[str, Any]:
         "earlier": {made.kind: made.model_dump(include=said) for made in point.decisions},
         "edited": edited,
         "outcome": round_.outcome(point) if edited or point.status == "accepted" else "",
-        "mine": point.turn == AUTHOR,
+        "mine": point.id.startswith("MINE-"),
+        "commenter": point.agent_name * point.id.startswith("COMMENT-"),
         "canReply": point.agent_id != AUTHOR and not round_.by_checklist,
         "facts": " · ".join(filter(None, facts)),
     }

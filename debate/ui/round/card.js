@@ -13,6 +13,16 @@ const proposal = (point) => point.rules.find((rule) => rule.recommended)?.text ?
 const resolution = (point) => point.status === "accepted" ? point.decision.text || proposal(point) : ""
 const canAccept = (board, point) => board.data.byHand ? !point.question : Boolean(proposal(point))
 
+const pictures = new Map()
+const picture = (board, number, address = pictures.get(`${board.data.round} ${number}`)) =>
+  when(address, `<a href="${address}" target="_blank" title="Open it full size"><img class="sd-picture" alt="Picture ${number} of the spec" src="${address}"></a>`)
+
+function hearPictures({ round, jpegs }) {
+  const fresh = Object.keys(jpegs).filter((number) => !pictures.has(`${round} ${number}`))
+  for (const number of fresh) pictures.set(`${round} ${number}`, addressOf(jpegs[number], "image/jpeg"))
+  if (fresh.length) redraw()
+}
+
 // A box that saves its text as this decision.
 function decisionBox(board, point, label, text, field, args, hint = "") {
   const key = `${board.data.round} ${point.id} ${args.kind} ${field}`
@@ -38,7 +48,7 @@ function afterwards(board, point) {
 function row(board, point) {
   const open = board.open === point.id, decided = point.status !== "open"
   const state = conflictOf(board, point) ? "Conflict" : point.answers.length && point.status === "waiting" ? `${point.answers.at(-1).name} answered`
-    : point.status === "waiting" ? `Waits on ${point.decision.who}` : WORDS[point.status] ?? when(point.group === "others", point.role)
+    : point.status === "waiting" ? `Waits on ${point.decision.who}` : WORDS[point.status] ?? (point.commenter || when(point.group === "others", point.role))
   const head = `<button type="button" class="sd-head" data-act="open" aria-expanded="${open}">
     <span class="sd-sign" aria-hidden="true">${SIGNS[point.status] ?? ""}</span>
     <span class="sd-chip sd-${point.severity}">${capital(point.severity)}</span>
@@ -55,7 +65,7 @@ function card(board, point) {
   return `<div class="sd-body" dir="auto">
     ${when(point.why, `<p class="sd-why">${esc(point.why)}</p>`)}
     <div class="sd-quotes">${point.quotes.map((quote) => `<blockquote>“${esc(quote)}”</blockquote>`).join("")}</div>
-    ${point.pictures.map((number) => when(board.data.pictures[number], () => `<img class="sd-picture" alt="Picture ${number} of the spec" src="${esc(board.data.pictures[number])}">`)).join("")}
+    ${point.pictures.map((number) => picture(board, number)).join("")}
     ${point.lines.map(([label, text, color]) => line(label, text, color ? "sd-added" : "sd-note", color)).join("")}
     ${when(point.question, () => line(point.role ? `Question for ${point.role}:` : "Question:", point.question))}
     ${when(!settled, () => rules(board, point))}
@@ -95,13 +105,13 @@ function more(board, point, kind) {
   const { text = "", who = "" } = kind && point.decision?.kind === kind ? point.decision : {}
   const done = `<div class="sd-actions">${act("Done", "done", "sd-primary")}</div>`
   if (board.mode === "reply") {
-    if (point.noReply) return `<p class="sd-caution">${esc(point.noReply)}</p>`
+    if (board.data.noReply) return `<p class="sd-caution" role="status">${esc(board.data.noReply)}</p>`
     return `<form class="sd-form" ${named("reply_on_card", { round_id: board.data.round, point_id: point.id }, `reply ${board.data.round} ${point.id}`)}>
       <label class="sd-field"><span>Reply to ${esc(point.who[0].name)}</span><textarea name="text" rows="2" dir="auto"></textarea></label>
       <div class="sd-actions"><button class="sd-button sd-primary">Send reply</button></div></form>`
   }
   if (kind !== "accept" && kind !== "answer") return when(point.decision, () => afterwards(board, point))
-  if (board.data.byHand && point.sentence && (point.decision?.kind !== kind || point.decision.rewords))
+  if ((board.data.byHand || (board.data.rewords && kind === "answer")) && point.sentence && (point.decision?.kind !== kind || point.decision.rewords))
     return decisionBox(board, point, "Reword the sentence, and it goes into your spec", text || point.sentence, "text", { kind, rewords: true }) + done
   if (kind === "answer" || board.data.byHand)
     return decisionBox(board, point, who ? `The answer from ${who}` : "Your answer", text, "text", { kind }, "What the spec should say") + done

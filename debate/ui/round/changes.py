@@ -16,7 +16,7 @@ from debate.text.markdown import to_html
 from debate.text.words import counted, without_markdown
 from debate.ui.desk import view
 from debate.ui.kit.text import file_name, html
-from debate.ui.round import operations
+from debate.ui.round import chatbot, operations
 from debate.ui.start.button import destination
 
 _CONTEXT = 140
@@ -66,8 +66,10 @@ def show_changes(viewer: Viewer, now: State) -> None:
     for conflict in round_.conflicts:
         titles = " and ".join(f"“{round_.observation(name).title}”" for name in conflict.observations)
         parts.append(view.caution(f"Your decisions on {titles} conflict. {conflict.reason}"))
-    edits = sorted(round_.edits, key=lambda edit: (not edit.problem, edit.start))
-    parts += [_edit_html(round_, edit) for edit in edits if edit.observations]
+    by_decision: dict[tuple[str, ...], list[Edit]] = {}
+    for edit in sorted(round_.edits, key=lambda edit: (not edit.problem, edit.start)):
+        by_decision.setdefault(edit.observations, []).append(edit)
+    parts += [_decision_html(round_, names, edits) for names, edits in by_decision.items() if names]
     typed = change_list(round_.spec, [edit for edit in round_.applied_edits if not edit.observations])
     parts += [change_html(change, "Your own edit") for change in typed]
     first = read.state(viewer, now.spec_rounds[0]).round if len(now.spec_rounds) > 1 else round_
@@ -77,7 +79,11 @@ def show_changes(viewer: Viewer, now: State) -> None:
     saved = view.saved(operations.type_in, "text", round_id=round_.id)
     box = view.box("Edit the spec, or paste a newer version over it", round_.current_text, f"{saved} data-based")
     by_hand = view.fold("Edit by hand", box, "sd-by-hand")
-    view.show(f"changes {round_.id}", _beside(parts, round_, by_hand), text_offers(round_))
+    view.show(
+        f"changes {round_.id}",
+        _beside(parts, round_, by_hand),
+        {**text_offers(round_), **chatbot.offers(viewer, round_)},
+    )
 
 
 def _beside(parts: list[str], round_: Round, by_hand: str = "") -> str:
@@ -91,7 +97,8 @@ def _beside(parts: list[str], round_: Round, by_hand: str = "") -> str:
 def _ways_on(viewer: Viewer, round_: Round, writing: bool) -> str:
     due, label = bool(round_.unwritten), "New round" if results.reviews(round_) else "Review the smaller spec"
     buttons = view.actions(
-        view.button("Update spec", operations.update_spec, "sd-primary", round_id=round_.id) * (due and not writing),
+        view.button("Update spec", operations.update_spec, "sd-primary", round_id=round_.id)
+        * (due and not writing and round_.backend != "chatbot"),
         view.button(label, operations.new_round, "" if due else "sd-primary", round_id=round_.id),
         view.download("Download spec", "spec"),
         view.copy("Copy spec", "copy"),
@@ -99,7 +106,7 @@ def _ways_on(viewer: Viewer, round_: Round, writing: bool) -> str:
     background = str(round_.marks.get(operations.NEXT_BACKGROUND, round_.background))
     saved = view.saved(operations.set_mark, "value", round_id=round_.id, name=operations.NEXT_BACKGROUND)
     box = view.box("Background (optional)", background, saved, "Glossary, team, constraints. Later rounds keep it.")
-    goes = destination(viewer, operations.next_request(round_), priced=False)
+    goes = destination(viewer, operations.next_request(round_, round_.backend), priced=False)
     return buttons + view.fold(f"A new round checks what is fixed. {goes}", box, "sd-next sd-note")
 
 
@@ -107,6 +114,8 @@ def _standing(round_: Round, writing: bool) -> str:
     attempt = next((turn for turn in reversed(round_.asides) if turn.key.startswith(REVISE)), None)
     if writing:
         return '<p class="sd-thinking" role="status">Writing your decisions into the spec…</p>'
+    if round_.unwritten and round_.backend == "chatbot":
+        return chatbot.edit_form(round_)
     if round_.unwritten and attempt and not attempt.done:
         reason = f"The spec was not updated: {attempt.problem or 'it was stopped.'}"
         label = "Use only my own wording, without AI"
@@ -116,28 +125,35 @@ def _standing(round_: Round, writing: bool) -> str:
         return view.caution(f"{counted(len(round_.unwritten), 'decision is', 'decisions are')} not in the spec yet.")
     if not round_.edits:
         return view.note("Accept or answer some points, then choose Update spec to see each change here.", "sd-count")
-    count = counted(len(changes_between(round_.spec, round_.current_text)), "change")
-    return view.note(f"{count} in this round. Everything else is exactly as you wrote it.", "sd-count")
+    count = counted(len(changes_between(round_.spec, round_.current_text)), "passage")
+    return view.note(f"{count} changed in this round. Everything else is exactly as you wrote it.", "sd-count")
+
+
+def _decision_html(round_: Round, names: tuple[str, ...], edits: list[Edit]) -> str:
+    points = [round_.observation(name) for name in names]
+    inner = "".join(view.note(point.title, "sd-note sd-about") for point in points)
+    inner += "".join(_edit_html(round_, edit) for edit in edits)
+    return f'<div class="sd-edit" data-id="{html(" ".join(names))}" style="--who:{points[0].color}">{inner}</div>'
 
 
 def _edit_html(round_: Round, edit: Edit) -> str:
-    points = [round_.observation(name) for name in edit.observations]
-    about = "".join(view.note(point.title, "sd-note sd-about") for point in points)
     if edit.placed_by_hand:
         inner = view.note("You placed this yourself.")
     elif edit.problem:
-        wording = diff_html(edit.before, edit.after) or escape(" ".join(point.resolution for point in points))
+        wording = diff_html(edit.before, edit.after) or escape(round_.observation(edit.observations[0]).resolution)
         inner = _diff(wording) + view.caution(f"Not applied. {edit.problem}") + _ways_to_place(round_, edit)
     else:
         inner = _diff(_in_context(round_.spec, edit), edit.rejected) + _cautions(edit) + _ways_to_change(round_, edit)
-    return f'<div class="sd-edit" data-id="{html(edit.id)}" style="--who:{points[0].color}">{about}{inner}</div>'
+    return f'<div class="sd-placed" data-id="{html(edit.id)}">{inner}</div>'
 
 
 def _ways_to_place(round_: Round, edit: Edit) -> str:
     again = view.button("Write it again", operations.update_spec, round_id=round_.id, again=edit.id)
     placed = view.button("It is in now", operations.placed_by_hand, "sd-primary", round_id=round_.id, edit_id=edit.id)
     how = view.note("Type or paste it where it belongs in the text of the spec.") + view.actions(placed)
-    return view.actions(again) * (not round_.by_checklist) + view.fold("Place it myself", how, "sd-placing")
+    return view.actions(again) * (round_.backend in ("claude", "chatbot")) + view.fold(
+        "Place it myself", how, "sd-placing"
+    )
 
 
 def _cautions(edit: Edit) -> str:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+import streamlit as st
+
 from debate.core import progress
 from debate.core.round import Round
 from debate.core.turns import Usage
@@ -14,19 +16,18 @@ from debate.service.read import State
 from debate.text.words import counted, estimate_tokens
 from debate.ui.desk import view
 from debate.ui.jobs import all_screens
+from debate.ui.kit import look
 from debate.ui.kit.text import dollars, file_name, html, visitor_zone
-from debate.ui.round import operations
+from debate.ui.round import chatbot, operations
 from debate.ui.round.question import question_form
-from debate.ui.shell.own_key import ask_for_key
+from debate.ui.shell.own_key import BILLED_TO_HER, ask_for_key, show_key_form
 
 _ENDINGS = {
     "stopped": "This round was stopped before it finished.",
     "interrupted": "This round was interrupted, most likely by a restart of the server.",
 }
-_CHECKLIST_LIMIT = (
-    '<p class="sd-limit">The checklist applies fixed rules, and <b>misses most of what an AI model finds</b>. '
-    "A short list does not mean a sound spec.</p>"
-)
+_CHECKLIST_LIMIT = "The checklist applies fixed rules, and <b>misses most of what an AI model finds</b>."
+_RECORDING = "<b>This is a recording.</b> A model wrote these replies in advance. Your choices and edits are real."
 
 
 def spending(round_: Round, speeches: Mapping[str, Speech]) -> str:
@@ -37,7 +38,7 @@ def spending(round_: Round, speeches: Mapping[str, Speech]) -> str:
             output = estimate_tokens("".join(speech.pieces))
             usage += speech.usage + Usage(output=output)
             usd += speech.input_usd + output * turn.estimate.usd_per_output_token
-    if not usage.total and not usd:
+    if not (round_.calls_a_model and (usage.total or usd)):
         return ""
     estimated = bool(speeches) or any(turn.status == "stopped" for turn in round_.debate)
     return f"{counted(usage.total, 'token')}, {usage.cache_read:,} from cache · {'about ' * estimated}{dollars(usd)}"
@@ -51,7 +52,7 @@ def csv_file(round_: Round, separator: str = ",") -> view.File:
 def show_headline(round_: Round, read_only: bool) -> None:
     when = f"{round_.created.astimezone(visitor_zone()):%d %b %Y}".lstrip("0")
     job = f"Round {round_.number}" if results.reviews(round_) else all_jobs()[round_.format].label
-    facts = " · ".join([job, when, *([] if round_.backend == "claude" else [source_of(round_)])])
+    facts = " · ".join([job, when, *([] if round_.calls_a_model else [source_of(round_)])])
     name = html(round_.title)
     if not read_only:
         saved = view.saved(operations.rename_spec, "title", round_id=round_.id)
@@ -80,12 +81,19 @@ def show_notices(viewer: Viewer, now: State) -> None:
     told = [*filter(None, [_ENDINGS.get(round_.status), *delays]), *cautions(round_)]
     if round_.status in ("partial", "stopped", "interrupted"):
         told.append("All that was said, and your decisions, are saved.")
-    parts = [_verdict(round_), _CHECKLIST_LIMIT * round_.by_checklist]
+    parts = [_verdict(round_), _better_ways(viewer, now)]
     parts += [f'<p class="sd-note sd-remark" dir="auto">{html(remark)}</p>' for remark in progress.remarks(round_)]
     if told:
-        look = "sd-error" if round_.status == "failed" else "sd-caution"
-        parts.append(f'<p class="{look}" role="alert">{"<br>".join(map(html, told))}</p>')
-    view.show(f"notices {round_.id}", "".join([*parts, _way_on(viewer, now)]))
+        tone = "sd-error" if round_.status == "failed" else "sd-caution"
+        parts.append(f'<p class="{tone}" role="alert">{"<br>".join(map(html, told))}</p>')
+    view.show(
+        f"notices {round_.id}",
+        "".join([*parts, _way_on(viewer, now)]),
+        chatbot.offers(viewer, round_) if not viewer.share else {},
+    )
+    if round_.by_checklist and not viewer.has_model and st.session_state.get(operations.ADDING_KEY):
+        look.note(BILLED_TO_HER)
+        show_key_form()
     if not viewer.share:
         ask_for_key(viewer, round_)
 
@@ -97,6 +105,22 @@ def _verdict(round_: Round) -> str:
     return f'<p class="sd-chair" dir="auto">{before}{html(round_.verdict.decision)}</p>'
 
 
+def _better_ways(viewer: Viewer, now: State) -> str:
+    round_ = now.round
+    if round_.backend == "demo":
+        return f'<p class="sd-limit">{_RECORDING}</p>'
+    if not round_.by_checklist:
+        return ""
+    if viewer.share or not now.is_last:
+        ways = []
+    elif viewer.has_model:
+        ways = [view.button("Review it with AI", operations.new_round, round_id=round_.id, backend="claude")]
+    else:
+        pasting = view.button("Use my own chatbot", operations.new_round, round_id=round_.id, backend="chatbot")
+        ways = [pasting, view.button("Add a key", operations.show_key_box)]
+    return view.actions(f"<span>{_CHECKLIST_LIMIT}</span>", *ways)
+
+
 def _way_on(viewer: Viewer, now: State) -> str:
     round_ = now.round
     if viewer.share:
@@ -104,6 +128,8 @@ def _way_on(viewer: Viewer, now: State) -> str:
     if not now.is_last:
         latest = view.button("Open the latest round", operations.open_round, "sd-primary", round_id=now.spec_rounds[-1])
         return view.actions("<span>This spec has a later round, so this one is only a record.</span>", latest)
+    if round_.backend == "chatbot" and round_.resumable:
+        return chatbot.review_form(round_)
     if round_.question:
         return (all_screens()[round_.format].question or question_form)(round_)
     if not round_.resumable:

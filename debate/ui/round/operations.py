@@ -2,9 +2,11 @@
 
 import hashlib
 from dataclasses import replace
+from typing import Literal
 
 from pydantic import JsonValue
 
+from debate.core.events import BackendName
 from debate.core.observations import DecisionKind, Severity
 from debate.core.round import Round
 from debate.core.spec import checked_note
@@ -14,8 +16,10 @@ from debate.jobs.request import DEFAULT_JOB, Request
 from debate.service import decide, memory, read, run, share, update
 from debate.service.app import Viewer
 from debate.ui.desk.courier import Then, operation
+from debate.ui.start.button import for_those_who_can
 
 CHANGES = "Changes"
+ADDING_KEY = "adding a key"
 NEXT_BACKGROUND = "next background"
 """The name of a mark."""
 
@@ -119,27 +123,36 @@ def placed_by_hand(viewer: Viewer, round_id: str, edit_id: str) -> None:
     update.placed_by_hand(viewer, round_id, edit_id)
 
 
-def next_request(round_: Round) -> Request:
-    """A review of the current text. A spec that she kept to the checklist stays there."""
+def next_request(round_: Round, backend: BackendName) -> Request:
+    """A review of the current text."""
     background = round_.marks.get(NEXT_BACKGROUND)
     return Request(
         round_.current_text,
-        job=round_.format if all_jobs()[round_.format].reviews else DEFAULT_JOB,
+        job=round_.format if all_jobs()[round_.format].reviews and backend != "chatbot" else DEFAULT_JOB,
+        agents=round_.agents if backend == "demo" else (),
         inputs={name: value for name, value in round_.inputs.items() if name == "question"},
         after=round_.id,
         background=background if isinstance(background, str) else None,
-        checklist=round_.by_checklist,
+        checklist=backend == "checklist",
+        stand_in=backend if backend == "chatbot" or backend == "demo" else None,
     )
 
 
 @operation
-def new_round(viewer: Viewer, round_id: str) -> Then:
+def new_round(viewer: Viewer, round_id: str, backend: Literal["claude", "chatbot"] | None = None) -> Then:
+    """Unless she names another, it keeps the back end: a spec that she kept to the checklist stays there."""
     now = read.state(viewer, round_id)
     if not now.is_last:
         return Then(round_id=now.spec_rounds[-1])
     if any(key.startswith(update.REVISE) for key in now.under_way):
         raise Refused("Your decisions are still being written into the spec. Start the round when they are in.")
-    return Then(round_id=run.start(viewer, replace(next_request(now.round), id=new_id(viewer))))
+    request, _ = for_those_who_can(viewer, next_request(now.round, backend or now.round.backend))
+    return Then(round_id=run.start(viewer, replace(request, id=new_id(viewer))))
+
+
+@operation
+def show_key_box(viewer: Viewer) -> Then:
+    return Then({ADDING_KEY: True})
 
 
 @operation

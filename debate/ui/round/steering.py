@@ -36,7 +36,7 @@ def show_notes(round_: Round, only: str = "") -> None:
 
 
 def show_note_box(round_: Round) -> None:
-    if round_.backend != "claude":
+    if not round_.calls_a_model:
         return
     hint = "Steer those still to speak, such as “Focus on privacy”"
     box = view.line("A note for the reviewers still to speak", "", 'name="text"', hint, unseen_label=True)

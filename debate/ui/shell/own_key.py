@@ -12,6 +12,7 @@ from debate.ui.kit import look
 from debate.ui.kit.widgets import refusals
 from debate.ui.shell.visitor import API_KEY
 
+BILLED_TO_HER = "Rounds are then billed to you. The key is never stored: reloading this tab forgets it."
 _LONGEST_KEY = 500
 
 

@@ -7,8 +7,9 @@ from typing import Any
 import streamlit as st
 
 from debate.errors import Refused
+from debate.jobs import all_jobs
 from debate.jobs.request import Request, new_round_id
-from debate.service import memory, run
+from debate.service import memory, reviewers, run
 from debate.service.app import Viewer
 from debate.text.words import counted
 from debate.ui.kit.text import dollars
@@ -30,7 +31,7 @@ def start(viewer: Viewer, request: Request, name: str) -> None:
     round_id = st.session_state.setdefault(f"starts-{name}", new_round_id())
     with refusals():
         try:
-            run.start(viewer, replace(request, id=round_id))
+            run.start(viewer, replace(for_those_who_can(viewer, request)[0], id=round_id))
         finally:
             st.session_state[f"pressed-{name}"] = False
         st.session_state.setdefault("started", {})[round_id] = name
@@ -44,13 +45,27 @@ def arrived(round_id: str) -> None:
         st.session_state["empty the boxes"] = name == FIRST_SCREEN
 
 
+def for_those_who_can(viewer: Viewer, request: Request) -> tuple[Request, str]:
+    """Without the reviewers for whom the checklist has no rules, and a sentence that says so."""
+    if request.stand_in or (viewer.has_model and not request.checklist) or not all_jobs()[request.job].reviews:
+        return request, ""
+    panel = reviewers.panel(viewer)
+    able = tuple(agent for agent in panel if viewer.app.checklist.has_rules_for(agent))
+    names = ", ".join(agent.name for agent in panel if agent not in able)
+    return replace(request, agents=able), names and f"Left out, since only an AI model can speak for them: {names}."
+
+
 def destination(viewer: Viewer, request: Request, priced: bool = True) -> str:
     settings = viewer.app.settings
     kept = f"for {counted(settings.retention_days, 'day')}" if settings.retention_days else "until you delete it"
+    if request.stand_in:
+        sent = "You carry the prompt to your chatbot." if request.stand_in == "chatbot" else "The demo calls no AI."
+        return f"{sent} Your text is kept on this server {kept}."
     if not viewer.has_model and (job := run.jobs(viewer).get(request.job)) and job.needs_model:
         return "This job needs an AI model, and none is set up. You can add your own key under Privacy."
     if request.checklist or not viewer.has_model:
-        return f"Checklist (no AI): your text stays on this server, and is kept {kept}."
+        _, left_out = for_those_who_can(viewer, request)
+        return f"Checklist (no AI): your text stays on this server, and is kept {kept}. {left_out}"
     payer = " on your own key" if viewer.api_key else ""
     sentence = f"Your text goes to {settings.destination}{payer}, and is kept on this server {kept}."
     if not priced:

@@ -1,29 +1,34 @@
 """Something to try from the first screen."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from debate.jobs.request import DEFAULT_JOB
 from debate.service import examples, run
 from debate.service.app import Viewer
-from debate.ui.kit.text import plain
+from debate.ui.kit.text import html, plain
 from debate.ui.round.links import go_to_recording
 from debate.ui.start.spec_box import SPEC
 
 
 def show_examples(viewer: Viewer, takes_spec: bool) -> None:
     """Drawn at the foot of the first screen."""
-    with st.container(key="examples"):
+    with st.expander("More examples", type="compact"), st.container(key="examples"):
+        for name, job in run.jobs(viewer).items():
+            if name in examples.recorded() - {DEFAULT_JOB}:
+                with _row(job.label):
+                    if st.button(plain(f"Watch “{examples.title(name)}”"), type="tertiary", key=f"example-{name}"):
+                        go_to_recording(example=name)
         if takes_spec and _box_is_free():
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.html('<p class="sd-note">Try an example spec:</p>', width="content")
+            with _row("A short spec for the box"):
                 for title, text in examples.specs().items():
                     st.button(plain(title), type="tertiary", on_click=_fill, args=(text,))
-        jobs = run.jobs(viewer)
-        offered = [name for name in jobs if name in examples.recorded()]
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.html('<p class="sd-note">Watch a finished example:</p>', width="content")
-            for name in offered:
-                if st.button(jobs[name].label, type="tertiary", key=f"example-{name}"):
-                    go_to_recording(example=name)
+
+
+def _row(label: str) -> DeltaGenerator:
+    row = st.container(horizontal=True, vertical_alignment="center")
+    row.html(f'<p class="sd-note"><b>{html(label)}</b></p>', width=180)
+    return row
 
 
 def _box_is_free() -> bool:

@@ -5,15 +5,18 @@ from dataclasses import replace
 import streamlit as st
 
 from debate.core.spec import LONGEST_SPEC
-from debate.jobs.request import Request
-from debate.service import read, run
+from debate.jobs.job import Job
+from debate.jobs.request import DEFAULT_JOB, Request
+from debate.service import examples, memory, read, reviewers, run
 from debate.service.app import Viewer
 from debate.ui.jobs import all_screens
 from debate.ui.kit import look
 from debate.ui.kit.text import html
+from debate.ui.shell.own_key import BILLED_TO_HER, show_key_form
 from debate.ui.start.button import FIRST_SCREEN, destination, start, start_button
 from debate.ui.start.examples import show_examples
 from debate.ui.start.spec_box import SPEC
+from debate.ui.start.upload import ATTACHED
 
 JOB = "job"
 """The key of the selector."""
@@ -22,7 +25,8 @@ JOB = "job"
 def show_composer(viewer: Viewer) -> None:
     jobs = run.jobs(viewer)
     if st.session_state.pop("empty the boxes", False):  # One spec's background must not go unseen with the next.
-        st.session_state.update({SPEC: "", "background": "", "uploaded": None, "paste read": None, "looks like": None})
+        st.session_state.update({SPEC: "", "background": ""})
+        st.session_state.update(dict.fromkeys(["uploaded", ATTACHED, "paste read", "looks like"]))
     with st.container(key="narrow"):
         st.title("Spec Debate", anchor=False)
         lead, boxes = st.empty(), st.container()
@@ -42,17 +46,44 @@ def show_composer(viewer: Viewer) -> None:
                 width=230,
             )
         screens = all_screens()[name]
-        lead.html(f'<p class="sd-lead">{html(jobs[name].pitch)}</p>')
+        lead.html(f'<p class="sd-lead">{html(_lead(viewer, jobs[name]))}</p>')
         with boxes:
             request = screens.compose(viewer)
         with settings:
             request = _with_options(viewer, request)
         with button:
             pressed = start_button(screens.button, FIRST_SCREEN)
-        with st.container():
-            _start_or_ask(viewer, request, pressed)
+            demo = name == DEFAULT_JOB and start_button("Try the demo", "demo", type="secondary")
+        starting = st.container()
         look.note(destination(viewer, request))
+        pasting = name == DEFAULT_JOB and not viewer.has_model and _other_ways(viewer)
         show_examples(viewer, screens.takes_spec)
+        with starting:
+            if demo:
+                start(viewer, examples.demo_request(), "demo")
+            _start_or_ask(viewer, request, pressed or pasting, pasting)
+
+
+def _lead(viewer: Viewer, job: Job) -> str:
+    if job.name != DEFAULT_JOB or not (names := [agent.name for agent in reviewers.panel(viewer)]):
+        return job.pitch
+    return f"{job.pitch} AI reviewers ({', '.join(names)}) argue over it, you decide, and you get a better spec back."
+
+
+def _other_ways(viewer: Viewer) -> bool:
+    """Whether she chose her own chatbot."""
+    with st.container(border=True):
+        st.html(
+            "<b>No AI is set up here,</b> so Start debate checks only for blanks and vague wording. For a full review:"
+        )
+        with st.container(horizontal=True):
+            pasting = st.button("Use my own chatbot")
+            with st.popover("Add a key"):
+                look.note(BILLED_TO_HER)
+                show_key_form()
+        if told := memory.recall(viewer).in_brief:
+            look.note(f"{told} with the prompt: see them under Reviewers.")
+    return pasting
 
 
 def _with_options(viewer: Viewer, request: Request) -> Request:
@@ -75,9 +106,12 @@ def _with_options(viewer: Viewer, request: Request) -> Request:
     return replace(request, background=background or None, checklist=checklist)
 
 
-def _start_or_ask(viewer: Viewer, request: Request, pressed: bool) -> None:
+def _start_or_ask(viewer: Viewer, request: Request, pressed: bool, pasting: bool) -> None:
     """Two specs on one template look as alike as two drafts of one, so only she can say which this is."""
     state = st.session_state
+    if pressed:
+        state["stand-in"] = "chatbot" if pasting else None
+    request = replace(request, stand_in=state.get("stand-in"))
     if pressed:
         reviews = run.jobs(viewer)[request.job].reviews and len(request.spec) <= LONGEST_SPEC
         earlier = read.earlier_draft(viewer, request.spec) if reviews else None

@@ -13,9 +13,9 @@ def spec_box(format_name: str) -> Request:
     text = st.text_area(
         "Your spec",
         key=SPEC,
-        height=300,
+        height=240,
         placeholder="Paste your feature spec here",
         label_visibility="collapsed",
         persist_state="session",
     )
-    return Request(text, format_name, files=show_upload(SPEC))
+    return show_upload(SPEC, Request(text, format_name))

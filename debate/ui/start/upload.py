@@ -1,16 +1,22 @@
 """Getting a document into the paste box."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
 
 from debate.core.spec import overlap
-from debate.documents import read_document
+from debate.documents import Document, read_document
+from debate.documents.document import MOST_PICTURES
+from debate.documents.pictures import cleaned
 from debate.errors import Refused
+from debate.jobs import all_jobs
+from debate.jobs.request import Request
+from debate.service.attached import with_document
 from debate.text.words import count_words, counted, shortened
-from debate.ui.kit.text import plain
+from debate.ui.kit.text import html, plain
 
+ATTACHED = "attached pictures"
 _SAME_SPEC = 0.3
 
 # The plain text is pasted as usual, so nothing is lost if the server never answers. Its Markdown then takes its place.
@@ -53,18 +59,17 @@ export default function ({ data, setTriggerValue }) {
 @dataclass(frozen=True)
 class _Upload:
     name: str
-    text: str
-    left_out: tuple[str, ...]
+    document: Document
     original: bytes | None
     replaced: str
 
 
-def show_upload(box_key: str) -> dict[str, bytes]:
-    """Returns the files to keep with the round: `original` for the one that the text in the box was read from."""
+def show_upload(box_key: str, request: Request) -> Request:
+    """Returns the request with what came with its text: the file, its pictures and comments, and her own pictures."""
     state = st.session_state
     with st.container(key="upload"):
         st.file_uploader(
-            "a Word, PDF, HTML, Markdown or text file, or a Notion or Confluence export",
+            "a Word, PDF, HTML or text file, a Notion or Confluence export, or a mock-up",
             key=_uploader_key(),
             on_change=_read_upload,
             args=(box_key,),
@@ -72,13 +77,29 @@ def show_upload(box_key: str) -> dict[str, bytes]:
         if refusal := state.get("upload refused"):
             st.error(plain(refusal), icon=":material/error:")
         upload: _Upload | None = state.get("uploaded")
-        text = state.get(box_key, "")
-        if upload and text != upload.text and overlap(text, upload.text) < _SAME_SPEC:
+        if upload and request.spec != upload.document.text and overlap(request.spec, upload.document.text) < _SAME_SPEC:
             upload = None  # Another spec must not be stored with this one's file.
         if upload:
             _show_what_was_read(upload, box_key)
+            request = replace(request, files={"original": upload.original} if upload.original else {})
+        request = _with_pictures(request, upload.document if upload else None)
         _keep_pasted_structure(box_key)
-    return {"original": upload.original} if upload and upload.original else {}
+    return request
+
+
+def _with_pictures(request: Request, document: Document | None) -> Request:
+    if not all_jobs()[request.job].reviews:
+        return request
+    attached: dict[bytes, str] = st.session_state.get(ATTACHED) or {}
+    in_file = len(document.pictures) if document else 0
+    if document and in_file and not st.checkbox(f"Show the reviewers its {counted(in_file, 'picture')}", True):
+        document, in_file = replace(document, pictures=(), pictures_left_out=document.pictures_left_out + in_file), 0
+    for number, (data, name) in enumerate(attached.items(), in_file + 1):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(f'<p class="sd-note">Picture {number}: {html(name)}</p>', width="content")
+            rest = {ATTACHED: {other: attached[other] for other in attached if other != data}}
+            st.button("Remove", key=f"remove-{number}", type="tertiary", on_click=st.session_state.update, args=(rest,))
+    return with_document(request, document, list(attached))
 
 
 def _uploader_key() -> str:
@@ -92,24 +113,36 @@ def _read_upload(box_key: str) -> None:
     # A new key empties the uploader, whose own button for removing a file would not empty the box.
     state["files chosen"] = state.get("files chosen", 0) + 1
     name, data = shortened(file.name, 60), file.getvalue()
+    state.pop("upload refused", None)
     try:
+        if file.type.startswith("image/"):
+            _attach(name, data)
+            return
         document = read_document(data)
     except Refused as refusal:
         state["upload refused"] = f"{name}: {refusal}"
         return
-    state.pop("upload refused", None)
     state.pop("paste read", None)
     original = data if document.kind == "word" else None
-    state["uploaded"] = _Upload(name, document.text, document.left_out, original, state.get(box_key, ""))
+    state["uploaded"] = _Upload(name, document, original, state.get(box_key, ""))
     state[box_key] = document.text
 
 
+def _attach(name: str, data: bytes) -> None:
+    attached = st.session_state.get(ATTACHED) or {}
+    if len(attached) >= MOST_PICTURES:
+        raise Refused(f"You can attach up to {MOST_PICTURES} pictures.")
+    st.session_state[ATTACHED] = attached | {cleaned(data): name}
+
+
 def _show_what_was_read(upload: _Upload, box_key: str) -> None:
-    read = (
-        f"Read {counted(count_words(upload.text), 'word')} from {upload.name}. Check the text above before you start."
-    )
-    st.info("\n".join([plain(read), *(f"- {plain(note)}" for note in upload.left_out)]), icon=":material/description:")
-    if upload.replaced.strip() and upload.replaced != upload.text:
+    document = upload.document
+    read = f"Read {counted(count_words(document.text), 'word')} from {upload.name}. Check the text before you start."
+    notes = [*document.left_out]
+    if document.comments:
+        notes.append(f"{counted(len(document.comments), 'open comment')} in it will be among the points to decide.")
+    st.info("\n".join([plain(read), *(f"- {plain(note)}" for note in notes)]), icon=":material/description:")
+    if upload.replaced.strip() and upload.replaced != document.text:
         restored = {box_key: upload.replaced, "uploaded": None}
         st.button(
             "Bring back the text that was in the box",

@@ -18,7 +18,7 @@ from debate.service.app import Viewer
 
 def can_debate(viewer: Viewer, round_: Round, point: Observation) -> bool:
     """A spec that she kept to the checklist stays away from any model."""
-    allowed = viewer.has_model and not round_.by_checklist and "options" in run.jobs(viewer)
+    allowed = viewer.has_model and round_.calls_a_model and "options" in run.jobs(viewer)
     return allowed and len(_options(point)) > 1
 
 

@@ -1,0 +1,57 @@
+"""The demo's back end: a recorded review, and later rounds that say only what follows from her choices."""
+
+import asyncio
+import json
+from collections.abc import Mapping, Sequence
+
+from debate.backends import Hear
+from debate.core.briefs import Brief, Reply
+from debate.core.events import Setup
+from debate.core.observations import Observation
+from debate.core.round import Round
+from debate.core.turns import RECORDED, Estimate
+from debate.replies import grammar
+from debate.text.quotes import locate
+
+Edits = Mapping[tuple[str, str], Sequence[Mapping[str, str]]]
+"""By a point's id and the text of one of its rules."""
+CHARACTERS_A_SECOND = 1500
+_PIECE = 60
+_LATER_VERDICT = (
+    "A recording can only confirm the edits that you chose, and it ranks what is left as before. "
+    "A live panel would also judge your own words, and look for new problems."
+)
+
+
+class Demo:
+    def __init__(self, setup: Setup, recording: Round, edits: Edits) -> None:
+        self._setup, self._recording, self._edits = setup, recording, edits
+
+    def estimate(self, brief: Brief, unseen_tokens: int = 0) -> Estimate:
+        return Estimate()
+
+    async def answer(self, brief: Brief, hear: Hear) -> Reply:
+        turn = next(turn for turn in self._recording.debate if turn.agent_id == brief.agent.id)
+        if not self._setup.parent:
+            text = turn.text
+        elif isinstance(turn.data, dict):
+            text = json.dumps(turn.data | {"verdict": _LATER_VERDICT, "ready": False})
+        else:
+            checks = (self._check(point) for point in brief.earlier if point.id in brief.to_check)
+            text = "\n\n".join(filter(None, checks)) or f"[{grammar.NOTHING_FOUND}]"
+        for at in range(0, len(text), _PIECE):
+            hear.said(text[at : at + _PIECE])
+            await asyncio.sleep(_PIECE / CHARACTERS_A_SECOND)
+        return Reply(text=text, model=RECORDED)
+
+    def _check(self, point: Observation) -> str:
+        """Words of her own get no answer, since a recording cannot judge them."""
+        spec, edits = self._setup.spec, self._edits.get((point.id, point.resolution), ())
+        if point.status == "accepted" and edits and point.edited is None:
+            new = [locate(spec, edit["text"]) for edit in edits if edit["text"]]
+            if point.written and all(new) and (span := locate(spec, max(point.written, key=len))):
+                quote = " ".join(spec[slice(*span)].split())
+                return f'[{grammar.FIXED}] {point.id}: The spec now has the rule that you chose.\nQuote: "{quote}"'
+        if point.status != "accepted" and point.quotes and not point.former_quotes:
+            return f"[{grammar.STILL_OPEN}] {point.id}: You have not settled this, and its passage still stands."
+        return ""

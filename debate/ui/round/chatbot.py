@@ -1,0 +1,54 @@
+"""Copying a prompt for her own chatbot, and pasting its reply."""
+
+from debate.core.round import Round
+from debate.service import chatbot
+from debate.service.app import Viewer
+from debate.text.words import counted
+from debate.ui.desk import view
+from debate.ui.desk.courier import operation
+from debate.ui.round import operations
+
+WHERE_IT_GOES = "It holds your whole spec, which goes wherever you paste it. Use a chatbot that your company allows."
+_GO_ON = "Your reply was cut off or incomplete. Write it again from the heading “=== {} ===” to the End line."
+
+
+@operation
+def paste_review(viewer: Viewer, round_id: str, text: str) -> None:
+    chatbot.take_review(viewer, round_id, text)
+
+
+@operation
+def paste_edits(viewer: Viewer, round_id: str, text: str) -> None:
+    chatbot.take_edits(viewer, round_id, text)
+
+
+def offers(viewer: Viewer, round_: Round) -> view.Offers:
+    missing = next((turn.agent.name for turn in round_.debate if not turn.done), "Chair")
+    return {
+        "review prompt": lambda: view.Clip(chatbot.review_prompt(round_)),
+        "prompt file": lambda: view.File("prompt.txt", chatbot.review_prompt(round_)),
+        "go on": lambda: view.Clip(_GO_ON.format(missing)),
+        "edit prompt": lambda: view.Clip(chatbot.edit_prompt(viewer, round_.id)),
+    }
+
+
+def review_form(round_: Round) -> str:
+    if round_.answers:
+        buttons = [view.copy("Copy “go on”", "go on", "sd-primary"), view.copy("Copy prompt", "review prompt")]
+        return _steps("Ask your chatbot for the rest", "Give this to the same chat.", buttons, paste_review, round_)
+    buttons = [view.copy("Copy prompt", "review prompt", "sd-primary"), view.download("As a file", "prompt file")]
+    told = f"Paste the prompt into a new chat. {WHERE_IT_GOES}"
+    return _steps("Review it with your own chatbot", told, buttons, paste_review, round_)
+
+
+def edit_form(round_: Round) -> str:
+    title = f"Have your chatbot write {counted(len(round_.unwritten), 'decision')} into the spec"
+    own = view.button("Use only my own wording", operations.update_spec, round_id=round_.id, own_words_only=True)
+    buttons = [view.copy("Copy prompt", "edit prompt", "sd-primary"), own]
+    return _steps(title, f"Paste the prompt into a new chat. {WHERE_IT_GOES}", buttons, paste_edits, round_)
+
+
+def _steps(title: str, told: str, buttons: list[str], do: view.Operation, round_: Round) -> str:
+    box = view.box("Paste its reply here", "", 'name="text"') + view.actions(view.submit("Read the reply", ""))
+    steps = f"<li>{told}{view.actions(*buttons)}</li><li>{view.form(box, do, round_id=round_.id)}</li>"
+    return f'<div class="sd-panel sd-card sd-paste"><h3>{title}</h3><ol>{steps}</ol></div>'
