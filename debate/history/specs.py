@@ -9,11 +9,9 @@ from typing import NamedTuple
 
 from debate.core.progress import STATUS_WORDS
 from debate.core.summary import Point, Summary
-from debate.core.turns import CHECKLIST
 from debate.text.words import counted
 
 DEMO = "demo"
-SOURCES = {"checklist": CHECKLIST, "chatbot": "Pasted from a chatbot", DEMO: "Demo"}
 STATES = {
     "answered": "A colleague answered",
     "hers": "Needs you",
@@ -124,7 +122,7 @@ class Spec:
         if last.status == "running":
             states.append(("running", "Running"))
         elif last.status == "waiting":
-            states.append(("hers", "A question for you"))
+            states.append(("hers", "Paste your chatbot’s reply" if last.backend == "chatbot" else "A question for you"))
         elif last.status != "complete":
             states.append(("hers", f"{STATUS_WORDS[last.status]}, and can be resumed"))
         if "open" in statuses:

@@ -5,10 +5,11 @@ from zoneinfo import ZoneInfo
 import pytest
 from sqlalchemy import event
 
+from debate.core.turns import RECORDED
 from debate.history import trends
 from debate.history.search import Filters
 from debate.history.specs import Row
-from debate.service import decide, delete, update
+from debate.service import decide, delete, examples, read, run, update
 from debate.service.app import Viewer
 from debate.service.history import history, in_full, words_in_text
 from debate.ui.history.rounds import rounds_frame
@@ -49,19 +50,23 @@ def test_a_cleared_question_never_shows_as_waiting(viewer, model, kind, stands):
     assert [(row.round.id, row.stands) for row in only_the_first.points] == [(second.id, stands)]
 
 
-def test_the_demo_is_listed_and_counts_for_nothing(viewer, model):
-    demo = play(viewer)
-    decide.decide(viewer, demo.id, "PM-1", "accept")
-    stored_as(viewer, demo, backend="demo")
-    assert len(history(viewer).specs) == 1 and trends.without_demo(history(viewer)) == (0, [], [], [])
+def test_the_demo_is_listed_and_counts_for_nothing(viewer):
+    demo = read.finished(viewer, run.start(viewer, examples.demo_request()))
+    decide.decide(viewer, demo.id, demo.observations[0].id, "accept")
+    assert history(viewer).points and trends.without_demo(history(viewer)) == (0, [], [], [])
+    play(viewer, stand_in="chatbot")
+    assert history(viewer).specs[0].states() == [("hers", "Paste your chatbot’s reply")]
+    assert rounds_frame(history(viewer), UTC)["Source"].tolist() == ["Pasted from a chatbot", RECORDED]
 
+
+def test_her_own_round_after_the_demo_counts_without_the_points_that_it_carries(viewer, model):
+    demo = play(viewer)
+    stored_as(viewer, demo, backend="demo")
     hers = second_round(viewer, model, demo, qa="[CONCERN] minor: Lockers may be too high\nFix: Keep some low.")
     counted = trends.without_demo(history(viewer))
     assert [round_.id for round_ in counted.rounds] == [round_.id for round_ in counted.reviews[0]] == [hers.id]
     assert trends.tallies(counted.points) == [("QA Engineer", 0, 0, 1)]
-    stored_as(viewer, hers, backend="chatbot", cost_usd=0.5)
-    table = rounds_frame(history(viewer), UTC)
-    assert table[["Source", "Cost"]].values.tolist() == [["Pasted from a chatbot", 0.5], ["Demo", 0]]
+    assert rounds_frame(history(viewer), UTC)["Cost"].astype(bool).tolist() == [True, False]
 
 
 def test_filters_narrow_the_rounds_and_what_is_exported(viewer, model):

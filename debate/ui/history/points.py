@@ -6,8 +6,9 @@ from itertools import groupby
 import streamlit as st
 
 from debate.core.observations import SEVERITIES
+from debate.core.turns import SOURCES
 from debate.history.search import History
-from debate.history.specs import DEMO, SOURCES, Person, Row, asked, by_person, day
+from debate.history.specs import DEMO, Person, Row, asked, by_person, day
 from debate.service.app import Viewer
 from debate.text.words import counted
 from debate.ui.history.parts import csv_button, listed, point_line, points_frame, show_paged

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import streamlit as st
 
 from debate.core.progress import STATUS_WORDS
-from debate.core.turns import UNNAMED_MODEL
+from debate.core.turns import SOURCES, UNNAMED_MODEL
 from debate.history.search import History
-from debate.history.specs import DEMO, SOURCES
+from debate.history.specs import DEMO
 from debate.service.history import job_labels
 from debate.ui.history.parts import csv_button
 from debate.ui.kit import look

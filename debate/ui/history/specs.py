@@ -2,8 +2,9 @@
 
 from debate.core.progress import STATUS_WORDS
 from debate.core.summary import Summary
+from debate.core.turns import SOURCES
 from debate.history.search import History
-from debate.history.specs import SOURCES, Spec, day
+from debate.history.specs import Spec, day
 from debate.service import delete
 from debate.service.app import Viewer
 from debate.service.history import job_labels
