@@ -86,12 +86,14 @@ def show_changes(viewer: Viewer, now: State) -> None:
     )
 
 
-def _beside(parts: list[str], round_: Round, by_hand: str = "") -> str:
+def current_html(round_: Round) -> str:
     text = to_html(round_.current_text)
-    return (
-        f'<div class="sd-board"><div class="sd-list">{"".join(parts)}</div><div class="sd-current">{by_hand}'
-        f'<div class="sd-spec" dir="auto" tabindex="0" role="region" aria-label="Spec">{text}</div></div></div>'
-    )
+    return f'<div class="sd-spec" dir="auto" tabindex="0" role="region" aria-label="Spec">{text}</div>'
+
+
+def _beside(parts: list[str], round_: Round, by_hand: str = "") -> str:
+    current = f'<div class="sd-current">{by_hand}{current_html(round_)}</div>'
+    return f'<div class="sd-board"><div class="sd-list">{"".join(parts)}</div>{current}</div>'
 
 
 def _ways_on(viewer: Viewer, round_: Round, writing: bool) -> str:
