@@ -1,8 +1,9 @@
 """The checklist as a back end."""
 
-import asyncio
+from functools import partial
 
 from debate.backends import Hear
+from debate.backends.checklist.apart import apart
 from debate.core.agents import Agent
 from debate.core.briefs import Brief, Reading, Reply
 from debate.core.observations import Finding
@@ -42,7 +43,8 @@ class Checklist:
             return Reply(model=CHECKLIST, problem="it needs an AI model, because the checklist has no rules for it.")
         heard = [point for turn in brief.heard for point in turn.observations]
         earlier = [point.but(quotes=point.quotes + point.former_quotes) for point in brief.earlier]
-        result = await asyncio.to_thread(run_checklist, brief.spec, brief.agent.role, heard, earlier, self._off)
+        work = partial(run_checklist, brief.spec, brief.agent.role, heard, earlier, self._off)
+        result = await apart(work, len(brief.spec))
         parts = [result.note] if result.note else []
         for check in result.checks:
             parts.append(
