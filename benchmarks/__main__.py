@@ -5,8 +5,13 @@ import subprocess
 import sys
 
 NAMES = ("round_time", "caching", "scaling", "cold_start", "accept", "latency", "memory", "blind_opening", "history")
+NAMES += ("stalls", "kills")
 
 environment = {name: value for name, value in os.environ.items() if not name.startswith(("ANTHROPIC_", "DEBATE_"))}
+failed = []
 for name in sys.argv[1:] or NAMES:
     print(f"\n== {name}", flush=True)
-    subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], env=environment, check=False)
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], env=environment, check=False).returncode:
+        failed.append(name)
+if failed:
+    sys.exit(f"\nThese failed: {', '.join(failed)}")
