@@ -49,7 +49,8 @@ def kill_and_start(server, her, round_id, delay):
 def one_kill(server, page, her, model, delay):
     """Counts what happened, and what went wrong."""
     model.requests.clear()
-    screen.start_review(page, server.url, f"# Locker {secrets.token_hex(4)}\n\nThe reader has 3 days.")
+    unlike_the_last = " ".join(secrets.token_hex(4) for _ in range(20))
+    screen.start_review(page, server.url, f"# Locker\n\nThe reader has 3 days.\n\n{unlike_the_last}")
     round_id, clicked = re.search(r"round=(\w+)", page.url)[1], [f"PM-{number + 1}" for number in range(CLICKS)]
     expect(screen.card(page, clicked[-1])).to_be_visible()
     with ThreadPoolExecutor(1) as beside:

@@ -32,8 +32,8 @@ def reserve(log: Log, lease: Lease, wanted: Mapping[str, float], month_cap_usd: 
         is_new = log.round.sequence == 1
         way_on = "your own key (under Privacy) or the checklist" if is_new else "your own key, at the top of this round"
         raise OverLimit(
-            f"{MONTH_SPENT}: this could cost up to ${more:.2f}, and ${max(left, 0):.2f} of ${month_cap_usd:.2f} is "
-            f"left until 1 {leases.next_month():%B} (UTC). Go on with {way_on}, or ask the host to raise "
+            f"{MONTH_SPENT}, which resets on 1 {leases.next_month():%B} (UTC). This could cost up to ${more:.2f}, and "
+            f"${max(left, 0):.2f} of ${month_cap_usd:.2f} is left. Go on with {way_on}, or ask the host to raise "
             "DEBATE_MONTH_CAP_USD."
         )
     leases.hold(log.connection, lease.token, holds)

@@ -140,7 +140,7 @@ def test_once_the_month_is_spent_she_goes_on_with_her_own_key(own_server, page, 
     model.answer(samples.QA, samples.QA_REPLY)
     screen.open_round(page, own_server.url, round_.id)
     press(page, "Retry QA")
-    expect(page.get_by_text(re.compile(r"is left until 1 \w+ \(UTC\)"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"resets on 1 \w+ \(UTC\)"))).to_be_visible()
     submit(page, "Your Anthropic API key", KEY)
     expect(page.get_by_text("Your own key pays from here on")).to_be_visible()
     press(page, "Retry QA")

@@ -136,7 +136,7 @@ def test_the_cap_starts_afresh_on_the_day_that_its_refusal_names(visit, viewer, 
     evening = spent(viewer)
     with viewer.app.database.writing() as connection:
         leases.charge(connection, 5)
-    with pytest.raises(OverLimit, match=rf"until 1 {name} \(UTC\)"):
+    with pytest.raises(OverLimit, match=rf"resets on 1 {name} \(UTC\)"):
         play(capped)
     set_clock(first)
     held.release.set()

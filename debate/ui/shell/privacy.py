@@ -17,6 +17,9 @@ from debate.ui.shell.visitor import ALL_DELETED, API_KEY, browser
 
 
 def show_facts(viewer: Viewer) -> None:
+    holdings = (read.history, identity.has_preferences, identity.has_recovery_code)
+    if "deleted" in st.query_params and not any(held(viewer) for held in holdings):  # The address may be an old one.
+        st.success("Everything of yours is deleted.", icon=":material/check:")
     settings = viewer.app.settings
     goes = "No AI model is set up, so your text stays on this server."
     if viewer.has_model:
@@ -103,10 +106,6 @@ def show_delete(viewer: Viewer) -> None:
 
     with _section("delete", "Delete everything"):
         rounds = sum(len(read.history(other)) for other in (viewer, *identity.left_behind(viewer, browser())))
-        if "deleted" in st.query_params and not (
-            rounds or identity.has_preferences(viewer) or identity.has_recovery_code(viewer)
-        ):
-            st.success("Everything of yours is deleted.", icon=":material/check:")
         look.note(
             f"Removes your rounds (you have {rounds or 'none'}) with their specs, files and decisions, your own "
             "reviewers, notes, links and recovery code, and whatever you have typed in this browser's tabs. To delete "
