@@ -85,7 +85,7 @@ def test_the_access_code_guards_every_address_and_is_asked_once_for_each_browser
     expect(headline(laptop)).to_be_visible()
     second_tab.reload()
     expect(heading(second_tab, "History")).to_be_visible()
-    second_tab.get_by_role("button", name="Open round 1 of Locker pickup").last.click()
+    second_tab.get_by_role("button", name="Open Locker pickup").click()
     expect(headline(second_tab)).to_be_visible()
 
     phone = new_page(viewport=PHONE)
@@ -264,7 +264,7 @@ def test_delete_everything_empties_her_browsers_tabs_and_their_sessions(database
         screen.type_into(other_tab.get_by_label("Your spec"), "A quokka")
         other_tab.evaluate("sessionStorage['spec-debate-draft-reply'] = JSON.stringify({ text: 'A numbat' })")
         page.goto(f"{server.url}/history")
-        expect(page.get_by_role("button", name="Open round 1 of A wombat").last).to_be_visible()
+        expect(page.get_by_role("button", name="Open A wombat")).to_be_visible()
         page.evaluate("localStorage['spec-debate-outbox-1'] = JSON.stringify({ args: 'A bilby, from a closed tab' })")
         go_to(page, "Privacy")
         press(page, "Delete everything")
