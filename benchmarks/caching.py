@@ -7,12 +7,14 @@ import json
 
 from benchmarks import paced, rig
 from debate.backends.claude.prices import PRICES
+from tests.support import samples
 from tests.support.model import Model
 from tests.support.rounds import play
 
 model = Model()
 for words, name in paced.WHO.items():
     model.answer(words, (paced.REPLIES / f"{name}.txt").read_text("utf-8"))
+model.answer(samples.CHAIR, samples.chair)
 with rig.hosted(ANTHROPIC_BASE_URL=model.url) as environment, rig.viewer_of(environment) as viewer:
     round_ = play(viewer, (paced.SPEC * 100)[:40_000])
 
@@ -26,6 +28,6 @@ for request in model.requests:
     uncached += len(request.text) * price.input
     written.add(entry)
 heard = [observation for turn in round_.turns[:-1] for observation in turn.observations]
-whole = sum(point.text in model.requests[-1].task and point.way_forward in model.requests[-1].task for point in heard)
+whole = sum(point.text in model.requests[2].task and point.way_forward in model.requests[2].task for point in heard)
 print(f"Cached ${cached / 4e6:.4f}, uncached ${uncached / 4e6:.4f}: {cached / uncached:.2f}x (target about 0.5x)")
 print(f"Cache writes: {len(written)}. Observations that the last agent heard whole: {whole} of {len(heard)}")

@@ -43,7 +43,7 @@ async def watch(url, number, delay):
                     if sent in delays:
                         break
                     delays[sent] = now - int(sent)
-                if b'class="sd-headline' in message and b"Running" not in message:
+                if b"sd-headline " in message and b"data-takes-focus" in message and b"Running" not in message:
                     break
             else:
                 print(f"  a socket was closed by the server: {socket.close_code} {socket.close_reason}")
@@ -92,7 +92,7 @@ def bare(browser):
 
 
 with rig.chromium() as browser:
-    print("Targets: p95 200 ms alone; 300 ms and 500 MB with 50")
-    for rounds in map(int, sys.argv[1:] or (1, 15, 30, 50)):
+    print("Targets with 50: p95 400 ms, every token seen, under 600 MB")
+    for rounds in map(int, sys.argv[1:] or (1, 30, 50)):
         ours(browser, rounds)
     bare(browser)

@@ -2,9 +2,10 @@
 
 python -m benchmarks.paced PORT. A word in the spec chooses the reply:
 - STAMPED: six observations in lines of 30 tokens, where every token is the time at which it was sent;
-- CROWDED: eight observations at once from each default reviewer, and STAMPED from any other;
+- CROWDED: 100 observations at once from the Product Manager, and STAMPED from any other;
+- BRISK: as the default, but every reply takes five seconds;
 - INSTANT: as the default, with no pacing.
-By default each reviewer gives the model-written reply that the parser's tests keep.
+By default each reviewer gives the model-written reply that the parser's tests keep. The chair always ranks every point.
 """
 
 import asyncio
@@ -13,8 +14,10 @@ import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
-from tests.support.samples import ENGINEER, PM, QA
+from tests.support import samples
+from tests.support.samples import CHAIR, ENGINEER, PM, QA
 
 REPLIES = Path(__file__).parents[1] / "tests" / "replies" / "written"
 SPEC = (REPLIES / "spec.md").read_text("utf-8")
@@ -37,15 +40,18 @@ def stamped():
 
 def tokens(request):
     who = next((name for words, name in WHO.items() if words in request), None)
-    if "CROWDED" in request and who:
-        body = 'Quote: "the room is released"\nRecommended: Warn her first. — Kinder.\nOption: Say nothing. — Simpler.'
-        whys = (
-            " ".join(f"{who[0]}{word}" for word in ("abcdefgh"[at] * size for size in range(1, 12))) for at in range(8)
-        )
-        return ["\n\n".join(f"[QUESTION] blocker: {why[:40]}\nWhy: {why}\n{body}" for why in whys)]
-    if "STAMPED" in request or "CROWDED" in request:
+    if CHAIR in request:
+        task = json.loads(request)["messages"][0]["content"][-1]["text"]
+        text = json.dumps(samples.chair(SimpleNamespace(task=task)))
+    elif "CROWDED" in request and who == "pm":
+        return [samples.many_points(100)]
+    elif "STAMPED" in request or "CROWDED" in request:
         return stamped()
-    text = (REPLIES / f"{who}.txt").read_text("utf-8")
+    else:
+        text = (REPLIES / f"{who}.txt").read_text("utf-8")
+    if "BRISK" in request:
+        pieces = 5 * TOKENS_PER_SECOND
+        return [text[len(text) * at // pieces : len(text) * (at + 1) // pieces] for at in range(pieces)]
     return [text] if "INSTANT" in request else [text[at : at + 4] for at in range(0, len(text), 4)]
 
 

@@ -1,5 +1,4 @@
 import streamlit as st
 
-with st.container(key="card-hex"):
-    choice = st.segmented_control("Decision", ["Accept", "Dismiss"])
-    st.html(f"<p data-point>{'Accepted' if choice else 'Open'}</p>")
+st.session_state["clicks"] = st.session_state.get("clicks", 0) + st.button("Accept")
+st.html("<p>Accepted: " + "<b data-accepted>✓</b>" * st.session_state["clicks"])

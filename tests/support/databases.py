@@ -57,7 +57,7 @@ class Cable:
     def __init__(self, database_url):
         self._target = make_url(database_url)
         self._listener = socket.create_server(("127.0.0.1", 0))
-        self._sockets, self.plugged = [], True
+        self._sockets, self.plugged, self.round_trips = [], True, 0
         through = self._target.set(host="127.0.0.1", port=self._listener.getsockname()[1])
         self.url = through.render_as_string(hide_password=False)
         threading.Thread(target=self._accept, daemon=True).start()
@@ -85,11 +85,12 @@ class Cable:
                 self._sockets += [near, far]
                 for ends in ((near, far), (far, near)):
                     ends[0].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                    threading.Thread(target=self._carry, args=ends, daemon=True).start()
+                    threading.Thread(target=self._carry, args=(*ends, ends[0] is near), daemon=True).start()
 
-    def _carry(self, source, sink):
+    def _carry(self, source, sink, asking):
         with suppress(OSError):
             while data := source.recv(65536):
+                self.round_trips += asking
                 sink.sendall(data)
             sink.shutdown(socket.SHUT_RDWR)
 
