@@ -19,7 +19,7 @@ with rig.hosted(ANTHROPIC_BASE_URL=model.url) as environment, rig.viewer_of(envi
     round_ = play(viewer, (paced.SPEC * 100)[:40_000])
 
 price, written, cached, uncached = PRICES["claude-sonnet-5-6"], set(), 0, 0
-for request in model.requests:
+for request in model.requests[:-1]:
     last = max(at for at, block in enumerate(request.blocks) if "cache_control" in block)
     prefix = "".join([request.body["system"], *(block["text"] for block in request.blocks[: last + 1])])
     entry = (request.body["model"], json.dumps(request.body.get("output_config")), prefix)
@@ -27,7 +27,9 @@ for request in model.requests:
     cached += (len(request.text) - len(prefix)) * price.input
     uncached += len(request.text) * price.input
     written.add(entry)
-heard = [observation for turn in round_.turns[:-1] for observation in turn.observations]
+chair = len(model.requests[-1].text) * price.input  # Its rules and schema differ, so it shares no cache.
+heard = [observation for turn in round_.turns[:2] for observation in turn.observations]
 whole = sum(point.text in model.requests[2].task and point.way_forward in model.requests[2].task for point in heard)
-print(f"Cached ${cached / 4e6:.4f}, uncached ${uncached / 4e6:.4f}: {cached / uncached:.2f}x (target about 0.5x)")
+print(f"Reviewers: ${cached / 4e6:.4f}, uncached ${uncached / 4e6:.4f}: {cached / uncached:.2f}x (target about 0.5x)")
+print(f"With the chair: {(cached + chair) / (uncached + chair):.2f}x")
 print(f"Cache writes: {len(written)}. Observations that the last agent heard whole: {whole} of {len(heard)}")

@@ -36,7 +36,7 @@ def test_the_request_holds_the_pictures_the_round_the_comments_and_the_tracked_f
     round_, sent = review(viewer), [picture.data for picture in read_document(ORIGINAL).pictures]
     for request in model.requests:
         assert pictures(request) == sent and "Finance says 3." in request.task
-        assert ["cache_control" in block for block in request.blocks] == [False] * 4 + [True, False]
+    assert ["cache_control" in block for block in model.requests[0].blocks] == [False] * 4 + [True, False]
     assert progress.remarks(round_) == ["The reviewers were shown 2 pictures."]
     assert comments(round_) == [
         ("Sam", "Finance says 3.", "A card costs **$5** to send."),

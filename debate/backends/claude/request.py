@@ -93,7 +93,8 @@ def build_request(brief: Brief, model: str, effort: str) -> dict[str, Any]:
         content += [{"type": "text", "text": f"Picture {number}:"}] * bool(brief.pictures)
         source = {"type": "base64", "media_type": image.media_type, "data": base64.b64encode(image.data).decode()}
         content.append({"type": "image", "source": source})
-    content[-1 if brief.pictures else 0]["cache_control"] = {"type": "ephemeral"}
+    if not brief.closing:  # Nobody speaks after it, so its cache would never be read.
+        content[-1 if brief.pictures else 0]["cache_control"] = {"type": "ephemeral"}
     content.append({"type": "text", "text": rest})
     request = {"model": model, "max_tokens": brief.max_tokens, "system": system}
     config = (
