@@ -19,8 +19,12 @@ from debate.text.words import shortened, storable
 _LONGEST = {"id": 40, "name": 80, "role": 40, "color": 40, "description": 400, "prompt": 20_000, "model": 200}
 _MOST_TAGS = 12
 _COLORS = ("#0d9488", "#f97316", "#6366f1", "#eab308", "#be123c", "#0369a1", "#c026d3", "#15803d", "#92400e")
+# A word in -ing ends the name only as a verb: not in "head of engineering" or "senior marketing manager".
+_VERB = r"(?<! of)(?<! in)(?<! for)(?<! and) \w+ing (?:for|at|on|about|that|whether|if|the|an?|our|all|each|every)\b"
 _PERSONA = re.compile(
-    r"(?:you are |you're |act as )?(?:an?|the|our) (?P<who>[\w'’&/ -]{2,40}?)(?:,| who| that| with| \w+ing |\.?$)", re.I
+    r"(?:you are |you're |act as )?(?:an?|the|our) (?P<who>[\w'’&/ -]{2,40}?)"
+    rf"(?:[,:]|{_VERB}| (?:whose|who|that|with)\b|\.?$)",
+    re.I,
 )
 _PROMPT = """\
 You are a reviewer with one stake in this spec, which its author puts like this:
@@ -60,10 +64,31 @@ def from_sentence(sentence: str, others: Collection[Agent]) -> Agent:
 
 def set_apart(agent: Agent, others: Collection[Agent]) -> Agent:
     """With a name and a colour that none of the others has."""
+    return agent.but(name=_free_name(agent.name, others), color=_free_color(other.color for other in others))
+
+
+def _free_name(name: str, others: Collection[Agent]) -> str:
     taken = {other.name.casefold() for other in others}
-    names = (f"{agent.name[:75]} {number}" if number > 1 else agent.name for number in count(1))
-    name = next(name for name in names if name.casefold() not in taken)
-    return agent.but(name=name, color=_free_color(other.color for other in others))
+    names = (f"{name[:75]} {number}" if number > 1 else name for number in count(1))
+    return next(name for name in names if name.casefold() not in taken)
+
+
+def among(imported: Sequence[Agent], known: Mapping[str, Agent], fixed: Collection[str]) -> list[Agent]:
+    """An id in `fixed` means one reviewer everywhere. Any other was made up, so there the name tells who is meant."""
+    own = {agent.name.casefold(): agent.id for agent in known.values() if agent.id not in fixed}
+    unreplaced = [known[name] for name in fixed if all(agent.id != name for agent in imported)]
+    agents: dict[str, Agent] = {}
+    for agent in imported:
+        if agent.id not in fixed:
+            unused = free_id(agent.name, [*known.values(), *imported, *agents.values()])
+            taken = agent.id in known or agent.id in agents
+            name = _free_name(agent.name, unreplaced)
+            agent = agent.but(id=own.pop(name.casefold(), unused if taken else agent.id))
+        agents[agent.id] = agent
+    others = [agent for agent in known.values() if agent.id not in agents]
+    for agent in agents.values():
+        others.append(agent.but(name=_free_name(agent.name, others)))
+    return others[-len(agents) :]
 
 
 def free_id(name: str, others: Collection[Agent]) -> str:

@@ -134,15 +134,15 @@ def read_panel(viewer: Viewer, data: bytes) -> list[Agent]:
     """Who a file would seat. Nothing is changed."""
     if len(data) > LARGEST_FILE:
         raise TooLarge(f"This file is larger than {LARGEST_FILE // 1000} kB, which is too large to be a panel.")
-    known = roster(viewer).everyone
-    agents = define.read_panel(data, known)
+    now = roster(viewer)
+    known, agents = now.everyone, define.read_panel(data, now.everyone)
     if len(agents) > MOST_SEATED:
         raise Refused(f"The file names {len(agents)} reviewers, and a panel seats {MOST_SEATED}. Remove some.")
     for agent in agents:
         _check_model(viewer, agent)
         if twin := next((name for name in known if name != agent.id and name.lower() == agent.id.lower()), None):
             raise Refused(f"The id “{agent.id}” differs from “{twin}” only in its capitals. Use that, or another id.")
-    return agents
+    return define.among(agents, known, now.originals)
 
 
 def import_panel(viewer: Viewer, data: bytes) -> None:

@@ -158,6 +158,40 @@ def test_an_exported_panel_suits_a_colleague_and_the_host(viewer, visit, tmp_pat
     assert seated(visit("cy", agents_file=tmp_path / "agents.toml"))[-1] == "finance"
 
 
+def test_an_import_replaces_only_her_reviewer_of_the_same_name_and_never_makes_two_of_one_name(viewer):
+    hers = [write(viewer, sentence) for sentence in ("法务", "A finance controller", "A translator")]
+    theirs = [
+        Agent(id="own", name="安全", role="own"),
+        Agent(id="money", name="finance controller", role="own"),
+        Agent(id="sec", name="Security", role="own"),
+        get_all_agents()[0].but(name="Translator"),
+    ]
+    data = define.write_panel([agent.but(color=f"#00000{at}") for at, agent in enumerate(theirs)]).encode()
+    reviewers.import_panel(viewer, data)
+    assert [(agent.id, agent.name) for agent in reviewers.panel(viewer)] == [
+        *(("own2", "安全"), ("finance", "finance controller"), ("sec", "Security 2"), ("pm", "Translator 2"))
+    ]
+    assert reviewers.named(viewer, ["own", "translator"]) == hers[::2]
+    once = reviewers.roster(viewer)
+    reviewers.import_panel(viewer, data)
+    assert reviewers.roster(viewer) == once
+
+
+@pytest.mark.parametrize(
+    ("sentence", "name"),
+    [
+        ("A head of engineering who hates surprises", "Head of engineering"),
+        ("A head of engineering that reads every line", "Head of engineering"),
+        ("A senior marketing manager with no patience", "Senior marketing manager"),
+        ("Our wholesale buyer, who counts crates", "Wholesale buyer"),
+        ("A German wholesale buyer", "German wholesale buyer"),
+        ("A lawyer looking for promises that we cannot keep", "Lawyer"),
+    ],
+)
+def test_a_reviewer_is_named_for_the_whole_of_its_role(sentence, name):
+    assert define.from_sentence(sentence, []).name == name
+
+
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\r"), min_size=1))
 def test_any_prompt_survives_export(prompt):
     agent = Agent(id="own", name="Own", role="own", prompt=prompt)
