@@ -70,6 +70,19 @@ def test_a_figure_is_marked_as_an_assumption_unless_she_gave_it(viewer, model):
     assert re.search(r"<the-approved-fix-\w+>\nThe borrower owes 20 euros.\n", model.asked(REVISE)[0].task)
 
 
+def test_few_lines_are_marked_though_a_writer_marks_all_and_repeats_its_figures():
+    def written(*lines, assumed):
+        said = [{"kind": "bullet", "text": text, "assumed": at in assumed} for at, text in enumerate(lines)]
+        return shapes.SpecSection(heading="Part", lines=said)
+
+    parts = [
+        written("It costs 5 euros.", "It lasts seven days.", "Neighbours lend.", "They return it.", assumed=range(4)),
+        written("Test that it costs 5 euros.", "Remind after 5 days.", "Owners may refuse.", "Plain.", assumed=[2]),
+    ]
+    marked = re.findall(r"- (.*) \*\(Assumption", version_of("Tools", parts, None, IDEA).document)
+    assert marked == ["It costs 5 euros.", "Remind after 5 days.", "Owners may refuse."]
+
+
 @pytest.mark.parametrize("words", ["decline", "Decline it."])
 def test_declining_keeps_version_1_and_costs_nothing(viewer, model, words):
     round_ = answer(viewer, start(viewer), words)

@@ -19,12 +19,13 @@ from debate.jobs.draft.shapes import (
     SpecSection,
     Theme,
     Version,
-    new_figures,
     outcome_of,
 )
-from debate.text.words import as_shown
+from debate.text.numbers import numbers_in, value_of
+from debate.text.words import NUMBER, as_shown
 
 ASSUMPTION = "*(Assumption)*"
+_MOST_ASSUMED = 2
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'"
 _TAGS = {"headline": "h2", "heading": "h3", "quote": "blockquote", "button": "a", "link": "a", "picture": "figure"}
 _BACKGROUNDS = {"plain": "a plain", "tinted": "a tinted", "accent": "the accent", "dark": "a dark"}
@@ -32,12 +33,14 @@ _BACKGROUNDS = {"plain": "a plain", "tinted": "a tinted", "accent": "the accent"
 
 def version_of(title: str, sections: Sequence[Section], theme: Theme | None, hers: str) -> Version:
     """A page has a `theme`. `hers` is all that the author has said."""
+    given, marked = set(numbers_in(hers).values()), set[str]()
     parts = [
-        _spec_section(section, hers) if isinstance(section, SpecSection) else _outline(section) for section in sections
+        _spec_section(section, given, marked) if isinstance(section, SpecSection) else _outline(section)
+        for section in sections
     ]
     if theme is None:
-        words = "\n\n".join([f"# {_line(title)}", *parts]) + "\n"
-        return Version(document=words, words=words)
+        spec = "\n\n".join([f"# {_line(title)}", *parts]) + "\n"
+        return Version(document=spec, words=spec)
     look = f"(Look: {'dark' if theme.dark else 'light'}, {theme.font} type, accent {theme.accent})"
     page = _page(title, [page_section for page_section in sections if isinstance(page_section, PageSection)], theme)
     return Version(document=page, words="\n\n".join([look, *parts]) + "\n")
@@ -57,17 +60,26 @@ def _line(text: str) -> str:
     return re.sub(r"(?<=!)\[|<(?=[A-Za-z/!?])", r"\\\g<0>", as_shown(text).replace("\\", "\\\\"))
 
 
-def _spec_section(section: SpecSection, hers: str) -> str:
-    """A figure that she never gave is an assumption, whatever its writer says."""
+def _spec_section(section: SpecSection, given: set[str], marked: set[str]) -> str:
+    """A figure that she never gave is marked where it first stands. A writer that marks too much is not heeded."""
+    heeded = sum(line.assumed for line in section.lines) <= _MOST_ASSUMED
     parts = [f"## {_line(section.heading)}"]
     for kind, run in groupby((line for line in section.lines if line.text.strip()), key=lambda line: line.kind):
         lines = []
         for number, line in enumerate(run, 1):
             lead = {"paragraph": "", "bullet": "- ", "step": f"{number}. ", "subheading": "### "}[kind]
-            assumed = (line.assumed and kind != "subheading") or new_figures(line.text, hers)
+            figures = _figures(line.text, given) - marked
+            marked |= figures
+            assumed = figures or (line.assumed and heeded and kind != "subheading")
             lines.append(f"{lead}{_line(line.text)}{f' {ASSUMPTION}' if assumed else ''}")
         parts.append(("\n" if kind in ("bullet", "step") else "\n\n").join(lines))
     return "\n\n".join(parts)
+
+
+def _figures(text: str, given: set[str]) -> set[str]:
+    """Those in digits, each with the word after it, which tells 5 days from 5 euros."""
+    found = re.findall(rf"({NUMBER})\W*([^\W\d]*)", text.lower())
+    return {f"{number} {unit.removesuffix('s')}" for number, unit in found if value_of(number) not in given}
 
 
 def _outline(section: PageSection) -> str:

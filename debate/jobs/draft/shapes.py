@@ -1,6 +1,5 @@
 """Drafting from an idea: what the lead, the workers, the critics and the judge say, and the bounds on it."""
 
-import re
 from collections.abc import Sequence
 from typing import Generic, Literal, TypeVar
 
@@ -8,7 +7,6 @@ from pydantic import Field
 
 from debate.core.round import Round
 from debate.core.value import Value
-from debate.text.words import NUMBER
 
 Kind = Literal["spec", "page"]
 MOST_PARTS, MOST_WORKERS, ALTERNATIVES = 6, 9, 3
@@ -173,12 +171,6 @@ def fix_from(answer: str, proposed: str) -> str:
     if word in (APPROVE, "approved", "accept", "yes", "ok"):
         return proposed
     return "" if word in (DECLINE, "declined", "reject", "no", "no thanks") else answer
-
-
-def new_figures(text: str, hers: str) -> list[str]:
-    """Numbers that she never gave."""
-    given = set(re.findall(NUMBER, hers))
-    return [number for number in dict.fromkeys(re.findall(NUMBER, text)) if number not in given]
 
 
 def kind_of(round_: Round) -> Kind:

@@ -1,5 +1,6 @@
 """A draft's versions, what changed between them, and the alternatives that were written."""
 
+from base64 import b64encode
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -9,7 +10,7 @@ import streamlit as st
 from debate.core.round import Round
 from debate.core.turns import Turn
 from debate.errors import NotFound
-from debate.jobs.draft import shapes
+from debate.jobs.draft import pictures, shapes
 from debate.jobs.draft.exports import ASSUMPTION, version_of
 from debate.jobs.draft.shapes import Outcome, PageSection, Plan, SpecSection, Version
 from debate.jobs.request import Request
@@ -56,14 +57,23 @@ def _show_what_was_seen(viewer: Viewer, round_: Round, plan: Plan | None) -> Non
     lead = round_.turn(shapes.LEAD)
     if not lead or not (round_.inputs.get("sketch") or round_.inputs.get("reference")):
         return
+    seen = ""
     if plan and not plan.saw_images:
         st.warning("The AI could not see your sketch or picture, so this draft comes from your words alone.")
     elif plan and plan.images_show:
-        look.note(f"What the lead saw in your sketch or picture: {plan.images_show}")
+        seen = view.note(f"What the AI saw: {plan.images_show}")
     elif lead.status == "failed" and not viewer.share:
         request = Request(round_.spec, "draft", inputs={"kind": shapes.kind_of(round_)})
         if start_button("Draft from my words alone", f"words-{round_.id}"):
             start(viewer, request, f"words-{round_.id}")
+    # A link shows none of her files.
+    shown = (_picture(name, data) for name, data in ({} if viewer.share else read.files(viewer, round_.id)).items())
+    view.show(f"pictures {round_.id}", f'<div class="sd-given">{"".join(shown)}{seen}</div>')
+
+
+def _picture(name: str, data: bytes) -> str:
+    source = f"data:{pictures.as_image(name, data).media_type};base64,{b64encode(data).decode()}"
+    return f'<img alt="Your {pictures.NAMES[name]}" src="{source}">'
 
 
 def _show_difference(outcome: Outcome) -> None:
@@ -103,7 +113,7 @@ def _show_version(viewer: Viewer, round_: Round, plan: Plan, versions: Sequence[
         st.space("stretch")
         label, ending = ("page", "html") if page else ("spec", "md")
         file = view.File(file_name(plan.title, f"-v{number}.{ending}"), document)
-        buttons = _review_button(round_, number) * (not page and not viewer.share) + view.download(
+        buttons = ("" if page or viewer.share else _review_button(viewer, round_, number)) + view.download(
             f"Download {label}", "draft"
         )
         view.show(f"draft {round_.id}", view.actions(buttons), {"draft": lambda: file}, width="content")
@@ -111,24 +121,32 @@ def _show_version(viewer: Viewer, round_: Round, plan: Plan, versions: Sequence[
         show_page(document, f"Preview of version {number}", f"preview-{round_.id}", width=_WIDTHS[width])
         look.note("Before you publish it, check every claim, add the pictures and give the buttons somewhere to go.")
         return
-    if assumed := document.count(ASSUMPTION):
-        look.note(f"{counted(assumed, 'line is', 'lines are')} marked as assumed: not in your idea, so yours to check.")
+    count = document.count(ASSUMPTION)
+    first = f" Check the {counted(count, 'marked line')} first: each guesses a figure or makes a choice." * bool(count)
+    look.note(f"All that goes beyond the idea is the AI’s proposal.{first}")
     st.html(f'<div class="sd-spec sd-drafted" dir="auto">{to_html(document)}</div>')
 
 
-def _review_button(round_: Round, version: int) -> str:
-    label = "Open its review" if round_.marks.get(f"review of version {version}") else "Review this spec"
+def _review_of(viewer: Viewer, round_: Round, version: int) -> str:
+    """The latest round of its review, unless she has deleted that."""
+    with suppress(NotFound):
+        return read.state(viewer, str(round_.marks.get(f"review of version {version}", ""))).spec_rounds[-1]
+    return ""
+
+
+def _review_button(viewer: Viewer, round_: Round, version: int) -> str:
+    label = "Open its review" if _review_of(viewer, round_, version) else "Review this spec"
     return view.button(label, review_draft, "sd-primary", round_id=round_.id, version=version)
 
 
 @operation
 def review_draft(viewer: Viewer, round_id: str, version: int) -> Then:
     """Each version is reviewed once, however often she comes back to it."""
-    round_, mark = read.state(viewer, round_id).round, f"review of version {version}"
-    with suppress(NotFound):
-        return Then(round_id=read.state(viewer, str(round_.marks.get(mark, ""))).spec_rounds[-1])
+    round_ = read.state(viewer, round_id).round
+    if review_id := _review_of(viewer, round_, version):
+        return Then(round_id=review_id)
     review_id = run.start(viewer, Request(shapes.outcome_of(round_).versions[version - 1].document, id=new_id(viewer)))
-    decide.mark(replace(viewer, receipt=""), round_id, mark, review_id)
+    decide.mark(replace(viewer, receipt=""), round_id, f"review of version {version}", review_id)
     return Then(round_id=review_id)
 
 
