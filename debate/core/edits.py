@@ -6,6 +6,10 @@ from collections.abc import Sequence
 from debate.core.observations import Observation
 from debate.core.value import Value
 
+DEFER = "Take this requirement out of the release, and list it for later."
+REMOVE = "Remove this requirement from the spec."
+"""Decisions that code can carry out. Stored rounds hold these very words."""
+
 
 class Edit(Value):
     """Puts `after` in the place of `spec[start:end]`, which is `before`. An insertion has `start == end`.
@@ -31,6 +35,8 @@ class Edit(Value):
     rejected: bool = False
     placed_by_hand: bool = False
     """It could not be applied, and she typed it in herself."""
+    heading: str = ""
+    """Of a list that several edits make. It leads the first of them that applies."""
 
     @property
     def applies(self) -> bool:
@@ -78,7 +84,14 @@ def untangled(edits: Sequence[Edit]) -> list[Edit]:
             result[at] = edit.but(problem=problem, blocked=True)
         else:
             applied.append(edit)
-    return result
+    first = next((edit for edit in result if edit.heading and edit.applies), None)
+    return [_headed(edit, edit is first) if edit.heading else edit for edit in result]
+
+
+def _headed(edit: Edit, first: bool) -> Edit:
+    item = edit.after.removeprefix(edit.heading)
+    retitled = item == edit.after and (edit.proposed or "").startswith(edit.heading)
+    return edit.but(after=edit.heading + item if first and not retitled else item)
 
 
 def basis_of(points: Sequence[Observation]) -> str:

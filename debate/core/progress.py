@@ -46,7 +46,7 @@ def headline(round_: Round) -> str:
         text = "; ".join(filter(None, [checked, text]))
     elif not count["blocker"]:
         text = f"No open blockers; {text}" if text else "No open blockers"
-    return f"{_since_last_round(round_)} · {text}" if round_.number > 1 else text
+    return f"{_since_last_round(round_)} · {text}" if round_.carried else text
 
 
 def _since_last_round(round_: Round) -> str:

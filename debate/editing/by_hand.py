@@ -2,22 +2,23 @@
 
 import re
 
+from debate.core.edits import DEFER, REMOVE
 from debate.core.observations import Observation
 from debate.core.spec import BLANK
 from debate.editing.place import Action, Pinned, Proposal
 from debate.editing.splice import CODE, PIPE, blocks_at
 from debate.text.quotes import Span, places
+from debate.text.sentences import SENTENCE_END
 from debate.text.words import count_words, words
 
 _PLACEHOLDER = re.compile(rf"\[(?:{BLANK.pattern})[^\]\n]*\]|{BLANK.pattern}")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)[.!?][\"'”’)*_]*(?=\s|$)|[。！？][”」）]*")
 _CELL = re.compile(r"(?:\\\||[^|])+")
 
 
 def own_wording(spec: str, point: Observation, asked_to_reword: bool) -> Proposal | None:
     """A rewording takes the passage's place, an answer fills its blank, and anything else follows its sentence."""
     decision = point.decision
-    if not decision or not decision.text:
+    if not decision or not decision.text or decision.text.startswith((DEFER, REMOVE)):
         return None
     passage, text = next(iter(point.quotes), ""), decision.text
     if len(found := places(spec, passage)) != 1:
@@ -73,5 +74,5 @@ def _sentence_end(spec: str, passage: Span) -> int:
     # Each line of a pasted list or form stands alone, while a wrapped sentence goes on in lower case.
     if line_break := re.compile(r"\r?\n(?![ \t>]*[a-z])").search(spec, end, limit):
         limit = line_break.start()
-    stop = next((match for match in _SENTENCE_END.finditer(spec, start, limit) if match.end() >= end), None)
+    stop = next((match for match in SENTENCE_END.finditer(spec, start, limit) if match.end() >= end), None)
     return stop.end() if stop else len(spec[:limit].rstrip())

@@ -7,10 +7,11 @@ from pydantic import BaseModel
 
 from debate.core.agents import Agent
 from debate.core.briefs import Brief, prompts_of
-from debate.core.edits import Conflict, Revision
+from debate.core.edits import Conflict, Revision, untangled
 from debate.core.events import Concluded
 from debate.core.observations import Observation
 from debate.core.round import Round
+from debate.editing import removal
 from debate.editing.place import Proposal, place
 from debate.engine.floor import Floor
 from debate.errors import OverLimit
@@ -33,8 +34,10 @@ class Draft(BaseModel):
 def revision(round_: Round, decided: Sequence[Observation], draft: Draft, key: str) -> Revision:
     """`decided` is as it was when she asked, so an edit for a decision changed since is known to be out of date."""
     conflicts = (Conflict(observations=tuple(found.observations), reason=found.reason) for found in draft.conflicts)
+    in_spec = [point for point in decided if point.quotes or not removal.defers(point)]
+    edits = place(round_.spec, removal.with_removals(round_, in_spec, draft.edits), in_spec, round_.edits, key)
     return Revision(
-        edits=tuple(place(round_.spec, draft.edits, decided, round_.edits, key)),
+        edits=tuple(untangled([*edits, *removal.listed_for_later(round_, decided)])),
         conflicts=tuple(dict.fromkeys([*round_.conflicts, *conflicts])),
     )
 
@@ -59,7 +62,8 @@ def editor_brief(round_: Round, decided: Sequence[Observation], fault: str = "")
 
 def _decision(point: Observation) -> str:
     problem = as_reply(point.but(fix="", options=(), builds_on=()))
-    return f"{point.id} {problem}\nThe author decided: {point.resolution or 'to fix it; no answer yet.'}"
+    listed = "\nOnly take it out: code lists it for later." * removal.defers(point)
+    return f"{point.id} {problem}\nThe author decided: {point.resolution or 'to fix it; no answer yet.'}{listed}"
 
 
 def covered(decided: Sequence[Observation], draft: Draft) -> list[Observation]:
@@ -71,6 +75,8 @@ async def revise(floor: Floor, key: str, decided: Sequence[Observation], fault: 
     """Decisions that the editor passes over are asked for once more, by themselves."""
     turn = await floor.speak(key, editor_brief(floor.round, decided, fault))
     if not turn.done:
+        if plain := [point for point in decided if removal.passage_of(floor.round, point)]:
+            await floor.conclude(lambda now: Concluded(key=key, revision=revision(now, plain, Draft(edits=[]), key)))
         return
     draft = turn.parsed(Draft)
     done = covered(decided, draft)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from debate.text.markdown import block_tokens, line_starts
 from debate.text.quotes import Span
+from debate.text.sentences import MARKER
 from debate.text.words import UNSPACED
 
 PIPE = re.compile(r"(?<!\\)\|")
@@ -82,7 +83,8 @@ def for_its_cell(spec: str, start: int, end: int, text: str) -> str:
 def replacing(spec: str, start: int, end: int, text: str) -> Fitted:
     for mark, outer, inner in (*_marked_at(spec, start), *_marked_at(spec, end)):
         opens, closes = start <= outer[0] < end, start < outer[1] <= end
-        if opens == closes or _unpaired(mark, text):
+        emptied = not text and start <= inner[0] and inner[1] <= end
+        if not emptied and (opens == closes or _unpaired(mark, text)):
             continue
         if (opens and end < inner[1]) or (closes and start > inner[0]):
             raise Unfit("Its passage holds only part of a link or of some formatted words.")
@@ -95,7 +97,18 @@ def replacing(spec: str, start: int, end: int, text: str) -> Fitted:
             return Fitted(row.start - (2 if spec.endswith("\r\n", 0, row.start) else 1), row.end, "")
         if any(_cells(line) != _cells(spec[row.start : row.end]) for line in result.split("\n")):
             raise Unfit("It would change the number of cells in a table row.")
-    return Fitted(start, end, text)
+    return Fitted(start, end, text) if text or row else _removing(spec, start, end)
+
+
+def _removing(spec: str, start: int, end: int) -> Fitted:
+    """It leaves no empty bullet, spare blank line or double space."""
+    first, last = spec.rfind("\n", 0, start) + 1, _line_end(spec, end)
+    if not MARKER.fullmatch(spec, first, start) or spec[end:last].strip(" \t.;,。"):
+        spaced = not spec[max(start - 1, 0) : start].strip() and spec.startswith(" ", end)
+        return Fitted(start, end + spaced, "")
+    breaks = 2 if re.match(r"\s*\Z|\r?\n[ \t]*\r?\n", spec[last:]) else 1
+    lead = re.compile(rf"(?:\r?\n){{1,{breaks}}}\Z").search(spec, max(first - 4, 0), first)
+    return Fitted(lead.start() if lead else first, last, "")
 
 
 def continuing(spec: str, at: int, text: str) -> Fitted:

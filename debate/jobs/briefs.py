@@ -11,15 +11,6 @@ from debate.core.turns import Turn
 from debate.replies.grammar import as_reply
 from debate.text.words import estimate_tokens
 
-MODERATOR = Agent(
-    id="moderator",
-    name="Moderator",
-    role="moderator",
-    color="#8b5cf6",
-    description="Weighs what the reviewers said, and sorts it into one list",
-    prompt="You are the panel's moderator. You have no stake of your own, and you raise no points.",
-)
-
 
 def room_for(spec: str) -> int:
     """A longer spec has more to find. Hidden thinking takes about half of this."""

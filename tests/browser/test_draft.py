@@ -4,12 +4,17 @@ import socket
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import samples
 from tests.support.jobs.draft import IDEA, PLAN, REVISE, WRITE, images, picture, script, section
 from tests.support.model import Say
 from tests.support.screen import (
+    choose,
     download,
     headline,
+    open_tab,
     pick_job,
+    press,
+    share,
     type_into,
 )
 
@@ -78,6 +83,7 @@ def test_a_sketch_becomes_a_page_that_can_reach_nothing(server, model, page, lis
     fix.fill("Say that the borrower pays.")
     page.get_by_role("button", name="Approve the fix").click()
     expect(headline(page)).to_have_text("Version 2 is ready")
+    expect(page.get_by_alt_text("Your sketch")).to_have_js_property("naturalWidth", 1000)
     assert "Say that the borrower pays." in model.asked(REVISE)[0].task
     expect(page.locator("ins").filter(has_text="pays")).to_be_visible()
     page.get_by_text("The 3 alternatives").click()
@@ -85,7 +91,7 @@ def test_a_sketch_becomes_a_page_that_can_reach_nothing(server, model, page, lis
     assert select.select([listener], [], [], 0)[0] == []
 
 
-def test_an_idea_becomes_a_reviewed_spec_though_the_model_cannot_see_her_image(server, model, page):
+def test_an_idea_becomes_a_reviewed_spec_though_the_model_cannot_see_her_image(server, model, page, new_page):
     script(model)
     page.goto(server.url)
     pick_job(page, "Draft from an idea")
@@ -101,6 +107,23 @@ def test_an_idea_becomes_a_reviewed_spec_though_the_model_cannot_see_her_image(s
     page.get_by_role("button", name="Draft from my words alone").click()
     page.get_by_role("button", name="Decline").click()
     expect(headline(page)).to_contain_text("Version 1 stands")
+    assert b"- A late tool costs 5 euros." in download(page, "Download spec")
+    draft = page.url
     page.get_by_role("button", name="Review this spec").click()
     expect(page.get_by_role("tab", name="Decide")).to_be_visible()
     expect(page.get_by_role("region", name="Spec")).to_contain_text("A late tool costs 5 euros. (Assumption)")
+    expect(page.locator(".sd-chair")).to_be_visible()
+    calls = len(model.requests)
+    page.goto(draft)
+    press(page, "Open its review")
+    for choice in ("Dismiss", "Accept"):
+        choose(page, "PM-2", choice)
+    assert len(model.requests) == calls
+    model.answer(samples.EDITOR, samples.edit("PM-2", "costs 5 euros", "is reported"))
+    press(page, "Update spec")
+    expect(page.get_by_role("region", name="Spec")).to_contain_text("A late tool is reported")
+    press(page, "New round")
+    expect(headline(page)).to_contain_text("0 fixed")
+    share(page, guest := new_page())
+    open_tab(guest, "Changes")
+    assert b"A late tool is reported" in download(guest, "Download spec")

@@ -3,14 +3,19 @@ from zipfile import ZipFile
 
 from playwright.sync_api import expect
 
+from tests.support import samples
+from tests.support.files import unzipped
 from tests.support.jobs.options import BUILD, BUY, QUESTION, script
 from tests.support.rounds import play
 from tests.support.screen import (
     card,
+    choose,
     download,
     headline,
     open_round,
     pick_job,
+    press,
+    share,
     type_into,
 )
 
@@ -35,7 +40,7 @@ def test_she_weighs_a_choice(server, model, page):
     assert len(model.requests) == calls
 
 
-def test_she_debates_a_card_and_deleting_its_spec_takes_the_debate(server, model, page, her):
+def test_she_debates_a_card_changes_her_mind_and_deleting_its_spec_takes_the_debate(server, model, page, new_page, her):
     script(model, {THREE_DAYS: (9,) * 4})
     play(her, title="Another spec")
     open_round(page, server.url, play(her).id)
@@ -45,10 +50,29 @@ def test_she_debates_a_card_and_deleting_its_spec_takes_the_debate(server, model
     page.get_by_role("button", name="Back to your spec").click()
     expect(card(page, "PM-1")).to_contain_text(f"Debated. Best option: {THREE_DAYS}")
     expect(card(page, "PM-1").get_by_role("button", name=THREE_DAYS, pressed=True)).to_be_visible()
+    choose(page, "PM-1", "Undo")
+    expect(card(page, "PM-1")).not_to_contain_text("You chose")
+    press(page, "Open the debate")
+    expect(page.get_by_text("no longer has this choice")).to_be_visible()
+    press(page, "Withdraw my choice")
+    expect(page.get_by_role("radio", name=THREE_DAYS)).not_to_be_checked()
+    type_into(page.get_by_label("Or something else"), "Four days")
+    expect(page.get_by_text("is also accepted on the card")).to_be_visible()
+    share(page, guest := new_page())
+    assert b"Four days" in unzipped(download(guest, "Download all as a zip"))["decision.md"]
+
+    press(page, "Back to your spec")
+    expect(card(page, "PM-1")).to_contain_text("You chose: Four days")
+    model.answer(samples.EDITOR, samples.edit("PM-1", "has 3 days", "has 4 days"))
+    press(page, "Update spec")
+    expect(page.get_by_role("region", name="Spec")).to_contain_text("has 4 days")
+    press(page, "New round")
+    expect(headline(page)).to_contain_text("0 fixed")
+    assert "has 4 days" in model.asked(samples.PM)[-1].text
 
     page.get_by_role("link", name="History").click()
     expect(page.get_by_text("2 specs")).to_be_visible()
-    page.get_by_text("1 round, 1 debate", exact=True).click()
+    page.get_by_text("2 rounds, 1 debate", exact=True).click()
     page.get_by_role("button", name="Delete spec").click()
     page.get_by_role("button", name="Delete for good").click()
     expect(page.get_by_role("tabpanel").get_by_role("heading")).to_have_text(["Another spec"])

@@ -2,11 +2,17 @@ from playwright.sync_api import expect
 
 from tests.support import samples
 from tests.support.jobs import panel, prune
+from tests.support.model import Say
 from tests.support.screen import (
-    card,
     choose,
+    csv_rows,
     download,
+    expand,
     headline,
+    open_card,
+    press,
+    share,
+    stands,
     type_into,
 )
 
@@ -22,20 +28,34 @@ def start(page, url, job, button):
     page.get_by_role("button", name=button).click()
 
 
-def test_she_answers_the_panel(server, page, model):
+def test_she_answers_the_panel_in_her_own_words_and_goes_on_to_a_second_one(server, page, new_page, model):
     panel.leave_it_to_her(model)
     panel.rebut(model, samples.QA, "revises", revised="Three days <b>and</b> a reminder.")
     start(page, server.url, "Independent panel", "Start debate")
     expect(page.get_by_role("heading", name="How long may a book wait?")).to_be_visible()
     page.get_by_text("1 reviewer changed their mind").click()
     expect(page.locator(".sd-dispute")).to_contain_text("Now: Three days <b>and</b> a reminder.")
-    page.get_by_role("radio", name="Five days.", exact=True).check()
-    page.get_by_role("button", name="Go on").click()
-    expect(page.locator(".sd-chair")).to_contain_text("Four days it is.")
-    expect(card(page, "PM-1")).to_contain_text("Accepted")
+    page.get_by_label("Or in your own words").fill("Four days")
+    press(page, "Go on")
+    expect(page.locator(".sd-chair")).to_have_text("Four days it is.")
+    stands(page, "PM-1", "accepted")
+    type_into(open_card(page, "PM-1").get_by_label("Your answer"), "Six days")
+    model.answer(samples.EDITOR, samples.edit("PM-1", "has 3 days", "has 6 days"))
+    press(page, "Update spec")
+    expect(page.get_by_role("region", name="Spec")).to_contain_text("has 6 days")
+    assert "The author decided: Six days" in model.asked(samples.EDITOR)[0].task
+
+    model.answer(samples.CHAIR, samples.chair)
+    model.answer(samples.PM, '[FIXED] PM-1: It says six.\nQuote: "The reader has 6 days"')
+    press(page, "New round")
+    expect(headline(page)).to_contain_text("1 fixed")
+    assert len(model.asked("This is a blind opening")) == 6
+    share(page, guest := new_page())
+    row = next(row for row in csv_rows(guest) if row["id"] == "PM-1")
+    assert (row["status"], row["note"]) == ("fixed", "Six days")
 
 
-def test_she_cuts_scope(server, page, model):
+def test_she_cuts_scope_overrules_a_cut_and_reviews_the_smaller_spec(server, page, new_page, model):
     prune.script(model)
     start(page, server.url, "Cut scope", "List the requirements")
     type_into(page.get_by_role("textbox", name="Requirement 1"), "Text a code; drop 2")
@@ -45,8 +65,32 @@ def test_she_cuts_scope(server, page, model):
     rows.nth(4).get_by_label("Leave out").check()
     page.reload()
     expect(rows.nth(2).get_by_label("Confirmed")).to_be_checked()
-    page.get_by_role("button", name="Test each requirement").click()
+    share(page, guest := new_page())
+    expect(headline(guest)).to_have_text("Waiting for its author")
+    expect(guest.locator(".sd-rulings")).to_contain_text("3. A quick door")
+    expect(guest.locator("body")).not_to_contain_text("confirm 1,3")
+
+    press(page, "Test each requirement")
     expect(headline(page)).to_have_text("Of 4 requirements: keep 1, defer 1, cut 1; 1 for you to decide")
-    choose(page, "SCOPE-4", "Accept")
-    expect(page.locator(".sd-rulings tr").last).to_contain_text("Accepted")
+    expect(page.get_by_role("button", name="Review and accept")).to_have_count(0)
+    expect(open_card(page, "SCOPE-3").get_by_role("button", name="Accept", exact=True)).to_have_count(0)
+    for point_id, choice in (
+        ("SCOPE-3", "Dismiss"),
+        ("SCOPE-2", "Accept"),
+        ("SCOPE-4", "Accept"),
+        ("SCOPE-4", "Dismiss"),
+    ):
+        choose(page, point_id, choice)
+    for screen in (page, guest):
+        expect(headline(screen)).to_have_text("Of 4 requirements: keep 3, defer 1")
+    expand(page, "The ledger of all 4")
+    expect(page.locator(".sd-rulings tr").last).to_contain_text("The panel advised: cut.")
     assert b'"Text a code; drop 2"' in download(page, "Ledger as CSV")
+    model.answer(samples.EDITOR, Say(status=400))
+    press(page, "Update spec")
+    expect(page.get_by_role("region", name="Spec")).to_contain_text("Later (not in this release)")
+    smaller = download(page, "Download spec").decode()
+    assert "3 days" not in smaller and "Books per locker" in smaller and smaller.endswith("- A pickup window\n")
+    press(page, "Review the smaller spec")
+    stands(page, "QA-1", "open")
+    assert smaller.strip() in model.asked(samples.CHAIR)[0].text and not page.locator("[data-point^=SCOPE]").count()

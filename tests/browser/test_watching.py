@@ -117,6 +117,10 @@ def test_a_guest_reads_and_branches_her_round_until_she_takes_the_link_back(serv
 
     guest.goto(link)
     expect(headline(guest)).to_have_text(live[0])
+    button(guest, "Open your copy").click()
+    expect(card(guest, "PM-1")).to_contain_text("Dismissed")
+    guest.goto(link)
+    expect(button(guest, "Branch again")).to_be_visible()
     button(page, "Revoke").click()
     expect(button(page, "Create link")).to_be_visible()
     for _ in range(2):  # In the tab that was open already, then afresh.

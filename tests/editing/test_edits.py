@@ -199,3 +199,18 @@ def test_an_edit_that_would_break_them_says_so(spec, change, reason):
 )
 def test_a_number_is_the_same_in_words_and_in_digits(spec, text, flagged):
     assert edits_for(spec, ("continue", "Keep it", text))[0].unsourced == flagged
+
+
+@pytest.mark.parametrize(
+    ("spec", "left"),
+    [
+        ("- Stay\n- Go away.\n- Too\n", "- Stay\n- Too\n"),
+        ("# T\r\n\r\n1. [ ] Go away\r\n2. Too", "# T\r\n\r\n2. Too"),
+        ("Stay.\n\nGo away.\n\nToo.\n", "Stay.\n\nToo.\n"),
+        ("Stay.\n\n* **Go away**\n", "Stay.\n"),
+        ("- Stay. Go away. Too.", "- Stay. Too."),
+        ("- Go away. Too.", "- Too."),
+    ],
+)
+def test_a_deletion_leaves_no_empty_bullet_or_spare_gap(spec, left):
+    assert revised(spec, ("replace", "Go away.", "")) == left

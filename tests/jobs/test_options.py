@@ -9,7 +9,7 @@ from debate.jobs import results
 from debate.jobs.options.exports import as_zip
 from debate.jobs.options.scores import CRITERIA
 from debate.jobs.request import new_round_id
-from debate.service import read, run, share
+from debate.service import decide, read, run, share
 from debate.service.app import Viewer
 from debate.ui.jobs.options import actions
 from tests.support.jobs.options import (
@@ -132,6 +132,22 @@ def test_a_card_is_debated_and_her_decision_goes_back_to_it(viewer, model):
     assert actions.debate_of(viewer, review, card).verdict.decision == f"Best option: {card.options[1].text}"
     actions.settle(viewer, debate.id, card.options[1].text)
     assert read.open_round(viewer, review.id).observation("PM-1").resolution == card.options[1].text
+
+
+def test_withdrawing_a_choice_reopens_its_card_unless_she_has_decided_otherwise_there(viewer):
+    review = play(viewer)
+    debate = read.finished(viewer, actions.debate_card(viewer, review.id, "PM-1", new_round_id()))
+    actions.settle(viewer, debate.id, "Four days")
+    actions.settle(viewer, debate.id, "")
+    assert read.open_round(viewer, review.id).observation("PM-1").status == "open"
+    assert "Your decision" not in results.as_text(read.open_round(viewer, debate.id))
+    actions.settle(viewer, debate.id, "Four days")
+    later = play(viewer, after=review.id)
+    assert actions.is_on_card(viewer, debate.origin, "Four days")
+    decide.decide(viewer, later.id, "PM-1", "dismiss")
+    assert not actions.is_on_card(viewer, debate.origin, "Four days")
+    actions.settle(viewer, debate.id, "")
+    assert read.open_round(viewer, later.id).observation("PM-1").status == "dismissed"
 
 
 def test_settling_a_branch_leaves_the_original_card_alone(viewer):

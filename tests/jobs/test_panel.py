@@ -232,6 +232,7 @@ def test_a_retry_after_her_answer_leaves_the_card_as_she_has_since_made_it(viewe
     leave_it_to_her(model)
     round_ = go_on(viewer, round_)
     assert (round_.status, round_.observation("PM-1").status) == ("complete", "dismissed")
+    assert "Four days (Its card now says otherwise.)" in results.as_text(round_)
 
 
 def test_her_answer_settles_a_disagreement_between_the_repeats_of_its_point(visit, model):

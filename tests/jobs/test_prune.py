@@ -1,19 +1,26 @@
 import csv
 import io
+import re
 
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from debate.core.edits import DEFER, REMOVE
+from debate.core.events import RoundStarted
+from debate.core.fold import fold
 from debate.errors import Refused
 from debate.exports.csv import csv_bytes
 from debate.jobs import results
 from debate.jobs.prune.candidates import Candidate, Candidates, as_answer, corrected
 from debate.jobs.prune.ledger import ledger_of
-from debate.service import decide, read
-from debate.service.update import update_spec
+from debate.jobs.prune.listing import listed_in
+from debate.service import decide, read, run
+from debate.service.update import change_edit, type_in, update_spec
+from debate.ui.round.operations import next_request
 from tests.support.jobs.panel import DOWN
-from tests.support.jobs.prune import LEDGER, LISTING, QUOTES, TESTING, TEXTS, ruling, script
+from tests.support.jobs.prune import LEDGER, LISTING, QUOTES, TESTING, TEXTS, inventory, ruling, script
+from tests.support.model import Say
 from tests.support.rounds import go_on, play
 from tests.support.samples import EDITOR, QA, SPEC
 
@@ -29,7 +36,7 @@ def waiting(viewer, model):
 
 def test_nobody_argues_until_she_has_seen_the_list(waiting, model):
     assert (waiting.status, len(model.requests)) == ("waiting", 1)
-    assert "confirm 1,3" in waiting.question.text
+    assert "confirm 1,3" in results.as_text(waiting) and "confirm 1,3" not in waiting.question.text
     assert f"3. A quick door\n   “{QUOTES[2]}”" in results.as_text(waiting)
 
 
@@ -48,7 +55,11 @@ def test_the_panel_argues_over_her_corrected_list_after_a_restart(visit, waiting
     assert ledger.version == 2
     assert [row.line for row in ledger.rows][1::2] == ["2. Five days; no more", "5. Braille keys (confirmed)"]
     assert all("Braille keys" in seen.task and "A quick door" not in seen.task for seen in model.asked(TESTING))
-    assert [point.fix for point in round_.observations] == ["Add this requirement: Braille keys"]
+    assert [point.fix for point in round_.observations] == [
+        "Keep it, and correct the spec to say: Five days; no more",
+        "Add this requirement: Braille keys",
+    ]
+    assert [row.standing(round_) for row in ledger.rows] == ["No change", "Not in the spec yet"] * 2
 
 
 @pytest.mark.parametrize("answer", ["keep the good ones", "confirm 9", "drop all", "confirm 1; drop two"])
@@ -68,7 +79,7 @@ def test_whatever_she_types_in_the_table_stays_wording(edited, added, confirmed)
         Candidate(number=5, text=added, confirmed=confirmed),
     ]
     items = corrected(LISTED, as_answer(LISTED, wanted)).items
-    assert list(items) == [candidate.but(text=" ".join(candidate.text.split())) for candidate in wanted]
+    assert list(items) == [item.but(text=" ".join(item.text.split()), corrected=item.number == 2) for item in wanted]
 
 
 def test_a_confirmed_requirement_is_never_cut_or_deferred(viewer, waiting):
@@ -80,7 +91,6 @@ def test_a_confirmed_requirement_is_never_cut_or_deferred(viewer, waiting):
 
 HOSTILE = {
     "holds no JSON object": "Cut most of it.",
-    "have no outcome: 4": ruling("keep", "keep", "cut"),
     "more than one outcome: 1": ruling(*["keep"] * 5, numbers=(1, 1, 2, 3, 4)),
     "not on the list: 5": ruling(*["keep"] * 5),
     "need a reason": ruling(*["keep"] * 4, reason=" "),
@@ -126,8 +136,158 @@ def test_the_ledger_is_advice_until_she_accepts_a_row(viewer, waiting, model):
     assert "QA Engineer: keep" in rows[2]["dissent"]
 
 
+AGAIN = "ended early"
+LATER = "\n\n## Later (not in this release)\n\n"
+WINDOW, DOOR = (
+    "- The reader has 3 days to collect the book.\n",
+    "- The door should open quickly after the code is entered.\n",
+)
+
+
+def test_a_list_that_ends_early_is_asked_for_the_rest_and_what_is_still_left_is_listed_by_code(viewer, model):
+    model.answer(LISTING, inventory(slice(1, 2)))
+    model.answer(AGAIN, inventory(slice(1), ()))
+    round_ = play(viewer, job="prune")
+    asked = re.search(r"(?s)<sentences-to-account-for-\w+>(.*?)</sen", model.asked(AGAIN)[0].task)[1]
+    assert re.findall(r"(?m)^\d+", asked) == ["2", "4", "7"]
+    listed = [candidate.text for candidate in listed_in(round_).items]
+    assert listed == [*TEXTS[:2], DOOR[2:-1], "Books per locker | 4"] and len(model.requests) == 2
+
+
+def test_a_long_spec_that_is_twice_passed_over_gives_no_list(viewer, model):
+    script(model)
+    model.answer(AGAIN, {"candidates": []})
+    round_ = play(viewer, SPEC + "\nIt must ring.\n" * 70, job="prune")
+    assert (round_.status, round_.question, listed_in(round_)) == ("partial", None, None)
+
+
+@pytest.mark.parametrize("task", [TESTING, LEDGER])
+def test_outcomes_that_end_early_are_asked_for_the_rest_until_each_candidate_has_one(viewer, waiting, model, task):
+    model.answer(task, ruling("keep"))
+    round_ = go_on(viewer, waiting, "ok")
+    assert (round_.status, round_.verdict) == ("partial", None)
+    assert re.search(r"<still-missing-\w+>\n2. A pickup window\n3", model.asked(AGAIN)[0].task)
+    model.requests.clear()
+    script(model)
+    model.answer(AGAIN, ruling("defer", "cut", "cut", numbers=(2, 3, 4)))
+    round_ = go_on(viewer, round_)
+    assert [(row.outcome, len(row.votes)) for row in ledger_of(round_).rows] == [
+        (outcome, 3) for outcome in ("keep", "defer", "cut", "cut")
+    ]
+    assert all(AGAIN in seen.task for seen in model.asked(task))
+
+
+def updated(viewer, round_, *accepted, **options):
+    for name in accepted:
+        decide.decide(viewer, round_.id, name, "accept")
+    update_spec(viewer, round_.id, **options)
+    return read.finished(viewer, round_.id)
+
+
+def by_editor(action, passage, text):
+    return {"edits": [{"observations": ["SCOPE-2"], "action": action, "passage": passage, "text": text}]}
+
+
+EDITORS = {
+    "only deletes": by_editor("replace", WINDOW[2:-1], ""),
+    "writes a list of its own": by_editor("add_below", "", "## Someday\n\n- The window"),
+    "writes nothing": {"edits": []},
+    "is down": Say(status=400),
+}
+
+
+@pytest.mark.parametrize("editor", EDITORS)
+def test_a_deferral_leaves_the_release_and_lands_in_a_list_for_later_whatever_the_editor_does(
+    viewer, waiting, model, editor
+):
+    model.answer(EDITOR, EDITORS[editor])
+    round_ = updated(viewer, go_on(viewer, waiting, "ok"), "SCOPE-2")
+    assert round_.current_text == f"{SPEC.replace(WINDOW, '').rstrip()}{LATER}- A pickup window\n"
+    assert (round_.unwritten, ledger_of(round_).rows[1].standing(round_)) == ([], "Accepted")
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_the_list_for_later_has_one_heading_whichever_deferrals_stand(viewer, model, line_end):
+    def later():
+        text = read.open_round(viewer, round_.id).current_text
+        assert "\n" not in text.replace(line_end, "")
+        return text.replace(line_end, "\n").partition("TBD |")[2]
+
+    script(model)
+    model.answer(LEDGER, ruling("keep", "defer", "defer", "keep"))
+    round_ = go_on(viewer, play(viewer, SPEC.replace("\n", line_end), job="prune"), "ok")
+    for name in ("SCOPE-2", "SCOPE-3"):
+        updated(viewer, round_, name, own_words_only=True)
+    both = f"{LATER}- A pickup window\n- A quick door\n"
+    assert later() == both
+    for rejected, text in ((True, f"{LATER}- A quick door\n"), (False, both)):
+        change_edit(viewer, round_.id, "later-SCOPE-2", rejected)
+        assert later() == text
+    decide.decide(viewer, round_.id, "SCOPE-2", "open")
+    assert later() == f"{LATER}- A quick door\n"
+    text = read.open_round(viewer, round_.id).current_text
+    type_in(viewer, round_.id, text, text.replace("Later (not in this release)", "Phase 2"))
+    assert later() == "\n\n## Phase 2\n\n- A quick door\n"
+
+
+def test_a_second_cut_adds_to_the_list_that_the_spec_has(viewer, model):
+    script(model)
+    model.answer(LISTING, inventory(not_requirements=range(20)))
+    spec = f"{SPEC.rstrip()}{LATER}- Heating\n\n## Team\n\nTwo people.\n"
+    round_ = updated(viewer, go_on(viewer, play(viewer, spec, job="prune"), "ok"), "SCOPE-2", own_words_only=True)
+    assert round_.current_text == spec.replace(WINDOW, "").replace("Heating", "Heating\n- A pickup window")
+
+
+def test_code_removes_no_sentence_that_holds_another_requirement(viewer, model):
+    script(model)
+    spec = SPEC.replace("collect the book.\n- The door", "collect the book, and The door")
+    model.answer(LISTING, inventory(not_requirements=range(20)))
+    round_ = updated(viewer, go_on(viewer, play(viewer, spec, job="prune"), "ok"), "SCOPE-3", own_words_only=True)
+    assert round_.observation("SCOPE-3").fix.endswith("in its sentence are decided separately.")
+    assert (round_.current_text, ledger_of(round_).rows[2].standing(round_)) == (spec, "Not in the spec yet")
+
+
+def test_the_tally_and_the_ledger_follow_her_decisions_and_the_spec(viewer, waiting):
+    def tally():
+        return results.headline(read.open_round(viewer, round_.id)).removeprefix("Of 4 requirements: ")
+
+    round_ = go_on(viewer, waiting, "confirm 2; edit 4: Six books a locker")
+    with pytest.raises(Refused, match="Say which"):
+        decide.decide(viewer, round_.id, "SCOPE-2", "accept")
+    assert tally() == "keep 1, cut 2; 1 for you to decide"
+    decide.decide(viewer, round_.id, "SCOPE-4", "accept", "Keep it, and correct the spec to say: Six books a locker")
+    decide.decide(viewer, round_.id, "SCOPE-2", "accept", DEFER)
+    assert tally() == "keep 2, defer 1, cut 1"
+    decide.decide(viewer, round_.id, "SCOPE-4", "dismiss")
+    round_ = updated(viewer, round_, "SCOPE-3", own_words_only=True)
+    assert not any(text in round_.current_text for text in (WINDOW, DOOR, DEFER, REMOVE))
+    change_edit(viewer, round_.id, next(edit.id for edit in round_.edits if "door" in edit.before), rejected=True)
+    assert tally() == "keep 3, defer 1"
+    report = results.as_text(read.open_round(viewer, round_.id))
+    assert "| A quick door | Keep | Switched off | Cut |" in report and "cut 2" not in report
+
+
+def test_the_next_round_reviews_the_smaller_spec_and_carries_no_row(viewer, waiting):
+    round_ = updated(viewer, go_on(viewer, waiting, "ok"), "SCOPE-3", own_words_only=True)
+    review = read.finished(viewer, run.start(viewer, next_request(round_)))
+    assert (review.format, review.spec, review.carried) == ("review", SPEC.replace(DOOR, ""), ())
+    assert results.headline(review) == "1 blocker, 3 major, 1 minor"
+    again = go_on(viewer, play(viewer, job="prune", after=review.id), "ok")
+    assert [(point.id, point.status) for point in again.observations] == [(f"SCOPE-{n}", "open") for n in (2, 3, 4)]
+
+
+def test_a_ledger_that_format_1_stored_over_carried_rows_opens_undecided(viewer, waiting):
+    first = updated(viewer, go_on(viewer, waiting, "ok"), "SCOPE-3", own_words_only=True)
+    start, *rest = read.entries_since(viewer, go_on(viewer, play(viewer, job="prune"), "ok").id, 0)
+    collided = fold(
+        [start._replace(event=RoundStarted(setup=start.event.setup.but(carried=first.observations))), *rest]
+    )
+    assert [(point.id, point.status) for point in collided.observations] == [(f"SCOPE-{n}", "open") for n in (2, 3, 4)]
+
+
 def test_the_default_cap_fits_15000_words(viewer, model):
     script(model)
+    model.answer(LISTING, inventory(not_requirements=range(1509)))
     spec = SPEC + "Members reserve popular titles online, collecting them after closing time.\n" * 1500
     assert go_on(viewer, play(viewer, spec, job="prune"), "ok").status == "complete"
 

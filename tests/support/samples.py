@@ -75,6 +75,11 @@ def many_points(count):
     return "\n".join(point.format(number, hashlib.sha256(bytes([number])).hexdigest()[:9]) for number in range(count))
 
 
+def edit(point_id, passage, text):
+    """An editor's reply that makes one replacement."""
+    return {"edits": [{"observations": [point_id], "action": "replace", "passage": passage, "text": text}]}
+
+
 def ranking(**said):
     """A chair's reply that holds only this."""
     lists = "merges set_aside decide_now other_choices small_fixes for_others better_rules conflicts"

@@ -89,6 +89,15 @@ def copy(page, control):
     return until(lambda: page.evaluate("navigator.clipboard.readText()"))
 
 
+def share(page, guest):
+    """Has the guest open her link, and returns it."""
+    press(page, "Share")
+    press(page, "Create link")
+    guest.goto(link := page.get_by_text("?token=").inner_text())
+    page.keyboard.press("Escape")
+    return link
+
+
 def go_to(page, name):
     """By the top bar, which keeps the session."""
     page.get_by_role("link", name=name, exact=True).click()

@@ -9,11 +9,11 @@ from debate.jobs.panel.verdict import CHOICE, asked_in, minutes_of
 
 def questions(round_: Round) -> dict[str, list[str]]:
     """Hers and the chair's, each with its answer, once it has one."""
-    asked = asked_in(round_)
-    pairs = {
-        "The author asked": [terms_of(round_).question, minutes_of(round_).answer],
-        "The panel asked the author": [asked.question if asked else "", round_.answers.get(CHOICE, "")],
-    }
+    pairs = {"Question for the panel": [terms_of(round_).question, minutes_of(round_).answer]}
+    if (asked := asked_in(round_)) and (answer := round_.answers.get(CHOICE)):
+        card = round_.observation(asked.point)
+        stands = card.status == "accepted" and card.resolution == answer
+        pairs["Question from the panel"] = [asked.question, answer + " (Its card now says otherwise.)" * (not stands)]
     return {heading: pair for heading, pair in pairs.items() if all(pair)}
 
 

@@ -3,15 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from pydantic import BaseModel, Field
-
 from debate.core.value import Value
-from debate.text.quotes import find_quote
 
 MOST_CANDIDATES = 60
 HOW_TO_ANSWER = (
-    'Answer "ok", or any of these with semicolons between them: "confirm 1,3" (never to be cut or deferred), '
-    '"drop 4" (not a requirement), "edit 2: new wording", "add: a requirement", "add confirmed: a requirement".'
+    'In the terminal, answer "ok", or any of these with semicolons between them: "confirm 1,3" (never to be cut or '
+    'deferred), "drop 4" (not a requirement), "edit 2: new wording", "add: a requirement", "add confirmed: another".'
 )
 _NEXT_COMMAND = re.compile(r";\s*(?=(?:ok|confirm|drop|edit|add)\b|$)", re.IGNORECASE)
 _COMMAND = re.compile(
@@ -23,15 +20,6 @@ _COMMAND = re.compile(
 )
 
 
-class Listed(BaseModel):
-    text: str = Field(description="The requirement, in one short sentence")
-    quote: str = Field(description="The passage that states it, copied letter for letter")
-
-
-class Inventory(BaseModel):
-    candidates: list[Listed]
-
-
 class Candidate(Value):
     number: int
     """Kept through every version of the list."""
@@ -39,6 +27,8 @@ class Candidate(Value):
     quote: str = ""
     """Empty for one that she added."""
     confirmed: bool = False
+    corrected: bool = False
+    """Its text is hers, so the spec may say otherwise."""
 
     @property
     def line(self) -> str:
@@ -48,30 +38,6 @@ class Candidate(Value):
 class Candidates(Value):
     version: int = 1
     items: tuple[Candidate, ...]
-
-
-def check_inventory(spec: str, inventory: Inventory) -> None:
-    if not 1 <= len(inventory.candidates) <= MOST_CANDIDATES:
-        raise ValueError(f"List between 1 and {MOST_CANDIDATES} candidates. Group details under their feature.")
-    if unfounded := [
-        str(number)
-        for number, listed in enumerate(inventory.candidates, 1)
-        if not (listed.text.strip() and find_quote(spec, listed.quote))
-    ]:
-        raise ValueError(f"These candidates lack text, or a quote that is in the spec: {', '.join(unfounded)}.")
-    texts = [listed.text.casefold().split() for listed in inventory.candidates]
-    if repeats := [str(at + 1) for at, text in enumerate(texts) if text in texts[:at]]:
-        # She could confirm one of a pair, and the panel cut the other.
-        raise ValueError(f"These candidates repeat an earlier one: {', '.join(repeats)}.")
-
-
-def first_list(spec: str, inventory: Inventory) -> Candidates:
-    return Candidates(
-        items=tuple(
-            Candidate(number=number, text=" ".join(listed.text.split()), quote=find_quote(spec, listed.quote) or "")
-            for number, listed in enumerate(inventory.candidates, 1)
-        )
-    )
 
 
 def corrected(listed: Candidates, answer: str) -> Candidates:
@@ -86,7 +52,7 @@ def corrected(listed: Candidates, answer: str) -> Candidates:
             items[last] = Candidate(number=last, text=said["added"], confirmed=bool(said["confirmed"]))
         for number in _numbers(said["numbers"] or said["number"] or "", items):
             if said["wording"]:
-                items[number] = items[number].but(text=said["wording"])
+                items[number] = items[number].but(text=said["wording"], corrected=True)
             elif said["verb"].lower() == "confirm":
                 items[number] = items[number].but(confirmed=True)
             else:

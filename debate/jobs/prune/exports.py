@@ -4,10 +4,9 @@ from typing import TYPE_CHECKING
 
 from debate.core.round import Round
 from debate.exports.report import escaped
-from debate.jobs.prune.ledger import (
-    ledger_of,
-    listed_in,
-)
+from debate.jobs.prune.candidates import HOW_TO_ANSWER
+from debate.jobs.prune.ledger import ledger_of
+from debate.jobs.prune.listing import listed_in
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,6 +35,7 @@ def ledger_frame(round_: Round) -> "pd.DataFrame":
                     "id": row.card,
                     "status": row.standing(round_).lower(),
                     "note": decision.text if decision else "",
+                    "result": row.result(round_),
                 }
             )
     return pd.DataFrame(rows)
@@ -43,15 +43,16 @@ def ledger_frame(round_: Round) -> "pd.DataFrame":
 
 def describe(round_: Round) -> str:
     if ledger := ledger_of(round_):
-        rows = [["No.", "Requirement", "Outcome", "Why", "Dissent", "Status"], ["---"] * 6]
+        rows = [["No.", "Requirement", "Outcome", "Status", "Advice", "Why", "Dissent"], ["---"] * 7]
         for row in ledger.rows:
             text = row.text + " (confirmed)" * row.confirmed
-            rows.append([str(row.number), text, row.outcome_words, row.reason, row.dissent, row.standing(round_)])
+            result, advice = row.in_words(row.result(round_)), row.in_words(row.outcome)
+            rows.append([str(row.number), text, result, row.standing(round_), advice, row.reason, row.dissent])
         table = "\n".join(f"| {' | '.join(map(escaped, row))} |" for row in rows)
         return (
             f"## Core problem\n\n{escaped(ledger.core_problem)}\n\n## Ledger (list version {ledger.version})\n\n{table}"
         )
     if round_.question and (listed := listed_in(round_)):
         lines = (f"{escaped(candidate.line)}\n   “{escaped(candidate.quote)}”" for candidate in listed.items)
-        return f"## Candidate requirements (version {listed.version})\n\n" + "\n".join(lines)
+        return "\n\n".join([f"## Candidate requirements (version {listed.version})", "\n".join(lines), HOW_TO_ANSWER])
     return ""

@@ -12,47 +12,76 @@ from debate.core.briefs import Brief, prompts_of
 from debate.core.events import Setup
 from debate.core.turns import Turn
 from debate.engine.floor import Floor, Step
-from debate.jobs.briefs import MODERATOR
 from debate.jobs.job import Job
-from debate.jobs.prune.candidates import HOW_TO_ANSWER, Candidates, Inventory, check_inventory, corrected
+from debate.jobs.prune.calls import Assessment, Ruling, calls_in, check_calls
+from debate.jobs.prune.candidates import Candidates, corrected
 from debate.jobs.prune.exports import describe, ledger_frame
-from debate.jobs.prune.ledger import (
-    LISTING,
-    Assessment,
-    Ruling,
-    check_calls,
-    check_ruling,
-    conclusion,
-    listed_in,
-)
+from debate.jobs.prune.ledger import conclusion, verdict_of
+from debate.jobs.prune.listing import LISTING, REST, Inventory, check_inventory, listed_in, unaccounted
 from debate.jobs.request import Request
 from debate.settings import Settings
+from debate.text.words import as_shown, shortened
 
 _prompt = prompts_of(__package__)
 _LEDGER = "ledger/moderator"
+_MODERATOR = Agent(
+    id="moderator",
+    name="Moderator",
+    role="moderator",
+    color="#8b5cf6",
+    description="Weighs what the reviewers said, and writes the ledger",
+    prompt="You are the panel's moderator. You have no stake of your own.",
+)
 
 
 async def prune(floor: Floor) -> None:
     """She settles the list first. Then each agent tests every candidate, blind, and the moderator writes the ledger."""
     round_ = floor.round
-    await floor.speak(LISTING, _listing(round_), partial(check_inventory, round_.spec))
-    if not (listed := listed_in(floor.round)):
+    if not (listed := await _draw_up(floor)):
         return
     candidates = await _her_list(floor, listed)
-    tests = _tests(round_, candidates)
-    advice = await floor.together(tests, dict.fromkeys(tests, partial(check_calls, candidates)))
-    if not all(turn.done for turn in advice):
+    tests, check = _tests(round_, candidates), partial(check_calls, candidates, ())
+    tested = await floor.together(tests, dict.fromkeys(tests, check))
+    advice = [await _with_the_rest(floor, candidates, tests[turn.key], turn) for turn in tested]
+    heard = [turn for turns in advice for turn in turns]
+    if not all(turn.done for turn in heard):
         return  # Nothing is cut without hearing whoever might have defended it.
-    ruled = await floor.speak(_LEDGER, _ledger(round_, candidates, advice), partial(check_ruling, candidates))
-    if ruled.done:
-        await floor.conclude(conclusion(candidates, advice, ruled))
+    brief = _ledger(round_, candidates, heard)
+    ruled = await _with_the_rest(floor, candidates, brief, await floor.speak(_LEDGER, brief, check))
+    if ruled[-1].done:
+        await floor.conclude(conclusion(round_.spec, candidates, advice, ruled))
+
+
+async def _draw_up(floor: Floor) -> Candidates | None:
+    spec = floor.round.spec
+    turn = await floor.speak(LISTING, _listing(floor.round), partial(check_inventory, spec, ()))
+    if turn.done and not listed_in(floor.round):
+        said = [turn.parsed(Inventory)]
+        brief = _asking_again(_listing(floor.round, said), turn, "The sentences to account for, listed above.")
+        await floor.speak(LISTING + REST, brief, partial(check_inventory, spec, said))
+    return listed_in(floor.round)
+
+
+async def _with_the_rest(floor: Floor, candidates: Candidates, brief: Brief, turn: Turn) -> list[Turn]:
+    if not turn.done:
+        return [turn]
+    said = [turn.parsed(Assessment)]
+    if not (missing := [candidate.line for candidate in candidates.items if candidate.number not in calls_in(said)]):
+        return [turn]
+    brief = _asking_again(brief, turn, "\n".join(missing))
+    return [turn, await floor.speak(turn.key + REST, brief, partial(check_calls, candidates, said))]
+
+
+def _asking_again(brief: Brief, turn: Turn, missing: str) -> Brief:
+    instructions, material = f"{brief.instructions}\n\n{_prompt('rest')}", brief.material | {"still missing": missing}
+    return replace(brief, instructions=instructions, heard=(*brief.heard, turn), material=material)
 
 
 async def _her_list(floor: Floor, listed: Candidates) -> Candidates:
     """An answer that cannot be read changes nothing, and she is asked again."""
     problem, attempts = "", count(1)
     while True:
-        question = f"{problem}Is this list of requirements right, and which are confirmed? {HOW_TO_ANSWER}"
+        question = f"{problem}Is this list of requirements right, and which are confirmed?"
         answer = await floor.ask(f"list-{next(attempts)}", question)
         try:
             return corrected(listed, answer)
@@ -60,8 +89,10 @@ async def _her_list(floor: Floor, listed: Candidates) -> Candidates:
             problem = f"{error} Nothing was changed. "
 
 
-def _listing(setup: Setup) -> Brief:
-    return Brief(_prompt("list"), MODERATOR, setup.spec, shape=Inventory)
+def _listing(setup: Setup, said: Sequence[Inventory] = ()) -> Brief:
+    lines = (f"{number}. {shortened(as_shown(text), 60)}" for number, text in unaccounted(setup.spec, said).items())
+    material = {"sentences to account for": "\n".join(lines)}
+    return Brief(_prompt("list"), _MODERATOR, setup.spec, material=material, shape=Inventory)
 
 
 def _brief(
@@ -70,6 +101,7 @@ def _brief(
     items = candidates.items if candidates else ()
     lines = (
         f"{candidate.line}\n{f'Quote: {candidate.quote}' if candidate.quote else 'Added by the author.'}"
+        + "\nThe author has corrected it, so her wording holds over the quote." * candidate.corrected
         for candidate in items
     )
     material = {"background from the author": setup.briefing, "candidates": "\n\n".join(lines)}
@@ -83,7 +115,7 @@ def _tests(setup: Setup, candidates: Candidates | None) -> dict[str, Brief]:
 
 
 def _ledger(setup: Setup, candidates: Candidates | None, advice: Sequence[Turn] = ()) -> Brief:
-    return replace(_brief(_prompt("ledger"), MODERATOR, Ruling, setup, candidates), heard=tuple(advice))
+    return replace(_brief(_prompt("ledger"), _MODERATOR, Ruling, setup, candidates), heard=tuple(advice))
 
 
 def plan(setup: Setup) -> list[Step]:
@@ -105,6 +137,7 @@ JOB = Job(
     plan=plan,
     shapes=(Inventory, Assessment, Ruling),
     prepare=prepare,
+    verdict=verdict_of,
     describe=describe,
     table=ledger_frame,
 )

@@ -1,54 +1,28 @@
-"""The ledger: exactly one outcome for each candidate requirement."""
+"""The ledger: exactly one outcome for each candidate requirement, and what she has made of it."""
 
 from collections import Counter
-from collections.abc import Mapping
-from typing import Literal
+from collections.abc import Mapping, Sequence
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
-from debate.core.agents import Agent
+from debate.core.edits import DEFER, REMOVE
 from debate.core.events import Concluded, Verdict
 from debate.core.observations import Observation, Option
 from debate.core.round import Round
 from debate.core.turns import Turn
 from debate.core.value import Value
-from debate.jobs.prune.candidates import Candidate, Candidates, Inventory, first_list
+from debate.jobs.prune.calls import Assessment, Call, Outcome, Ruling, calls_in
+from debate.jobs.prune.candidates import Candidate, Candidates
+from debate.text.quotes import locate
+from debate.text.sentences import overlap, whole
 from debate.text.words import counted
 
-LISTING = "listing/moderator"
-_LATER = "Take this requirement out of the release, and list it for later."
-_REMOVE = "Remove this requirement from the spec."
-Outcome = Literal["keep", "simplify", "merge", "defer", "cut", "decide"]
-OUTCOME_WORDS: dict[Outcome, str] = {
-    "keep": "Keep",
-    "simplify": "Simplify",
-    "merge": "Merge",
-    "defer": "Defer",
-    "cut": "Cut",
-    "decide": "Yours to decide",
-}
-
-
-class Call(BaseModel):
-    candidate: int
-    outcome: Outcome
-    reason: str
-    change: str = Field("", description="For simplify and merge, the requirement as it should now read")
-    into: int | None = Field(None, description="For merge, the number of the candidate that takes it in")
-
-
-class Assessment(BaseModel):
-    core_problem: str
-    calls: list[Call] = Field(description="Exactly one for each candidate")
-
-
-class Ruling(Assessment):
-    trade_offs: list[str] = []
-    next_action: str = ""
+_WORDS = {"decide": "Yours to decide", "reword": "Your wording"}
 
 
 class Row(Candidate):
     outcome: Outcome
+    """The panel's advice."""
     reason: str
     change: str = ""
     into: int | None = None
@@ -57,20 +31,47 @@ class Row(Candidate):
     card: str = ""
     """The id of its observation, where it asks for a change."""
 
-    @property
-    def outcome_words(self) -> str:
-        return f"Merge into {self.into}" if self.outcome == "merge" else OUTCOME_WORDS[self.outcome]
+    def in_words(self, outcome: str) -> str:
+        return f"Merge into {self.into}" if outcome == "merge" else _WORDS.get(outcome, outcome.capitalize())
 
     @property
     def dissent(self) -> str:
-        differing = {name: vote for name, vote in self.votes.items() if vote != self.outcome}
-        return "; ".join(f"{name}: {OUTCOME_WORDS[vote].lower()}" for name, vote in differing.items())
+        return "; ".join(f"{name}: {vote}" for name, vote in self.votes.items() if vote != self.outcome)
+
+    @property
+    def as_hers(self) -> str:
+        """The rule that brings the spec into line with what she added or corrected."""
+        if not self.quote:
+            return f"Add this requirement: {self.text}"
+        return f"Keep it, and correct the spec to say: {self.text}" if self.corrected else ""
+
+    def result(self, round_: Round) -> str:
+        """What she decided, or else the advice. `reword` is a decision in her own words."""
+        if not self.card:
+            return self.outcome
+        point = round_.observation(self.card)
+        rule, edited = point.resolution if point.status == "accepted" else "", round_.edited(point)
+        removes = rule.startswith((DEFER, REMOVE))
+        undone = edited == "" or (edited and removes and self.quote and self.quote in round_.current_text)
+        if not point.unresolved or undone:
+            return "keep" if self.quote else "cut"
+        if removes:
+            return "defer" if rule.startswith(DEFER) else "cut"
+        return "keep" if rule and rule == self.as_hers else self.outcome if rule in ("", point.fix) else "reword"
 
     def standing(self, round_: Round) -> str:
+        """Whether the spec bears it out."""
         if not self.card:
             return "No change"
-        status = round_.observation(self.card).status
-        return {"open": "Advice", "closed": "Withdrawn"}.get(status, status.capitalize())
+        point = round_.observation(self.card)
+        if point.status == "open" or (point.status == "accepted" and not point.resolution):
+            return "Not in the spec yet" if self.outcome == "keep" else "Advice"
+        if point.status != "accepted":
+            return "Withdrawn" if point.closed else point.status.capitalize()
+        if round_.edited(point) == "":
+            return "Switched off"
+        failed = any(edit.problem for edit in round_.edits if point.id in edit.observations)
+        return "Not in the spec yet" if failed or point in round_.unwritten else "Accepted"
 
 
 class Ledger(Value):
@@ -82,128 +83,94 @@ class Ledger(Value):
     rows: tuple[Row, ...]
 
 
-def listed_in(round_: Round) -> Candidates | None:
-    """The first version of the list, once it has been drawn up."""
-    turn = round_.turn(LISTING)
-    return first_list(round_.spec, turn.parsed(Inventory)) if turn and turn.done else None
-
-
 def ledger_of(round_: Round) -> Ledger | None:
     return Ledger.model_validate(round_.verdict.details) if round_.verdict else None
 
 
-def check_calls(candidates: Candidates, assessment: Assessment) -> None:
-    """Raises ValueError with all that must be put right."""
-    due, called = (
-        [candidate.number for candidate in candidates.items],
-        Counter(call.candidate for call in assessment.calls),
-    )
-    wrong = {
-        "have no outcome": [number for number in due if number not in called],
-        "have more than one outcome": [number for number, count in called.items() if count > 1],
-        "are not on the list": [number for number in called if number not in due],
-        "need a reason": [call.candidate for call in assessment.calls if not call.reason.strip()],
-    }
-    faults = [f"These candidates {fault}: {', '.join(map(str, which))}." for fault, which in wrong.items() if which]
-    if not assessment.core_problem.strip():
-        faults.append("State the core problem.")
-    if faults:
-        raise ValueError(" ".join(faults))
+def verdict_of(round_: Round) -> Verdict | None:
+    if not (round_.verdict and (ledger := ledger_of(round_))):
+        return None
+    return round_.verdict.but(**_tally({row.number: row.result(round_) for row in ledger.rows}))
 
 
-def check_ruling(candidates: Candidates, ruling: Ruling) -> None:
-    check_calls(candidates, ruling)
-    rows = _rows(candidates, ruling, {})
-    staying = {row.number for row in rows if row.outcome in ("keep", "simplify")}
-    for row in rows:
-        if row.outcome in ("simplify", "merge") and not row.change:
-            raise ValueError(f'Candidate {row.number}: put the requirement as it should now read under "change".')
-        if row.outcome == "merge" and row.into not in staying:  # Or a merge could be a cut by another name.
-            raise ValueError(f'Candidate {row.number}: "into" must name a candidate that is kept or simplified.')
-
-
-def _rows(candidates: Candidates, ruling: Ruling, advice: Mapping[str, Assessment]) -> list[Row]:
-    calls = {call.candidate: call for call in ruling.calls}
-    rows = []
-    for candidate in candidates.items:
-        call = calls[candidate.number]
-        row = Row(
-            **dict(candidate),
-            outcome=call.outcome,
-            reason=call.reason,
-            change=call.change.strip() if call.outcome in ("simplify", "merge") else "",
-            into=call.into if call.outcome == "merge" else None,
-            votes={
-                who: one.outcome
-                for who, said in advice.items()
-                for one in said.calls
-                if one.candidate == candidate.number
-            },
-        )
-        if candidate.confirmed and call.outcome in ("cut", "defer"):
-            reason = f"You confirmed this, so only you can {call.outcome} it. The panel would: {call.reason}"
-            row = row.but(outcome="decide", reason=reason)
-        rows.append(row)
-    return rows
-
-
-def _fix(row: Row, texts: Mapping[int, str]) -> str:
-    """Empty where the spec can stay as it is. One that she added is not in the spec yet."""
-    if row.outcome == "merge":
-        return f"Fold this into “{texts[row.into or 0]}”, as one requirement: {row.change}"
-    if row.outcome == "defer":
-        return _LATER
-    if row.outcome == "cut":
-        return _REMOVE if row.quote else ""
-    if row.outcome == "simplify":
-        return f"{'Replace it with' if row.quote else 'Add this requirement'}: {row.change}"
-    return f"Add this requirement: {row.text}" if row.outcome == "keep" and not row.quote else ""
-
-
-def _options(row: Row) -> tuple[Option, ...]:
-    """None is recommended, so that nothing of hers goes by default."""
-    if row.outcome != "decide":
-        return ()
-    return Option(text=_LATER), Option(text=_REMOVE if row.quote else f"Add this requirement: {row.text}")
-
-
-def conclusion(candidates: Candidates, advice: list[Turn], ruled: Turn) -> Concluded:
-    ruling = ruled.parsed(Ruling)
-    texts = {candidate.number: candidate.text for candidate in candidates.items}
-    rows, cards = [], []
-    for row in _rows(candidates, ruling, {turn.agent.name: turn.parsed(Assessment) for turn in advice}):
-        card = _card(row, _fix(row, texts), ruled.agent).but(source=ruled.model, turn=ruled.key)
-        cards += [card] if card.way_forward else []
-        rows.append(row.but(card=card.id) if card.way_forward else row)
-    count = Counter(row.outcome for row in rows)
-    tally = [f"{name} {count[name]}" for name in OUTCOME_WORDS if count[name] and name != "decide"]
-    hers = [str(row.number) for row in rows if row.outcome == "decide"]
+def _tally(results: Mapping[int, str]) -> dict[str, str]:
+    count = Counter(results.values())
+    tally = [f"{name} {count[name]}" for name in ("keep", "simplify", "merge", "reword", "defer", "cut") if count[name]]
+    hers = [str(number) for number, result in results.items() if result == "decide"]
     parts = [", ".join(tally), f"{len(hers)} for you to decide" if hers else ""]
+    return {
+        "decision": f"Of {counted(len(results), 'requirement')}: {'; '.join(filter(None, parts))}",
+        "open_decision": f"What becomes of requirement{'s' * (len(hers) > 1)} {', '.join(hers)}." if hers else "",
+    }
+
+
+def conclusion(spec: str, candidates: Candidates, advice: Sequence[Sequence[Turn]], ruled: Sequence[Turn]) -> Concluded:
+    """Each agent has one turn, or two if it was asked for the rest."""
+    rulings = [turn.parsed(Ruling) for turn in ruled]
+    calls = calls_in(rulings)
+    votes = {turns[0].agent.name: calls_in([turn.parsed(Assessment) for turn in turns]) for turns in advice}
+    rows, cards = [], []
+    for candidate in candidates.items:
+        row = _row(candidate, calls[candidate.number])
+        row = row.but(votes={name: said[row.number].outcome for name, said in votes.items()})
+        card = _card(spec, row, candidates, ruled[0])
+        cards += [card] if card.rules else []
+        rows.append(row.but(card=card.id) if card.rules else row)
+    ledger = Ledger(version=candidates.version, core_problem=rulings[0].core_problem, rows=tuple(rows))
     verdict = Verdict(
-        decision=f"Of {counted(len(rows), 'requirement')}: {'; '.join(filter(None, parts))}",
-        trade_offs=tuple(filter(str.strip, ruling.trade_offs)),
-        open_decision=f"What becomes of requirement{'s' * (len(hers) > 1)} {', '.join(hers)}." if hers else "",
-        next_action=ruling.next_action,
-        details=Ledger(version=candidates.version, core_problem=ruling.core_problem, rows=tuple(rows)).model_dump(
-            mode="json"
-        ),
-    )
+        decision="",
+        trade_offs=tuple(filter(str.strip, rulings[-1].trade_offs or rulings[0].trade_offs)),
+        next_action=rulings[-1].next_action or rulings[0].next_action,
+        details=ledger.model_dump(mode="json"),
+    ).but(**_tally({row.number: row.outcome for row in rows}))
     return Concluded(key="ledger", raised=tuple(cards), verdict=verdict)
 
 
-def _card(row: Row, fix: str, moderator: Agent) -> Observation:
-    hers = row.outcome == "decide"
+def _row(candidate: Candidate, call: Call) -> Row:
+    if candidate.confirmed and call.outcome in ("cut", "defer"):
+        reason = f"You confirmed this, so only you can {call.outcome} it. The panel would: {call.reason}"
+        return Row(**dict(candidate), outcome="decide", reason=reason)
+    change = call.change.strip() if call.outcome in ("simplify", "merge") else ""
+    into = call.into if call.outcome == "merge" else None
+    return Row(**dict(candidate), outcome=call.outcome, reason=call.reason, change=change, into=into)
+
+
+def _passage(spec: str, row: Row, candidates: Candidates) -> tuple[str, str]:
+    """Its whole sentences, unless they hold other requirements too. Then its quote, and what a removal must spare."""
+    if not ((span := locate(spec, row.quote)) and (around := whole(spec, span))):
+        return row.quote, ""
+    others = (locate(spec, other.quote) for other in candidates.items if other.number != row.number)
+    if any(other and overlap(around, other) for other in others):
+        return row.quote, " The other requirements in its sentence are decided separately."
+    return spec[slice(*around)], ""
+
+
+def _card(spec: str, row: Row, candidates: Candidates, ruled: Turn) -> Observation:
+    """Nothing is recommended on one that is hers to decide, so that nothing of hers goes by default."""
+    passage, spare = _passage(spec, row, candidates)
+    defer, remove, hers = DEFER + spare, REMOVE + spare if row.quote else "", row.outcome == "decide"
+    into = next((other.text for other in candidates.items if other.number == row.into), "")
+    fix = {
+        "keep": row.as_hers,
+        "simplify": f"{'Replace it with' if row.quote else 'Add this requirement'}: {row.change}",
+        "merge": f"Fold this into “{into}”, as one requirement: {row.change}",
+        "defer": defer,
+        "cut": remove,
+    }.get(row.outcome, "")
+    options = [rule for rule in (*([defer, remove] if hers else []), row.as_hers) if rule not in ("", fix)]
     return Observation(
         id=f"SCOPE-{row.number}",
         tag=row.outcome.upper(),
         severity="major" if hers else "minor",
-        title=f"{row.outcome_words}: {row.text}",
-        text=row.reason + (" Dismiss this to leave the spec as it is." if hers else ""),
-        quotes=(row.quote,) if row.quote else (),
+        title=f"{'Your wording' if row.outcome == 'keep' else row.in_words(row.outcome)}: {row.text}",
+        text=row.reason + (" Dismiss this to leave the spec as it is." if options and not fix else ""),
+        quotes=(passage,) if passage else (),
         fix=fix,
-        options=_options(row),
-        agent_id=moderator.id,
-        agent_name=moderator.name,
-        role=moderator.role,
-        color=moderator.color,
+        options=tuple(Option(text=rule) for rule in options),
+        agent_id=ruled.agent.id,
+        agent_name=ruled.agent.name,
+        role=ruled.agent.role,
+        color=ruled.agent.color,
+        source=ruled.model,
+        turn=ruled.key,
     )

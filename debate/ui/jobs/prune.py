@@ -1,6 +1,6 @@
 """Cutting scope."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 
 import streamlit as st
@@ -10,16 +10,17 @@ from debate.errors import Refused
 from debate.exports.csv import csv_bytes
 from debate.jobs.prune.candidates import Candidate, Candidates, as_answer, corrected
 from debate.jobs.prune.exports import ledger_frame
-from debate.jobs.prune.ledger import Row, ledger_of, listed_in
+from debate.jobs.prune.ledger import Row, ledger_of, verdict_of
+from debate.jobs.prune.listing import listed_in
 from debate.service import read, run
 from debate.service.app import Viewer
-from debate.text.words import counted, shortened, without_markdown
+from debate.text.words import as_shown, counted, shortened, without_markdown
 from debate.ui.desk import view
 from debate.ui.desk.courier import operation
 from debate.ui.jobs import Screens
 from debate.ui.kit import look
 from debate.ui.kit.text import file_name, html
-from debate.ui.kit.verdict import show_rulings, show_verdict
+from debate.ui.kit.verdict import show_verdict
 from debate.ui.round import operations
 from debate.ui.start.spec_box import spec_box
 
@@ -93,33 +94,41 @@ def confirm_candidates(viewer: Viewer, round_id: str) -> None:
     run.resume(viewer, round_id, answer)
 
 
-def show_ledger(_: Viewer, round_: Round) -> None:
-    if not (round_.verdict and (ledger := ledger_of(round_))):
+def show_ledger(viewer: Viewer, round_: Round) -> None:
+    verdict, ledger = verdict_of(round_), ledger_of(round_)
+    if not (verdict and ledger):
         look.note("What to keep, defer and cut appears here once every requirement has been tested.")
+        if viewer.share and round_.question and (listed := listed_in(round_)):
+            rows = ([html(candidate.line), view.note(f"“{as_shown(candidate.quote)}”")] for candidate in listed.items)
+            st.html(_table(["Requirement, for the author to check", "Where the spec says so"], rows))
         return
     lead = f'<dl><dt>Core problem</dt><dd class="sd-decision" dir="auto">{html(ledger.core_problem)}</dd></dl>'
-    show_verdict(round_.verdict.but(decision=""), lead)
-    with st.expander(f"The ledger (list version {ledger.version})", expanded=True):
-        show_rulings(["Requirement", "Outcome", "Why", "Status"], (_cells(round_, row) for row in ledger.rows))
-    told = (
-        '<span class="sd-note">The ledger is advice. Only the changes that you accept below go into your spec.</span>'
-    )
+    show_verdict(verdict.but(decision="", open_decision=""), lead)
+    table = _table(["Requirement", "Outcome", "Why", "Status"], (_cells(round_, row) for row in ledger.rows))
+    summary = f"The ledger of all {counted(len(ledger.rows), 'requirement')}"
+    parts = [view.fold(summary, table + view.actions(view.download("Ledger as CSV", "ledger")), "sd-ledger")]
+    if round_.observations and not viewer.share:
+        parts.append(view.note("This is advice. Only what you accept below changes your spec."))
     offers = {"ledger": lambda: view.File(file_name(round_.title, "-ledger.csv"), csv_bytes(ledger_frame(round_)))}
-    view.show(
-        f"ledger {round_.id}",
-        view.actions(view.download("Ledger as CSV", "ledger"), told * bool(round_.observations)),
-        offers,
-    )
+    view.show(f"ledger {round_.id}", "".join(parts), offers)
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    head = "".join(f"<th>{heading}</th>" for heading in headings)
+    body = "".join("<tr>" + "".join(f'<td dir="auto">{cell}</td>' for cell in row) + "</tr>" for row in rows)
+    return f'<table class="sd-rulings"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
 
 
 def _cells(round_: Round, row: Row) -> list[str]:
-    confirmed = " " + look.chip("Confirmed", kind="sd-outline") if row.confirmed else ""
-    dissent = f'<p class="sd-note">Dissent from {html(row.dissent)}</p>' if row.dissent else ""
+    confirmed, result = " " + look.chip("Confirmed", kind="sd-outline") if row.confirmed else "", row.result(round_)
+    advised = f"<b>The panel advised: {row.in_words(row.outcome).lower()}.</b> " * (
+        row.outcome not in (result, "decide")
+    )
     return [
         f"<b>{row.number}.</b> {html(row.text)}{confirmed}",
-        look.chip(row.outcome_words, _COLORS.get(row.outcome, "#8b5cf6")),
-        html(row.reason) + dissent,
-        f'<span class="sd-note sd-unbroken">{html(row.standing(round_))}</span>',
+        look.chip(row.in_words(result), _COLORS.get(result, "#8b5cf6")),
+        advised + html(row.reason) + view.note(f"Dissent from {row.dissent}") * bool(row.dissent),
+        f'<span class="sd-note sd-unbroken">{row.standing(round_)}</span>',
     ]
 
 

@@ -1,7 +1,5 @@
 """A verdict, with its empty parts left out."""
 
-from collections.abc import Iterable, Sequence
-
 import streamlit as st
 
 from debate.core.events import Verdict
@@ -18,10 +16,3 @@ def show_verdict(verdict: Verdict, lead: str = "") -> None:
         rows.append(f'<dt>{name}</dt><dd class="{"sd-decision" * (name == "Decision")}" dir="auto">{body}</dd>')
     if rows or lead:
         st.html(f'<section class="sd-verdict" aria-label="Verdict">{lead}<dl>{"".join(rows)}</dl></section>')
-
-
-def show_rulings(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    """A table whose long cells wrap. They are HTML."""
-    head = "".join(f"<th>{html(heading)}</th>" for heading in headings)
-    body = "".join("<tr>" + "".join(f'<td dir="auto">{cell}</td>' for cell in row) + "</tr>" for row in rows)
-    st.html(f'<table class="sd-rulings"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>')

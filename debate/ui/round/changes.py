@@ -119,7 +119,8 @@ def _standing(round_: Round, writing: bool) -> str:
     if round_.unwritten and round_.backend == "chatbot":
         return chatbot.edit_form(round_)
     if round_.unwritten and attempt and not attempt.done:
-        reason = f"The spec was not updated: {attempt.problem or 'it was stopped.'}"
+        fully = "fully " * (attempt.key in round_.concluded)
+        reason = f"The spec was not {fully}updated: {attempt.problem or 'it was stopped.'}"
         label = "Use only my own wording, without AI"
         without = view.button(label, operations.update_spec, "sd-quiet", round_id=round_.id, own_words_only=True)
         return view.note(f"{reason} Your decisions and earlier changes are saved.", "sd-error") + view.actions(without)

@@ -47,7 +47,7 @@ def show_hand_off(viewer: Viewer, now: State) -> None:
         "csv": lambda: csv_file(round_, ";"),
         "tickets": partial(_tickets_file, round_),
     }
-    team = [view.download("Report", "report"), view.download("Decision log", "log")]
+    team = [view.download("Report", "report"), view.download("Decision log", "log") * bool(round_.observations)]
     team += [view.download("CSV with semicolons", "csv")] * bool(round_.observations)
     parts = (
         [_final_spec(round_), _change_list(rounds, since, changes)]

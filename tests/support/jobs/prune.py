@@ -18,7 +18,12 @@ def ruling(*outcomes, numbers=(1, 2, 3, 4, 5), **fields):
     return {"core_problem": "Readers cannot collect books after hours.", "calls": calls}
 
 
+def inventory(listed=slice(4), not_requirements=(1, 5, 6, 8)):
+    candidates = [{"text": text, "quote": quote} for text, quote in zip(TEXTS, QUOTES, strict=True)]
+    return {"not_requirements": list(not_requirements), "candidates": candidates[listed]}
+
+
 def script(model):
-    model.answer(LISTING, {"candidates": [{"text": a, "quote": b} for a, b in zip(TEXTS, QUOTES, strict=True)]})
+    model.answer(LISTING, inventory())
     model.answer(TESTING, ruling("keep", "keep", "keep", "cut"))
     model.answer(LEDGER, ruling("keep", "defer", "cut", "cut"))

@@ -60,7 +60,8 @@ def on_card(viewer: Viewer, round_: Round, point: Observation) -> str:
     here = {"round_id": round_.id, "point_id": point.id}
     if debate := actions.debate_of(viewer, round_, point):
         decision = final_decision(debate)
-        hers = f" <b>You chose:</b> {html(decision.choice)}" if decision else ""
+        stands = decision and point.status == "accepted" and point.resolution == decision.choice
+        hers = f" <b>You chose:</b> {html(point.resolution)}" if stands else ""
         opening = view.button("Open the debate", debate_point, "sd-quiet", **here)
         return f'<p class="sd-said"><b>Debated.</b> {html(results.headline(debate))}{hers} {opening}</p>'
     if point.status in ("open", "waiting") and actions.can_debate(viewer, round_, point):

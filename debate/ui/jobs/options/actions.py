@@ -8,6 +8,7 @@ from debate.core.observations import Observation
 from debate.core.round import Origin, Round
 from debate.core.spec import checked_note
 from debate.errors import NotFound, Refused
+from debate.jobs import results
 from debate.jobs.options import scores
 from debate.jobs.options.scores import Choice, FinalDecision
 from debate.jobs.request import Request
@@ -19,7 +20,7 @@ from debate.service.app import Viewer
 def can_debate(viewer: Viewer, round_: Round, point: Observation) -> bool:
     """A spec that she kept to the checklist stays away from any model."""
     allowed = viewer.has_model and round_.calls_a_model and "options" in run.jobs(viewer)
-    return allowed and len(_options(point)) > 1
+    return allowed and results.reviews(round_) and len(_options(point)) > 1
 
 
 def _options(point: Observation) -> tuple[str, ...]:
@@ -39,7 +40,7 @@ def debate_card(viewer: Viewer, round_id: str, point_id: str, new_id: str) -> st
         why=point.text,
         origin=Origin(round=round_id, observation=point.id),
     )
-    background = "\n\n".join(filter(None, [round_.spec, round_.background]))
+    background = "\n\n".join(filter(None, [round_.current_text, round_.background]))
     run.start(viewer, Request(background, "options", inputs=choice.model_dump(mode="json"), id=new_id))
     decide.mark(viewer, round_id, f"debate of {point.id}", new_id)
     return new_id
@@ -91,7 +92,14 @@ def settle(viewer: Viewer, round_id: str, choice: str, reason: str = "") -> None
             decide.decide(viewer, origin.round, origin.observation, "open")
 
 
+def holder_of(viewer: Viewer, origin: Origin) -> str:
+    """The latest round that has the card."""
+    rounds = reversed(read.spec_rounds(viewer, origin.round))
+    holders = (round_.id for round_ in rounds for point in round_.carried if point.id == origin.observation)
+    return next(holders, origin.round)
+
+
 def is_on_card(viewer: Viewer, origin: Origin, choice: str) -> bool:
     """She may have changed her mind on the card since."""
-    card = read.state(viewer, origin.round).round.observation(origin.observation)
+    card = read.state(viewer, holder_of(viewer, origin)).round.observation(origin.observation)
     return card.status in ("accepted", "fixed") and card.resolution == choice

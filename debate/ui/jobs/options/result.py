@@ -146,14 +146,14 @@ def _card_says(viewer: Viewer, round_: Round, chosen: str) -> str:
         if round_.origin and actions.is_on_card(viewer, round_.origin, chosen):
             return "Your choice is also accepted on the card that this came from."
         if round_.origin:
-            return "You have since decided otherwise on the card that this came from."
+            return "The card that this came from has been changed since, and no longer has this choice."
     return "Your choice is saved apart from it."
 
 
 def _way_back(viewer: Viewer, round_: Round) -> str:
     with suppress(NotFound):
         if not viewer.share and (origin := round_.origin):
-            latest = read.state(viewer, origin.round).spec_rounds[-1]
+            latest = actions.holder_of(viewer, origin)
             return view.button("Back to your spec", open_round, round_id=latest, point_id=origin.observation)
     return ""
 
