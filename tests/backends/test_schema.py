@@ -69,7 +69,8 @@ def test_every_schema_requires_each_property_and_ends_each_item_with_a_short_one
 
 
 def test_the_closing_field_is_asked_for_in_the_prompt_too_and_is_not_stored(viewer, model):
-    listed = [{"text": text, "quote": quote} for text, quote in zip(prune.TEXTS, prune.QUOTES, strict=True)]
+    pairs = zip(prune.TEXTS, prune.QUOTES, strict=True)
+    listed = [{"text": text, "quote": quote, "sentences": []} for text, quote in pairs]
     model.answer(prune.LISTING, {"candidates": [item | {"end_of_item": True} for item in listed]})
     assert play(viewer, job="prune").turns[0].data["candidates"] == listed
     assert "end_of_item" in model.requests[0].task

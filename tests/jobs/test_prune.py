@@ -269,7 +269,7 @@ def test_the_tally_and_the_ledger_follow_her_decisions_and_the_spec(viewer, wait
 
 def test_the_next_round_reviews_the_smaller_spec_and_carries_no_row(viewer, waiting):
     round_ = updated(viewer, go_on(viewer, waiting, "ok"), "SCOPE-3", own_words_only=True)
-    review = read.finished(viewer, run.start(viewer, next_request(round_)))
+    review = read.finished(viewer, run.start(viewer, next_request(round_, "claude")))
     assert (review.format, review.spec, review.carried) == ("review", SPEC.replace(DOOR, ""), ())
     assert results.headline(review) == "1 blocker, 3 major, 1 minor"
     again = go_on(viewer, play(viewer, job="prune", after=review.id), "ok")
