@@ -11,7 +11,6 @@ for is on screen.
 import json
 import os
 import secrets
-import shutil
 import statistics
 import tempfile
 import time
@@ -20,9 +19,10 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from sqlalchemy import insert, select
 
+from benchmarks import rig
 from debate.service import decide
 from debate.service.app import App, Viewer
 from debate.settings import Settings
@@ -94,13 +94,12 @@ def copied(row, ids):
 def full_history(folder):
     """A page whose visitor has her thousand rounds, and the one that she started to get an id."""
     url = f"sqlite:///{folder / 'rounds.db'}"
-    with closing(Model()) as model, sync_playwright() as playwright:
+    with closing(Model()) as model, rig.chromium() as browser:
         model.answer(samples.CHAIR, samples.chair)
         for who, tag in {samples.PM: "REQUIREMENT", samples.QA: "EDGE_CASE", samples.ENGINEER: "DEPENDENCY"}.items():
             model.answer(who, reviewer(tag))
         server = Server({**os.environ, "DEBATE_DATABASE_URL": url, "PYTHONPATH": str(ROOT)}, folder)
         try:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
             page = browser.new_page(viewport={"width": 1360, "height": 900})
             start_review(page, server.url)
             with closing(App(Settings(database_url=url, api_key="dummy", base_url=model.url))) as app:

@@ -1,7 +1,6 @@
 """Servers, a browser and figures, for the benchmarks to share."""
 
 import os
-import shutil
 import socket
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from debate.service.app import App, Viewer
 from debate.settings import Settings
+from tests.support.screen import chromium_path
 from tests.support.server import ROOT, free_port
 from tests.support.waiting import until
 
@@ -71,7 +71,7 @@ def site(script, environment):
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=chromium_path(), args=["--disable-gpu"])
 
 
 def percentile(values, share):

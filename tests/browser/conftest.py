@@ -4,7 +4,6 @@ import json
 import os
 import re
 import secrets
-import shutil
 from contextlib import closing
 
 import pytest
@@ -15,11 +14,10 @@ from debate.service.identity import browser_owner
 from debate.settings import Settings
 from tests.support.databases import held_leases
 from tests.support.model import Model
+from tests.support.screen import chromium_path
 from tests.support.server import Server, environment_for
 from tests.support.waiting import until
 
-# The headless shell comes first: it opens a page with half the work.
-BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 # A page lives for seconds, which is too short for V8's optimising compilers to pay for themselves.
 FLAGS = ["--disable-gpu", "--disable-quic", "--js-flags=--no-turbofan --no-maglev"]
 CONTEXT = {"viewport": {"width": 1360, "height": 900}, "reduced_motion": "reduce"}
@@ -84,7 +82,7 @@ def own_server(request, environment, tmp_path):
 @pytest.fixture(scope="package")
 def browser():
     """Not for the session: while Playwright is open, no other test could run an event loop in this thread."""
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    path = chromium_path()
     if not path:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Browser tests need Chromium on PATH")
     expect.set_options(timeout=30_000)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import shutil
 
 from playwright.sync_api import expect
 
@@ -9,6 +10,12 @@ from tests.support import samples
 from tests.support.waiting import until
 
 PHONE = {"width": 390, "height": 844}
+
+
+def chromium_path():
+    """The headless shell comes first: it opens a page with half the work."""
+    names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, names)), None)
 
 
 def open_round(page, url, round_id):

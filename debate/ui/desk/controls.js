@@ -92,6 +92,7 @@ async function deliver(button) {
 
 const listen = (type, act) => document.addEventListener(type, (event) => event.target.closest?.(".sd-desk, .sd-status") && act(event), true)
 
+listen("toggle", ({ target }) => { if (target.matches(".sd-placing[open]")) viewOf(target).root.querySelector(".sd-by-hand").open = true })
 listen("beforeinput", ({ target }) => { if ("as" in target.dataset) target.typedOver ??= target.value })
 listen("input", ({ target }) => {
   if ("as" in target.dataset) target.typedOver ??= target.defaultValue

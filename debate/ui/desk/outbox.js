@@ -20,8 +20,7 @@ function send(op) {
   if (op.lasting) attempt(() => localStorage.setItem(STORED + op.id, JSON.stringify(op)))
   refusals.delete(op.key)
   const outcome = new Promise((settle) => outbox.push({ ...op, settle }))
-  queueMicrotask(post)
-  redraw()
+  postSoon()
   return outcome
 }
 
@@ -29,9 +28,15 @@ function send(op) {
 function fetchFile(view, name, args, key) {
   refusals.delete(key)
   const file = new Promise((deliver) => outbox.push({ id: newId(), view, name, args, key, deliver }))
-  queueMicrotask(post)
-  redraw()
+  postSoon()
   return file
+}
+
+// The screen answers first, since posting has Streamlit's page render again.
+function postSoon() {
+  redraw()
+  clearTimeout(retry)
+  retry = setTimeout(post)
 }
 
 function post(pause = 2000) {

@@ -23,9 +23,10 @@ function draw(component) {
   showStatus()
 }
 
+let due = false
 function redraw() {
-  shownViews().forEach(paint)
-  showStatus()
+  if (!due) queueMicrotask(() => { due = false; shownViews().forEach(paint); showStatus() })
+  due = true
 }
 
 function paint(view) {
@@ -67,8 +68,10 @@ function patch(old, wanted) {
   while (at) { const extra = at; at = at.nextSibling; extra.remove() }
 }
 
+const FIELDS = "input, textarea, select"  // Equal markup may hold different values.
 function update(old, node) {
   if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue === node.nodeValue || (old.nodeValue = node.nodeValue))
+  if (old.isEqualNode(node) && !old.matches(FIELDS) && !old.querySelector(FIELDS)) return
   const hers = (name) => name === "open"  // She opens and closes a fold herself.
   for (const { name } of [...old.attributes]) if (!node.hasAttribute(name) && !hers(name)) old.removeAttribute(name)
   for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value && !hers(name)) old.setAttribute(name, value)

@@ -231,14 +231,14 @@ function perform(board, control) {
   const name = control.dataset.act, point = board.points.get(control.closest("[data-point]")?.dataset.point)
   if (name in onPoint) onPoint[name](board, point, control.dataset)
   else onBoard[name](board, control)
-  paint(board)
+  redraw()
 }
 
 listen("click", (event) => {
   const board = boardOf(event.target), control = event.target.closest("button[data-act]"), mark = event.target.closest("mark[data-points]")
   // The second half of a double click would land on whatever has taken the first one's place.
   if (board && control && event.detail < 2) perform(board, control)
-  else if (board && mark && !selected(board)) { openCard(board, mark.dataset.points.split(" ")[0]); paint(board) }
+  else if (board && mark && !selected(board)) { openCard(board, mark.dataset.points.split(" ")[0]); redraw() }
 })
 listen("change", ({ target }) => { if (boardOf(target) && target.dataset.act) perform(boardOf(target), target) })
 listen("input", ({ target }) => { if (boardOf(target)) boardOf(target).begun = true })
@@ -264,7 +264,7 @@ document.addEventListener("keydown", (event) => {
   }
   event.preventDefault()
   event.stopPropagation()
-  paint(board)
+  redraw()
 }, true)
 
 function selected(board) {

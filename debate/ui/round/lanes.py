@@ -13,7 +13,7 @@ from debate.core.turns import Seat, Turn, seat_of
 from debate.errors import Refused
 from debate.ui.kit import look
 from debate.ui.kit.text import html
-from debate.ui.round.stream import Stream
+from debate.ui.round.stream import Stream, whole_reply
 
 Since = Callable[[int], Sequence[Entry]]
 """The log after a sequence number, as far as it has come: live, or in a replay."""
@@ -99,12 +99,12 @@ def _show_lane(round_: Round, seat: Seat, words: Words | None, height: int) -> N
         box = box.container(height=height, border=False, autoscroll=True, key=f"words-{mark_of(seat)}")
     with box:
         if seat.said_before:
-            st.markdown(Stream(seat, round_.spec).feed(seat.said_before, last=True), anchors=False)
+            st.markdown(whole_reply(seat, round_.spec, seat.said_before), anchors=False)
             look.note("It reached the length limit here, and went on.")
         if words and seat.status == "speaking":
             _show_stream(round_.spec, seat, words)
         else:
-            st.markdown(Stream(seat, round_.spec).feed(seat.text, last=True), anchors=False)
+            st.markdown(whole_reply(seat, round_.spec, seat.text), anchors=False)
     if seat.problem:
         st.html(f'<p class="sd-note"><b>{html(seat.problem[0].upper() + seat.problem[1:])}</b></p>')
 

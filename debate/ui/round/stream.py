@@ -3,6 +3,7 @@
 import colorsys
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import repeat
 from typing import Literal
 
@@ -92,6 +93,16 @@ class Stream:
         agent = self._seat.agent
         badge = f":{badge_color(agent.color) if line.name in agent.tags else 'gray'}-badge[{plain(line.name)}]"
         return f"### {badge} {line.severity.capitalize()}\\: {value}" if line.severity else f"{badge} {value}"
+
+
+def whole_reply(seat: Seat, spec: str, text: str) -> str:
+    return _remembered(Seat(key=seat.key, agent=seat.agent, kind=seat.kind), spec, text)
+
+
+@lru_cache(maxsize=256)
+def _remembered(seat: Seat, spec: str, text: str) -> str:
+    """Each click draws the finished lanes again."""
+    return Stream(seat, spec).feed(text, last=True)
 
 
 def _whole_words(text: str) -> str:

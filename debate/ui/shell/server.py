@@ -88,7 +88,6 @@ def _warm_up() -> None:
         except Refused as refusal:
             log.error("%s", refusal)
             return
-    import_module("pandas")  # Any browser component needs it, so it loads while the browser is loading the page.
     screen_drawn.wait(_QUIET_START_SECONDS)  # These take seconds, and would compete with the first screen.
     import_module("debate.backends.checklist.review")
     if app.settings.has_model:
