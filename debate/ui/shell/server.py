@@ -22,8 +22,8 @@ from debate.service.app import App, app_for
 from debate.settings import Settings, without_strays
 
 log = logging.getLogger(__name__)
-screen_drawn = threading.Event()
-_QUIET_START_SECONDS = 10
+_screen_loaded = threading.Event()
+_QUIET_START_SECONDS, _LOADING_SECONDS = 10, 0.7
 _HEADERS = {
     # Streamlit and its components need inline code. What matters is that no request can go to another host.
     "Content-Security-Policy": (
@@ -71,6 +71,13 @@ def start_up() -> None:
     threading.Thread(target=_warm_up, name="debate-warm-up", daemon=True).start()
 
 
+def let_first_screen_load() -> None:
+    """The imports that follow take seconds, and would hold up the scripts that the browser is still fetching."""
+    if not _screen_loaded.is_set():
+        time.sleep(_LOADING_SECONDS)
+        _screen_loaded.set()
+
+
 def _local_address() -> str:
     host = st.get_option("server.address") or ""
     host = "localhost" if host in ("", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
@@ -88,7 +95,7 @@ def _warm_up() -> None:
         except Refused as refusal:
             log.error("%s", refusal)
             return
-    screen_drawn.wait(_QUIET_START_SECONDS)  # These take seconds, and would compete with the first screen.
+    _screen_loaded.wait(_QUIET_START_SECONDS)
     import_module("debate.backends.checklist.review")
     if app.settings.has_model:
         import_module("debate.backends.claude.client")

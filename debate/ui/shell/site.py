@@ -48,7 +48,7 @@ def show_site(folder: Path) -> None:
         _show_cautions(folder)
         page.run()
         if at_once:
-            server.screen_drawn.set()
+            server.let_first_screen_load()
             with unseen:
                 keep_new_visitor()
     except Unavailable as outage:
