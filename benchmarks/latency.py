@@ -43,7 +43,7 @@ async def watch(url, number, delay):
                     if sent in delays:
                         break
                     delays[sent] = now - int(sent)
-                if b"sd-headline " in message and b"data-takes-focus" in message and b"Running" not in message:
+                if b"view-headline" in message and b"Running" not in message:
                     break
             else:
                 print(f"  a socket was closed by the server: {socket.close_code} {socket.close_reason}")
