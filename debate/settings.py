@@ -51,7 +51,7 @@ class Settings(BaseModel):
     silence_seconds: float = Field(60, gt=0, description="How long the server may send nothing at all")
     turn_seconds: float = Field(360, gt=0, description="How long one reply may take")
     rounds_per_visitor: int = Field(3, ge=1, description="Rounds that one visitor or API token may run at once")
-    rounds_per_process: int = Field(50, ge=1, description="Rounds that one process may run at once")
+    rounds_per_process: int = Field(30, ge=1, description="Rounds that one process runs at once; more wait their turn")
     database_url: str = Field("", repr=False, description="SQLite or PostgreSQL; unset, SQLite in the data folder")
     retention_days: int = Field(0, ge=0, description="Rounds untouched for this long are deleted; 0 keeps them")
     access_code: str = Field("", repr=False, description="Asked once per browser")

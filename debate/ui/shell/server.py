@@ -1,5 +1,6 @@
 """The process behind the page: its settings, start-up, logs and response headers."""
 
+import gc
 import logging
 import os
 import sys
@@ -67,6 +68,7 @@ def start_up() -> None:
     """The page calls this too, for hosts that run it as a plain script."""
     # Drawing one visitor's page would otherwise hold up every stream for 5 ms at each of its reads and writes.
     sys.setswitchinterval(0.001)
+    gc.set_threshold(20_000)  # A full collection stops every stream for a seventh of a second.
     _keep_errors_words_out_of_logs()
     threading.Thread(target=_warm_up, name="debate-warm-up", daemon=True).start()
 
