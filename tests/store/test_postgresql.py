@@ -11,7 +11,7 @@ from debate.service import delete, history, read
 from debate.store.database import Database
 from tests.stored.write import FOLDER
 from tests.support import samples
-from tests.support.databases import another_program, as_format_1, dump
+from tests.support.databases import another_program, as_stored, dump
 from tests.support.rounds import play
 
 FORMAT_1 = FOLDER / "format-1.sqlite"
@@ -57,7 +57,7 @@ def test_another_programs_tables_of_the_same_names_are_left_alone(visit, other):
 
 @pytest.mark.parametrize("query", ["", "?schema=Our specs"])
 def test_format_1_moves_to_its_schema_once_and_without_a_table_that_is_not_its_own(visit, other, database_url, query):
-    as_format_1(database_url, FORMAT_1)
+    as_stored(database_url, FORMAT_1)
     other.exec_driver_sql("DROP TABLE files; CREATE TABLE files (path TEXT)")
     stored = other.exec_driver_sql("SELECT count(*) FROM events").scalar()
     viewer = visit(database_url=database_url + query)
@@ -81,7 +81,7 @@ def test_a_role_that_is_granted_every_new_table_reads_no_row(visit, other, role,
     for things in ("TABLES", "SCHEMAS"):
         other.exec_driver_sql(f"ALTER DEFAULT PRIVILEGES GRANT ALL ON {things} TO {role}")
     if upgraded:
-        as_format_1(database_url, FORMAT_1)
+        as_stored(database_url, FORMAT_1)
     play(viewer := visit(database_url=f"{database_url}?schema={schema}"))
     other.exec_driver_sql(f"SET ROLE {role}")
     assert {other.exec_driver_sql(f"SELECT count(*) FROM {schema}.{name}").scalar() for name in dump(viewer)} == {0}
@@ -92,7 +92,7 @@ def test_a_role_that_is_granted_every_new_table_reads_no_row(visit, other, role,
 def test_a_user_who_may_not_create_a_schema_is_told_how_to_go_on_with_what_is_stored(visit, other, role, database_url):
     other.exec_driver_sql(f"GRANT CREATE ON SCHEMA public TO {role}")
     url = f"{database_url}?options=-crole={role}"
-    as_format_1(url, FORMAT_1)
+    as_stored(url, FORMAT_1)
     with pytest.raises(Refused, match=r"add \?schema=public"):
         Database(url)
     viewer = visit(database_url=f"{url}&schema=public")

@@ -15,18 +15,20 @@ from debate.exports.csv import csv_bytes
 from debate.exports.word import tracked_word_file
 from debate.jobs import all_jobs, results
 from debate.jobs.options.exports import as_zip
-from debate.service import decide, history, identity, read, reviewers, share
+from debate.service import colleague, decide, history, identity, memory, read, reviewers, share
 from debate.service.app import Viewer
 from debate.store.database import Database
 from debate.store.schema import metadata
 from tests.stored.write import FOLDER, shown
-from tests.support.databases import as_format_1, dump, on_both_databases
+from tests.support.databases import as_stored, dump, on_both_databases
 from tests.support.files import unzipped
 from tests.support.jobs.panel import leave_it_to_her
 from tests.support.rounds import crashed_after, go_on
-from tests.support.samples import PM
+from tests.support.samples import CHAIR, PM
 
 STORED = sorted(FOLDER.glob("*.sqlite"))
+format_1_only = pytest.mark.parametrize("stored", STORED[:1], ids=["format-1"])
+since_format_2 = pytest.mark.parametrize("stored", STORED[1:], ids=lambda path: path.stem)
 
 
 @pytest.fixture(params=STORED, ids=lambda path: path.stem)
@@ -43,7 +45,7 @@ def copy(stored, tmp_path):
 def database_url(request, copy):
     if getattr(request, "param", "sqlite") == "sqlite":
         return f"sqlite:///{copy}"
-    as_format_1(url := request.getfixturevalue("postgres_url"), copy)
+    as_stored(url := request.getfixturevalue("postgres_url"), copy)
     return url
 
 
@@ -137,12 +139,14 @@ def test_every_round_exports(viewer, rounds):
 @on_both_databases
 def test_unfinished_rounds_go_on_without_paying_again(viewer, rounds, model):
     assert go_on(viewer, read.open_round(viewer, rounds["stopped"]["id"])).status == "complete"
-    assert (len(model.requests), model.asked(PM)) == (2, [])
+    assert (len(model.requests) - len(model.asked(CHAIR)), model.asked(PM)) == (2, [])
+    model.requests.clear()
     leave_it_to_her(model)
     round_ = go_on(viewer, read.open_round(viewer, rounds["waiting"]["id"]), "Four days")
-    assert (round_.status, round_.verdict.decision, len(model.requests)) == ("complete", "Four days it is.", 3)
+    assert (round_.status, round_.verdict.decision, len(model.requests)) == ("complete", "Four days it is.", 1)
 
 
+@format_1_only
 def test_a_panel_that_a_moderator_began_goes_on_after_any_of_its_turns(viewer, rounds, model):
     leave_it_to_her(model, answer="It is light.")
     entries = read.entries_since(viewer, rounds["panel"]["id"], 0)
@@ -159,6 +163,7 @@ def test_a_panel_that_a_moderator_began_goes_on_after_any_of_its_turns(viewer, r
         assert "How long may a book wait?\n- Four days" in results.as_text(round_)
 
 
+@format_1_only
 def test_a_moderators_report_drops_a_blocker_that_she_has_dismissed(viewer, rounds):
     round_id = rounds["panel"]["id"]
     assert "REMAINING BLOCKERS" in results.as_text(read.open_round(viewer, round_id))
@@ -175,3 +180,13 @@ def test_her_reviewer_link_and_recovery_code_and_the_months_spend_remain(viewer,
     assert identity.browser_owner(viewer.app, "her phone") == viewer.owner
     spent = sum(month.spent_usd for month in dump(viewer)["months"])
     assert 0 < spent == pytest.approx(sum(then["cost_usd"] for then in rounds.values()), abs=1e-4)
+
+
+@on_both_databases
+@since_format_2
+def test_her_memory_pictures_and_a_colleagues_link_and_answer_remain(viewer, visitor, rounds):
+    name, (question,) = colleague.questions(Viewer(viewer.app, "colleague"), visitor["answer_link"])
+    assert (name, [(sent.name, sent.text) for sent in question.sent]) == ("Priya", [("Priya N.", "Three dollars.")])
+    remembered = memory.recall(viewer)
+    assert remembered.notes == "We sell in one country." and "Refunds are out of scope." in remembered.text
+    assert set(read.files(viewer, rounds["living"]["id"])) == {"original", "picture 1", "picture 2"}

@@ -13,14 +13,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from debate.core.agents import Agent
+from debate.documents.kinds import read_here
 from debate.exports.json import round_json
 from debate.exports.word import tracked_word_file
 from debate.jobs.request import Request, new_round_id
-from debate.service import decide, identity, read, reviewers, run, share, update
+from debate.service import chatbot, colleague, decide, examples, identity, memory, read, reviewers, run, share, update
 from debate.service.app import App, Viewer
+from debate.service.attached import with_document
 from debate.settings import Settings
 from debate.ui.jobs.options import actions
 from tests.support import samples
+from tests.support.chatbot import REPLY
+from tests.support.files import mock_ups_and_comments
 from tests.support.jobs import draft, options, panel, prune
 from tests.support.model import Model, Say
 from tests.support.rounds import go_on, play
@@ -110,6 +114,32 @@ def write_rounds(viewer, model):
     return ids
 
 
+def write_living_spec(viewer, model):
+    """A Word file's pictures and comments, her own point, name and typing, a colleague's answer, and her memory."""
+    script_reviews(model)
+    original = mock_ups_and_comments()
+    document = read_here(original)
+    request = with_document(Request(document.text, files={"original": original}), document)
+    round_ = read.finished(viewer, run.start(viewer, request))
+    decide.rename(viewer, round_.id, "Gift cards, second try")
+    decide.add_point(viewer, round_.id, "Who pays for a lost card?", "never expire")
+    update.type_in(viewer, round_.id, round_.spec, round_.spec.replace("16 digits", "12 digits"))
+    decide.decide(viewer, round_.id, "COMMENT-1", "ask", who="Priya")
+    answer_link = share.create_link(viewer, round_.id, "Priya")
+    colleague.answer(Viewer(viewer.app, "colleague"), answer_link, "COMMENT-1", "Three dollars.", "Priya N.")
+    decide.decide(viewer, round_.id, "COMMENT-2", "dismiss", "Refunds are out of scope.")
+    memory.remember(viewer, round_.id, "COMMENT-2", True)
+    memory.set_notes(viewer, "We sell in one country.")
+    return round_.id, answer_link
+
+
+def write_stand_ins(viewer):
+    pasted = play(viewer, stand_in="chatbot").id
+    chatbot.take_review(viewer, pasted, REPLY)
+    demo = run.start(viewer, examples.demo_request())
+    return {"pasted": read.finished(viewer, pasted).id, "demo": read.finished(viewer, demo).id}
+
+
 def write(name):
     database, folder = FOLDER / f"{name}.sqlite", FOLDER / name
     folder.mkdir(exist_ok=True)
@@ -117,13 +147,15 @@ def write(name):
         path = Path(scratch) / "rounds.db"
         with closing(App(Settings(database_url=f"sqlite:///{path}", api_key="dummy", base_url=model.url))) as app:
             viewer = Viewer(app, identity.browser_owner(app, "her browser"))
-            ids = write_rounds(viewer, model)
+            ids = write_rounds(viewer, model) | write_stand_ins(viewer)
+            ids["living"], answer_link = write_living_spec(viewer, model)
             reviewers.add(viewer, Agent(id="finance", name="Finance", role="finance", prompt="Follow each charge."))
             expected = {f"round-{label}": shown(read.open_round(viewer, round_id)) for label, round_id in ids.items()}
             expected["visitor"] = {
                 "browser": "her browser",
                 "recovery_code": identity.new_recovery_code(viewer, "her browser"),
                 "share_link": share.create_link(viewer, ids["review-2"]),
+                "answer_link": answer_link,
             }
         database.unlink(missing_ok=True)
         with closing(sqlite3.connect(path)) as connection:

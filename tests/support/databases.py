@@ -40,10 +40,14 @@ def another_program(postgres_url):
         yield connection
 
 
-def as_format_1(postgres_url, sqlite_file):
-    """Puts a stored database's rows into PostgreSQL, in the tables and the schema that format 1 used."""
+def as_stored(postgres_url, sqlite_file):
+    """Puts a stored database's rows into PostgreSQL, in the tables and the schema that its format used."""
     with another_program(postgres_url) as connection, closing(sqlite3.connect(sqlite_file)) as stored:
-        migrations.MIGRATIONS[0](connection)
+        (version,) = stored.execute("SELECT max(version) FROM migrations").fetchone()
+        if version > 1:
+            connection.exec_driver_sql("CREATE SCHEMA spec_debate; SET search_path = spec_debate")
+        for step in migrations.MIGRATIONS[:version]:
+            step(connection)
         connection.exec_driver_sql("CREATE TABLE migrations (version INTEGER PRIMARY KEY)")
         stored.row_factory = sqlite3.Row
         for (name,) in stored.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
