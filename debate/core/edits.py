@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 from debate.core.observations import Observation
+from debate.core.spec import BLANK
 from debate.core.value import Value
 
 DEFER = "Take this requirement out of the release, and list it for later."
@@ -41,6 +42,15 @@ class Edit(Value):
     @property
     def applies(self) -> bool:
         return not self.problem and not self.rejected
+
+    @property
+    def takes_effect(self) -> bool:
+        """False also where she has put the old words back."""
+        return self.applies and (self.placed_by_hand or self.after.strip() != self.before.strip())
+
+    @property
+    def has_blank(self) -> bool:
+        return bool(BLANK.search(self.after))
 
     @property
     def name(self) -> str:

@@ -231,11 +231,11 @@ class Observation(Finding):
 
     @property
     def new_suggestions(self) -> list[Suggestion]:
-        """Answers from colleagues that she has yet to use or turn down."""
+        """Colleagues' answers while it waits, leaving out those that a later round has found wanting."""
         if not (self.status == "waiting" and self.decision):
             return []
-        settled = [decision.at for decision in self.decisions if decision.kind != "ask"]
-        return [suggestion for suggestion in self.suggestions if not settled or suggestion.at >= settled[-1]]
+        reopened = [decision.at for decision in self.decisions if decision.by_panel]
+        return [suggestion for suggestion in self.suggestions if not reopened or suggestion.at >= reopened[-1]]
 
     @property
     def rank(self) -> tuple[int, int, bool, int]:

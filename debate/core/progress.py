@@ -23,9 +23,9 @@ STATUS_WORDS = {
 
 def outstanding(round_: Round) -> list[Observation]:
     """Still a gap in the current text: open, waiting, or accepted but not written in this round without a blank."""
-    applied = round_.applied_edits
+    applied = [edit for edit in round_.edits if edit.takes_effect]
     written = {name for edit in applied for name in edit.observations}
-    written -= {name for edit in applied if "[TBD" in edit.after for name in edit.observations}
+    written -= {name for edit in applied if edit.has_blank for name in edit.observations}
     return [point for point in round_.observations if point.unresolved and point.id not in written]
 
 

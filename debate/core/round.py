@@ -163,8 +163,14 @@ class Round(Setup):
         if not any(edit.rejected or edit.proposed is not None for edit in edits):
             return None
         return " … ".join(
-            edit.after.strip() or f"(“{edit.before.strip()}” is removed)" for edit in edits if edit.applies
+            edit.after.strip() or f"(“{edit.before.strip()}” is removed)" for edit in edits if edit.takes_effect
         )
+
+    def left_behind(self, point: Observation) -> list[str]:
+        """Her rewordings of edits that went out of the spec when their decision changed."""
+        standing = {edit.id for edit in self.edits}
+        gone = (edit for edit in self.revision.edits if point.id in edit.observations and edit.id not in standing)
+        return [edit.after.strip() for edit in gone if edit.proposed is not None and edit.takes_effect]
 
     def as_it_stands(self, point: Observation) -> Observation:
         """For an export that knows only the point: an accepted one's decision is in the words of `outcome`."""

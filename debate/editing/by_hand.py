@@ -5,14 +5,22 @@ import re
 from debate.core.edits import DEFER, REMOVE
 from debate.core.observations import Observation
 from debate.core.spec import BLANK
-from debate.editing.place import Action, Pinned, Proposal
+from debate.editing.place import Action, Pinned, Proposal, Reworded
 from debate.editing.splice import CODE, PIPE, blocks_at
 from debate.text.quotes import Span, places
-from debate.text.sentences import SENTENCE_END
+from debate.text.sentences import SENTENCE_END, whole
 from debate.text.words import count_words, words
 
 _PLACEHOLDER = re.compile(rf"\[(?:{BLANK.pattern})[^\]\n]*\]|{BLANK.pattern}")
 _CELL = re.compile(r"(?:\\\||[^|])+")
+
+
+def sentence_of(spec: str, point: Observation) -> str:
+    """What she is given to reword. A model may quote only a part of it."""
+    quote = next(iter(point.quotes), "")
+    found = [] if point.rule else places(spec, quote)
+    span = whole(spec, found[0]) if len(found) == 1 else None
+    return spec[slice(*span)] if span else quote
 
 
 def own_wording(spec: str, point: Observation, asked_to_reword: bool) -> Proposal | None:
@@ -20,7 +28,8 @@ def own_wording(spec: str, point: Observation, asked_to_reword: bool) -> Proposa
     decision = point.decision
     if not decision or not decision.text or decision.text.startswith((DEFER, REMOVE)):
         return None
-    passage, text = next(iter(point.quotes), ""), decision.text
+    passage = sentence_of(spec, point) if decision.rewords else next(iter(point.quotes), "")
+    text = decision.text
     if len(found := places(spec, passage)) != 1:
         return Proposal(observations=[point.id], action="add_below", passage=passage, text=text)
     ((start, end),) = found
@@ -31,8 +40,8 @@ def own_wording(spec: str, point: Observation, asked_to_reword: bool) -> Proposa
         rewords = bool(blanks) and _restates(text, passage)
     action: Action
     if rewords and len(PIPE.findall(passage)) in (0, len(PIPE.findall(text))):
-        action = "replace"
-    elif len(blanks) == 1 and _ends_clause(rest := spec[blanks[0].end() : end]):
+        return Reworded(observations=[point.id], action="replace", passage=passage, text=text, span=(start, end))
+    if len(blanks) == 1 and _ends_clause(rest := spec[blanks[0].end() : end]):
         action, (start, end), text = "replace", blanks[0].span(), text.rstrip(".") if rest else text
     elif blocks_at(spec, end).keys() & {"heading", *CODE}:
         action = "add_below"

@@ -29,6 +29,10 @@ class Pinned(Proposal):
     span: Span
 
 
+class Reworded(Pinned):
+    """Her own version of a sentence. Only the words that differ are replaced, so another card can reword the rest."""
+
+
 def place(
     spec: str, proposals: Sequence[Proposal], decided: Sequence[Observation], kept: Sequence[Edit], prefix: str
 ) -> list[Edit]:
@@ -50,7 +54,9 @@ def place(
         names = dict.fromkeys(name.strip().casefold() for name in proposal.observations)
         if points := [by_id[name] for name in names if name in by_id]:
             flagged = {"unsourced": unsourced(proposal.text, known)}
-            if isinstance(proposal, Pinned) or (edit := _placed(current, proposal)).problem:
+            if isinstance(proposal, Reworded) and not (edit := _placed(spec, proposal)).problem:
+                add(points, _least(edit).but(**flagged))
+            elif isinstance(proposal, Pinned) or (edit := _placed(current, proposal)).problem:
                 add(points, _placed(spec, proposal).but(**flagged))
             else:
                 add(points, _in_spec(edit, taken).but(**flagged), (edit.start, edit.end))
@@ -61,17 +67,23 @@ def place(
     return sorted(untangled([*kept, *new]), key=lambda edit: order.get(edit.id, last))
 
 
+def _least(edit: Edit) -> Edit:
+    """From the first word that it changes to the last."""
+    if not (changes := edits_between(edit.before, edit.after)):
+        return edit
+    start, end = changes[0].start, changes[-1].end
+    after = edit.after[start : len(edit.after) - len(edit.before) + end]
+    return edit.but(start=edit.start + start, end=edit.start + end, before=edit.before[start:end], after=after)
+
+
 def _in_spec(edit: Edit, taken: Sequence[Landed]) -> Edit:
     """An edit of the current text, as one of the round's own. The words that it leaves alone may be another edit's."""
 
     def clashes(tried: Edit) -> list[Edit]:
         return [place.edit for place in taken if tried.start < place.end and place.start < tried.end]
 
-    if clashes(edit) and (changes := edits_between(edit.before, edit.after)):
-        start, end = changes[0].start, changes[-1].end
-        after = edit.after[start : len(edit.after) - len(edit.before) + end]
-        least = Edit(id="", start=edit.start + start, end=edit.start + end, before=edit.before[start:end], after=after)
-        edit = edit if clashes(least) else least
+    if clashes(edit) and not clashes(least := _least(edit)):
+        edit = least
     if others := clashes(edit):
         return Edit(id="", before=edit.before, after=edit.after, problem=f"It changes the words of {others[0].name}.")
     shift = sum(len(place.edit.after) - len(place.edit.before) for place in taken if place.end <= edit.start)

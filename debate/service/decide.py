@@ -53,7 +53,7 @@ def decide(
 
 
 def _changes_nothing(decided: Decided, point: Observation) -> bool:
-    if point.status in ("closed", "fixed"):
+    if point.status in ("closed", "fixed") or point.edited == "":  # Deciding again brings back an edit switched off.
         return False
     if (standing := point.decision) is None:
         return decided.kind == "open"

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from debate.core.spec import checked_note
+from debate.core.typed import merged
 from debate.core.value import Value
 from debate.errors import Refused
 from debate.service import read
@@ -38,8 +39,10 @@ def recall(viewer: Viewer) -> Memory:
     return Memory.model_validate_json(stored) if stored else Memory()
 
 
-def set_notes(viewer: Viewer, text: str) -> None:
-    _store(viewer, recall(viewer).but(notes=checked_note(text)))
+def set_notes(viewer: Viewer, text: str, base: str | None = None) -> None:
+    """Given the `base` that she typed over, it keeps what another tab has changed since."""
+    known, text = recall(viewer), checked_note(text)
+    _store(viewer, known.but(notes=text if base is None else merged(base.strip(), text, known.notes)))
 
 
 def set_dismissal(viewer: Viewer, key: str, text: str) -> None:

@@ -13,7 +13,7 @@ from debate.editing.splice import for_its_cell
 from debate.engine.floor import Floor, Step
 from debate.errors import NotFound, Refused
 from debate.service import examples
-from debate.service.access import changing
+from debate.service.access import changing, check
 from debate.service.app import Viewer
 from debate.service.run import open_floor
 from debate.store import leases
@@ -35,8 +35,8 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, aga
         if any(lease.aside.startswith(REVISE) for lease in leases.find(opened.connection, round_id=round_id)):
             return
         failed = _edit(opened.round, again) if again else None
-        if failed and failed.problem:  # On a basis that no decision has, it leaves its own unwritten.
-            _replace(opened, failed.but(basis=""))
+        if failed and (failed.problem or failed.placed_by_hand):
+            _replace(opened, failed.but(basis=""))  # On a basis that no decision has, it leaves its own unwritten.
         round_, key = opened.round, f"{REVISE}{opened.round.sequence}"
         if not (decided := round_.unwritten):
             return
@@ -46,7 +46,7 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, aga
             draft = editor.Draft(edits=[edit for point in decided for edit in _without_a_model(round_, point)])
             opened.append(Concluded(key=key, revision=editor.revision(round_, decided, draft, key)))
             return
-        fault = f"{failed.problem} It was: {failed.after}" if failed else ""
+        fault = f"{failed.problem} It was: {failed.after}" if failed and failed.problem else ""
         floor = open_floor(viewer, opened, [Step(key, editor.editor_brief(round_, decided))], aside=key)
 
     async def revise(floor: Floor) -> None:
@@ -84,8 +84,9 @@ def change_edit(
 
 
 def type_in(viewer: Viewer, round_id: str, base: str, text: str) -> None:
-    """Make what she changed from `base` to `text`, whatever else has changed since she saw `base`."""
-    with changing(viewer, round_id) as opened:
+    """Make what she changed from `base` to `text`, whatever has changed since, even if that is a new round."""
+    *_, last = check(viewer, round_id)
+    with changing(viewer, last) as opened:
         round_ = opened.round
         base, text = (in_line_endings_of(round_.spec, storable(version)) for version in (base, text))
         if (text := checked(merged(base, text, round_.current_text))) != round_.current_text:
@@ -97,6 +98,8 @@ def placed_by_hand(viewer: Viewer, round_id: str, edit_id: str) -> None:
     """She has typed in an edit that could not be applied, so its decision counts as written."""
     with changing(viewer, round_id) as opened:
         if (edit := _edit(opened.round, edit_id)).problem:
+            if not any(other.proposed is not None or not other.observations for other in opened.round.applied_edits):
+                raise Refused("You have typed nothing into the spec yet. If it needs no change, dismiss the point.")
             _replace(opened, Edit(id=edit.id, observations=edit.observations, basis=edit.basis, placed_by_hand=True))
 
 
@@ -115,4 +118,4 @@ def _replace(opened: Log, new: Edit) -> None:
 def must_be_last(opened: Log) -> None:
     """Undoes the transaction, since a change to an earlier round would never reach the current text."""
     if opened.is_followed:
-        raise Refused("This spec has a later round now, so this is not saved. Copy it, and make the change there.")
+        raise Refused("This spec has a later round now, so this is not saved. Make the change there.")

@@ -53,6 +53,16 @@ def test_a_rich_paste_keeps_its_structure(page):
     expect(box).to_have_value(pasted)
 
 
+def test_a_reload_says_that_it_kept_the_text_but_not_the_file(page):
+    told = page.get_by_text("but not the file that you added")
+    upload(page, "cards.docx", files.mock_ups_and_comments())
+    expect(page.get_by_text("3 open comments in it")).to_be_visible()
+    page.reload()
+    expect(told).to_be_visible()
+    upload(page, "cards.docx", files.mock_ups_and_comments())
+    expect(told).to_have_count(0)
+
+
 def test_from_her_word_file_to_tracked_changes_and_tickets(page, tmp_path):
     box, typed = page.get_by_label("Your spec"), "Typed first.\n"
     type_into(box, typed)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from debate.service import decide, identity, read, update
+from debate.service import decide, identity, read, share, update
 from tests.support.rounds import play
 from tests.support.samples import EDITOR, SPEC
 from tests.support.screen import (
@@ -17,6 +17,8 @@ from tests.support.screen import (
     download,
     expand,
     go_to,
+    headline,
+    open_card,
     open_round,
     open_tab,
     pick_job,
@@ -24,6 +26,7 @@ from tests.support.screen import (
     stands,
     type_into,
 )
+from tests.support.waiting import until
 
 FIVE_DAYS = {"observations": ["PM-1"], "action": "replace", "passage": "has 3 days", "text": "has 5 days"}
 
@@ -67,8 +70,60 @@ def test_edits_by_hand_in_two_tabs_are_merged_or_refused_but_never_overwritten(s
     box.blur()
     expect(page.get_by_role("alert")).to_contain_text("changed elsewhere")
     expect(box).to_have_value(text.replace("night", "noon"))
+    page.reload()
+    assert copy(page, page.get_by_role("button", name="Copy my text")) == text.replace("night", "noon")
+    open_tab(page, "Changes")
+    expand(page, "Edit by hand")
+    expect(box).to_have_value(text.replace("night", "noon"))
     press(page, "Show the saved text")
     expect(box).to_have_value(text.replace("night", "dawn"))
+    assert not [name for name in page.evaluate("Object.keys(localStorage)") if "outbox" in name]
+
+
+def test_an_answer_to_a_question_that_has_just_closed_is_handed_back(server, page, her):
+    decide.decide(her, round_id := play(her).id, "QA-1", "ask", who="Ben")
+    page.goto(f"{server.url}/answer?token={share.create_link(her, round_id, 'Ben')}")
+    page.get_by_label("Answer", exact=True).fill("Staff resend it.")
+    decide.decide(her, round_id, "QA-1", "dismiss")
+    press(page, "Send")
+    expect(page.locator(".sd-status")).to_contain_text("no longer open")
+    assert copy(page, page.get_by_role("button", name="Copy my text")) == "Staff resend it."
+
+
+def test_her_own_wording_comes_back_with_accept(server, page, her):
+    decide.decide(her, round_id := play(her).id, "PM-1", "accept", "A week for all.")
+    decide.decide(her, round_id, "PM-1", "dismiss")
+    open_round(page, server.url, round_id)
+    choose(page, "PM-1", "Accept")
+    expect(open_card(page, "PM-1").get_by_label("Change the wording")).to_have_value("A week for all.")
+
+
+def test_a_click_lands_although_leaving_a_box_takes_an_error_away(server, page, updated):
+    open_round(page, server.url, updated.id)
+    open_tab(page, "Changes")
+    expand(page, "Edit by hand")
+    type_into(box := page.get_by_label("Edit the spec"), "")
+    expect(page.get_by_role("alert")).to_contain_text("empty")
+    box.fill("Short.")
+    page.locator(".sd-by-hand summary").hover()
+    page.mouse.down()
+    until(lambda: not page.evaluate("Object.keys(localStorage).some((name) => name.includes('outbox'))"))
+    expect(page.get_by_role("alert")).to_be_visible()
+    page.mouse.up()
+    expect(page.get_by_role("alert", include_hidden=True)).to_have_count(0)
+
+
+def test_she_places_an_edit_that_could_not_be_applied(server, page, her, model):
+    decide.decide(her, round_id := play(her).id, "PM-1", "accept")
+    model.answer(EDITOR, {"edits": [FIVE_DAYS | {"passage": "is nowhere"}]})
+    open_round(page, server.url, round_id)
+    press(page, "Update spec")
+    expand(page, "Place it myself")
+    page.get_by_label("Edit the spec").fill(SPEC.replace("has 3", "has 5"))
+    press(page, "It is in now")
+    expect(headline(page)).to_contain_text("No open blockers")
+    open_tab(page, "Decide")
+    expect(page.get_by_text("the text that was reviewed")).to_be_visible()
 
 
 def test_what_she_does_while_the_server_is_away_is_saved_when_it_is_back(own_server, page, secret, viewer):

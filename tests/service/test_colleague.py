@@ -34,6 +34,14 @@ def test_an_answer_waits_on_her_card_until_she_uses_it(viewer, asked):
     assert [question.id for question in colleague.questions(ben, token)[1]] == ["PM-1"]
 
 
+@pytest.mark.parametrize("kind", ["dismiss", "answer", "open"])
+def test_an_answer_is_still_there_when_she_changes_her_mind_back(viewer, asked, kind):
+    colleague.answer(viewer, share.create_link(viewer, asked.id, "Ben"), "QA-1", "Staff resend it.", "")
+    decide.decide(viewer, asked.id, "QA-1", kind, "Staff resend it." * (kind == "answer"))
+    point = decide.decide(viewer, asked.id, "QA-1", "ask", who="Ben")
+    assert [answer.text for answer in point.new_suggestions] == ["Staff resend it."]
+
+
 def test_a_link_opens_one_persons_questions_and_nothing_else_of_the_spec(viewer, asked):
     ben, token = replace(viewer, owner="ben"), share.create_link(viewer, asked.id, "Ben")
     name, questions = colleague.questions(ben, token)

@@ -7,6 +7,7 @@ import pytest
 from debate.backends import demo
 from debate.core import progress
 from debate.core.turns import RECORDED
+from debate.editing.by_hand import sentence_of
 from debate.errors import Refused
 from debate.exports import report
 from debate.exports.csv import observations_frame
@@ -79,3 +80,11 @@ def test_what_she_wrote_or_switched_off_is_never_called_fixed(viewer, first):
     _, second = go_on(viewer, first)
     assert "Ask the duty manager." in second.spec
     assert [point.id for point in second.observations if point.status == "fixed"] == [kept]
+
+
+def test_she_rewords_the_whole_sentence_of_which_a_reviewer_quoted_a_part(viewer, first):
+    sentences = {point.id: sentence_of(first.spec, point) for point in first.observations if point.quotes}
+    point = next(point for point in first.observations if point.quotes and sentences[point.id] != point.quotes[0])
+    decide.decide(viewer, first.id, point.id, "answer", "Nobody minds.", rewords=True)
+    update.update_spec(viewer, first.id)
+    assert read.open_round(viewer, first.id).current_text == first.spec.replace(sentences[point.id], "Nobody minds.")

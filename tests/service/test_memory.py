@@ -35,3 +35,10 @@ def test_deleting_everything_forgets_them(viewer):
     play(viewer)
     delete.delete_everything(viewer)
     assert "quokkas" not in repr(dump(viewer))
+
+
+def test_notes_typed_in_two_tabs_are_both_kept(viewer):
+    memory.set_notes(viewer, base := "We lend books.\n\nBen owns billing.")
+    memory.set_notes(viewer, base.replace("books", "tools"), base)
+    memory.set_notes(viewer, base.replace("Ben", "Cy"), base)
+    assert memory.recall(viewer).notes == "We lend tools.\n\nCy owns billing."

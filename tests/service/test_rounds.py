@@ -6,7 +6,7 @@ from debate.core import progress
 from debate.errors import Refused
 from debate.exports import report
 from debate.service import decide, read
-from debate.service.update import change_edit, update_spec
+from debate.service.update import change_edit, placed_by_hand, type_in, update_spec
 from tests.support.rounds import play
 from tests.support.samples import EDITOR, ENGINEER, PM, QA, SPEC
 
@@ -72,6 +72,55 @@ def test_a_decision_is_written_once_unless_she_changes_it(viewer, model, first):
     assert (second.observation("PM-1").status, second.unwritten, update(viewer, second).edits) == ("accepted", [], [])
     decide.decide(viewer, second.id, "PM-1", "answer", "6 days")
     assert [point.id for point in read.open_round(viewer, second.id).unwritten] == ["PM-1"]
+
+
+def test_accepting_again_writes_an_edit_that_she_switched_off_a_round_ago(viewer, model, first):
+    decide.decide(viewer, first.id, "PM-1", "accept")
+    model.answer(EDITOR, {"edits": [FIVE_DAYS]})
+    change_edit(viewer, first.id, update(viewer, first).edits[0].id, rejected=True)
+    second = play(viewer, SPEC + "More.", after=first.id)
+    assert second.unwritten == []
+    decide.decide(viewer, second.id, "PM-1", "accept")
+    assert "has 5 days" in update(viewer, second).current_text
+
+
+@pytest.mark.parametrize("words", ["has 3 days", "has TBD days"], ids=["taken back", "blank"])
+def test_a_blocker_is_open_again_once_its_fix_is_typed_over(viewer, model, first, words):
+    decide.decide(viewer, first.id, "PM-1", "accept")
+    model.answer(EDITOR, {"edits": [FIVE_DAYS]})
+    updated = update(viewer, first)
+    assert progress.headline(updated).startswith("No open blockers")
+    type_in(viewer, first.id, updated.current_text, updated.current_text.replace("has 5 days", words))
+    assert progress.headline(read.open_round(viewer, first.id)).startswith("1 blocker")
+
+
+def test_her_wording_of_an_edit_is_still_shown_when_its_decision_changes(viewer, model, first):
+    decide.decide(viewer, first.id, "PM-1", "accept")
+    model.answer(EDITOR, {"edits": [FIVE_DAYS]})
+    text = update(viewer, first).current_text
+    type_in(viewer, first.id, text, text.replace("has 5 days", "has 5 working days"))
+    point = decide.decide(viewer, first.id, "PM-1", "dismiss")
+    round_ = read.open_round(viewer, first.id)
+    assert (round_.current_text, round_.left_behind(point)) == (SPEC, ["has 5 working days"])
+
+
+def test_an_edit_that_she_places_herself_counts_once_she_has_typed_and_can_be_taken_back(viewer, model, first):
+    decide.decide(viewer, first.id, "PM-1", "accept")
+    model.answer(EDITOR, {"edits": [{**FIVE_DAYS, "passage": "is nowhere"}]})
+    (edit,) = update(viewer, first).edits
+    with pytest.raises(Refused, match="typed nothing"):
+        placed_by_hand(viewer, first.id, edit.id)
+    type_in(viewer, first.id, SPEC, SPEC.replace("has 3", "has 5"))
+    placed_by_hand(viewer, first.id, edit.id)
+    assert progress.headline(read.open_round(viewer, first.id)).startswith("No open blockers")
+    update_spec(viewer, first.id, again=edit.id)
+    assert progress.headline(read.finished(viewer, first.id)).startswith("1 blocker")
+
+
+def test_what_she_types_on_an_earlier_round_reaches_the_current_text(viewer, first):
+    second = play(viewer, SPEC + "More.", after=first.id)
+    type_in(viewer, first.id, SPEC, SPEC.replace("any hour", "night"))
+    assert read.open_round(viewer, second.id).current_text == SPEC.replace("any hour", "night") + "More."
 
 
 def test_rejecting_an_edit_frees_the_one_that_it_blocked(viewer, model, first):

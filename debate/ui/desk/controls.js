@@ -106,7 +106,8 @@ listen("keydown", (event) => {
 listen("click", ({ target }) => {
   const button = target.closest("button")
   if (!button) return
-  if (button.dataset.discard) { refusals.delete(button.dataset.discard); return redraw() }
+  if (button.dataset.discard) { forgive(button.dataset.discard); return redraw() }
+  if (button.dataset.rescue) return copyText(Promise.resolve({ text: refusals.get(button.dataset.rescue).op.args.text }))
   saveTyping()
   if (button.ariaBusy) return
   if (button.dataset.file) deliver(button)

@@ -6,6 +6,7 @@ let courier = null
 let retry = null
 
 const attempt = (act, otherwise) => { try { return act() } catch { return otherwise } }  // A browser may refuse to store.
+const unstore = (op) => attempt(() => localStorage.removeItem(STORED + op.id))
 const unsent = () => outbox.filter((op) => !op.done)
 
 for (const name of attempt(() => Object.keys(localStorage), []).filter((name) => name.startsWith(STORED)).sort())
@@ -18,7 +19,7 @@ const newId = () => `${Date.now()}-${String(issued++).padStart(5, "0")}-${Math.r
 function send(op) {
   op = { ...op, id: newId() }
   if (op.lasting) attempt(() => localStorage.setItem(STORED + op.id, JSON.stringify(op)))
-  refusals.delete(op.key)
+  forgive(op.key)
   const outcome = new Promise((settle) => outbox.push({ ...op, settle }))
   postSoon()
   return outcome
@@ -69,10 +70,17 @@ function hearFiles(files) {
   }
 }
 
+// A text that could not be merged stays stored, and is tried again after a reload, until she replaces or discards it.
+function forgive(key) {
+  if (refusals.has(key)) unstore(refusals.get(key).op)
+  refusals.delete(key)
+}
+
 function finish(op, refusal, tick) {
   Object.assign(op, { done: true, tick: refusal ? 0 : tick })
-  attempt(() => localStorage.removeItem(STORED + op.id))
+  if (refusal) forgive(op.key)
   if (refusal) refusals.set(op.key, { text: refusal, op })
+  if (!refusal || op.args?.base === undefined) unstore(op)
   op.settle?.(!refusal)
   setTimeout(() => outbox.splice(outbox.indexOf(op), 1), 60_000)
 }

@@ -29,7 +29,13 @@ function redraw() {
   due = true
 }
 
+// While she presses a control nothing moves, or the click would end beside it.
+let pressing = false
+addEventListener("mousedown", (event) => { pressing = !event.button && Boolean(event.target.closest?.("button, summary, .sd-tick")) }, true)
+for (const type of ["mouseup", "dragend", "blur"]) addEventListener(type, () => { if (pressing) setTimeout(redraw); pressing = false }, type !== "blur")
+
 function paint(view) {
+  if (pressing && view.root.hasChildNodes()) return
   const template = document.createElement("template")
   template.innerHTML = kinds[view.data.kind](view)
   const pending = new Map(pendingSince(view.data.tick).map((op) => [op.key, op]))
@@ -89,15 +95,19 @@ const status = Object.assign(document.createElement("div"), { className: "sd-sta
 document.body.append(status)
 let quiet = null
 
-// A refusal whose control is no longer on the screen would otherwise pass unseen.
+const onScreen = (key) => document.querySelector(`.sd-desk [data-key="${CSS.escape(key)}"]`)
+for (const type of ["pointerdown", "keydown"])
+  addEventListener(type, () => refusals.forEach((refusal, key) => { refusal.seen ||= Boolean(onScreen(key)) }), true)
+
+// A refusal whose control left the screen before she did anything more would otherwise pass unseen.
 function showStatus() {
-  const waiting = unsent(), onScreen = (key) => document.querySelector(`.sd-desk [data-key="${CSS.escape(key)}"]`)
-  const [key, lost] = [...refusals].find(([key, refusal]) => (refusal.seen ||= Boolean(onScreen(key))) === false) ?? []
-  for (const [key, refusal] of refusals) if (refusal.seen && !refusal.op.lasting && !onScreen(key)) refusals.delete(key)
+  const waiting = unsent(), [key, lost] = [...refusals].find(([key, refusal]) => !refusal.seen && !onScreen(key)) ?? []
+  for (const [key, refusal] of refusals) if (refusal.seen && !refusal.op.lasting && !onScreen(key)) forgive(key)
   const saving = waiting.some((op) => op.do), late = waiting.some((op) => Date.now() - parseInt(op.id) > 6000 && !op.begun)
   const text = waiting.length ? (saving ? "Saving…" : "Getting it ready…") + (late ? " Waiting for the server." : "") : ""
   clearTimeout(quiet)
   if (waiting.length) quiet = setTimeout(showStatus, 1000)
-  const html = lost ? `Not saved: ${esc(lost.text)} <button type="button" data-discard="${esc(key)}">OK</button>` : text
+  const rescue = lost?.op.args?.text ? `<button type="button" data-rescue="${esc(key)}">Copy my text</button> ` : ""
+  const html = lost ? `Not saved: ${esc(lost.text)} ${rescue}<button type="button" data-discard="${esc(key)}">OK</button>` : text
   if (status.shown !== html) status.innerHTML = status.shown = html
 }

@@ -7,8 +7,8 @@ from debate.ui.desk.courier import Then, operation
 
 
 @operation
-def save_notes(viewer: Viewer, text: str) -> None:
-    memory.set_notes(viewer, text)
+def save_notes(viewer: Viewer, base: str, text: str) -> None:
+    memory.set_notes(viewer, text, base)
 
 
 @operation
@@ -23,7 +23,7 @@ def show_memory(viewer: Viewer) -> None:
     parts = [
         '<h3 class="sd-section">What they remember</h3>',
         '<p class="sd-note">This goes to the AI with every spec that you start from now on. No link shows it.</p>',
-        view.box("Notes on your product and team", known.notes, view.saved(save_notes, "text"), hint),
+        view.box("Notes on your product and team", known.notes, f"{view.saved(save_notes, 'text')} data-based", hint),
     ]
     for key, text in known.dismissals.items():
         box = view.box("Dismissed, and not to be raised again", text, view.saved(save_dismissal, "text", key=key))

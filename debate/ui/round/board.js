@@ -155,8 +155,10 @@ const onPoint = {
   open: (board, point) => openCard(board, board.open === point.id ? null : point.id),
   accept(board, point) {
     if (!canAccept(board, point)) return
-    if (board.data.byHand) openCard(board, point.id, "accept")
-    else settle(board, point, point.decision?.kind === "accept" ? point.decision : { kind: "accept", text: point.fix ? "" : proposal(point) })
+    const before = earlier(point, "accept"), hers = before.text && !point.rules.some((rule) => rule.text === before.text)
+    if (!board.data.byHand) return settle(board, point, hers || before === point.decision ? before : { kind: "accept", text: point.fix ? "" : proposal(point) })
+    if (hers && before !== point.decision) decide(board, [point], before)
+    openCard(board, point.id, "accept")
   },
   pick(board, point, { at }) { if (point.rules[at] && !board.data.byHand) settle(board, point, { kind: "accept", text: point.rules[at].text }) },
   dismiss: (board, point) => settle(board, point, earlier(point, "dismiss")),

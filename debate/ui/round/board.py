@@ -11,6 +11,7 @@ from debate.core import progress
 from debate.core.briefs import picture_file
 from debate.core.observations import AUTHOR, GROUPS, Observation
 from debate.core.round import Round
+from debate.editing.by_hand import sentence_of
 from debate.service import decide, memory, read
 from debate.service.app import Viewer
 from debate.text.markdown import Mark, to_html
@@ -22,6 +23,7 @@ from debate.ui.jobs import all_screens
 from debate.ui.round.links import invitation
 
 _STANCES = {"holds": "holds the point", "changes": "changed the point", "withdraws": "withdrew the point"}
+_AS_REVIEWED = view.note("This is the text that was reviewed, without the changes made since.", "sd-note sd-about")
 _IF_EMPTY = {
     "running": "Points appear here as each reviewer finishes.",
     "waiting": "No points yet.",
@@ -37,7 +39,6 @@ def show_board(viewer: Viewer, round_: Round, read_only: bool) -> None:
         "round": round_.id,
         "readOnly": read_only,
         "byHand": round_.by_checklist,
-        "rewords": round_.backend in ("checklist", "demo"),
         "remembers": round_.backend in ("claude", "chatbot"),
         "noReply": "" if round_.calls_a_model else decide.NO_REPLY,
         "focus": st.query_params.get("point"),
@@ -50,7 +51,7 @@ def show_board(viewer: Viewer, round_: Round, read_only: bool) -> None:
         ],
         "unwritten": bool(round_.unwritten),
         "ifEmpty": _IF_EMPTY.get(round_.status, "No points were raised."),
-        "spec": _marked(round_.spec, quoted),
+        "spec": _AS_REVIEWED * bool(round_.applied_edits) + _marked(round_.spec, quoted),
     }
     offers = {} if read_only else {"link": partial(invitation, viewer, round_)}
     view.show_data(f"board {round_.id}{' seen' * read_only}", "board", data, offers)
@@ -129,7 +130,7 @@ def card(round_: Round, point: Observation) -> dict[str, Any]:
         "status": point.status,
         "why": point.text if point.text != point.title else "",
         "quotes": [as_shown(quote) for quote in point.quotes],
-        "sentence": next(iter(point.quotes), ""),
+        "sentence": sentence_of(round_.spec, point) if round_.backend in ("checklist", "demo") else "",
         "pictures": _pictures_named(round_, point),
         "who": [{"name": name, "color": color} for name, color in progress.raised_by(round_, point).items()],
         "role": point.who_knows,
@@ -167,7 +168,9 @@ def _lines(round_: Round, point: Observation) -> list[tuple[str, str, str]]:
         and (tried := point.but(decisions=point.decisions[:-1]).resolution)
     ):
         lines.append(("You decided earlier:", point.edited or tried, ""))
-    return lines
+    if point.status == "accepted" and point.edited is None and round_.edited(point):
+        lines.append(("", "You reworded this in the spec. Another decision takes that wording out.", ""))
+    return lines + [("Your wording, no longer in the spec:", text, "") for text in round_.left_behind(point) if text]
 
 
 def _exchanges(round_: Round, point: Observation) -> list[tuple[str, str]]:

@@ -32,7 +32,7 @@ function decisionBox(board, point, label, text, field, args, hint = "") {
 }
 
 const linkButton = (person, place) =>
-  `<button type="button" class="sd-button" data-copy data-file="link" data-args="${esc(JSON.stringify({ person }))}" data-key="link ${esc(place)}">Copy link</button>`
+  `<button type="button" class="sd-button" data-copy data-file="link" data-args="${esc(JSON.stringify({ person }))}" data-key="link ${esc(place)} ${esc(person)}">Copy link</button>`
 
 // What follows a decision. It also stays under the row that she decided last.
 function afterwards(board, point) {
@@ -111,7 +111,7 @@ function more(board, point, kind) {
       <div class="sd-actions"><button class="sd-button sd-primary">Send reply</button></div></form>`
   }
   if (kind !== "accept" && kind !== "answer") return when(point.decision, () => afterwards(board, point))
-  if ((board.data.byHand || (board.data.rewords && kind === "answer")) && point.sentence && (point.decision?.kind !== kind || point.decision.rewords))
+  if ((board.data.byHand || (kind === "answer" && !point.question)) && point.sentence && (point.decision?.kind !== kind || point.decision.rewords))
     return decisionBox(board, point, "Reword the sentence, and it goes into your spec", text || point.sentence, "text", { kind, rewords: true }) + done
   if (kind === "answer" || board.data.byHand)
     return decisionBox(board, point, who ? `The answer from ${who}` : "Your answer", text, "text", { kind }, "What the spec should say") + done

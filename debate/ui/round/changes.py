@@ -141,7 +141,8 @@ def _decision_html(round_: Round, names: tuple[str, ...], edits: list[Edit]) -> 
 
 def _edit_html(round_: Round, edit: Edit) -> str:
     if edit.placed_by_hand:
-        inner = view.note("You placed this yourself.")
+        back = view.button("It is not in", operations.update_spec, "sd-quiet", round_id=round_.id, again=edit.id)
+        inner = view.actions(view.note("You placed this yourself."), back)
     elif edit.problem:
         wording = diff_html(edit.before, edit.after) or escape(round_.observation(edit.observations[0]).resolution)
         inner = _diff(wording) + view.caution(f"Not applied. {edit.problem}") + _ways_to_place(round_, edit)
@@ -163,7 +164,7 @@ def _cautions(edit: Edit) -> str:
     flagged = ", ".join(number for number in edit.unsourced if number in edit.after)
     invented = view.caution(f"Check {flagged}: it is in neither your spec nor your decisions.")
     blank = view.note("This has a blank, because nobody has decided that yet. Reword it to fill it in.")
-    return invented * bool(flagged) + blank * ("[TBD" in edit.after)
+    return invented * bool(flagged) + blank * edit.has_blank
 
 
 def _ways_to_change(round_: Round, edit: Edit) -> str:

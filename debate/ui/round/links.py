@@ -40,7 +40,7 @@ def invitation(viewer: Viewer, round_: Round, person: str) -> view.Clip:
     text = (
         f"{greeting}, I have {counted(count, 'question')} for you about “{round_.title}”. You can answer here: {link}"
     )
-    return view.Clip(text, note=text)
+    return view.Clip(text, note=f"{text}\n\nIt shows what waits on {person}. Another name has another link.")
 
 
 def show_share_button(viewer: Viewer, round_: Round) -> None:

@@ -20,6 +20,8 @@ _RAIL = 8
 def state_of(round_: Round, seat: Seat) -> str:
     if not isinstance(seat, Turn):
         return "waiting" if round_.status in ("running", "waiting") else "skipped"
+    if seat.status == "speaking" and round_.delays.get(seat.key):
+        return "waiting"
     return "thinking" if seat.status == "speaking" and not seat.text else seat.status
 
 

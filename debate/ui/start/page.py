@@ -12,6 +12,7 @@ from debate.service.app import Viewer
 from debate.ui.jobs import all_screens
 from debate.ui.kit import look
 from debate.ui.kit.text import html
+from debate.ui.kit.widgets import go_to_round
 from debate.ui.shell.own_key import BILLED_TO_HER, show_key_form
 from debate.ui.start.button import FIRST_SCREEN, destination, start, start_button
 from debate.ui.start.examples import show_examples
@@ -118,16 +119,22 @@ def _start_or_ask(viewer: Viewer, request: Request, pressed: bool, pasting: bool
         if not earlier or earlier.id == state.get(f"starts-{FIRST_SCREEN}"):
             start(viewer, request, FIRST_SCREEN)
             return
-        state["looks like"], state[f"pressed-{FIRST_SCREEN}"] = (request.spec, earlier.id, earlier.title), False
-    spec, earlier_id, title = state.get("looks like") or (None, "", "")
+        changed = bool(earlier.changes or earlier.applied_edits) and earlier.current_text != request.spec
+        state["looks like"] = (request.spec, earlier.id, earlier.title, changed)
+        state[f"pressed-{FIRST_SCREEN}"] = False
+    spec, earlier_id, title, changed = state.get("looks like") or (None, "", "", False)
     if spec != request.spec:
         return
     with st.container(border=True):
         st.html(f'<p dir="auto"><b>Is this a new draft of “{html(title)}”?</b> If so, your decisions carry over.</p>')
+        if changed:
+            look.note("This text then replaces that spec’s. Changes that you made there stay only if they are in it.")
         with st.container(horizontal=True):
             same, other = (
                 st.button("Yes, go on with that spec", type="primary"),
                 st.button("No, it is a different spec"),
             )
+            if changed and st.button("Open that spec", type="tertiary"):
+                go_to_round(earlier_id)
         if same or other:
             start(viewer, replace(request, after=earlier_id if same else None), FIRST_SCREEN)

@@ -17,6 +17,7 @@ from debate.text.words import count_words, counted, shortened
 from debate.ui.kit.text import html, plain
 
 ATTACHED = "attached pictures"
+_HAD_FILES = "files"
 _SAME_SPEC = 0.3
 
 # The plain text is pasted as usual, so nothing is lost if the server never answers. Its Markdown then takes its place.
@@ -83,8 +84,20 @@ def show_upload(box_key: str, request: Request) -> Request:
             _show_what_was_read(upload, box_key)
             request = replace(request, files={"original": upload.original} if upload.original else {})
         request = _with_pictures(request, upload.document if upload else None)
+        _say_if_files_are_gone(request)
         _keep_pasted_structure(box_key)
     return request
+
+
+def _say_if_files_are_gone(request: Request) -> None:
+    """The browser puts her text back after a reload or a restart, but not her files. The address tells of those."""
+    if request.files or request.comments:
+        st.session_state[_HAD_FILES] = st.query_params.setdefault(_HAD_FILES, "yes")
+    elif st.session_state.pop(_HAD_FILES, None):
+        st.query_params.pop(_HAD_FILES, None)
+    elif _HAD_FILES in st.query_params and request.spec.strip():
+        told = "Your text is back, but not the file that you added. Add it again for its layout, pictures and comments."
+        st.warning(told, icon=":material/description:")
 
 
 def _with_pictures(request: Request, document: Document | None) -> Request:

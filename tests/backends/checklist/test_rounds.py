@@ -75,6 +75,15 @@ def test_a_dismissed_point_stays_away_when_a_blank_beside_it_is_filled(offline, 
     assert [(point.id, point.status) for point in second.observations] == [(blank.id, "fixed"), (other.id, "dismissed")]
 
 
+def test_two_cards_can_reword_one_sentence(offline):
+    first = play(offline, "# Lockers\n\nCodes expire after a while and cost TBD.\n")
+    wordings = ["Codes expire after a while and cost $5.", "Codes expire after 3 days and cost TBD."]
+    for point, wording in zip(first.observations, wordings, strict=True):
+        decide.decide(offline, first.id, point.id, "accept", wording, rewords=True)
+        update_spec(offline, first.id)
+    assert read.finished(offline, first.id).current_text == "# Lockers\n\nCodes expire after 3 days and cost $5.\n"
+
+
 @pytest.mark.parametrize("filled", [1, 2, 7])
 def test_dismissed_blanks_stay_away_when_others_are_filled_and_a_new_one_is_raised(offline, filled):
     names = ("fee", "limit", "owner", "region", "colour", "vendor", "depth", "height")
