@@ -23,7 +23,7 @@ from debate.ui.jobs import all_screens
 from debate.ui.round.links import invitation
 
 _STANCES = {"holds": "holds the point", "changes": "changed the point", "withdraws": "withdrew the point"}
-_AS_REVIEWED = view.note("This is the text that was reviewed, without the changes made since.", "sd-note sd-about")
+_AS_REVIEWED = view.note("This is the text that was reviewed, without the changes made since.", "sd-as-reviewed")
 _IF_EMPTY = {
     "running": "Points appear here as each reviewer finishes.",
     "waiting": "No points yet.",
