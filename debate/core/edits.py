@@ -10,6 +10,8 @@ from debate.core.value import Value
 DEFER = "Take this requirement out of the release, and list it for later."
 REMOVE = "Remove this requirement from the spec."
 """Decisions that code can carry out. Stored rounds hold these very words."""
+LATER = "Later (not in this release)"
+"""The heading of what is deferred."""
 
 
 class Edit(Value):

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from debate.core.edits import DEFER, REMOVE, Edit, basis_of
+from debate.core.edits import DEFER, LATER, REMOVE, Edit, basis_of
 from debate.core.observations import Observation
 from debate.core.round import Round
 from debate.editing.place import Proposal
 from debate.editing.splice import blocks_at
+from debate.text.numbers import numbers_in, unsourced
 from debate.text.quotes import locate
 from debate.text.sentences import whole
-from debate.text.words import in_line_endings_of, words
+from debate.text.words import as_shown, in_line_endings_of, words
 
-_HEADING = "Later (not in this release)"
-_SECTION = re.compile(rf"(?ms)^#+ {re.escape(_HEADING)}.*?(?=\s*^#+ |\s*\Z)")
+_SECTION = re.compile(rf"(?ms)^#+ {re.escape(LATER)}.*?(?=\s*^#+ |\s*\Z)")
 
 
 def defers(point: Observation) -> bool:
@@ -42,8 +42,13 @@ def with_removals(round_: Round, decided: Sequence[Observation], drafted: Sequen
     ]
 
 
+def _named(point: Observation) -> str:
+    """As its card's title has it after the advice, and in her own words too if that leaves out a figure."""
+    name, hers = point.title.split(": ", 1)[-1], " ".join(as_shown(" ".join(point.quotes[:1])).strip("| ").split())
+    return f"{name} (“{hers}”)" if unsourced(hers, set(numbers_in(name).values())) else name
+
+
 def listed_for_later(round_: Round, decided: Sequence[Observation]) -> Iterator[Edit]:
-    """Each is named as in the title of its card, which follows the advice and a colon."""
     spec, written = round_.spec, {edit.id for edit in round_.edits}
     section = _SECTION.search(spec)
     at = section.end() if section else len(spec.rstrip("\r\n"))
@@ -55,6 +60,6 @@ def listed_for_later(round_: Round, decided: Sequence[Observation]) -> Iterator[
                 basis=basis_of([point]),
                 start=at,
                 end=at,
-                after=in_line_endings_of(spec, f"\n- {point.title.split(': ', 1)[-1]}"),
-                heading="" if section else in_line_endings_of(spec, f"\n\n## {_HEADING}\n"),
+                after=in_line_endings_of(spec, f"\n- {_named(point)}"),
+                heading="" if section else in_line_endings_of(spec, f"\n\n## {LATER}\n"),
             )

@@ -49,3 +49,5 @@ class Job:
     """Its verdict as a table, where that says more than its observations."""
     shared_marks: tuple[str, ...] = ()
     """The marks that a link shows. Others may hold what she has typed and not yet sent."""
+    card_marks: tuple[str, ...] = ()
+    """What the names start with of the marks that it puts on other rounds' cards. They go on to each later round."""

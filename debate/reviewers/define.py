@@ -19,11 +19,13 @@ from debate.text.words import shortened, storable
 _LONGEST = {"id": 40, "name": 80, "role": 40, "color": 40, "description": 400, "prompt": 20_000, "model": 200}
 _MOST_TAGS = 12
 _COLORS = ("#0d9488", "#f97316", "#6366f1", "#eab308", "#be123c", "#0369a1", "#c026d3", "#15803d", "#92400e")
-# A word in -ing ends the name only as a verb: not in "head of engineering" or "senior marketing manager".
-_VERB = r"(?<! of)(?<! in)(?<! for)(?<! and) \w+ing (?:for|at|on|about|that|whether|if|the|an?|our|all|each|every)\b"
+# Only these words in -ing end the name: not that of "head of engineering" or "director of machine learning at a bank".
+_VERB = r"(?:look|check|watch|hunt|search|ask|car|worry|focus|think|read|review|wonder|try|mak)ing"
+_WHO = r"(?:whose|who|that|with)\b"
+_FIRST_ADJECTIVE = rf"[\w-]+, (?!{_WHO}|{_VERB})(?=[\w-]+ [\w-]+(?:,? {_WHO}|\.?$))"
 _PERSONA = re.compile(
-    r"(?:you are |you're |act as )?(?:an?|the|our) (?P<who>[\w'’&/ -]{2,40}?)"
-    rf"(?:[,:]|{_VERB}| (?:whose|who|that|with)\b|\.?$)",
+    rf"(?:you are |you're |act as )?(?:an?|the|our) (?P<who>(?:{_FIRST_ADJECTIVE})?[\w'’&/ -]{{2,40}}?)"
+    rf"(?:[,:]| {_VERB} | {_WHO}|\.?$)",
     re.I,
 )
 _PROMPT = """\

@@ -5,7 +5,18 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from debate.core.events import Answered, Asked, BackendName, Concluded, Noted, Question, RoundEnded, RoundResumed, Setup
+from debate.core.events import (
+    Answered,
+    Asked,
+    BackendName,
+    Concluded,
+    Marked,
+    Noted,
+    Question,
+    RoundEnded,
+    RoundResumed,
+    Setup,
+)
 from debate.core.round import Round
 from debate.core.spec import LONGEST_SPEC, checked, checked_note, title_of
 from debate.core.turns import Estimate
@@ -58,6 +69,10 @@ def start(viewer: Viewer, request: Request) -> str:
             if parent.round.sequence != earlier[-1].sequence:
                 setup = _setup(viewer, request, [*earlier[:-1], parent.round], setup.memory)
         opened = log.create(connection, viewer.owner, setup, request.files)
+        if opened and earlier:
+            lasting = tuple(start for other in all_jobs().values() for start in other.card_marks)
+            for name in (name for name in earlier[-1].marks if name.startswith(lasting)):
+                opened.append(Marked(name=name, value=earlier[-1].marks[name]))
         if opened and job.reviews and (raised := tuple(attached.points_of(opened.round, request.comments))):
             opened.append(Concluded(key="comments", raised=raised))
         if opened and setup.backend == "chatbot":

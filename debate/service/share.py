@@ -102,8 +102,8 @@ def _shown(event: ev.Event, whole_spec: bool) -> ev.Event | None:
 
 
 def copy_of(viewer: Viewer, token: str) -> str | None:
-    """The round that she made when she last branched from this link."""
-    source = shared(viewer, token).round_id
+    """The round that she made when she last branched from any round of this link's spec."""
+    source = read.state(replace(viewer, share=token), shared(viewer, token).round_id).round.chain
     return next((summary.id for summary in read.history(viewer) if summary.id.startswith(_stem(viewer, source))), None)
 
 
@@ -113,7 +113,7 @@ def branch(viewer: Viewer, token: str) -> str:
     round_ = fold(entries)
     if round_.status == "running" or round_.speaking:
         raise Refused("Somebody is still speaking in this round. Branch it when they have finished.")
-    round_id = f"{_stem(viewer, round_.id)}{round_.sequence:x}"
+    round_id = f"{_stem(viewer, round_.chain)}{round_.number}x{round_.sequence}"
     with viewer.app.database.writing() as connection:
         left_behind = {*rounds.files_of(connection, round_.id), "origin"}  # Its origin is a card of the sender's.
         changes = {

@@ -12,6 +12,7 @@ from tests.support.screen import (
     choose,
     download,
     headline,
+    open_card,
     open_round,
     pick_job,
     press,
@@ -54,6 +55,8 @@ def test_she_debates_a_card_changes_her_mind_and_deleting_its_spec_takes_the_deb
     expect(card(page, "PM-1")).not_to_contain_text("You chose")
     press(page, "Open the debate")
     expect(page.get_by_text("no longer has this choice")).to_be_visible()
+    press(page, "Accept it there again")
+    expect(page.get_by_text("is also accepted on the card")).to_be_visible()
     press(page, "Withdraw my choice")
     expect(page.get_by_role("radio", name=THREE_DAYS)).not_to_be_checked()
     type_into(page.get_by_label("Or something else"), "Four days")
@@ -69,6 +72,7 @@ def test_she_debates_a_card_changes_her_mind_and_deleting_its_spec_takes_the_deb
     press(page, "New round")
     expect(headline(page)).to_contain_text("0 fixed")
     assert "has 4 days" in model.asked(samples.PM)[-1].text
+    expect(open_card(page, "PM-1")).to_contain_text("Debated.")
 
     page.get_by_role("link", name="History").click()
     expect(page.get_by_text("2 specs")).to_be_visible()

@@ -10,6 +10,7 @@ from tests.support.screen import (
     expand,
     headline,
     open_card,
+    open_tab,
     press,
     share,
     stands,
@@ -35,11 +36,13 @@ def test_she_answers_the_panel_in_her_own_words_and_goes_on_to_a_second_one(serv
     expect(page.get_by_role("heading", name="How long may a book wait?")).to_be_visible()
     page.get_by_text("1 reviewer changed their mind").click()
     expect(page.locator(".sd-dispute")).to_contain_text("Now: Three days <b>and</b> a reminder.")
+    page.get_by_role("radio").first.check()
     page.get_by_label("Or in your own words").fill("Four days")
     press(page, "Go on")
     expect(page.locator(".sd-chair")).to_have_text("Four days it is.")
     stands(page, "PM-1", "accepted")
-    type_into(open_card(page, "PM-1").get_by_label("Your answer"), "Six days")
+    expect(box := open_card(page, "PM-1").get_by_label("Your answer")).to_have_value("Four days")
+    type_into(box, "Six days")
     model.answer(samples.EDITOR, samples.edit("PM-1", "has 3 days", "has 6 days"))
     press(page, "Update spec")
     expect(page.get_by_role("region", name="Spec")).to_contain_text("has 6 days")
@@ -87,10 +90,15 @@ def test_she_cuts_scope_overrules_a_cut_and_reviews_the_smaller_spec(server, pag
     expect(page.locator(".sd-rulings tr").last).to_contain_text("The panel advised: cut.")
     assert b'"Text a code; drop 2"' in download(page, "Ledger as CSV")
     model.answer(samples.EDITOR, Say(status=400))
+    open_tab(page, "Changes")
+    press(page, "Review the smaller spec")
+    expect(page.get_by_role("alert")).to_contain_text("Choose Update spec first")
     press(page, "Update spec")
     expect(page.get_by_role("region", name="Spec")).to_contain_text("Later (not in this release)")
     smaller = download(page, "Download spec").decode()
-    assert "3 days" not in smaller and "Books per locker" in smaller and smaller.endswith("- A pickup window\n")
+    kept, later = smaller.split("## Later")
+    assert "3 days" not in kept and "Books per locker" in kept
+    assert later.endswith("- A pickup window (“The reader has 3 days to collect the book.”)\n")
     press(page, "Review the smaller spec")
     stands(page, "QA-1", "open")
     assert smaller.strip() in model.asked(samples.CHAIR)[0].text and not page.locator("[data-point^=SCOPE]").count()

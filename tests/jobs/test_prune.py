@@ -138,6 +138,7 @@ def test_the_ledger_is_advice_until_she_accepts_a_row(viewer, waiting, model):
 
 AGAIN = "ended early"
 LATER = "\n\n## Later (not in this release)\n\n"
+DEFERRED = "- A pickup window (“The reader has 3 days to collect the book.”)"
 WINDOW, DOOR = (
     "- The reader has 3 days to collect the book.\n",
     "- The door should open quickly after the code is entered.\n",
@@ -202,7 +203,7 @@ def test_a_deferral_leaves_the_release_and_lands_in_a_list_for_later_whatever_th
 ):
     model.answer(EDITOR, EDITORS[editor])
     round_ = updated(viewer, go_on(viewer, waiting, "ok"), "SCOPE-2")
-    assert round_.current_text == f"{SPEC.replace(WINDOW, '').rstrip()}{LATER}- A pickup window\n"
+    assert round_.current_text == f"{SPEC.replace(WINDOW, '').rstrip()}{LATER}{DEFERRED}\n"
     assert (round_.unwritten, ledger_of(round_).rows[1].standing(round_)) == ([], "Accepted")
 
 
@@ -218,7 +219,7 @@ def test_the_list_for_later_has_one_heading_whichever_deferrals_stand(viewer, mo
     round_ = go_on(viewer, play(viewer, SPEC.replace("\n", line_end), job="prune"), "ok")
     for name in ("SCOPE-2", "SCOPE-3"):
         updated(viewer, round_, name, own_words_only=True)
-    both = f"{LATER}- A pickup window\n- A quick door\n"
+    both = f"{LATER}{DEFERRED}\n- A quick door\n"
     assert later() == both
     for rejected, text in ((True, f"{LATER}- A quick door\n"), (False, both)):
         change_edit(viewer, round_.id, "later-SCOPE-2", rejected)
@@ -235,7 +236,7 @@ def test_a_second_cut_adds_to_the_list_that_the_spec_has(viewer, model):
     model.answer(LISTING, inventory(not_requirements=range(20)))
     spec = f"{SPEC.rstrip()}{LATER}- Heating\n\n## Team\n\nTwo people.\n"
     round_ = updated(viewer, go_on(viewer, play(viewer, spec, job="prune"), "ok"), "SCOPE-2", own_words_only=True)
-    assert round_.current_text == spec.replace(WINDOW, "").replace("Heating", "Heating\n- A pickup window")
+    assert round_.current_text == spec.replace(WINDOW, "").replace("Heating", f"Heating\n{DEFERRED}")
 
 
 def test_code_removes_no_sentence_that_holds_another_requirement(viewer, model):

@@ -49,8 +49,8 @@ def to_markdown(source: str, gallery: Gallery) -> tuple[str, list[str]]:
     page = _parsed(source := _LITTER.sub("", source))
     sheets = "".join(sheet.text or "" for sheet in page.iter("style"))
     etree.strip_elements(page, *_UNSEEN, with_tail=False)
-    # The rest is the slow part, so a page with too many letters is refused before it.
-    check_length(len("".join(etree.tostring(page, encoding="unicode", method="text").split())))
+    # The rest is the slow part, so a page with too much text is refused before it.
+    check_length(len(" ".join(etree.tostring(page, encoding="unicode", method="text").split())))
     if sheets:
         page = _parsed(css_inline.inline(source, load_remote_stylesheets=False))
         etree.strip_elements(page, *_UNSEEN, with_tail=False)

@@ -177,4 +177,5 @@ JOB = Job(
     prepare=prepare,
     describe=describe,
     shared_marks=(scores.DECISION,),
+    card_marks=(scores.DEBATE_OF,),
 )

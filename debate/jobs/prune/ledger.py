@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import Field
 
-from debate.core.edits import DEFER, REMOVE
+from debate.core.edits import DEFER, LATER, REMOVE
 from debate.core.events import Concluded, Verdict
 from debate.core.observations import Observation, Option
 from debate.core.round import Round
@@ -52,7 +52,7 @@ class Row(Candidate):
         point = round_.observation(self.card)
         rule, edited = point.resolution if point.status == "accepted" else "", round_.edited(point)
         removes = rule.startswith((DEFER, REMOVE))
-        undone = edited == "" or (edited and removes and self.quote and self.quote in round_.current_text)
+        undone = edited == "" or (edited and removes and self.quote and self.quote in _in_release(round_))
         if not point.unresolved or undone:
             return "keep" if self.quote else "cut"
         if removes:
@@ -81,6 +81,10 @@ class Ledger(Value):
     """Of the list that was argued over."""
     core_problem: str
     rows: tuple[Row, ...]
+
+
+def _in_release(round_: Round) -> str:
+    return round_.current_text.partition(LATER)[0]
 
 
 def ledger_of(round_: Round) -> Ledger | None:

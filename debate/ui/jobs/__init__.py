@@ -20,6 +20,8 @@ class Screens:
     """Draws its part of the first screen."""
     takes_spec: bool = False
     """It composes with the shared spec box."""
+    boxes: tuple[str, ...] = ()
+    """The keys of its own boxes, which are emptied once a round has their text."""
     button: str = "Start debate"
     result: Screen | None = None
     """Draws its conclusion, above any cards. It must change nothing when `viewer.share` is set."""

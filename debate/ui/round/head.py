@@ -49,7 +49,8 @@ def csv_file(round_: Round, separator: str = ",") -> view.File:
     return view.File(file_name(round_.title, f"-round-{round_.number}.csv"), data)
 
 
-def show_headline(round_: Round, read_only: bool) -> None:
+def show_headline(now: State, read_only: bool) -> None:
+    round_ = now.round
     when = f"{round_.created.astimezone(visitor_zone()):%d %b %Y}".lstrip("0")
     job = f"Round {round_.number}" if results.reviews(round_) else all_jobs()[round_.format].label
     facts = " · ".join([job, when, *([] if round_.calls_a_model else [source_of(round_)])])
@@ -58,8 +59,9 @@ def show_headline(round_: Round, read_only: bool) -> None:
         saved = view.saved(operations.rename_spec, "title", round_id=round_.id)
         name = f'<label><input aria-label="Name of the spec" dir="auto" maxlength="80" value="{name}" {saved}></label>'
     headline = results.headline(round_)
-    if read_only and round_.question:
-        headline = headline.replace(progress.STATUS_WORDS["waiting"], "Waiting for its author")
+    if round_.question and (read_only or not now.is_last):
+        instead = "Waiting for its author" if now.is_last else "Left unanswered"
+        headline = headline.replace(progress.STATUS_WORDS["waiting"], instead)
     view.show(
         f"headline {round_.id}",
         f'<div class="sd-name"><h1 class="sd-title">{name}</h1><p class="sd-note">{html(facts)}</p></div>'

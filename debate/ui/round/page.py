@@ -73,7 +73,7 @@ def show_round(viewer: Viewer, view: View) -> DeltaGenerator | None:
     now, round_, spending = view.now, view.now.round, None
     look.palette(seat.agent.color for seat in (*round_.plan, *round_.debate))
     with st.container(key="round-head", horizontal=True, vertical_alignment="center"):
-        head.show_headline(round_, read_only=bool(viewer.share))
+        head.show_headline(now, read_only=bool(viewer.share))
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
             head.show_buttons(viewer, now)
             view.show_buttons()

@@ -38,7 +38,7 @@ def show_shared(viewer: Viewer, token: str) -> None:
     def show_branch() -> None:
         told = "Copies this round to your history, where you can decide and run the next one."
         if (copy := share.copy_of(viewer, token)) and st.button(
-            "Open your copy", help="You branched this round before."
+            "Open your copy", help="You branched this spec before."
         ):
             go_to_round(copy)
         if st.button("Branch again" if copy else "Branch my own", icon=":material/fork_right:", help=told):

@@ -26,7 +26,8 @@ JOB = "job"
 def show_composer(viewer: Viewer) -> None:
     jobs = run.jobs(viewer)
     if st.session_state.pop("empty the boxes", False):  # One spec's background must not go unseen with the next.
-        st.session_state.update({SPEC: "", "background": ""})
+        own = (key for screens in all_screens().values() for key in screens.boxes)
+        st.session_state.update(dict.fromkeys([SPEC, "background", *own], ""))
         st.session_state.update(dict.fromkeys(["uploaded", ATTACHED, "paste read", "looks like"]))
     with st.container(key="narrow"):
         st.title("Spec Debate", anchor=False)

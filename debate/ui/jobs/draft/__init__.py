@@ -85,6 +85,7 @@ def fix_form(round_: Round) -> str:
 
 SCREENS = Screens(
     compose=compose,
+    boxes=("draft-idea",),
     button="Start drafting",
     result=show_result,
     question=fix_form,

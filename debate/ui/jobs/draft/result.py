@@ -76,10 +76,14 @@ def _picture(name: str, data: bytes) -> str:
     return f'<img alt="Your {pictures.NAMES[name]}" src="{source}">'
 
 
+def _unmarked(version: Version) -> str:
+    return version.words.replace(f" {ASSUMPTION}", "")
+
+
 def _show_difference(outcome: Outcome) -> None:
     """Only the lines that differ."""
     before, after = (
-        [line.removeprefix("- ") for line in without_markdown(version.words).splitlines()]
+        [line.removeprefix("- ") for line in without_markdown(_unmarked(version)).splitlines()]
         for version in outcome.versions
     )
     changes = "".join(

@@ -72,6 +72,7 @@ def on_card(viewer: Viewer, round_: Round, point: Observation) -> str:
 
 SCREENS = Screens(
     compose=compose,
+    boxes=tuple(f"options-{name}" for name in ("question", 1, 2, 3, 4, "background")),
     result=show_result,
     on_card=on_card,
 )

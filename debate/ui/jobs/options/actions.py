@@ -42,12 +42,12 @@ def debate_card(viewer: Viewer, round_id: str, point_id: str, new_id: str) -> st
     )
     background = "\n\n".join(filter(None, [round_.current_text, round_.background]))
     run.start(viewer, Request(background, "options", inputs=choice.model_dump(mode="json"), id=new_id))
-    decide.mark(viewer, round_id, f"debate of {point.id}", new_id)
+    decide.mark(viewer, round_id, scores.DEBATE_OF + point.id, new_id)
     return new_id
 
 
 def debate_of(viewer: Viewer, round_: Round, point: Observation) -> Round | None:
-    if isinstance(round_id := round_.marks.get(f"debate of {point.id}"), str):
+    if isinstance(round_id := round_.marks.get(scores.DEBATE_OF + point.id), str):
         with suppress(NotFound):
             return read.open_round(viewer, round_id)
     return None

@@ -26,7 +26,7 @@ from debate.ui.jobs.options import actions
 from debate.ui.kit import look
 from debate.ui.kit.text import file_name, html
 from debate.ui.kit.verdict import show_verdict
-from debate.ui.round.operations import open_round
+from debate.ui.round.operations import decide_point, open_round
 
 
 def show_result(viewer: Viewer, round_: Round) -> None:
@@ -146,7 +146,9 @@ def _card_says(viewer: Viewer, round_: Round, chosen: str) -> str:
         if round_.origin and actions.is_on_card(viewer, round_.origin, chosen):
             return "Your choice is also accepted on the card that this came from."
         if round_.origin:
-            return "The card that this came from has been changed since, and no longer has this choice."
+            card = {"round_id": round_.origin.round, "point_id": round_.origin.observation}
+            again = view.button("Accept it there again", decide_point, "sd-quiet", **card, kind="accept", text=chosen)
+            return f"The card that this came from has been changed since, and no longer has this choice. {again}"
     return "Your choice is saved apart from it."
 
 
