@@ -11,10 +11,12 @@ from tests.support.screen import (
     all_saved,
     card,
     choose,
+    copy,
     csv_rows,
     open_round,
     press,
     stands,
+    type_into,
 )
 
 FIXES = """
@@ -128,3 +130,23 @@ def test_thirty_decisions_20_ms_apart_are_all_saved_while_a_reviewer_speaks(serv
     expected = {f"PM-{number}": "accepted" if number % 2 else "dismissed" for number in range(1, 31)}
     assert stored(page, her, round_id) == expected
     assert {len(point.decisions) for point in read.finished(her, round_id).observations if point.decision} == {1}
+
+
+def test_done_takes_the_answer_that_she_is_still_typing(page, her, round_id):
+    choose(page, "QA-2", "Answer")
+    card(page, "QA-2").get_by_label("Your answer").fill("Five in a row.")
+    card(page, "QA-2").get_by_role("button", name="Done").click()
+    expect(card(page, "QA-2")).not_to_have_attribute("data-open", "")
+    assert stored(page, her, round_id) == {"QA-2": "accepted"}
+
+
+def test_a_link_and_its_message_follow_the_name_that_she_types(page, round_id):
+    choose(page, "QA-1", "Ask someone")
+    asked = card(page, "QA-1")
+    for name, before in [("Ben", "Hi Ana"), ("Ana", "Hi Ben")]:
+        asked.get_by_label("Waiting on").fill(name)
+        assert copy(page, asked.get_by_role("button", name="Copy link")).startswith(f"Hi {name},")
+        expect(asked).to_contain_text(f"Hi {name}")
+        expect(asked).not_to_contain_text(before)
+    type_into(asked.get_by_label("Waiting on"), "Kim")
+    expect(asked).not_to_contain_text("Hi Ana")

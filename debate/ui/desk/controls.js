@@ -40,6 +40,7 @@ function save(field) {
   const value = field.type === "checkbox" ? field.checked : field.value
   const base = "based" in field.dataset ? { base: refusals.get(field.dataset.key)?.op.args.base ?? field.typedOver } : {}
   delete field.typedOver
+  copies.clear()  // They speak of files from before this change.
   send({ do: field.dataset.do, args: { ...argsOf(field), ...base, [field.dataset.as]: value }, key: field.dataset.key, lasting: true })
 }
 

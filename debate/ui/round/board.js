@@ -80,7 +80,7 @@ function section(board, group) {
     others: when(!board.data.readOnly && openIn(board, "others").length, act("Ask them", "askAll", "sd-quiet")),
   }
   const people = new Map(points.filter((point) => point.status === "waiting").map(({ decision: { who } }) => [who.toLowerCase(), who]))
-  const links = when(group.key === "others" && board.asked, () => [...people.values()].map((who) => `<div class="sd-actions sd-person"><span>${esc(who)}</span>${linkButton(who, who)}</div>`).join(""))
+  const links = when(group.key === "others" && board.asked, () => [...people.values()].map((who) => `<div class="sd-actions sd-person"><span>${esc(who)}</span>${linkButton(board, { person: who })}</div>`).join(""))
   const rows = points.filter((point) => !listing || !fixesOf(board).includes(point)).map((point) => row(board, point)).join("")
   return `<section class="sd-group" data-id="${group.key}" data-group="${group.key}"><header>
     <h3><button type="button" data-act="fold" aria-expanded="${!folded}">${esc(group.label)} (${points.length})</button></h3>${when(!folded, together[group.key] ?? "")}</header>

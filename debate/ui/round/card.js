@@ -31,14 +31,15 @@ function decisionBox(board, point, label, text, field, args, hint = "") {
   return `<label class="sd-field"><span>${esc(label)}</span>${control}</label>`
 }
 
-const linkButton = (person, place) =>
-  `<button type="button" class="sd-button" data-copy data-file="link" data-args="${esc(JSON.stringify({ person }))}" data-key="link ${esc(place)} ${esc(person)}">Copy link</button>`
+// A card's button names the point and not the person, whose name she may still be typing.
+const linkButton = (board, args, given = esc(JSON.stringify(args))) =>
+  `<button type="button" class="sd-button" data-copy data-file="link" data-args="${given}" data-key="link ${board.data.round} ${given}">Copy link</button>`
 
 // What follows a decision. It also stays under the row that she decided last.
 function afterwards(board, point) {
   const { kind, text, who } = point.decision
   if (kind === "ask")
-    return `<div class="sd-inline">${decisionBox(board, point, "Waiting on", who, "who", { kind })}${linkButton(who, point.id)}</div>`
+    return `<div class="sd-inline">${decisionBox(board, point, "Waiting on", who, "who", { kind })}${linkButton(board, { point_id: point.id })}</div>`
   if (kind !== "dismiss") return ""
   const args = { round_id: board.data.round, point_id: point.id }
   const remember = `<label class="sd-tick"><input type="checkbox" ${named("remember_dismissal", args, `remember ${board.data.round} ${point.id}`)} data-as="wanted"${when(point.remembered, " checked")}><span>Remember for future specs</span></label>`

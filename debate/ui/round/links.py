@@ -30,8 +30,13 @@ def _address(page: str, token: str) -> str:
     return f"{(st.context.url or '').rstrip('/')}/{page}?token={token}"
 
 
-def invitation(viewer: Viewer, round_: Round, person: str) -> view.Clip:
-    """A short message around the link that opens all of this person's questions."""
+def invitation(viewer: Viewer, round_: Round, person: str = SOMEONE, point_id: str = "") -> view.Clip:
+    """A short message around the link to all that waits on this person, or on whoever this point waits on."""
+    if point_id:
+        point = round_.observation(point_id)
+        if point.status != "waiting" or not point.decision:
+            raise Refused("This point no longer waits on anyone.")
+        person = point.decision.who
     person = " ".join(person.split())
     if not (count := sum(count for who, count in waited_on(round_).items() if who.casefold() == person.casefold())):
         raise Refused(f"Nothing waits on {person} now.")
