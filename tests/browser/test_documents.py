@@ -28,7 +28,9 @@ COPIED = "async () => (await (await navigator.clipboard.read())[0].getType('text
 
 
 def upload(page, name, data, kind="application/msword"):
-    page.locator("input[type=file]").set_input_files({"name": name, "mimeType": kind, "buffer": data})
+    field = page.locator("input[type=file]")
+    expect(field).to_have_count(1)  # A used uploader stays beside the new one until the page has run.
+    field.set_input_files({"name": name, "mimeType": kind, "buffer": data})
 
 
 @pytest.fixture
