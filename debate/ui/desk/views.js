@@ -37,7 +37,8 @@ for (const type of ["mouseup", "dragend", "blur"]) addEventListener(type, () => 
 function paint(view) {
   const html = kinds[view.data.kind](view)  // This also tells the view what she typed, which her click may rest on.
   if (pressing && view.root.hasChildNodes()) return
-  const template = Object.assign(document.createElement("template"), { innerHTML: html })
+  const template = document.createElement("template")
+  template.innerHTML = html
   const pending = new Map(pendingSince(view.data.tick).map((op) => [op.key, op]))
   const busy = new Set(unsent().map((op) => op.key))
   for (const control of template.content.querySelectorAll("[data-key]")) {

@@ -32,8 +32,10 @@ function decisionBox(board, point, label, text, field, args, hint = "") {
 }
 
 // A card's button names the point and not the person, whose name she may still be typing.
-const linkButton = (board, args, given = esc(JSON.stringify(args))) =>
-  `<button type="button" class="sd-button" data-copy data-file="link" data-args="${given}" data-key="link ${board.data.round} ${given}">Copy link</button>`
+function linkButton(board, args) {
+  const given = esc(JSON.stringify(args))
+  return `<button type="button" class="sd-button" data-copy data-file="link" data-args="${given}" data-key="link ${board.data.round} ${given}">Copy link</button>`
+}
 
 // What follows a decision. It also stays under the row that she decided last.
 function afterwards(board, point) {

@@ -30,7 +30,7 @@ def _address(page: str, token: str) -> str:
     return f"{(st.context.url or '').rstrip('/')}/{page}?token={token}"
 
 
-def invitation(viewer: Viewer, round_: Round, person: str = SOMEONE, point_id: str = "") -> view.Clip:
+def invitation(viewer: Viewer, round_: Round, person: str = "", point_id: str = "") -> view.Clip:
     """A short message around the link to all that waits on this person, or on whoever this point waits on."""
     if point_id:
         point = round_.observation(point_id)
