@@ -2,34 +2,36 @@ PYTHON ?= python3
 PORT ?= 8501
 BIN := .venv/bin
 
-.PHONY: run test lint bench reference
+.PHONY: run test lint bench reference lock
 
 run: .venv/installed
-	$(BIN)/spec-debate app --server.address=localhost --server.port=$(PORT)
+	$(BIN)/spec-debate app --server.port=$(PORT)
 
-test: .venv/installed-dev
+test: .venv/installed
 	$(BIN)/pytest -n auto --maxprocesses=4 --dist=worksteal
 
-lint: .venv/installed-dev
+lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed-dev
+bench: .venv/installed
 	$(BIN)/python -m benchmarks
 
-reference: .venv/installed-dev
+reference: .venv/installed
 	$(BIN)/python -m scripts.reference
+
+lock: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet 'uv>=0.14,<0.15'
+	$(BIN)/uv pip compile pyproject.toml --quiet --upgrade --extra=dev --universal --python-version=3.11 \
+		--no-annotate --custom-compile-command='make lock' --output-file=requirements.txt
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(0 if sys.version_info >= (3, 11) else "Spec Debate needs Python 3.11 or later. Try: make PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(BIN)/python -m pip install --quiet --no-deps --requirement requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --no-build-isolation --editable .
 	touch $@
-
-.venv/installed-dev: pyproject.toml requirements.txt | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
-	touch $@ .venv/installed

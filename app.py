@@ -4,7 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from debate import api
-from debate.ui.shell import server
+from debate.ui.shell import network, server
 from debate.ui.shell.site import show_fault, show_site
 
 
@@ -15,7 +15,7 @@ def main() -> None:
 app = st.App(
     main,
     routes=api.routes(server.hosted_settings),
-    middleware=[Middleware(server.OwnHostOnly)],
+    middleware=[Middleware(network.Guard)],
     lifespan=server.lifespan,
     on_script_error=show_fault,
 )

@@ -138,5 +138,5 @@ def open_api(database_url, model):
         client.close()
         server.should_exit = True
         thread.join()
-        if app := debate.service.app._apps.pop(settings, None):
+        if app := debate.service.app._apps.pop(settings.database, None):
             app.close()

@@ -1,6 +1,7 @@
 """The `spec-debate` command."""
 
 import io
+import os
 import runpy
 import sys
 from collections.abc import Sequence
@@ -34,6 +35,7 @@ def _serve(flags: list[str]) -> int:
     """An installed package holds the page under `_site`; a clone holds it at its root."""
     package = Path(__file__).parents[1]
     script = next(path for path in (package / "_site" / "app.py", package.parent / "app.py") if path.exists())
+    os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "localhost")  # A flag overrides it.
     sys.argv = ["streamlit", "run", str(script), *flags]
     runpy.run_module("streamlit", run_name="__main__")
     return 0

@@ -1,7 +1,7 @@
 """What goes into a turn, and what comes out. None of it is stored."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
 from typing import Literal
@@ -15,6 +15,9 @@ from debate.core.turns import (
     TurnKind,
     Usage,
 )
+
+BACKGROUND = "background from the author"
+"""The name of that material. A brief that has it, even empty, is given her notes for every spec too."""
 
 
 def prompts_of(package: str) -> Callable[[str], str]:
@@ -64,6 +67,12 @@ class Brief:
     @property
     def kind(self) -> TurnKind:
         return "data" if self.shape else "prose" if self.prose else "observations"
+
+    def remembering(self, memory: str) -> "Brief":
+        if BACKGROUND not in self.material:
+            return self
+        background = "\n\n".join(filter(None, [self.material[BACKGROUND], memory]))
+        return replace(self, material={**self.material, BACKGROUND: background})
 
 
 @dataclass(frozen=True)

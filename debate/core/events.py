@@ -43,7 +43,6 @@ class Setup(Value):
     backend: BackendName
     own_key: bool = False
     """Paid for by the visitor's key. The key itself is never recorded."""
-    cap_usd: float
     inputs: dict[str, JsonValue] = Field(default_factory=dict)
     """The job's own questions, options and limits."""
     chain: str
@@ -53,18 +52,12 @@ class Setup(Value):
     renamed: bool = False
     """The title is hers, so later rounds keep it."""
     background: str = ""
-    memory: str = ""
-    """Her notes for every spec, as they then stood. No link shows them."""
     changes: str = ""
     """How the spec differs from the parent's."""
     carried: tuple[Observation, ...] = ()
     pictures: int = 0
     """How many its reviewers see. They are the first of its files `picture 1`, `picture 2` and so on."""
     all_pictures: int = 0
-
-    @property
-    def briefing(self) -> str:
-        return "\n\n".join(filter(None, [self.background, self.memory]))
 
     @property
     def by_checklist(self) -> bool:

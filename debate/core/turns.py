@@ -19,7 +19,7 @@ RECORDED = "Recorded demo (no live AI)"
 SOURCES = {"checklist": CHECKLIST, "chatbot": PASTED, "demo": RECORDED}
 """What she is told of each back end that is not a model."""
 UNNAMED_MODEL = "AI"
-_UNSEEN_THINKING_TOKENS = 1000
+_LEAST_THINKING_TOKENS, _TOKENS_A_SECOND = 1000, 80
 
 
 class Usage(Value):
@@ -49,10 +49,10 @@ class Estimate(Value):
     def most_usd(self) -> float:
         return self.input_usd + self.max_tokens * self.usd_per_output_token
 
-    def cut_short_usd(self, text: str) -> float:
-        """A stream that was cancelled or cut reports no final count."""
-        tokens = min(estimate_tokens(text) + _UNSEEN_THINKING_TOKENS, self.max_tokens)
-        return self.input_usd + tokens * self.usd_per_output_token
+    def cut_short_usd(self, text: str, seconds: float) -> float:
+        """A stream that was cut reports no final count, and thinking is hidden, so its time is charged as output."""
+        tokens = max(estimate_tokens(text) + _LEAST_THINKING_TOKENS, seconds * _TOKENS_A_SECOND)
+        return self.input_usd + min(tokens, self.max_tokens) * self.usd_per_output_token
 
 
 class Seat(Value):

@@ -21,6 +21,7 @@ MOST_PICTURES = 20
 LARGEST_PICTURES = 10 * MEGABYTE
 MOST_SECONDS = 30
 MOST_MEMORY = 768 * MEGABYTE
+DAMAGED = "This file is damaged and could not be read. Open it and save a fresh copy, or paste its text."
 TOO_COMPLEX = "This file is too large or complex to read. Save the part to review as a new file, or paste its text."
 
 

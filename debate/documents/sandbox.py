@@ -1,28 +1,38 @@
 """Parses a file in a process of its own, so that a crash, a hang or a memory bomb costs only that file."""
 
-import json
+import logging
 import os
 import subprocess
 import sys
 import threading
-from base64 import b64decode, b64encode
+import traceback
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 
-from debate.documents.document import MOST_MEMORY, MOST_SECONDS, TOO_COMPLEX, Comment, Document, Picture
+from debate.core.value import Value
+from debate.documents.document import DAMAGED, MOST_MEMORY, MOST_SECONDS, TOO_COMPLEX, Document
 from debate.documents.kinds import read_here
 from debate.errors import OverLimit, Refused, TooLarge
 
-_DAMAGED = "This file is damaged and could not be read. Open it and save a fresh copy, or paste its text."
+log = logging.getLogger(__name__)
+OUR_FAULT = "Spec Debate ran into a fault of its own, and your file may be fine. Paste its text, and tell the host."
+_PACKAGE = Path(__file__).parents[1]
 # The parsers have no use for the server's keys.
 _PASSED_ON = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPYCACHEPREFIX")
 _places = threading.BoundedSemaphore(2)
 
 
+class Outcome(Value):
+    document: Document | None = None
+    refusal: str = ""
+    too_large: bool = False
+    trace: str = ""
+    """The kind and place of an error, without its message, which may quote the file."""
+
+
 def read_in_child(data: bytes) -> Document:
     environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
-    environment["PYTHONPATH"] = os.pathsep.join([str(Path(__file__).parents[2]), *filter(None, sys.path)])
+    environment["PYTHONPATH"] = os.pathsep.join([str(_PACKAGE.parent), *filter(None, sys.path)])
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"]
     if not _places.acquire(timeout=MOST_SECONDS):
         raise OverLimit("Other files are being read just now. Try again in a minute, or paste the text.")
@@ -33,24 +43,33 @@ def read_in_child(data: bytes) -> Document:
     finally:
         _places.release()
     if child.returncode:
-        raise Refused(_DAMAGED)
-    reply = json.loads(child.stdout)
-    if "refusal" in reply:
-        raise (TooLarge if reply["too_large"] else Refused)(reply["refusal"])
-    pictures = tuple(Picture(**picture | {"data": b64decode(picture["data"])}) for picture in reply["pictures"])
-    comments = tuple(Comment(**comment) for comment in reply["comments"])
-    return Document(**reply | {"left_out": tuple(reply["left_out"]), "pictures": pictures, "comments": comments})
+        log.error("The process that reads files ended with status %s", child.returncode)
+        raise Refused(OUR_FAULT)
+    outcome = Outcome.model_validate_json(child.stdout)
+    if outcome.trace:
+        log.log(logging.ERROR if outcome.refusal == OUR_FAULT else logging.INFO, "Reading a file: %s", outcome.trace)
+    if outcome.document is None:
+        raise (TooLarge if outcome.too_large else Refused)(outcome.refusal)
+    return outcome.document
 
 
-def read_or_refuse(data: bytes) -> Document:
+def try_reading(data: bytes) -> Outcome:
+    """An error inside a parser means that it rejects the file. One that arises in our own code is our fault."""
     try:
-        return read_here(data)
-    except (Refused, ImportError):
-        raise
+        return Outcome(document=read_here(data))
+    except Refused as refusal:
+        return Outcome(refusal=str(refusal), too_large=isinstance(refusal, TooLarge))
+    except ImportError as error:
+        return Outcome(
+            refusal=f"This kind of file needs the package {error.name}, which is not installed. Paste the text instead."
+        )
     except (MemoryError, RecursionError):
-        raise TooLarge(TOO_COMPLEX) from None
-    except Exception:  # Each parser has its own ways to fail on a broken file.
-        raise Refused(_DAMAGED) from None
+        return Outcome(refusal=TOO_COMPLEX, too_large=True)
+    except Exception as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        ours = Path(frames[-1].filename).is_relative_to(_PACKAGE)
+        trace = f"{type(error).__name__}\n{''.join(frames.format())}"
+        return Outcome(refusal=OUR_FAULT if ours else DAMAGED, trace=trace)
 
 
 def serve() -> None:
@@ -63,11 +82,4 @@ def serve() -> None:
             with suppress(ValueError, OSError):  # macOS refuses to limit memory.
                 resource.setrlimit(name, (limit, limit))
     sys.setrecursionlimit(3_000)
-    try:
-        reply = asdict(read_or_refuse(sys.stdin.buffer.read()))
-    except Refused as refusal:
-        reply = {"refusal": str(refusal), "too_large": isinstance(refusal, TooLarge)}
-    except ImportError as error:
-        message = f"This kind of file needs the package {error.name}, which is not installed. Paste the text instead."
-        reply = {"refusal": message, "too_large": False}
-    json.dump(reply, sys.stdout, default=lambda data: b64encode(data).decode())
+    sys.stdout.buffer.write(try_reading(sys.stdin.buffer.read()).model_dump_json().encode())

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pydantic import BaseModel
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief, prompts_of
+from debate.core.briefs import BACKGROUND, Brief, prompts_of
 from debate.core.edits import Conflict, Revision, untangled
 from debate.core.events import Concluded
 from debate.core.observations import Observation
@@ -47,7 +47,7 @@ def editor_brief(round_: Round, decided: Sequence[Observation], fault: str = "")
     written = [point for point in round_.accepted if point.id not in due and round_.edited(point) != ""]
     dismissed = [point for point in round_.observations if point.status == "dismissed"]
     material = {
-        "background from the author": round_.briefing,
+        BACKGROUND: round_.background,
         "decisions": "\n\n".join(map(_decision, decided)),
         "earlier decisions": "\n".join(f"{point.id} {round_.outcome(point)}" for point in written),
         "dismissed points": "\n".join(f"{point.id} {point.title}" for point in dismissed),

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief, prompts_of
+from debate.core.briefs import BACKGROUND, Brief, prompts_of
 from debate.core.events import Amendment, Concluded, Exchanged
 from debate.core.observations import Exchange, Observation
 from debate.core.round import Round
@@ -28,7 +28,7 @@ def reply_brief(round_: Round, point: Observation, message: str) -> Brief:
     agent = next((agent for agent in round_.agents if agent.id == point.agent_id), fallback)
     earlier = [f"Author: {exchange.message}\nYou: {exchange.answer}" for exchange in point.exchanges if exchange.answer]
     material = {
-        "background from the author": round_.briefing,
+        BACKGROUND: round_.background,
         "your observation": f"{point.id} {as_reply(point)}",
         "your exchange so far": "\n".join(earlier),
         "reply from the author": message,

@@ -18,6 +18,7 @@ from debate.engine.leases import holding
 from debate.engine.live import LiveText
 from debate.engine.record import Validate, ending, fault_in, reading_of
 from debate.errors import OverLimit, Unavailable
+from debate.settings import Settings
 from debate.store import leases, rounds
 from debate.store.leases import Lease
 from debate.store.log import Log
@@ -59,13 +60,21 @@ def variant(key: str, heard: Iterable[Turn]) -> str:
     return f"{key}@{hashlib.sha256(repr([(turn.key, turn.text) for turn in heard]).encode()).hexdigest()[:8]}"
 
 
+class Terms(NamedTuple):
+    """Asked for again at each turn, so that a changed key, cap or note holds for a round that is running."""
+
+    backend: Callable[[], Backend]
+    settings: Callable[[], Settings]
+    memory: Callable[[], str] = str
+
+
 class Floor:
-    def __init__(self, live: LiveText, backend: Backend, lease: Lease, round_: Round, month_cap_usd: float) -> None:
+    def __init__(self, live: LiveText, terms: Terms, lease: Lease, round_: Round) -> None:
         self.round = round_
         """As of the floor's last act."""
         self.lease = lease
         self.spoken: dict[str, Turn] = {}
-        self._live, self._backend, self._month_cap_usd = live, backend, month_cap_usd
+        self._live, self._terms = live, terms
         self._halted = False
 
     async def speak(self, key: str, brief: Brief, validate: Validate | None = None) -> Turn:
@@ -142,8 +151,8 @@ class Floor:
     def reserve(self, log: Log, lease: Lease, steps: Sequence[Step]) -> None:
         done = {key for turn in log.round.debate if turn.done for key in (turn.key, seat_of(turn.key))}
         due = [step for step in steps if step.key not in done]
-        needed = estimates(self._backend, [step for step in due if not step.brief.closing])
-        budget.reserve(log, lease, {key: cost.most_usd for key, cost in needed.items()}, self._month_cap_usd)
+        needed = estimates(self._terms.backend(), [step for step in due if not step.brief.closing])
+        budget.reserve(log, lease, {key: cost.most_usd for key, cost in needed.items()}, self._terms.settings())
         known = {seat.key for seat in log.round.plan}
         seats = [step.seat.but(key=seat_of(step.key)) for step in due]
         if not lease.aside and (new := tuple(seat for seat in seats if seat.key not in known)):
@@ -212,14 +221,18 @@ class Floor:
     async def _attempt(
         self, key: str, brief: Brief, validate: Validate | None, begun: asyncio.Event, last_try: bool = False
     ) -> tuple[Reply, str]:
+        backend = self._terms.backend()
+
         def start(log: Log, lease: Lease) -> Brief:
-            steered = replace(brief, notes=() if log.round.by_checklist or lease.aside else log.round.notes)
+            notes = () if log.round.by_checklist or lease.aside else log.round.notes
+            steered = brief.remembering(self._terms.memory()) if log.round.calls_a_model else brief
+            steered = replace(steered, notes=notes)
             if brief.pictures:
                 files = rounds.files_of(log.connection, log.round_id)
                 seen = (Image("image/jpeg", files[picture_file(at + 1)]) for at in range(brief.pictures))
                 steered = replace(steered, images=tuple(seen))
-            estimate = self._backend.estimate(steered)
-            budget.reserve(log, lease, {key: estimate.most_usd}, self._month_cap_usd)
+            estimate = backend.estimate(steered)
+            budget.reserve(log, lease, {key: estimate.most_usd}, self._terms.settings())
             seat = Step(key, brief).seat
             log.append(ev.TurnStarted(seat=seat, aside=bool(lease.aside), notes=len(steered.notes), estimate=estimate))
             return steered
@@ -230,7 +243,7 @@ class Floor:
 
         with self._live.streaming(self.lease, key) as (speech, add):
             hear = Hear(began, add, lambda reason: self.record(ev.Delayed(key=key, reason=reason)))
-            reply = await self._backend.answer(await self.write(start), hear)
+            reply = await backend.answer(await self.write(start), hear)
         self._halted |= reply.lasting
         fault = fault_in(reply, brief, validate, last_try)
         reading = await asyncio.to_thread(reading_of, reply, brief)

@@ -88,9 +88,10 @@ def holding(database: Database, lease: Lease) -> Iterator[tuple[Log, Lease]]:
 
 def cut_short(log: Log, lease: Lease, status: Literal["stopped", "interrupted", "failed"], problem: str = "") -> None:
     """End a lease from outside, keeping what its turns had said and charging an estimate for them."""
+    last_alive = lease.expires - leases.LEASE_SECONDS  # A crash may be noticed hours later.
     for turn in with_live_text(log.connection, log.round).speaking:
         if seat_of(turn.key) == lease.aside or not (lease.aside or turn.aside):
-            budget.settle(log, lease, record.stopped(log.round, turn))
+            budget.settle(log, lease, record.stopped(log.round, turn, last_alive))
     if not lease.aside:
         log.append(RoundEnded(status=status, problem=problem))
     leases.release(log.connection, lease.token)

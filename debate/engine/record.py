@@ -67,9 +67,10 @@ def ending(round_: Round, key: str, brief: Brief, reply: Reply, reading: Reading
     )
 
 
-def stopped(round_: Round, turn: Turn) -> TurnEnded:
+def stopped(round_: Round, turn: Turn, ended_at: float) -> TurnEnded:
     """For a turn that is ended from outside, where there is no reply to give its cost or name its model."""
-    cost = 0 if round_.delays.get(turn.key) else turn.estimate.cut_short_usd(turn.text)  # No call is open in a wait.
+    waiting = round_.delays.get(turn.key)  # No call is open in a wait.
+    cost = 0 if waiting else turn.estimate.cut_short_usd(turn.text, ended_at - turn.started.timestamp())
     ended = TurnEnded(key=turn.key, status="stopped", text=turn.text, cost_usd=cost)
     if turn.kind != "observations" or round_.by_checklist:
         return ended

@@ -3,13 +3,13 @@
 import math
 import threading
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from debate.engine.leases import cut_short
 from debate.engine.runner import Runner, log_fault
 from debate.errors import Unavailable
-from debate.store import leases, rounds
+from debate.store import leases, rounds, uploads
 from debate.store.database import Database
 from debate.store.log import Log
 from debate.store.rounds import lock_if_untouched, untouched
@@ -35,14 +35,13 @@ def erase(database: Database, runner: Runner, round_ids: Iterable[str], untouche
 
 
 class Retention:
-    """Deletes old rounds at once, and then from time to time for as long as the process lives."""
+    """Deletes old rounds and unused uploads at once, and then from time to time for as long as the process lives."""
 
-    def __init__(self, database: Database, runner: Runner, days: int) -> None:
+    def __init__(self, database: Database, runner: Runner, days: Callable[[], int]) -> None:
         self._database, self._runner, self._days = database, runner, days
         self._closing = threading.Event()
-        if days:
-            self._sweep()
-            threading.Thread(target=self._keep_sweeping, name="debate-retention", daemon=True).start()
+        self._sweep()
+        threading.Thread(target=self._keep_sweeping, name="debate-retention", daemon=True).start()
 
     def close(self) -> None:
         self._closing.set()
@@ -55,9 +54,11 @@ class Retention:
                 log_fault(error)
 
     def _sweep(self) -> None:
-        since = time.time() - self._days * _DAY_SECONDS
+        days = self._days()
+        since = time.time() - days * _DAY_SECONDS
         with suppress(Unavailable):
+            uploads.expire(self._database, time.time() - _DAY_SECONDS)
             with self._database.reading() as connection:
-                old = untouched(connection, since)
+                old = untouched(connection, since) if days else []
             if old:
                 erase(self._database, self._runner, old, since)

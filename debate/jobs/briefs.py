@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief
+from debate.core.briefs import BACKGROUND, Brief
 from debate.core.events import Setup
 from debate.core.observations import AUTHOR
 from debate.core.round import Round
@@ -28,7 +28,7 @@ def review_brief(instructions: str, setup: Setup, agent: Agent, heard: Sequence[
     changes = (setup.changes or "Nothing.") if setup.parent else ""
     others = "\n".join(f"{other.name}: {other.description}" for other in setup.agents if other.id != agent.id)
     material = {
-        "background from the author": setup.briefing,
+        BACKGROUND: setup.background,
         "changes since the last round": changes,
         "the other reviewers": others,
         "raised already by the author or her colleagues": _from_people(setup),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief, prompts_of
+from debate.core.briefs import BACKGROUND, Brief, prompts_of
 from debate.core.events import Concluded, Setup
 from debate.core.observations import Observation
 from debate.core.round import UNRANKED, Round
@@ -49,7 +49,7 @@ def brief(setup: Setup, points: Sequence[Observation], heard: Sequence[Turn]) ->
     listed = {point.id for point in points}
     known = setup.observations if isinstance(setup, Round) else setup.carried
     material = {
-        "background from the author": setup.briefing,
+        BACKGROUND: setup.background,
         "reviewers who did not finish": ", ".join(turn.agent.name for turn in heard if not turn.done),
         "points to rank": "\n\n".join(map(_listed, points)),
     }

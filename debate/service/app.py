@@ -2,6 +2,7 @@
 
 import threading
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from debate.backends import Backend
 from debate.backends.chatbot import Chatbot
@@ -22,17 +23,29 @@ from debate.text.decoding import decoded
 
 LOCAL_OWNER = "local"
 """Owns the rounds that are run from the terminal or from Python."""
+COMMUNITY_CLOUD_FOLDER = Path("/mount/src")
+KEY_WITHHELD = (
+    "The host's AI is switched off, because anyone could use this link. To switch it on, the host sets "
+    "DEBATE_ACCESS_CODE, sign-in, or DEBATE_OPEN_TO_ANYONE=true."
+)
+DEMO_ONLY = (
+    "Only the demo runs here, because this server would lose your work at any restart. To take real specs, the host "
+    "sets DEBATE_DATABASE_URL to a PostgreSQL database, or DEBATE_THROWAWAY=true."
+)
 
 
 class App:
     def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        _check_jobs_off(settings)
-        self.hosts_agents = _hosts_agents(settings)
-        self.checklist = Checklist(settings.rules_off)
+        self.configure(settings)
         self.database = Database(settings.database)
         self.runner = Runner(self.database, settings.rounds_per_process)
-        self._retention = Retention(self.database, self.runner, settings.retention_days)
+        self._retention = Retention(self.database, self.runner, lambda: self.settings.retention_days)
+
+    def configure(self, settings: Settings) -> None:
+        """Take up new settings: all of them, or none. Only `rounds_per_process` needs a restart."""
+        _check_jobs_off(settings)
+        self.hosts_agents, self.checklist = _hosts_agents(settings), Checklist(settings.rules_off)
+        self.settings = settings
 
     def close(self) -> None:
         self._retention.close()
@@ -40,16 +53,22 @@ class App:
         self.database.close()
 
 
-_apps: dict[Settings, App] = {}
+_apps: dict[str, App] = {}
 _starting = threading.Lock()
 
 
 def app_for(settings: Settings) -> App:
-    """The page and the API share one."""
+    """Return the process's one app for this database, with these settings. The page and the API share it."""
     with _starting:
-        if settings not in _apps:
-            _apps[settings] = App(settings)
-        return _apps[settings]
+        if not (app := _apps.get(settings.database)):
+            app = _apps[settings.database] = App(settings)
+        elif app.settings != settings:
+            app.configure(settings)
+        return app
+
+
+def in_community_cloud_folder() -> bool:
+    return Path(__file__).is_relative_to(COMMUNITY_CLOUD_FOLDER)
 
 
 @dataclass(frozen=True)
@@ -62,10 +81,22 @@ class Viewer:
     """The token of a read-only link that she followed."""
     receipt: str = ""
     """The page's id for what she asks. A round that has it already is not changed again."""
+    stranger: bool = False
+    """She came from another machine, and passed neither an access code nor sign-in."""
+    on_community_cloud: bool = field(default_factory=in_community_cloud_folder)
+
+    @property
+    def host_key_withheld(self) -> bool:
+        return self.app.settings.has_model and self.stranger and not self.app.settings.open_to_anyone
 
     @property
     def has_model(self) -> bool:
-        return bool(self.api_key) or self.app.settings.has_model
+        return bool(self.api_key) or (self.app.settings.has_model and not self.host_key_withheld)
+
+    @property
+    def demo_only(self) -> bool:
+        """Community Cloud erases SQLite at any restart, and with it her work and the month's spending."""
+        return self.on_community_cloud and self.app.database.is_sqlite and not self.app.settings.throwaway
 
 
 def backend_for(viewer: Viewer, setup: Setup) -> Backend:
@@ -78,6 +109,8 @@ def backend_for(viewer: Viewer, setup: Setup) -> Backend:
         return Demo(setup, *examples.demo())
     if setup.own_key and not viewer.api_key:
         raise Refused("This round runs on your own key, which is never stored. Enter it again to go on.")
+    if viewer.host_key_withheld and not viewer.api_key:
+        raise Refused(KEY_WITHHELD)
     if not viewer.has_model:
         raise Refused("This round needs an AI model, and none is set up now. Set ANTHROPIC_API_KEY to go on.")
     return Claude(viewer.app.settings, viewer.api_key)

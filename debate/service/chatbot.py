@@ -11,7 +11,7 @@ from debate.editing import editor
 from debate.errors import Refused
 from debate.jobs import all_jobs
 from debate.replies.parse import read_data
-from debate.service import run
+from debate.service import memory, run
 from debate.service.access import changing
 from debate.service.app import Viewer
 from debate.service.update import REVISE, must_be_last
@@ -20,8 +20,9 @@ _COPIED = "decisions in the prompt"
 """The name of a mark."""
 
 
-def review_prompt(round_: Round) -> str:
-    return prompt.for_all(round_, [step.brief for step in all_jobs()[round_.format].plan(round_)])
+def review_prompt(viewer: Viewer, round_: Round) -> str:
+    notes = memory.recall(viewer).text
+    return prompt.for_all(round_, [step.brief.remembering(notes) for step in all_jobs()[round_.format].plan(round_)])
 
 
 def take_review(viewer: Viewer, round_id: str, text: str) -> None:
@@ -42,7 +43,7 @@ def edit_prompt(viewer: Viewer, round_id: str) -> str:
         if not (decided := _hers(opened.round).unwritten):
             raise Refused("All your decisions are in the spec already.")
         opened.append(Marked(name=_COPIED, value={point.id: basis_of([point]) for point in decided}))
-        return prompt.for_one(editor.editor_brief(opened.round, decided))
+        return prompt.for_one(editor.editor_brief(opened.round, decided).remembering(memory.recall(viewer).text))
 
 
 def take_edits(viewer: Viewer, round_id: str, text: str) -> None:

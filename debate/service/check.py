@@ -18,7 +18,7 @@ from debate.core.turns import Estimate
 from debate.editing.editor import Draft
 from debate.editing.reply import Stance
 from debate.engine import leases
-from debate.engine.floor import Floor, Step
+from debate.engine.floor import Floor, Step, Terms
 from debate.errors import NotFound
 from debate.jobs import all_jobs
 from debate.jobs.request import DEFAULT_JOB, new_round_id
@@ -73,7 +73,7 @@ class _Witness:
 
 def check_up(viewer: Viewer) -> list[Result]:
     """Runs a small round within the caps, and deletes it. Like any round, it is refused if it cannot be afforded."""
-    viewer, settings = replace(viewer, owner="check-up"), viewer.app.settings
+    viewer = replace(viewer, owner="check-up")
     setup = Setup(
         id=(round_id := new_round_id()),
         chain=round_id,
@@ -83,7 +83,6 @@ def check_up(viewer: Viewer) -> list[Result]:
         agents=(_TESTER,),
         backend="claude" if viewer.has_model else "checklist",
         own_key=bool(viewer.api_key),
-        cap_usd=settings.round_cap_usd,
     )
     witness = _Witness(backend_for(viewer, setup))
     round_ = _play(viewer, setup, witness, _steps(viewer) if viewer.has_model else [])
@@ -130,7 +129,7 @@ def _play(viewer: Viewer, setup: Setup, backend: Backend, steps: list[Step]) -> 
         opened = log.create(connection, viewer.owner, setup, {})
         assert opened is not None
         lease = leases.take(opened, app.settings, setup.own_key)
-        floor = Floor(app.runner.live, backend, lease, opened.round, app.settings.month_cap_usd)
+        floor = Floor(app.runner.live, Terms(lambda: backend, lambda: app.settings), lease, opened.round)
         floor.reserve(opened, lease, steps)
     try:
         app.runner.start(floor, script)

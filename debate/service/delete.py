@@ -2,10 +2,10 @@
 
 from debate.engine.retention import erase
 from debate.jobs import all_jobs
+from debate.service import memory
 from debate.service.access import check
 from debate.service.app import Viewer
-from debate.service.identity import left_behind
-from debate.store import log, preferences, rounds, tokens
+from debate.store import log, preferences, rounds, tokens, uploads
 
 
 def delete_round(viewer: Viewer, round_id: str) -> None:
@@ -14,7 +14,7 @@ def delete_round(viewer: Viewer, round_id: str) -> None:
 
 
 def delete_chain(viewer: Viewer, round_id: str) -> None:
-    """Every round of this round's spec, earlier and later, and the debates on their cards, which hold it too."""
+    """Every round of this round's spec, its remembered dismissals, and the debates on its cards, which hold it too."""
     check(viewer, round_id)
     with viewer.app.database.reading() as connection:
         chain, hers = log.load(connection, round_id).chain, rounds.summaries(connection, viewer.owner)
@@ -26,13 +26,13 @@ def delete_chain(viewer: Viewer, round_id: str) -> None:
         for debate in (summary for summary in hers if not all_jobs()[summary.format].reviews):
             if (origin := log.load(connection, debate.id).origin) and origin.round in sources:
                 chains.add(debate.chain)
+    memory.forget_specs(viewer, chains)
     erase(viewer.app.database, viewer.app.runner, [summary.id for summary in hers if summary.chain in chains])
 
 
-def delete_everything(viewer: Viewer, browser: str = "") -> None:
-    """Her rounds, reviewers, notes, links and recovery code, and those that this browser had before."""
-    for earlier in left_behind(viewer, browser) if browser else ():
-        delete_everything(earlier)
+def delete_everything(viewer: Viewer) -> None:
+    """The rounds, files, reviewers, notes, links and recovery code of this one history."""
+    uploads.forget(viewer.app.database, viewer.owner)
     preferences.forget(viewer.app.database, viewer.owner)
     with viewer.app.database.reading() as connection:
         hers = rounds.summaries(connection, viewer.owner)

@@ -1,5 +1,7 @@
 """What she wants every review to know: notes on her product and team, and dismissals that hold for any spec."""
 
+from collections.abc import Collection
+
 from pydantic import Field
 
 from debate.core.spec import checked_note
@@ -65,6 +67,13 @@ def remember(viewer: Viewer, round_id: str, point_id: str, wanted: bool | None =
     reason = f" Her reason: {point.decision.text}" if point.decision and point.decision.text else ""
     text = f"{point.title.rstrip('.')}.{reason}"[:_LONGEST_DISMISSAL]
     set_dismissal(viewer, key, text if wanted is not False and point.status == "dismissed" else "")
+
+
+def forget_specs(viewer: Viewer, spec_ids: Collection[str]) -> None:
+    known = recall(viewer)
+    kept = {key: text for key, text in known.dismissals.items() if key.partition(" ")[0] not in spec_ids}
+    if kept != known.dismissals:
+        _store(viewer, known.but(dismissals=kept))
 
 
 def take_over(viewer: Viewer, other: Viewer) -> None:

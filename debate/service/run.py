@@ -21,7 +21,7 @@ from debate.core.round import Round
 from debate.core.spec import LONGEST_SPEC, checked, checked_note, title_of
 from debate.core.turns import Estimate
 from debate.engine import leases
-from debate.engine.floor import Floor, Step, estimates
+from debate.engine.floor import Floor, Step, Terms, estimates
 from debate.errors import NotFound, Refused
 from debate.jobs import all_jobs
 from debate.jobs.job import Job
@@ -29,7 +29,7 @@ from debate.jobs.request import Request
 from debate.replies import next_round
 from debate.service import attached, memory, read, reviewers
 from debate.service.access import changing, check
-from debate.service.app import Viewer, backend_for
+from debate.service.app import DEMO_ONLY, Viewer, backend_for
 from debate.service.listeners import announce
 from debate.store import log, rounds
 from debate.store.leases import Lease, find
@@ -67,7 +67,7 @@ def start(viewer: Viewer, request: Request) -> str:
                 raise Refused("Another round of this spec has just been started. Open it under History.")
             stopped = _cut_short(parent)
             if parent.round.sequence != earlier[-1].sequence:
-                setup = _setup(viewer, request, [*earlier[:-1], parent.round], setup.memory)
+                setup = _setup(viewer, request, [*earlier[:-1], parent.round])
         opened = log.create(connection, viewer.owner, setup, request.files)
         if opened and earlier:
             lasting = tuple(start for other in all_jobs().values() for start in other.card_marks)
@@ -152,9 +152,9 @@ def steer(viewer: Viewer, round_id: str, note: str) -> None:
 def open_floor(viewer: Viewer, opened: log.Log, steps: Sequence[Step], aside: str = "") -> Floor:
     """Take the lease and reserve the steps. A refusal undoes the whole transaction."""
     app, round_ = viewer.app, opened.round
-    backend = backend_for(viewer, round_)
+    terms = Terms(lambda: backend_for(viewer, round_), lambda: app.settings, lambda: memory.recall(viewer).text)
     lease = leases.take(opened, app.settings, bool(viewer.api_key), aside)
-    floor = Floor(app.runner.live, backend, lease, round_, app.settings.month_cap_usd)
+    floor = Floor(app.runner.live, terms, lease, round_)
     floor.reserve(opened, lease, steps)
     return floor
 
@@ -167,6 +167,8 @@ def _job(viewer: Viewer, name: str) -> Job:
 
 def _prepared(viewer: Viewer, request: Request) -> Request:
     """The request as it will run, or a refusal."""
+    if viewer.demo_only and request.stand_in != "demo":
+        raise Refused(DEMO_ONLY)
     if request.after:
         request = _with_earlier_pictures(viewer, request, [*check(viewer, request.after)][-1])
     job = _job(viewer, request.job)
@@ -196,7 +198,7 @@ def _with_pictures(viewer: Viewer, setup: Setup, request: Request) -> Setup:
     setup = setup.but(all_pictures=request.all_pictures)
     for count in range(len(attached.pictures_in(request.files)) * setup.calls_a_model, 0, -1):
         costs = estimates(backend_for(viewer, setup), all_jobs()[setup.format].plan(setup.but(pictures=count)))
-        if sum(cost.most_usd for cost in costs.values()) <= setup.cap_usd:
+        if sum(cost.most_usd for cost in costs.values()) <= viewer.app.settings.round_cap_usd:
             return setup.but(pictures=count)
     return setup
 
@@ -210,10 +212,8 @@ def _since_last_check(viewer: Viewer, request: Request) -> list[Round]:
     return earlier
 
 
-def _setup(viewer: Viewer, request: Request, earlier: Sequence[Round], remembered: str | None = None) -> Setup:
+def _setup(viewer: Viewer, request: Request, earlier: Sequence[Round]) -> Setup:
     job, spec = all_jobs()[request.job], request.spec
-    if remembered is None:
-        remembered = "" if request.checklist or request.stand_in == "demo" else memory.recall(viewer).text
     backend: BackendName = request.stand_in or ("checklist" if request.checklist else "claude")
     fresh = Setup(
         id=request.id,
@@ -226,10 +226,8 @@ def _setup(viewer: Viewer, request: Request, earlier: Sequence[Round], remembere
         renamed=request.stand_in == "demo",
         backend=backend,
         own_key=backend == "claude" and bool(viewer.api_key),
-        cap_usd=viewer.app.settings.round_cap_usd,
         inputs=request.inputs,
         background=checked_note(request.background or ""),
-        memory=remembered,
     )
     setup = next_round.after(earlier, fresh, request.background, viewer.app.checklist.findings)
     setup = _with_pictures(viewer, setup, request) if job.reviews else setup

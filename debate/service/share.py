@@ -84,7 +84,7 @@ def _shown(event: ev.Event, whole_spec: bool) -> ev.Event | None:
     match event:
         case ev.RoundStarted(setup=setup):  # `changes` quotes a draft that may not be shared.
             carried = tuple(point.but(suggestions=()) for point in setup.carried)
-            return event.but(setup=setup.but(changes="", memory="", carried=carried))
+            return event.but(setup=setup.but(changes="", carried=carried))
         case ev.Marked(name=name):
             drafts = whole_spec and name == NEXT_DRAFT
             return event if drafts or any(name in job.shared_marks for job in all_jobs().values()) else None

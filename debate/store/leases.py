@@ -8,6 +8,7 @@ import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 from sqlalchemy import Connection, RowMapping, delete, insert, select, update
 
@@ -70,13 +71,20 @@ def next_month() -> datetime:
     return (datetime.now(UTC).replace(day=1) + timedelta(days=31)).replace(day=1)
 
 
-def lock_month(connection: Connection) -> float:
-    """Returns what the month has spent, which no other process can change until the commit."""
+class Spent(NamedTuple):
+    month_usd: float
+    day_usd: float
+
+
+def lock_month(connection: Connection) -> Spent:
+    """Returns what has been spent, which no other process can change until the commit."""
     return charge(connection, 0)
 
 
-def charge(connection: Connection, usd: float) -> float:
-    """Add to this month's spending and return it. The month stays locked until the commit."""
-    row = upsert(connection, months).values(month=f"{datetime.now(UTC):%Y-%m}", spent_usd=usd)
-    added = row.on_conflict_do_update(index_elements=["month"], set_={"spent_usd": months.c.spent_usd + usd})
-    return float(connection.execute(added.returning(months.c.spent_usd)).scalar_one())
+def charge(connection: Connection, usd: float) -> Spent:
+    """Add to this month's and today's spending, and return both. They stay locked until the commit."""
+    day = f"{datetime.now(UTC):%Y-%m-%d}"
+    rows = upsert(connection, months).values([{"month": period, "spent_usd": usd} for period in (day[:7], day)])
+    added = rows.on_conflict_do_update(index_elements=["month"], set_={"spent_usd": months.c.spent_usd + usd})
+    spent = {row.month: row.spent_usd for row in connection.execute(added.returning(months))}
+    return Spent(spent[day[:7]], spent[day])

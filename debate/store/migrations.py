@@ -49,6 +49,14 @@ def _format_2(connection: Connection) -> None:
     _execute(connection, statements)
 
 
+def _format_3(connection: Connection) -> None:
+    statements = """
+        CREATE TABLE uploads (
+            owner TEXT NOT NULL, id TEXT NOT NULL, created {real} NOT NULL, data {blob} NOT NULL,
+            PRIMARY KEY (owner, id))"""
+    _execute(connection, statements)
+
+
 def _execute(connection: Connection, statements: str) -> None:
     real, blob = ("DOUBLE", "BLOB") if connection.dialect.name == "sqlite" else ("DOUBLE PRECISION", "BYTEA")
     for statement in statements.format(real=real, blob=blob).split(";"):
@@ -56,7 +64,7 @@ def _execute(connection: Connection, statements: str) -> None:
 
 
 # Append only. A released step never changes, so it spells out its own tables and never reads `schema`.
-MIGRATIONS: list[Callable[[Connection], None]] = [_format_1, _format_2]
+MIGRATIONS: list[Callable[[Connection], None]] = [_format_1, _format_2, _format_3]
 
 
 def migrate(connection: Connection, schema: str | None = None) -> None:

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, select, update
 
 from debate.core.summary import Summary
 from debate.store.leases import Lease, lease_from
-from debate.store.schema import events, files, links, preferences, rounds, runs, secrets
+from debate.store.schema import events, files, links, preferences, rounds, runs, secrets, uploads
 
 _asked = rounds.alias("asked")
 _HEADS = (
@@ -104,5 +104,5 @@ def hand_over(connection: Connection, old: str, new: str) -> None:
     """All that `old` has. Where both have a preference, that of `new` stays."""
     taken = select(preferences.c.name).where(preferences.c.owner == new).correlate(None)
     connection.execute(delete(preferences).where(preferences.c.owner == old, preferences.c.name.in_(taken)))
-    for table in (rounds, runs, links, secrets, preferences):
+    for table in (rounds, runs, links, secrets, preferences, uploads):
         connection.execute(update(table).where(table.c.owner == old).values(owner=new))

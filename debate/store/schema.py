@@ -52,7 +52,7 @@ runs = Table(
     Column("holds", Text, nullable=False),  # JSON: dollars by seat.
 )
 
-# What the host's key has spent. It names no round, so deleting rounds leaves it alone.
+# What the host's key has spent, by month (2027-01) and by day (2027-01-31). It names no round.
 months = Table(
     "months",
     metadata,
@@ -66,6 +66,16 @@ preferences = Table(
     Column("owner", Text, primary_key=True),
     Column("name", Text, primary_key=True),
     Column("value", Text, nullable=False),
+)
+
+# Files on the first screen, until their round starts or a day has passed.
+uploads = Table(
+    "uploads",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("created", Double, nullable=False),
+    Column("data", LargeBinary, nullable=False),
 )
 
 # Links to a spec. A token is kept as it is, so that she can copy it again: it opens less than this database holds.

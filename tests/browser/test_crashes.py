@@ -65,4 +65,4 @@ def test_a_kill_loses_no_edit_or_decision_and_leaves_nothing_that_delete_cannot_
     assert b"quokka" in on_disk(database_url)
     httpx2.delete(url, timeout=60, **token)
     assert b"quokka" not in on_disk(database_url) and b"library books" in on_disk(database_url)
-    assert server.log.read_text().splitlines() == [f"Spec Debate is at {server.url}/"] * 2
+    assert server.log.read_text().splitlines() == [f"Spec Debate is at http://localhost:{server.port}/"] * 2

@@ -7,7 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from debate.documents.kinds import read_here
-from tests.support import files, samples
+from debate.service import read
+from tests.support import files, samples, screen
+from tests.support.databases import dump
 from tests.support.screen import (
     card,
     choose,
@@ -20,6 +22,7 @@ from tests.support.screen import (
     press,
     type_into,
 )
+from tests.support.waiting import until
 
 COPY = """([html, text]) => navigator.clipboard.write([new ClipboardItem({
   "text/html": new Blob([html], {type: "text/html"}), "text/plain": new Blob([text], {type: "text/plain"}),
@@ -55,14 +58,15 @@ def test_a_rich_paste_keeps_its_structure(page):
     expect(box).to_have_value(pasted)
 
 
-def test_a_reload_says_that_it_kept_the_text_but_not_the_file(page):
-    told = page.get_by_text("but not the file that you added")
+def test_a_reload_keeps_her_file_until_its_round_has_it(page, her):
     upload(page, "cards.docx", files.mock_ups_and_comments())
     expect(page.get_by_text("3 open comments in it")).to_be_visible()
     page.reload()
-    expect(told).to_be_visible()
-    upload(page, "cards.docx", files.mock_ups_and_comments())
-    expect(told).to_have_count(0)
+    expect(page.get_by_text("3 open comments in it")).to_be_visible()
+    press(page, "Start debate")
+    expect(screen.card(page, "COMMENT-3")).to_be_visible()
+    assert "original" in read.files(her, read.history(her)[0].id)
+    until(lambda: not [row for row in dump(her)["uploads"] if row.owner == her.owner])
 
 
 def test_from_her_word_file_to_tracked_changes_and_tickets(page, tmp_path):

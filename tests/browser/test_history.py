@@ -105,7 +105,8 @@ def test_history_tells_her_of_an_answer_and_open_lands_on_the_card(server, page,
     page.goto(f"{server.url}/history")
     expect(page.get_by_text("Waiting on Priya since today")).to_be_visible()
     colleague.answer(her, share.create_link(her, first.id, "Priya"), "QA-2", "Five tries", "Priya Nair")
-    expect(page.get_by_text("Priya Nair answered")).to_be_visible()
+    expect(page.get_by_text("Priya Nair answered", exact=True)).to_be_visible()
+    expect(page.locator("dialog", has_text="What Priya Nair answered in this round is erased")).to_have_count(1)
     button(page, "Open Locker pickup").click()
     expect(card(page, "QA-2").get_by_role("button", name="Use this")).to_be_visible()
 

@@ -2,19 +2,17 @@
 
 import os
 import random
-from contextlib import suppress
+import re
 
 import pytest
 
-from debate.documents.kinds import read_here
-from debate.documents.sandbox import read_or_refuse
-from debate.errors import Refused
+from debate.documents.sandbox import OUR_FAULT, try_reading
 from debate.exports.changes import change_list
 from debate.exports.word import tracked_word_file
 from debate.replies.parse import read_reply
 from debate.text.diff import word_diff
 from debate.text.quotes import find_quote
-from debate.text.words import count_words, estimate_tokens
+from debate.text.words import count_words, estimate_tokens, words
 from tests.support import files, samples
 
 TRIALS = int(os.environ.get("FUZZ_TRIALS", 30))
@@ -79,11 +77,11 @@ def test_a_damaged_file_is_read_or_refused(kind):
         data = damage[kind]()
         if kind in ("zip", "word") and chance.random() < 0.3:
             data = damaged_bytes(chance, data)
-        # Only the child process turns a parser's error into a refusal, so text must raise none.
-        with suppress(Refused):
-            document = (read_here if kind == "text" else read_or_refuse)(data)
-            read += bool(document.text.encode())
-    assert read
+        outcome = try_reading(data)
+        assert outcome.refusal != OUR_FAULT, outcome.trace
+        assert outcome.model_dump_json()
+        read += bool(outcome.document and outcome.document.text)
+    assert read >= TRIALS // 10
 
 
 def test_a_damaged_reply_yields_only_quotes_that_are_in_the_spec():
@@ -97,13 +95,22 @@ def test_a_damaged_reply_yields_only_quotes_that_are_in_the_spec():
     assert [quote for quote in quotes if not quote or quote not in samples.SPEC] == []
 
 
-def test_the_quote_finder_returns_the_specs_own_characters_or_nothing():
+def test_the_quote_finder_finds_a_retyped_passage_and_refuses_an_altered_one():
     chance = random.Random(2)
+    lines = [line for line in samples.SPEC.splitlines() if count_words(line) > 5]
     for _ in range(20 * TRIALS):
-        spec = damaged(chance, samples.SPEC + CHINESE + JAPANESE, LITTER)
-        start = chance.randrange(len(spec))
-        found = find_quote(spec, damaged(chance, spec[start : start + 80], LITTER))
-        assert found is None or (found and found in spec)
+        pieces = re.findall(r"\w+", chance.choice(lines))
+        start = chance.randrange(len(pieces) - 3)
+        passage = pieces[start : chance.randint(start + 3, len(pieces))]
+        retyped = "".join(
+            chance.choice([str.upper, str.lower, str])(word) + chance.choice([" ", "  ", "\n", ", ", "\xa0"])
+            for word in passage
+        )
+        found = find_quote(samples.SPEC, retyped)
+        assert found in samples.SPEC and words(found) == words(" ".join(passage))
+        at = chance.randrange(1, len(passage))
+        altered = chance.choice([["never", passage[at]], [passage[at] + "x"], ["9817"]])
+        assert find_quote(samples.SPEC, " ".join([*passage[:at], *altered, *passage[at + 1 :]])) is None
 
 
 def test_any_markdown_can_be_exported():

@@ -6,7 +6,7 @@ import unicodedata
 import pytest
 
 from debate.documents import LARGEST_FILE, Comment, read_document, sandbox
-from debate.documents.sandbox import read_or_refuse
+from debate.documents.sandbox import OUR_FAULT, try_reading
 from debate.errors import Refused, TooLarge
 from tests.support import files
 from tests.support.rounds import play
@@ -19,6 +19,14 @@ A voucher costs 5 € and doesn’t expire. The “résumé” screen must load 
 - Refunds are handled appropriately, etc.
 """
 PAGE = "<html><body><h1>Café</h1><p>Vouchers expire.</p></body></html>"
+
+
+def read_or_refuse(data):
+    """As `read_document` would, without the time that its child process takes."""
+    outcome = try_reading(data)
+    if outcome.document is None:
+        raise Refused(outcome.refusal)
+    return outcome.document
 
 
 def html(body):
@@ -277,3 +285,12 @@ def test_a_word_file_cannot_make_the_reader_open_another_file(tmp_path):
     parts["word/document.xml"] = parts["word/document.xml"].replace(b"?>", entity, 1).replace(b"Steps", b"&other;")
     with pytest.raises(Refused, match="damaged"):
         read_or_refuse(files.zipped(parts))
+
+
+def test_a_fault_in_a_reader_is_ours_and_its_place_is_logged_without_the_files_words(tmp_path, monkeypatch, caplog):
+    (tmp_path / "css_inline.py").write_text("def inline(html): ...")  # As when a library drops an argument.
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(Refused) as refusal:
+        read_document(b"<html><style>p { color: red }</style><p>Wombats</p></html>")
+    assert str(refusal.value) == OUR_FAULT
+    assert "TypeError" in caplog.text and "in to_markdown" in caplog.text and "Wombats" not in caplog.text

@@ -111,7 +111,7 @@ def test_a_retry_or_a_reply_is_refused_once_the_month_is_spent_and_the_round_is_
 def test_her_own_key_goes_on_with_a_round_that_the_month_can_no_longer_pay_for(visit, viewer, model):
     model.answer(samples.QA, Say(samples.QA_REPLY, ending="cut"))
     round_, poor = play(viewer), visit(month_cap_usd=0)
-    with pytest.raises(OverLimit, match="your own key, at the top of this round"):
+    with pytest.raises(OverLimit, match="Go on with your own key"):
         run.resume(poor, round_.id)
     hosts, paid = len(model.requests), spent(viewer)
     model.answer(samples.QA, samples.QA_REPLY)
@@ -143,6 +143,7 @@ def test_the_cap_starts_afresh_on_the_day_that_its_refusal_names(visit, viewer, 
     rounds = [read.finished(capped, overnight), play(capped)]
     assert [round_.status for round_ in rounds] == ["complete", "complete"]
     months = {last[:7]: 5 + evening, first[:7]: sum(round_.cost_usd for round_ in rounds) - evening}
+    months |= dict(zip((last, first), months.values(), strict=True))
     assert dict(dump(viewer)["months"]) == pytest.approx(months)
 
 

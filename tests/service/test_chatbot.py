@@ -57,8 +57,8 @@ def whole(offline):
     return pasted(offline, play(offline, stand_in="chatbot"), REPLY)
 
 
-def test_one_prompt_holds_the_spec_once_and_every_part(waiting):
-    prompt = chatbot.review_prompt(waiting)
+def test_one_prompt_holds_the_spec_once_and_every_part(offline, waiting):
+    prompt = chatbot.review_prompt(offline, waiting)
     assert waiting.status == "waiting" and (prompt.count(SPEC), prompt.count("Twelve branches.")) == (1, 1)
     places = [prompt.index(who) for who in (samples.PM, samples.QA, samples.ENGINEER, samples.CHAIR)]
     assert places == sorted(places) and '"small_fixes"' in prompt
@@ -97,7 +97,7 @@ def test_a_reply_that_was_cut_off_keeps_its_whole_points_and_takes_the_rest(offl
 def test_a_paste_that_is_no_review_of_this_spec_is_named(offline, waiting):
     for paste, reason in [
         (" ", "Paste your chatbot"),
-        (chatbot.review_prompt(waiting), "the prompt itself"),
+        (chatbot.review_prompt(offline, waiting), "the prompt itself"),
         (re.sub(r'Quote: ".*"', 'Quote: "Parcels go to the porter"', REPLY), "about another spec"),
         (f"=== Start 0a0a0a ===\n{REPLY}", "another round"),
         ("Great spec! A few thoughts:\n\n1. Define the window.", "not a review in the form"),
@@ -126,7 +126,7 @@ def test_the_update_and_the_next_round_are_one_paste_each(offline, whole):
     second = play(offline, updated.current_text, stand_in="chatbot", after=whole.id)
     assert (
         "Number your points from QA-3.\nOf the earlier points, you alone check: QA-1, QA-2."
-        in chatbot.review_prompt(second)
+        in chatbot.review_prompt(offline, second)
     )
     ranking = samples.ranking(
         decide_now=[{"id": name, "severity": "major"} for name in ("QA-1", "QA-2", "QA-3", "PM-2")]

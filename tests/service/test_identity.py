@@ -140,7 +140,7 @@ def test_replacing_the_code_on_her_phone_shuts_out_the_laptop_that_began_the_his
     identity.forget_device(app, "laptop")
     identity.bring_along(at(viewer, "laptop"), "laptop")
     assert holds(at(viewer, "laptop")) == filled_with()
-    delete.delete_everything(at(viewer, "laptop"), "laptop")
+    delete.delete_everything(at(viewer, "laptop"))
     delete.delete_round(phone, running)
     identity.recover(app, "laptop", new)
     assert holds(phone) == holds(at(viewer, "laptop")) == filled_with("emu")
@@ -174,8 +174,17 @@ def test_delete_everything_leaves_nothing_of_either_history_that_a_browser_has_s
     elif path == "replaced":
         identity.new_recovery_code(at(viewer, "b"), "b")
     hers = replace(viewer, owner=identity.account_owner("issuer", "ana")) if path == "signed in" else at(viewer, "b")
-    delete.delete_everything(hers, "b")
+    for history in (*identity.left_behind(hers, "b"), hers):
+        delete.delete_everything(history)
     assert dump(viewer) | {"months": None} == bobs | {"months": None}
+
+
+@on_both_databases
+def test_delete_everything_on_a_borrowed_computer_leaves_the_lenders_history(viewer):
+    code, _ = (fill(at(viewer, browser), browser, word) for browser, word in (("hers", "emu"), ("lent", "yak")))
+    identity.recover(viewer.app, "lent", code)
+    delete.delete_everything(at(viewer, "lent"))
+    assert holds(at(viewer, "lent")) == filled_with("yak") and "emu" not in str(dump(viewer))
 
 
 @on_both_databases

@@ -14,6 +14,7 @@ from debate import api, service
 from debate.errors import NotFound, Refused
 from debate.jobs.request import Request
 from debate.service import decide, history, identity, memory, read, reviewers, run, share
+from debate.service.uploads import Chosen
 from debate.ui.jobs.options import actions
 from tests.support import samples
 from tests.support.api import PATH
@@ -47,7 +48,8 @@ HER_OWN = {
     *("reviewers.roster", "reviewers.panel", "reviewers.named", "reviewers.models", "reviewers.switch"),
     *("reviewers.move", "reviewers.add", "reviewers.edit", "reviewers.discard", "reviewers.reset"),
     *("reviewers.read_panel", "reviewers.import_panel"),
-    *("memory.recall", "memory.set_notes", "memory.set_dismissal"),
+    *("memory.recall", "memory.set_notes", "memory.set_dismissal", "memory.forget_specs"),
+    *("uploads.keep", "uploads.recall"),
 }
 NEED_NO_CHECK = {
     "are handed a round that is open already": {
@@ -68,7 +70,7 @@ NEED_NO_CHECK = {
         *("identity.browser_owner", "identity.settle_browser", "identity.recover", "identity.forget_device"),
     },
     "read nothing that a visitor stored": {
-        *("app.app_for", "history.job_labels", "check.check_up", "check.reply_shapes"),
+        *("app.app_for", "app.in_community_cloud_folder", "history.job_labels", "check.check_up", "check.reply_shapes"),
         *("attached.with_document", "attached.pictures_in"),
         *(
             "examples.specs",
@@ -98,6 +100,9 @@ ARGUMENTS = {
     "text": "Some words",
     "base": samples.SPEC,
     "link_id": "abc",
+    "spec_ids": (),
+    "tab": "abc",
+    "chosen": Chosen(),
     "spec": samples.SPEC,
     "browser": "the stranger's browser",
     "ids": ["pm"],

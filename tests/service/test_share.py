@@ -69,7 +69,7 @@ def test_a_link_hides_her_notes_and_the_answers_that_she_has_not_used(viewer):
     decide.decide(viewer, round_.id, "QA-1", "ask", who="Cy")
     colleague.answer(viewer, share.create_link(viewer, round_.id, "Cy"), "QA-1", "Secret answer", "Cy")
     token = share.create_link(viewer, round_.id)
-    assert repr(read.entries_since(viewer, round_.id, 0)).count("Secret") == 3
+    assert repr(read.entries_since(viewer, round_.id, 0)).count("Secret") == 2
     assert "Secret" not in repr(share.shared_log(viewer, token))
     play(viewer, after=round_.id)
     assert "Secret" not in repr(share.shared_log(viewer, token))

@@ -108,7 +108,10 @@ def test_every_round_opens_whole(viewer, rounds, copy):
     for then in rounds.values():
         assert cut_to(then, shown(read.open_round(viewer, then["id"]))) == then
     for (body,) in rows(copy, "SELECT body FROM events"):
-        assert cut_to(json.loads(body), read_event(body).model_dump(mode="json")) == json.loads(body)
+        then = json.loads(body)
+        for name in ("cap_usd", "memory"):  # The host's cap and her notes are read as they are today.
+            then.get("setup", {}).pop(name, None)
+        assert cut_to(then, read_event(body).model_dump(mode="json")) == then
 
 
 @on_both_databases
@@ -178,7 +181,7 @@ def test_her_reviewer_link_and_recovery_code_and_the_months_spend_remain(viewer,
     assert shared[0].event.setup.id == rounds["review-2"]["id"]
     identity.recover(viewer.app, "her phone", visitor["recovery_code"])
     assert identity.browser_owner(viewer.app, "her phone") == viewer.owner
-    spent = sum(month.spent_usd for month in dump(viewer)["months"])
+    spent = sum(month.spent_usd for month in dump(viewer)["months"] if len(month.month) == 7)
     assert 0 < spent == pytest.approx(sum(then["cost_usd"] for then in rounds.values()), abs=1e-4)
 
 

@@ -15,7 +15,7 @@ from debate.store.schema import metadata
 
 def spent(viewer):
     with viewer.app.database.writing() as connection:
-        return leases.charge(connection, 0)
+        return leases.charge(connection, 0).month_usd
 
 
 def held_leases(viewer):

@@ -54,7 +54,7 @@ class Server:
         assert "Traceback" not in logged and '.py", line' not in logged, logged
 
     def start(self):
-        command = [sys.executable, "-m", "debate", "app", f"--server.port={self.port}", "--server.address=127.0.0.1"]
+        command = [sys.executable, "-m", "debate", "app", f"--server.port={self.port}"]
         with self.log.open("a") as log:
             self.process = subprocess.Popen(command, env=self.environment, cwd=self.folder, stdout=log, stderr=log)
         until(self._healthy, seconds=90)

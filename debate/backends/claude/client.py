@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import ssl
+import time
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 logging.getLogger("anthropic").setLevel(logging.INFO)  # At DEBUG the SDK logs whole requests.
 _PAUSES = (0.5, 1.5)
 _LONGEST_PAUSE = 60
+_TOKENS_PER_DEADLINE = 10_000
 _COUNTS = {
     "input": "input_tokens",
     "output": "output_tokens",
@@ -95,11 +97,12 @@ class _Attempt:
         self._model = self._stop_reason = ""
         self._category: str | None = None
         self._begun = self._produced = self._ended = False
-        self.retry_after = 0.0
+        self._started, self.retry_after = time.monotonic(), 0.0
 
     async def make(self, request: dict[str, Any], with_images: bool) -> Failure | None:
+        seconds = self._settings.turn_seconds * max(1, request["max_tokens"] / _TOKENS_PER_DEADLINE)
         try:
-            async with asyncio.timeout(self._settings.turn_seconds):  # Pings would keep a read timeout alive for ever.
+            async with asyncio.timeout(seconds):  # Pings would keep a read timeout alive for ever.
                 return await self._stream(request)
         except TimeoutError:
             return failures.TOO_SLOW
@@ -159,7 +162,7 @@ class _Attempt:
         text, usage = "".join(self._parts), self._usage
         cost = self.cost(model)
         if self._begun and not (self._stop_reason and usage.total):
-            cost = estimate.cut_short_usd(text)
+            cost = estimate.cut_short_usd(text, time.monotonic() - self._started)
         if self._stop_reason == "refusal":  # What came before it may be cut anywhere, and is not to be used.
             text, cost = "", cost if self._produced or self._category not in FREE_REFUSALS else 0
         names = {

@@ -52,7 +52,7 @@ def to_markdown(source: str, gallery: Gallery) -> tuple[str, list[str]]:
     # The rest is the slow part, so a page with too much text is refused before it.
     check_length(len(" ".join(etree.tostring(page, encoding="unicode", method="text").split())))
     if sheets:
-        page = _parsed(css_inline.inline(source, load_remote_stylesheets=False))
+        page = _parsed(css_inline.inline(source, link_tags="remove"))
         etree.strip_elements(page, *_UNSEEN, with_tail=False)
     restore_lists(page, sheets)
     notes = as_shown(page, gallery)

@@ -6,8 +6,8 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from debate.documents.document import MOST_ELEMENTS, check_elements
-from debate.errors import TooLarge
+from debate.documents.document import DAMAGED, MOST_ELEMENTS, check_elements
+from debate.errors import Refused, TooLarge
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 MATH = "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
@@ -23,8 +23,8 @@ def part(archive: ZipFile, name: str) -> Element:
     if name not in archive.namelist():
         return etree.Element("missing")
     check_elements(data := archive.read(name), MOST_ELEMENTS)
-    if b"<!DOCTYPE" in data[:4096]:
-        raise ValueError("Word writes no document type, and its entities would be lost.")
+    if b"<!DOCTYPE" in data[:4096]:  # Word writes no document type, and its entities would be lost.
+        raise Refused(DAMAGED)
     for strict, usual in _STRICT.items():
         data = data.replace(strict, usual)
     try:

@@ -8,7 +8,7 @@ import mammoth
 from lxml import etree
 
 from debate.documents.comments import open_comments
-from debate.documents.document import Document, omitted, omitted_hidden
+from debate.documents.document import DAMAGED, Document, omitted, omitted_hidden
 from debate.documents.gallery import Gallery
 from debate.documents.html import to_markdown
 from debate.documents.word.comments import threads_of
@@ -16,6 +16,7 @@ from debate.documents.word.drawings import take_drawings
 from debate.documents.word.parts import Element, W, part, relations, text_of, text_run, value
 from debate.documents.word.runs import plain_runs
 from debate.documents.word.styles import Numbering, Styles
+from debate.errors import Refused
 
 _STYLE_MAP = "\n".join(
     [
@@ -30,7 +31,8 @@ _NOTE = re.compile(r'<li id="((?:foot|end)note)-(-?\d+)">(?:<p>)?')
 
 def read_word(archive: ZipFile, gallery: Gallery) -> Document:
     names = archive.namelist()
-    main = next(name for name in names if re.fullmatch(r"word/document\d*\.xml", name))
+    if not (main := next((name for name in names if re.fullmatch(r"word/document\d*\.xml", name)), None)):
+        raise Refused(DAMAGED)
     parts = {name: part(archive, name) for name in (main, "word/footnotes.xml", "word/endnotes.xml") if name in names}
     styles = Styles(part(archive, "word/styles.xml"))
     numbering = Numbering(part(archive, "word/numbering.xml"), styles)

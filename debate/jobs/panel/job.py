@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief, prompts_of
+from debate.core.briefs import BACKGROUND, Brief, prompts_of
 from debate.core.events import Decided, Setup
 from debate.core.observations import Observation
 from debate.core.round import Round
@@ -90,7 +90,7 @@ def _verdict_key(meeting: Meeting) -> str:
 
 
 def _from_author(setup: Setup) -> dict[str, str]:
-    return {"background from the author": setup.briefing, "question from the author": terms_of(setup).question}
+    return {BACKGROUND: setup.background, "question from the author": terms_of(setup).question}
 
 
 def _openings(setup: Setup) -> dict[str, Brief]:

@@ -8,7 +8,7 @@ from itertools import count
 from pydantic import BaseModel
 
 from debate.core.agents import Agent
-from debate.core.briefs import Brief, prompts_of
+from debate.core.briefs import BACKGROUND, Brief, prompts_of
 from debate.core.events import Setup
 from debate.core.turns import Turn
 from debate.engine.floor import Floor, Step
@@ -104,7 +104,7 @@ def _brief(
         + "\nThe author has corrected it, so her wording holds over the quote." * candidate.corrected
         for candidate in items
     )
-    material = {"background from the author": setup.briefing, "candidates": "\n\n".join(lines)}
+    material = {BACKGROUND: setup.background, "candidates": "\n\n".join(lines)}
     return Brief(instructions, agent, setup.spec, material=material, shape=shape)
 
 

@@ -1,7 +1,7 @@
 """One row a spec. Its rounds and debates fold out beneath it, and are deleted there."""
 
 from debate.core.progress import STATUS_WORDS
-from debate.core.summary import Summary
+from debate.core.summary import Point, Summary
 from debate.core.turns import SOURCES
 from debate.history.search import History
 from debate.history.specs import Spec, day
@@ -64,12 +64,15 @@ def _rounds(spec: Spec) -> str:
         told = "Later rounds keep what they quote from it, and the points that they carry over."
         if round_ is last:
             told = "The spec goes back to its text and decisions in the round before."
+            if people := dict.fromkeys(filter(None, map(_answerer, round_.points))):
+                told += f" What {' and '.join(people)} answered in this round is erased too."
         lines.append(_round(round_, name, f"round {round_.number} of {round_.title}", told * (len(spec.rounds) > 1)))
     for debate in spec.debates:
         lines.append(_round(debate, f"Debate: {debate.title}", f"the debate “{debate.title}”", "The spec stays."))
     held = [counted(len(spec.rounds), "round"), *[counted(len(spec.debates), "debate")] * bool(spec.debates)]
     names = " and ".join(f"“{name}”" for name in spec.names)
     told = f"This erases {' and '.join(held)}, with all text, points and decisions, and ends its links."
+    told += " Dismissals that you had remembered from it are forgotten."
     whole = _delete("Delete spec", names, told, last, whole_spec=True)
     return view.fold(", ".join(held), listed(lines) + whole, "sd-rounds")
 
@@ -92,8 +95,12 @@ def _delete(label: str, subject: str, told: str, round_: Summary, whole_spec: bo
     return (
         f'<div><button class="sd-button sd-quiet" popovertarget="{name}" aria-label="{label} {html(subject)}">{label}'
         f'</button><dialog popover id="{name}" aria-label="{question}"><h3 class="sd-spec-title">{question}</h3>'
-        f"<p>{told} It cannot be undone.</p>{view.actions(keep, erase)}</dialog></div>"
+        f"<p>{html(told)} It cannot be undone.</p>{view.actions(keep, erase)}</dialog></div>"
     )
+
+
+def _answerer(point: Point) -> str:
+    return point.answered_by or (point.who if point.decision == "answer" else "")
 
 
 def _job(round_: Summary) -> str:

@@ -25,8 +25,8 @@ def paste_edits(viewer: Viewer, round_id: str, text: str) -> None:
 def offers(viewer: Viewer, round_: Round) -> view.Offers:
     missing = next((turn.agent.name for turn in round_.debate if not turn.done), "Chair")
     return {
-        "review prompt": lambda: view.Clip(chatbot.review_prompt(round_)),
-        "prompt file": lambda: view.File("prompt.txt", chatbot.review_prompt(round_)),
+        "review prompt": lambda: view.Clip(chatbot.review_prompt(viewer, round_)),
+        "prompt file": lambda: view.File("prompt.txt", chatbot.review_prompt(viewer, round_)),
         "go on": lambda: view.Clip(_GO_ON.format(missing)),
         "edit prompt": lambda: view.Clip(chatbot.edit_prompt(viewer, round_.id)),
     }

@@ -21,6 +21,7 @@ from debate.ui.kit.text import dollars, file_name, html, visitor_zone
 from debate.ui.round import chatbot, operations
 from debate.ui.round.question import question_form
 from debate.ui.shell.own_key import BILLED_TO_HER, ask_for_key, show_key_form
+from debate.ui.shell.recovery import hand_over_link
 
 _ENDINGS = {
     "stopped": "This round was stopped before it finished.",
@@ -98,6 +99,7 @@ def show_notices(viewer: Viewer, now: State) -> None:
         show_key_form()
     if not viewer.share:
         ask_for_key(viewer, round_)
+        hand_over_link(viewer, round_)
 
 
 def _verdict(round_: Round) -> str:

@@ -20,8 +20,9 @@ def is_open(app: App) -> bool:
 
 
 def pass_access_code(app: App, browser: str) -> bool:
-    if st.session_state.get("admitted") or identity.is_admitted(app, browser):
-        st.session_state["admitted"] = True
+    code = app.settings.access_code
+    if st.session_state.get("admitted by") == code or identity.is_admitted(app, browser):
+        st.session_state["admitted by"] = code
         return True
     with _door("Enter the access code that came with your link. This browser will remember it."):
         with st.form("access", border=False):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from debate.core.round import Round
-from debate.engine.budget import MONTH_SPENT
+from debate.engine.budget import CAP_SPENT
 from debate.errors import Refused
 from debate.service.app import Viewer
 from debate.settings import is_key
@@ -33,18 +33,18 @@ def ask_for_key(viewer: Viewer, round_: Round) -> None:
     """When the round needs her key, or when that may be the reason why it failed."""
     if round_.by_checklist or viewer.share or (round_.own_key and round_.status == "running"):
         return
-    month_spent = any(refusal.startswith(MONTH_SPENT) for refusal in (round_.problem, *inbox().done.values()))
+    cap_spent = any(refusal.startswith(CAP_SPENT) for refusal in (round_.problem, *inbox().done.values()))
     if viewer.api_key:
-        if month_spent and not round_.own_key:
+        if cap_spent and not round_.own_key:
             st.success("Your own key pays from here on. Try again where you left off.", icon=":material/key:")
-        if month_spent or round_.status == "failed":
+        if cap_spent or round_.status == "failed":
             with st.expander("Use a different key"):
                 show_key_form()
     elif round_.own_key:
         with st.expander("Enter your key again to go on with this round", expanded=round_.resumable):
             look.note("This round runs on your own key, which is never stored. Reading and deciding need no key.")
             show_key_form()
-    elif month_spent:
+    elif cap_spent:
         with st.expander("Go on with your own key", expanded=True):
             look.note("What you then ask of the AI in this tab is billed to you. The key is never stored.")
             show_key_form()

@@ -1,10 +1,12 @@
 """The parts of the Privacy page."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
 
+from debate.documents.document import some_of
 from debate.service import identity, read
 from debate.service.app import Viewer
 from debate.service.delete import delete_everything
@@ -12,14 +14,17 @@ from debate.text.words import counted
 from debate.ui.kit import look
 from debate.ui.kit.text import plain
 from debate.ui.kit.widgets import act_button, refusals
+from debate.ui.shell import recovery
 from debate.ui.shell.own_key import show_key_form
 from debate.ui.shell.visitor import ALL_DELETED, API_KEY, browser
 
 
 def show_facts(viewer: Viewer) -> None:
     holdings = (read.history, identity.has_preferences, identity.has_recovery_code)
-    if "deleted" in st.query_params and not any(held(viewer) for held in holdings):  # The address may be an old one.
+    if (deleted := st.query_params.get("deleted")) and not any(held(viewer) for held in holdings):
         st.success("Everything of yours is deleted.", icon=":material/check:")
+    elif deleted and deleted != _tag_of(viewer):
+        st.success("That history is deleted. This browser is back at the one it had before.", icon=":material/check:")
     settings = viewer.app.settings
     goes = "No AI model is set up, so your text stays on this server."
     if viewer.has_model:
@@ -53,21 +58,18 @@ def show_account(viewer: Viewer) -> None:
 
 
 def show_recovery(viewer: Viewer) -> None:
-    def make() -> None:
-        code = identity.new_recovery_code(viewer, browser())
-        st.session_state["recovery code"] = (identity.browser_owner(viewer.app, browser()), code)
-
     with _section("recovery", "Your history on another device"):
         look.note(
             "Your history belongs to this browser. A recovery code opens it elsewhere, or here after you clear the "
             "browser's data. Anyone who has the code can read your rounds."
         )
         has_code = identity.has_recovery_code(viewer)
-        owner, code = st.session_state.get("recovery code", ("", ""))
-        if has_code and owner == viewer.owner:
+        if has_code and (code := recovery.code_made_here(viewer)):
             st.code(code, language=None)
             look.note("Copy it somewhere safe now. It cannot be shown again after this visit.")
-        act_button("Replace my recovery code" if has_code else "Make a recovery code", make)
+        act_button(
+            "Replace my recovery code" if has_code else "Make a recovery code", lambda: recovery.make_code(viewer)
+        )
         if has_code:
             look.note("Lost a device? Replacing the code closes your history on every device but this one.")
         _show_recovering(viewer)
@@ -100,24 +102,41 @@ def _offer_left_behind(viewer: Viewer) -> None:
 
 
 def show_delete(viewer: Viewer) -> None:
+    ticked: list[Viewer] = []
+
     def delete() -> None:
-        delete_everything(viewer, browser())
-        st.session_state[ALL_DELETED] = st.query_params["deleted"] = "all"
+        for history in (*ticked, viewer):
+            delete_everything(history)
+        st.session_state[ALL_DELETED] = st.query_params["deleted"] = _tag_of(viewer)
 
     with _section("delete", "Delete everything"):
-        rounds = sum(len(read.history(other)) for other in (viewer, *identity.left_behind(viewer, browser())))
         look.note(
-            f"Removes your rounds (you have {rounds or 'none'}) with their specs, files and decisions, your own "
-            "reviewers, notes, links and recovery code, and whatever you have typed in this browser's tabs. To delete "
-            "one round or one spec, use History."
+            f"Removes your rounds (you have {len(read.history(viewer)) or 'none'}) with their specs, files and "
+            "decisions, your own reviewers, notes, links and recovery code, and whatever you have typed in this "
+            "browser's tabs. To delete one round or one spec, use History."
         )
         if not st.session_state.get("deleting all"):
             st.button("Delete everything…", on_click=st.session_state.update, args=({"deleting all": True},))
             return
+        for other in identity.left_behind(viewer, browser()):
+            if (name := _name_of(other)) and st.checkbox(
+                plain(f"Also delete the history that this browser had before: {name}"), key=f"also-{_tag_of(other)}"
+            ):
+                ticked.append(other)
         st.warning("This cannot be undone.", icon=":material/warning:")
         with st.container(horizontal=True):
             act_button("Yes, delete everything", delete, type="primary")
             st.button("Keep it", on_click=st.session_state.pop, args=("deleting all", None))
+
+
+def _name_of(history: Viewer) -> str:
+    """Empty if it holds nothing."""
+    titles = list(dict.fromkeys(summary.title for summary in read.history(history)))
+    return some_of(titles) or ("its reviewers and notes" if identity.has_preferences(history) else "")
+
+
+def _tag_of(history: Viewer) -> str:
+    return hashlib.sha256(history.owner.encode()).hexdigest()[:8]
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""The process behind the page: its settings, start-up, logs and response headers."""
+"""The process behind the page: its settings, start-up and logs."""
 
 import gc
 import logging
@@ -8,48 +8,39 @@ import threading
 import time
 import traceback
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.errors import StreamlitSecretNotFoundError
 
 from debate.errors import Refused, Unavailable
-from debate.service.app import App, app_for
+from debate.service.app import App, app_for, in_community_cloud_folder
 from debate.settings import Settings, without_strays
+from debate.ui.shell.release import remember_release
 
 log = logging.getLogger(__name__)
 _screen_loaded = threading.Event()
 _QUIET_START_SECONDS, _LOADING_SECONDS = 10, 0.7
-_HEADERS = {
-    # Streamlit and its components need inline code. What matters is that no request can go to another host.
-    "Content-Security-Policy": (
-        "default-src 'self' data: blob:; script-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; "
-        "style-src 'self' 'unsafe-inline' data: blob:; object-src 'none'; base-uri 'self'; form-action 'self'"
-    ),
-    "Referrer-Policy": "same-origin",  # The address of a share link is its secret.
-    "X-DNS-Prefetch-Control": "off",
-}
+_SETTINGS_SECONDS = 2
 
 
 def hosts_secrets() -> dict[str, Any]:
     """A slip in the file is refused, since going on without its access code would leave the door open."""
-    try:
-        secrets = st.secrets.to_dict()
-    except StreamlitSecretNotFoundError as error:
-        if error.error_id == "no-secrets-found":
-            return {}
-        raise Refused("The host's secrets cannot be read. The host should check that they are valid TOML.") from None
-    return without_strays(secrets)
+    if st.secrets.load_if_toml_exists():
+        return without_strays(st.secrets.to_dict())
+    places = map(Path, st.get_option("secrets.files"))
+    if any(place.is_file() or any(place.glob("*")) for place in places):
+        raise Refused("The host's secrets cannot be read. The host should check that they are valid TOML.")
+    return {}
 
 
-@cache
 def hosted_settings() -> Settings:
-    return Settings.read({**os.environ, **hosts_secrets()})
+    """As they are now: Streamlit reloads the secrets when their file changes, and mirrors them in the environment."""
+    secrets = hosts_secrets()
+    return Settings.read({**os.environ, **secrets})
 
 
 def hosted_app() -> App:
@@ -70,7 +61,18 @@ def start_up() -> None:
     sys.setswitchinterval(0.001)
     gc.set_threshold(20_000)  # A full collection stops every stream for a seventh of a second.
     _keep_errors_words_out_of_logs()
+    if in_community_cloud_folder():
+        remember_release()
     threading.Thread(target=_warm_up, name="debate-warm-up", daemon=True).start()
+    threading.Thread(target=_follow_settings, name="debate-settings", daemon=True).start()
+
+
+def _follow_settings() -> None:
+    """A round that nobody watches must meet a lowered cap or a withdrawn key too."""
+    while True:
+        time.sleep(_SETTINGS_SECONDS)
+        with suppress(Refused):  # Each page says what is wrong.
+            hosted_app()
 
 
 def let_first_screen_load() -> None:
@@ -115,20 +117,3 @@ def _keep_errors_words_out_of_logs() -> None:
         return record
 
     logging.setLogRecordFactory(without_message)
-
-
-class OwnHostOnly:
-    """Middleware. Should a spec or a reply ever get an image onto the page, the browser will not fetch it."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                for name, value in _HEADERS.items():
-                    headers.append(name, value)
-            await send(message)
-
-        await self._app(scope, receive, with_headers)

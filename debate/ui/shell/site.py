@@ -3,7 +3,6 @@
 import time
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -15,10 +14,9 @@ from debate.ui.desk import courier
 from debate.ui.kit import look
 from debate.ui.kit.text import plain
 from debate.ui.kit.widgets import go_to_round
-from debate.ui.shell import gate, server
+from debate.ui.shell import gate, release, server
 from debate.ui.shell.visitor import ask_browser, current_viewer, identify, keep_new_visitor
 
-_COMMUNITY_CLOUD_FOLDER = Path("/mount/src")
 _PAGES: dict[str, dict[str, Any]] = {
     "review": {"title": "Review", "default": True},
     "history": {"title": "History"},
@@ -33,6 +31,9 @@ _PAGES: dict[str, dict[str, Any]] = {
 def show_site(folder: Path) -> None:
     server.start_up()
     st.set_page_config("Spec Debate", page_icon=look.ICON, layout="wide")
+    if release.has_changed():
+        st.warning(release.NEEDS_REBOOT, icon=":material/restart_alt:")
+        return
     pages = {name: st.Page(folder / f"{name}.py", **options) for name, options in _PAGES.items()}
     st.session_state["pages"] = pages
     page = st.navigation(list(pages.values()), position="top")
@@ -45,7 +46,7 @@ def show_site(folder: Path) -> None:
         if not _let_in(page, unseen, at_once):
             return
         _follow_operations()
-        _show_cautions(folder)
+        _show_cautions()
         page.run()
         if at_once:
             server.let_first_screen_load()
@@ -71,7 +72,7 @@ def _let_in(page: Page, unseen: DeltaGenerator, at_once: bool) -> bool:
         post = st.container()
     try:
         with unseen:
-            ask_browser(name for name in _PAGES if name != "review")
+            ask_browser()
             if not at_once:
                 keep_new_visitor()
         if admitted := identify(page):
@@ -103,10 +104,9 @@ def show_fault(error: Exception) -> bool:
     return True
 
 
-def _show_cautions(folder: Path) -> None:
-    address = urlsplit(st.context.url or "").hostname or ""
-    on_community_cloud = folder.is_relative_to(_COMMUNITY_CLOUD_FOLDER) or address.endswith(".streamlit.app")
-    if on_community_cloud and server.hosted_app().database.is_sqlite:
+def _show_cautions() -> None:
+    viewer = current_viewer()
+    if viewer.on_community_cloud and viewer.app.database.is_sqlite and not viewer.demo_only:
         st.warning(
             "History here is temporary: it can vanish whenever this app restarts or sleeps. Download what you want "
             "to keep. The host can make it last by adding a PostgreSQL database.",

@@ -1,14 +1,13 @@
 """Who is looking: her account, or else a random secret that her browser keeps."""
 
 import time
-from collections.abc import Iterable
 
 import streamlit as st
 from streamlit.navigation.page import Page
 
 from debate.service import identity
 from debate.service.app import Viewer
-from debate.ui.shell import gate
+from debate.ui.shell import gate, network
 from debate.ui.shell.server import hosted_app
 
 API_KEY = "api key"
@@ -16,27 +15,29 @@ API_KEY = "api key"
 ALL_DELETED = "all deleted"
 """Set in session state, it empties this tab and then the browser's others."""
 
-# `local_storage_manager` keeps each path's values apart, and needs several runs to answer. This reads those of all
-# the app's pages at once, the home page's first.
+# Secrets are stored under names that end in "visitor" and perhaps a time, by this script and by
+# `local_storage_manager`. That one sees only what the current path stored, and needs several runs to answer.
 _READER = """
 export default function report({ data, setStateValue }) {
   window.onstorage = ({ key }) => key === "spec-debate-deleted" && report({ data, setStateValue })
-  const pages = new TextDecoder().decode(data).split(" ")
-  const home = location.pathname.replace(new RegExp(`(${pages.join("|")})/?$`), "").replace(/[^a-zA-Z0-9]/g, "_")
-  const fresh = window.specDebateSecret ??=
-    [...crypto.getRandomValues(new Uint32Array(8))].map((part) => part.toString(16).padStart(8, "0")).join("")
+  const random = () => [...crypto.getRandomValues(new Uint32Array(8))].map((n) => n.toString(16).padStart(8, "0"))
+  const fresh = window.specDebateSecret ??= new TextDecoder().decode(data).trim() || random().join("")
   const found = { held: [], stores: false, fresh }
   try {
-    const names = ["", ...pages].flatMap((page) =>
-      Object.keys(localStorage).filter((name) => name.startsWith(`st_extras_${home}${page}_visitor`)).sort())
-    found.held = names.map((name) => JSON.parse(localStorage.getItem(name)))
-    localStorage.setItem("spec-debate-probe", "")
-    localStorage.removeItem("spec-debate-probe")
+    const names = Object.keys(localStorage).filter((name) => /visitor(-\\d+)?$/.test(name)).sort()
+    found.held = names.map((name) => localStorage.getItem(name).match(/^"([\\w-]{32,})"$/)?.[1]).filter(Boolean)
+    if (!names.some((name) => name.startsWith("spec-debate-")))
+      localStorage.setItem(`spec-debate-visitor-${Date.now()}${random()[0].replace(/\\D/g, "")}`,
+        JSON.stringify(found.held[0] ?? fresh))
     found.stores = true
     const deleted = localStorage.getItem("spec-debate-deleted") ?? ""
     found.outdated = deleted !== (sessionStorage["spec-debate-deleted"] ??= deleted)
   } catch {}
-  if (window.specDebateVisitor !== (window.specDebateVisitor = JSON.stringify(found))) setStateValue("found", found)
+  const secret = found.held[0] ?? fresh, news = JSON.stringify([secret, found.outdated])
+  if (window.specDebateVisitor === (window.specDebateVisitor = news)) return
+  setStateValue("found", found)
+  fetch(location.pathname, { method: "HEAD", cache: "no-store", headers: { "X-Spec-Debate-Visitor": secret } })
+    .catch(() => {})
 }
 """
 # The page stores what is typed as it is left, so the wiping comes after that. A browser may refuse to store.
@@ -50,10 +51,11 @@ try { if (%d) localStorage.setItem("spec-debate-deleted", Date.now()) } finally 
 </script>"""
 
 
-def ask_browser(paths: Iterable[str]) -> None:
+def ask_browser() -> None:
     """On every run, so that a browser which reconnects to a new server says who it is with its first click."""
     reader = st.components.v2.component("visitor", js=_READER)
-    found = reader(key="visitor", data=" ".join(paths).encode(), on_found_change=lambda: None, height=0).get("found")
+    in_cookie = st.context.cookies.get(network.COOKIE, "")
+    found = reader(key="visitor", data=f"{in_cookie} ".encode(), on_found_change=lambda: None, height=0).get("found")
     state = st.session_state
     if (here := ALL_DELETED in state) or (isinstance(found, dict) and found.get("outdated")):
         state.clear()
@@ -70,7 +72,7 @@ def ask_browser(paths: Iterable[str]) -> None:
 
 
 def keep_new_visitor() -> None:
-    """Has her browser store its secret. This imports pandas, so the first screen is drawn before it."""
+    """Has `local_storage_manager` keep a copy of her secret. It imports pandas, so the first screen is drawn first."""
     state = st.session_state
     if not state.get("new visitor"):
         return
@@ -104,4 +106,7 @@ def browser() -> str:
 def current_viewer() -> Viewer:
     if "owner" not in st.session_state:
         st.stop()
-    return Viewer(hosted_app(), st.session_state["owner"], st.session_state.get(API_KEY, ""))
+    app, state = hosted_app(), st.session_state
+    stranger = gate.is_open(app) and network.others_can_reach(st.context.headers)
+    in_cloud = network.on_community_cloud()
+    return Viewer(app, state["owner"], state.get(API_KEY, ""), stranger=stranger, on_community_cloud=in_cloud)

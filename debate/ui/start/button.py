@@ -14,6 +14,7 @@ from debate.service.app import Viewer
 from debate.text.words import counted
 from debate.ui.kit.text import dollars
 from debate.ui.kit.widgets import go_to_round, refusals
+from debate.ui.start.chosen import forget_chosen
 
 FIRST_SCREEN = "first"
 
@@ -43,6 +44,8 @@ def arrived(round_id: str) -> None:
     if name := st.session_state.get("started", {}).pop(round_id, None):
         st.session_state.pop(f"starts-{name}", None)
         st.session_state["empty the boxes"] = name == FIRST_SCREEN
+        if name == FIRST_SCREEN:
+            forget_chosen()
 
 
 def for_those_who_can(viewer: Viewer, request: Request) -> tuple[Request, str]:

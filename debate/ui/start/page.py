@@ -8,16 +8,15 @@ from debate.core.spec import LONGEST_SPEC
 from debate.jobs.job import Job
 from debate.jobs.request import DEFAULT_JOB, Request
 from debate.service import examples, memory, read, reviewers, run
-from debate.service.app import Viewer
+from debate.service.app import DEMO_ONLY, KEY_WITHHELD, Viewer
 from debate.ui.jobs import all_screens
 from debate.ui.kit import look
-from debate.ui.kit.text import html
+from debate.ui.kit.text import html, plain
 from debate.ui.kit.widgets import go_to_round
 from debate.ui.shell.own_key import BILLED_TO_HER, show_key_form
 from debate.ui.start.button import FIRST_SCREEN, destination, start, start_button
 from debate.ui.start.examples import show_examples
 from debate.ui.start.spec_box import SPEC
-from debate.ui.start.upload import ATTACHED
 
 JOB = "job"
 """The key of the selector."""
@@ -28,9 +27,12 @@ def show_composer(viewer: Viewer) -> None:
     if st.session_state.pop("empty the boxes", False):  # One spec's background must not go unseen with the next.
         own = (key for screens in all_screens().values() for key in screens.boxes)
         st.session_state.update(dict.fromkeys([SPEC, "background", *own], ""))
-        st.session_state.update(dict.fromkeys(["uploaded", ATTACHED, "paste read", "looks like"]))
+        st.session_state.update(dict.fromkeys(["paste read", "looks like"]))
     with st.container(key="narrow"):
         st.title("Spec Debate", anchor=False)
+        if viewer.demo_only:
+            _show_only_the_demo(viewer)
+            return
         lead, boxes = st.empty(), st.container()
         with st.container(horizontal=True, vertical_alignment="center"):
             button = st.container(horizontal=True, vertical_alignment="center")
@@ -66,6 +68,14 @@ def show_composer(viewer: Viewer) -> None:
             _start_or_ask(viewer, request, pressed or pasting, pasting)
 
 
+def _show_only_the_demo(viewer: Viewer) -> None:
+    st.html(f'<p class="sd-lead">{html(_lead(viewer, run.jobs(viewer)[DEFAULT_JOB]))}</p>')
+    if start_button("Try the demo", "demo"):
+        start(viewer, examples.demo_request(), "demo")
+    st.info(plain(DEMO_ONLY), icon=":material/info:")
+    show_examples(viewer, takes_spec=False)
+
+
 def _lead(viewer: Viewer, job: Job) -> str:
     if job.name != DEFAULT_JOB or not (names := [agent.name for agent in reviewers.panel(viewer)]):
         return job.pitch
@@ -83,6 +93,8 @@ def _other_ways(viewer: Viewer) -> bool:
             with st.popover("Add a key"):
                 look.note(BILLED_TO_HER)
                 show_key_form()
+        if viewer.host_key_withheld:
+            look.note(KEY_WITHHELD)
         if told := memory.recall(viewer).in_brief:
             look.note(f"{told} with the prompt: see them under Reviewers.")
     return pasting

@@ -1,6 +1,6 @@
 """Getting a document into the paste box."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -13,11 +13,11 @@ from debate.errors import Refused
 from debate.jobs import all_jobs
 from debate.jobs.request import Request
 from debate.service.attached import with_document
-from debate.text.words import count_words, counted, shortened
+from debate.service.uploads import NamedPicture, Upload
+from debate.text.words import count_words, counted, shortened, storable
 from debate.ui.kit.text import html, plain
+from debate.ui.start.chosen import choose, chosen
 
-ATTACHED = "attached pictures"
-_HAD_FILES = "files"
 _SAME_SPEC = 0.3
 
 # The plain text is pasted as usual, so nothing is lost if the server never answers. Its Markdown then takes its place.
@@ -57,14 +57,6 @@ export default function ({ data, setTriggerValue }) {
 """
 
 
-@dataclass(frozen=True)
-class _Upload:
-    name: str
-    document: Document
-    original: bytes | None
-    replaced: str
-
-
 def show_upload(box_key: str, request: Request) -> Request:
     """Returns the request with what came with its text: the file, its pictures and comments, and her own pictures."""
     state = st.session_state
@@ -77,42 +69,30 @@ def show_upload(box_key: str, request: Request) -> Request:
         )
         if refusal := state.get("upload refused"):
             st.error(plain(refusal), icon=":material/error:")
-        upload: _Upload | None = state.get("uploaded")
+        upload = chosen().upload
         if upload and request.spec != upload.document.text and overlap(request.spec, upload.document.text) < _SAME_SPEC:
             upload = None  # Another spec must not be stored with this one's file.
         if upload:
             _show_what_was_read(upload, box_key)
             request = replace(request, files={"original": upload.original} if upload.original else {})
         request = _with_pictures(request, upload.document if upload else None)
-        _say_if_files_are_gone(request)
         _keep_pasted_structure(box_key)
     return request
-
-
-def _say_if_files_are_gone(request: Request) -> None:
-    """The browser puts her text back after a reload or a restart, but not her files. The address tells of those."""
-    if request.files or request.comments:
-        st.session_state[_HAD_FILES] = st.query_params.setdefault(_HAD_FILES, "yes")
-    elif st.session_state.pop(_HAD_FILES, None):
-        st.query_params.pop(_HAD_FILES, None)
-    elif _HAD_FILES in st.query_params and request.spec.strip():
-        told = "Your text is back, but not the file that you added. Add it again for its layout, pictures and comments."
-        st.warning(told, icon=":material/description:")
 
 
 def _with_pictures(request: Request, document: Document | None) -> Request:
     if not all_jobs()[request.job].reviews:
         return request
-    attached: dict[bytes, str] = st.session_state.get(ATTACHED) or {}
+    attached = chosen().pictures
     in_file = len(document.pictures) if document else 0
     if document and in_file and not st.checkbox(f"Show the reviewers its {counted(in_file, 'picture')}", True):
         document, in_file = replace(document, pictures=(), pictures_left_out=document.pictures_left_out + in_file), 0
-    for number, (data, name) in enumerate(attached.items(), in_file + 1):
+    for number, picture in enumerate(attached, in_file + 1):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(f'<p class="sd-note">Picture {number}: {html(name)}</p>', width="content")
-            rest = {ATTACHED: {other: attached[other] for other in attached if other != data}}
-            st.button("Remove", key=f"remove-{number}", type="tertiary", on_click=st.session_state.update, args=(rest,))
-    return with_document(request, document, list(attached))
+            st.html(f'<p class="sd-note">Picture {number}: {html(picture.name)}</p>', width="content")
+            rest = {"pictures": tuple(other for other in attached if other is not picture)}
+            st.button("Remove", key=f"remove-{number}", type="tertiary", on_click=choose, kwargs=rest)
+    return with_document(request, document, [picture.data for picture in attached])
 
 
 def _uploader_key() -> str:
@@ -125,7 +105,7 @@ def _read_upload(box_key: str) -> None:
         return
     # A new key empties the uploader, whose own button for removing a file would not empty the box.
     state["files chosen"] = state.get("files chosen", 0) + 1
-    name, data = shortened(file.name, 60), file.getvalue()
+    name, data = shortened(storable(file.name), 60), file.getvalue()
     state.pop("upload refused", None)
     try:
         if file.type.startswith("image/"):
@@ -137,18 +117,24 @@ def _read_upload(box_key: str) -> None:
         return
     state.pop("paste read", None)
     original = data if document.kind == "word" else None
-    state["uploaded"] = _Upload(name, document, original, state.get(box_key, ""))
+    choose(upload=Upload(name=name, document=document, original=original, replaced=storable(state.get(box_key, ""))))
     state[box_key] = document.text
 
 
 def _attach(name: str, data: bytes) -> None:
-    attached = st.session_state.get(ATTACHED) or {}
-    if len(attached) >= MOST_PICTURES:
+    picture = NamedPicture(name=name, data=cleaned(data))
+    others = [other for other in chosen().pictures if other.data != picture.data]
+    if len(others) >= MOST_PICTURES:
         raise Refused(f"You can attach up to {MOST_PICTURES} pictures.")
-    st.session_state[ATTACHED] = attached | {cleaned(data): name}
+    choose(pictures=(*others, picture))
 
 
-def _show_what_was_read(upload: _Upload, box_key: str) -> None:
+def _bring_back(box_key: str, text: str) -> None:
+    choose(upload=None)
+    st.session_state[box_key] = text
+
+
+def _show_what_was_read(upload: Upload, box_key: str) -> None:
     document = upload.document
     read = f"Read {counted(count_words(document.text), 'word')} from {upload.name}. Check the text before you start."
     notes = [*document.left_out]
@@ -156,13 +142,12 @@ def _show_what_was_read(upload: _Upload, box_key: str) -> None:
         notes.append(f"{counted(len(document.comments), 'open comment')} in it will be among the points to decide.")
     st.info("\n".join([plain(read), *(f"- {plain(note)}" for note in notes)]), icon=":material/description:")
     if upload.replaced.strip() and upload.replaced != document.text:
-        restored = {box_key: upload.replaced, "uploaded": None}
         st.button(
             "Bring back the text that was in the box",
             type="tertiary",
             icon=":material/undo:",
-            on_click=st.session_state.update,
-            args=(restored,),
+            on_click=_bring_back,
+            args=(box_key, upload.replaced),
         )
 
 

@@ -3,22 +3,26 @@
 import streamlit as st
 
 from debate.core.round import Round
+from debate.documents.pictures import cleaned
 from debate.errors import Refused
 from debate.jobs.draft.shapes import APPROVE, DECLINE, outcome_of
 from debate.jobs.request import Request
 from debate.service import read, run
 from debate.service.app import Viewer
-from debate.text.words import without_markdown
+from debate.service.uploads import NamedPicture
+from debate.text.words import shortened, storable, without_markdown
 from debate.ui.desk import view
 from debate.ui.desk.courier import operation
 from debate.ui.jobs import Screens
 from debate.ui.jobs.draft.parts import show_canvas
 from debate.ui.jobs.draft.result import show_result
 from debate.ui.kit.text import html
+from debate.ui.kit.widgets import refusals
 from debate.ui.round import operations
+from debate.ui.start.chosen import choose, chosen
 
 _KINDS = {"spec": "A feature spec", "page": "A landing page"}
-_EDITED = "edited fix"
+_EDITED, _IMAGE = "edited fix", "draft-image"
 
 
 def compose(_: Viewer) -> Request:
@@ -47,12 +51,22 @@ def compose(_: Viewer) -> Request:
     with st.container():
         if sketching and (sketch := show_canvas()):
             files["sketch"] = sketch
-    types = ["png", "jpg", "jpeg", "gif", "webp"]
-    if referring and (
-        upload := st.file_uploader("A picture whose look or content to follow", types, key="draft-image")
-    ):
-        files["reference"] = upload.getvalue()
+    if reference := chosen().reference:
+        files["reference"] = reference.data
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.html(f'<p class="sd-note">Reference image: {html(reference.name)}</p>', width="content")
+            st.button("Remove", key="remove-reference", type="tertiary", on_click=choose, kwargs={"reference": None})
+    elif referring:
+        types = ["png", "jpg", "jpeg", "gif", "webp"]
+        st.file_uploader("A picture whose look or content to follow", types, key=_IMAGE, on_change=_keep_reference)
     return Request(idea, "draft", inputs={"kind": kind}, files=files)
+
+
+def _keep_reference() -> None:
+    if file := st.session_state.get(_IMAGE):
+        with refusals():
+            name = shortened(storable(file.name), 60)
+            choose(reference=NamedPicture(name=name, data=cleaned(file.getvalue(), "reference image")))
 
 
 @operation
