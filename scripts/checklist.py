@@ -1,9 +1,9 @@
 """The rule tables of docs/checklist.md, which `scripts.reference` writes."""
 
 from pathlib import Path
-from textwrap import fill
 
-from debate.backends.checklist.rules import RETIRED, RULES
+from debate.backends.checklist.rule import Rule
+from debate.backends.checklist.rules import RULES
 
 PAGE = Path(__file__).parents[1] / "docs" / "checklist.md"
 _MARK = "<!-- The rest of this page is generated from the rules. -->"
@@ -11,15 +11,14 @@ _REVIEWERS = {"pm": "Product Manager", "qa": "QA Engineer", "engineer": "Enginee
 
 
 def manual() -> str:
-    """The page as it stands down to the mark, and today's rules below it."""
+    """Return the page as it stands down to the mark, and today's rules below it."""
     lines = [PAGE.read_text("utf-8").partition(_MARK)[0] + _MARK]
     for role, name in _REVIEWERS.items():
         lines += ["", f"### {name}", "", "| Rule | Tag | Severity | Looks for |", "|---|---|---|---|"]
-        lines += [
-            f"| `{rule.id}` | {rule.tag} | {rule.severity} | {rule.summary}{' (any language)' * rule.any_language} |"
-            for rule in RULES
-            if rule.role == role
-        ]
-    retired = ", ".join(f"`{name}`" for name in sorted(RETIRED))
-    lines += ["", "### Retired ids", "", fill(retired, 120, break_on_hyphens=False)]
+        lines += [_row(rule) for rule in RULES if rule.role == role]
     return "\n".join(lines) + "\n"
+
+
+def _row(rule: Rule) -> str:
+    looks_for = f"{rule.summary} (any language)" if rule.any_language else rule.summary
+    return f"| `{rule.id}` | {rule.tag} | {rule.severity} | {looks_for} |"

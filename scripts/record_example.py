@@ -22,7 +22,7 @@ FOLDER = Path(__file__).parents[1] / "debate" / "jobs"
 
 def record(viewer: Viewer, round_id: str, folder: Path = FOLDER) -> Path:
     round_ = read.open_round(viewer, round_id)
-    if round_.status != "complete" or round_.by_checklist or round_.parent:
+    if round_.status != "complete" or not round_.source.judges or round_.parent:
         raise Refused("An example must be a complete first round that a model wrote.")
     lines = [json.dumps({"recorded": round_.created.date().isoformat()})]
     for _, _, event in read.entries_since(viewer, round_id, 0):
@@ -40,7 +40,7 @@ def _unattributed(event: ev.Event) -> ev.Event:
     match event:
         case ev.RoundStarted(setup=setup):
             name = f"example{setup.format}"
-            return event.but(setup=setup.but(id=name, chain=name, agents=tuple(map(_agent, setup.agents))))
+            return event.but(setup=setup.but(id=name, spec_id=name, agents=tuple(map(_agent, setup.agents))))
         case ev.Planned():
             return event.but(seats=tuple(map(_seat, event.seats)))
         case ev.TurnStarted():

@@ -1,13 +1,13 @@
 """Writes docs/reference.md and the rule tables of docs/checklist.md from the code: python -m scripts.reference"""
 
 from argparse import Action, ArgumentParser
-from collections.abc import Iterable
 from pathlib import Path
 
 from debate.backends.claude.prices import PRICES
 from debate.cli.arguments import parser
 from debate.exports.csv import COLUMNS
 from debate.settings import Settings
+from debate.text.tables import pipe_table
 from scripts import checklist
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
@@ -103,12 +103,6 @@ release. Everything else below `debate` is internal.
 """
 
 
-def table(heads: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
-    lines = [list(heads), *([str(cell).replace("|", "\\|") for cell in row] for row in rows)]
-    lines.insert(1, ["---"] * len(lines[0]))
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-
 def argument(action: Action) -> tuple[str, str]:
     value = "|".join(action.choices) if action.choices else action.metavar
     default = f"default `{action.default}`" if action.choices and action.default else ""
@@ -118,7 +112,7 @@ def argument(action: Action) -> tuple[str, str]:
 def command(name: str, argument_parser: ArgumentParser) -> str:
     rows = [argument(action) for action in argument_parser._actions if action.dest != "help"]
     return f"### `{name}`\n\n{argument_parser.description}." + (
-        f"\n\n{table(['Argument', 'Meaning'], rows)}" if rows else ""
+        f"\n\n{pipe_table([('Argument', 'Meaning'), *rows])}" if rows else ""
     )
 
 
@@ -129,15 +123,14 @@ def reference() -> str:
         (f"`{field.alias}`", "" if field.default in ("", (), None) else f"`{field.default}`", field.description)
         for field in Settings.model_fields.values()
     ]
+    prices = [(f"`{model}`", *price) for model, price in PRICES.items()]
+    columns = [(f"`{name}`", meaning) for name, meaning in COLUMNS.items()]
     return TEMPLATE.format(
         exit_codes=root.epilog,
         commands="\n\n".join(command(name, subparser) for name, subparser in commands.items()),
-        settings=table(["Name", "Default", "Meaning"], settings),
-        prices=table(
-            ["Model", "Input", "Output", "Cache write", "Cache read"],
-            ((f"`{model}`", *price) for model, price in PRICES.items()),
-        ),
-        columns=table(["Column", "Holds"], ((f"`{name}`", meaning) for name, meaning in COLUMNS.items())),
+        settings=pipe_table([("Name", "Default", "Meaning"), *settings]),
+        prices=pipe_table([("Model", "Input", "Output", "Cache write", "Cache read"), *prices]),
+        columns=pipe_table([("Column", "Holds"), *columns]),
     )
 
 

@@ -9,7 +9,8 @@ from debate.core.briefs import Brief, Reply
 from debate.core.events import Setup
 from debate.core.observations import Observation
 from debate.core.round import Round
-from debate.core.turns import RECORDED, Estimate
+from debate.core.sources import SOURCES
+from debate.core.turns import Estimate
 from debate.replies import grammar
 from debate.text.quotes import locate
 
@@ -42,7 +43,7 @@ class Demo:
         for at in range(0, len(text), _PIECE):
             hear.said(text[at : at + _PIECE])
             await asyncio.sleep(_PIECE / CHARACTERS_A_SECOND)
-        return Reply(text=text, model=RECORDED)
+        return Reply(text=text, model=SOURCES["demo"].label)
 
     def _check(self, point: Observation) -> str:
         """Words of her own get no answer, since a recording cannot judge them."""

@@ -58,12 +58,12 @@ def _decide(viewer: Viewer, arguments: Namespace) -> int:
     if arguments.format == "text":
         write(f"{point.id} is {point.status}.\n")
     else:
-        print_round(read.open_round(viewer, arguments.round), arguments.format)
+        print_round(read.latest(viewer, arguments.round), arguments.format)
     return OK
 
 
 def _revise(viewer: Viewer, arguments: Namespace) -> int:
-    round_ = read.open_round(viewer, arguments.round)
+    round_ = read.latest(viewer, arguments.round)
     if round_.unwritten:
         update.update_spec(viewer, round_.id)
         round_ = _watch(viewer, round_.id, round_)

@@ -7,12 +7,13 @@ import sys
 from typing import TextIO
 
 from debate.core.round import Round
-from debate.exports.csv import csv_bytes, observations_frame
+from debate.exports.csv import csv_bytes, observation_rows
 from debate.exports.json import round_json
 from debate.exports.report import escaped
 from debate.jobs import results
 from debate.service import read
 from debate.service.app import Viewer
+from debate.text.tables import pipe_table
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # In a spec or a reply, these could drive the terminal.
 _LISTED = ("id", "created", "title", "format", "status", "number", "observations", "accepted", "dismissed", "cost_usd")
@@ -53,7 +54,7 @@ def print_history(viewer: Viewer, form: str) -> None:
         _write_json([{name: summary.model_dump(mode="json")[name] for name in _LISTED} for summary in summaries])
     elif form == "csv":
         rounds = (read.open_round(viewer, summary.id) for summary in summaries)
-        write(csv_bytes(observations_frame(rounds)).decode(), exactly=True)
+        write(csv_bytes(observation_rows(rounds)).decode(), exactly=True)
     elif not summaries:
         tell("No rounds yet. Start one with: spec-debate review FILE")
     else:
@@ -64,7 +65,6 @@ def print_history(viewer: Viewer, form: str) -> None:
                 [summary.id, f"{summary.created.astimezone():%Y-%m-%d %H:%M}", summary.status, *counts, summary.title]
             )
         if form == "markdown":
-            rows.insert(1, ["---"] * len(rows[0]))
-            write("".join(f"| {' | '.join(map(escaped, row))} |\n" for row in rows))
+            write(pipe_table(rows, escaped) + "\n")
         else:
             write("".join("{:<14}{:<18}{:<13}{:<8}{:<10}{:<11}{}\n".format(*row) for row in rows))

@@ -5,7 +5,7 @@ Stored logs must open for ever: give each new field a default, and record a chan
 
 from datetime import datetime
 from functools import cache
-from typing import Annotated, Final, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field, JsonValue, TypeAdapter
 
@@ -23,11 +23,10 @@ from debate.core.observations import (
     Observation,
     Severity,
 )
+from debate.core.sources import SOURCES, BackendName, Source
 from debate.core.turns import Estimate, Seat, Usage
 from debate.core.value import Value
 
-BY_CHECKLIST: Final = "checklist"
-BackendName = Literal["claude", "checklist", "chatbot", "demo"]
 RoundStatus = Literal["running", "waiting", "complete", "partial", "failed", "stopped", "interrupted"]
 
 
@@ -36,7 +35,6 @@ class Setup(Value):
 
     id: str
     format: str
-    format_version: int = 1
     title: str
     spec: str
     agents: tuple[Agent, ...]
@@ -45,27 +43,23 @@ class Setup(Value):
     """Paid for by the visitor's key. The key itself is never recorded."""
     inputs: dict[str, JsonValue] = Field(default_factory=dict)
     """The job's own questions, options and limits."""
-    chain: str
-    """The id of this spec's first round."""
+    spec_id: str
+    """That of the spec's first round, which may have been deleted since."""
     parent: str | None = None
     number: int = 1
-    renamed: bool = False
-    """The title is hers, so later rounds keep it."""
     background: str = ""
     changes: str = ""
     """How the spec differs from the parent's."""
     carried: tuple[Observation, ...] = ()
+    files: dict[str, str] = Field(default_factory=dict)
+    """Which of the spec's files it goes with: each one's hash, by a name such as `original` or `picture 1`."""
     pictures: int = 0
     """How many its reviewers see. They are the first of its files `picture 1`, `picture 2` and so on."""
     all_pictures: int = 0
 
     @property
-    def by_checklist(self) -> bool:
-        return self.backend == BY_CHECKLIST
-
-    @property
-    def calls_a_model(self) -> bool:
-        return self.backend == "claude"
+    def source(self) -> Source:
+        return SOURCES[self.backend]
 
 
 class Verdict(Value):
@@ -87,10 +81,6 @@ class Amendment(Value):
     closed: Closure | None = None
     closed_reason: str = ""
     same_as: str = ""
-    ruling: str = ""
-    place: int = 0
-    lesser: bool = False
-    """This and `place` count only with a `ruling`."""
 
 
 class Placing(Value):
@@ -176,7 +166,34 @@ class Concluded(Value):
     ranking: tuple[Placing, ...] = ()
     """The most important first."""
     verdict: Verdict | None = None
-    revision: Revision | None = None
+
+
+class PointsAdded(Value):
+    """Points that people raised: her own, or the comments in her file."""
+
+    type: Literal["points-added"] = "points-added"
+    points: tuple[Observation, ...]
+
+
+class Amended(Value):
+    """A reviewer has changed or withdrawn its point after her reply."""
+
+    type: Literal["amended"] = "amended"
+    amendment: Amendment
+
+
+class Reweighed(Value):
+    """The verdict that follows from her own weights."""
+
+    type: Literal["reweighed"] = "reweighed"
+    verdict: Verdict
+
+
+class Revised(Value):
+    """The spec's edits, after the editor or she has changed them."""
+
+    type: Literal["revised"] = "revised"
+    revision: Revision
 
 
 class Asked(Value):
@@ -223,7 +240,7 @@ class Noted(Value):
 
 
 class Marked(Value):
-    """A choice of hers about the round as a whole, such as the weights of a score table."""
+    """A choice of hers about the round as a whole, such as a tick on a list."""
 
     type: Literal["marked"] = "marked"
     name: str
@@ -271,6 +288,10 @@ Event = (
     | TextAdded
     | TurnEnded
     | Concluded
+    | PointsAdded
+    | Amended
+    | Reweighed
+    | Revised
     | Asked
     | Answered
     | Decided

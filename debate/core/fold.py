@@ -1,21 +1,13 @@
 """The fold from a log to a round. Every view of a round starts here."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import partial, reduce
-
-from pydantic import JsonValue
 
 from debate.core import events as ev
 from debate.core.observations import Addition, Check, Decision, Finding, Observation, Suggestion, worst
 from debate.core.round import Round
 from debate.core.turns import Turn
-from debate.core.typed import merged
-from debate.errors import Refused
-from debate.text.words import in_line_endings_of
-
-NEXT_DRAFT = "next draft"
 
 
 def fold(entries: Iterable[ev.Entry]) -> Round:
@@ -50,6 +42,14 @@ def apply(round_: Round, entry: ev.Entry) -> Round:
             return _ended(round_, turn, event, at)
         case ev.Concluded():
             return _concluded(round_, event)
+        case ev.PointsAdded():
+            return _raised(round_, event.points)
+        case ev.Amended():
+            return _with_amendments(round_, [event.amendment])
+        case ev.Reweighed():
+            return round_.but(verdict=event.verdict)
+        case ev.Revised():
+            return round_.but(revision=event.revision)
         case ev.Asked():
             return round_.but(question=event.question)
         case ev.Answered():
@@ -64,31 +64,17 @@ def apply(round_: Round, entry: ev.Entry) -> Round:
         case ev.Noted():
             return round_.but(notes=(*round_.notes, event.text))
         case ev.Marked():
-            round_ = _with_next_draft(round_, event.value) if event.name == NEXT_DRAFT else round_
             return round_.but(marks={**round_.marks, event.name: event.value})
         case ev.Suggested():
             said = Suggestion(text=event.text, name=event.name, asked=event.asked, at=at)
             return _change(round_, event.observation, lambda point: point.but(suggestions=(*point.suggestions, said)))
         case ev.Renamed():
-            return round_.but(title=event.title, renamed=True)
+            return round_.but(title=event.title)
         case ev.Delayed():
             return round_.but(delays={**round_.delays, event.key: event.reason})
         case ev.Received():
             return round_.but(receipts=round_.receipts | {event.id})
     return round_
-
-
-def _with_next_draft(round_: Round, draft: JsonValue) -> Round:
-    """Format 1 kept her edits by hand as a whole text in a mark. Where they clash with an edit, hers win."""
-    if not isinstance(draft, dict):
-        return round_.but(
-            revision=round_.revision.but(edits=tuple(edit for edit in round_.revision.edits if edit.observations))
-        )
-    text, earlier = in_line_endings_of(round_.spec, str(draft["text"])), round_.marks.get(NEXT_DRAFT)
-    with suppress(Refused):
-        if isinstance(earlier, dict):
-            text = merged(in_line_endings_of(round_.spec, str(earlier["text"])), text, round_.current_text)
-    return round_.but(revision=round_.rewritten(text))
 
 
 def _with_turn(round_: Round, turn: Turn) -> Round:
@@ -139,10 +125,7 @@ def _ended(round_: Round, turn: Turn, event: ev.TurnEnded, at: datetime) -> Roun
 
 
 def _raised(round_: Round, points: tuple[Observation, ...]) -> Round:
-    """Format 1 let a second ledger give its cards the ids of carried ones. The new card then stands."""
-    names = {point.id for point in points}
-    kept = tuple(point for point in round_.observations if point.id not in names)
-    return _weighed(round_.but(observations=kept + points), points)
+    return _weighed(round_.but(observations=round_.observations + points), points)
 
 
 def _added(round_: Round, additions: Iterable[Addition]) -> Round:
@@ -191,11 +174,7 @@ def _unfolded(round_: Round, duplicates: list[Observation]) -> Round:
 
 def _concluded(round_: Round, event: ev.Concluded) -> Round:
     round_ = _added(_raised(round_, event.raised), event.additions)
-    for amendment in event.amendments:
-        round_ = _change(round_, amendment.observation, partial(_amended, amendment))
-    amended = {amendment.observation for amendment in event.amendments}
-    for point in [point for point in round_.observations if point.id in amended]:
-        round_ = _after_amending(round_, point)
+    round_ = _with_amendments(round_, event.amendments)
     placings = {placing.observation: (place, placing) for place, placing in enumerate(event.ranking, 1)}
     return round_.but(
         observations=tuple(
@@ -203,8 +182,16 @@ def _concluded(round_: Round, event: ev.Concluded) -> Round:
         ),
         concluded=(*round_.concluded, event.key),
         verdict=event.verdict or round_.verdict,
-        revision=event.revision or round_.revision,
     )
+
+
+def _with_amendments(round_: Round, amendments: Sequence[ev.Amendment]) -> Round:
+    for amendment in amendments:
+        round_ = _change(round_, amendment.observation, partial(_amended, amendment))
+    amended = {amendment.observation for amendment in amendments}
+    for point in [point for point in round_.observations if point.id in amended]:
+        round_ = _after_amending(round_, point)
+    return round_
 
 
 def _placed(point: Observation, place: int, placing: ev.Placing) -> Observation:
@@ -218,20 +205,18 @@ def _placed(point: Observation, place: int, placing: ev.Placing) -> Observation:
 
 
 def _after_amending(round_: Round, amended: Observation) -> Round:
-    """A reviewer can take back or soften only its own word. A moderator's ruling holds for all."""
+    """A reviewer can take back or soften only its own word."""
     others = [point for point in _repeats_of(round_, amended.id) if point.agent_id != amended.agent_id]
     if amended.closed == "withdrawn":
         return _unfolded(round_, others)
     if amended.closed == "repeated":
         return _weighed(round_, [amended])
-    return round_ if amended.ruling else _weighed(round_, others)
+    return _weighed(round_, others)
 
 
 def _amended(amendment: ev.Amendment, point: Observation) -> Observation:
     if point.status in ("accepted", "dismissed"):
         return point  # She decided on these words.
-    if amendment.ruling:
-        point = point.but(ruling=amendment.ruling, place=amendment.place, lesser=amendment.lesser)
     if amendment.finding:
         point = point.but(**{name: getattr(amendment.finding, name) for name in Finding.model_fields})
     return point.but(closed=amendment.closed, closed_reason=amendment.closed_reason, same_as=amendment.same_as)

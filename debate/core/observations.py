@@ -158,24 +158,21 @@ class Observation(Finding):
     agent_name: str
     role: str
     color: str
-    known_tag: bool = True
     source: str = ""
     """The model that raised it, or the checklist's label."""
     turn: str = ""
     """Empty once it has been carried into a later round."""
     raised_in: int = 1
-    lesser: bool = False
-    """Listed after the others of its severity."""
+    advice: bool = False
+    """No later reviewer checks it. It is fixed once her decision on it is written into the spec."""
     raised_as: Severity | None = None
     """Its own agent's grade, whatever `severity` has become."""
     additions: tuple[Addition, ...] = ()
     group: Group | None = None
     """None until a chair has ranked it."""
     clashes: tuple[Clash, ...] = ()
-    ruling: str = ""
-    """A moderator's word on it, such as "Unresolved"."""
     place: int = 0
-    """In the chair's or the moderator's list."""
+    """In the chair's list."""
     standing: Standing = "new"
     check: Check | None = None
     unchanged: bool = False
@@ -238,7 +235,7 @@ class Observation(Finding):
         return [suggestion for suggestion in self.suggestions if not reopened or suggestion.at >= reopened[-1]]
 
     @property
-    def rank(self) -> tuple[int, int, bool, int]:
+    def rank(self) -> tuple[int, int]:
         if self.group:
-            return list(GROUPS).index(self.group), 0, False, self.place
-        return len(GROUPS), SEVERITIES.index(self.severity), self.lesser, self.place
+            return list(GROUPS).index(self.group), self.place
+        return len(GROUPS), SEVERITIES.index(self.severity)

@@ -40,7 +40,7 @@ def headline(round_: Round) -> str:
         text += f"; {counted(waiting.total(), 'waits', 'wait')} on {whom}"
     if round_.status != "complete":
         return f"{STATUS_WORDS[round_.status]}: {text} so far" if text else STATUS_WORDS[round_.status]
-    if round_.by_checklist:  # It cannot know that there is no blocker.
+    if not round_.source.judges:  # It cannot know that there is no blocker.
         foreign = any(turn.remarks for turn in round_.turns)  # It remarks on nothing else.
         checked = "Mostly unchecked: the checklist reads only English" if foreign else _CHECKLIST_CHECKED
         text = "; ".join(filter(None, [checked, text]))
@@ -113,7 +113,11 @@ def remarks(round_: Round) -> list[str]:
     """What a reader must know of finished reviews: what they saw, what an all-clear covers, which were cut off."""
     told = [_pictures_seen(round_)] if round_.all_pictures else []
     for turn in round_.turns:
-        if turn.done and turn.remarks and not (turn.observations or round_.by_checklist or turn.kind != "observations"):
+        if (
+            turn.done
+            and turn.remarks
+            and not (turn.observations or not round_.source.judges or turn.kind != "observations")
+        ):
             told.append(f"{turn.agent.name} raised nothing new, and said: {turn.remarks}")
         if turn.done and turn.said_before:
             told.append(f"{turn.agent.name} reached the length limit, and went on from its last whole point.")

@@ -4,10 +4,11 @@ from collections import defaultdict
 from datetime import datetime
 from typing import NamedTuple
 
-from debate.core.events import BY_CHECKLIST, RoundStatus
+from debate.core.events import RoundStatus
 from debate.core.observations import Observation, Severity, Status
 from debate.core.progress import current, outstanding
 from debate.core.round import Round
+from debate.core.sources import SOURCES, BackendName, Source
 from debate.core.value import Value
 
 
@@ -47,8 +48,8 @@ class Summary(Value):
     title: str
     format: str
     status: RoundStatus
-    backend: str
-    chain: str
+    backend: BackendName
+    spec_id: str
     parent: str | None
     number: int
     reviewers: tuple[str, ...]
@@ -56,10 +57,9 @@ class Summary(Value):
     accepted: int
     dismissed: int
     cost_usd: float
-    changed: datetime | None = None
-    """None only in a summary that format 1 wrote."""
-    origin: str | None = None
-    """The round from whose card it was opened."""
+    changed: datetime
+    home: str | None = None
+    """The spec from whose card it was opened. Like her name for the spec, it is filled in from the spec's row."""
     unwritten: int = 0
     points: tuple[Point, ...] = ()
     blockers: int = 0
@@ -69,8 +69,8 @@ class Summary(Value):
     sitting: Sitting | None = None
 
     @property
-    def by_checklist(self) -> bool:
-        return self.backend == BY_CHECKLIST
+    def source(self) -> Source:
+        return SOURCES[self.backend]
 
 
 def summarise(round_: Round) -> Summary:
@@ -83,7 +83,7 @@ def summarise(round_: Round) -> Summary:
         format=round_.format,
         status=round_.status,
         backend=round_.backend,
-        chain=round_.chain,
+        spec_id=round_.spec_id,
         parent=round_.parent,
         number=round_.number,
         reviewers=tuple(agent.name for agent in round_.agents),
@@ -92,7 +92,6 @@ def summarise(round_: Round) -> Summary:
         dismissed=statuses.count("dismissed"),
         cost_usd=round_.cost_usd,
         changed=round_.changed,
-        origin=round_.origin.round if round_.origin else None,
         unwritten=len(round_.unwritten),
         points=tuple(_point(point, point.id in left) for point in round_.observations),
         blockers=sum(point.severity == "blocker" and point.status != "fixed" for point in shown),
@@ -112,7 +111,7 @@ def _point(point: Observation, left: bool) -> Point:
 
 def sitting_of(round_: Round) -> Sitting | None:
     """None unless its verdict records the sides that a blind opening took."""
-    if round_.by_checklist or not round_.verdict or "sides" not in round_.verdict.details:
+    if not round_.source.judges or not round_.verdict or "sides" not in round_.verdict.details:
         return None
     blind = {
         turn.key: turn.agent

@@ -13,12 +13,6 @@ from debate.text.words import estimate_tokens
 Shape = TypeVar("Shape", bound=BaseModel)
 TurnKind = Literal["observations", "data", "prose"]
 TurnStatus = Literal["speaking", "done", "failed", "stopped"]
-CHECKLIST = "Checklist (no AI)"
-PASTED = "Pasted from a chatbot"
-RECORDED = "Recorded demo (no live AI)"
-SOURCES = {"checklist": CHECKLIST, "chatbot": PASTED, "demo": RECORDED}
-"""What she is told of each back end that is not a model."""
-UNNAMED_MODEL = "AI"
 _LEAST_THINKING_TOKENS, _TOKENS_A_SECOND = 1000, 80
 
 

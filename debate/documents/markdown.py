@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from debate.text.tables import pipe_table
+
 _MARK = re.compile(
     r"\\(?=[!-/:-@\[-`{-~])|`|~(?=~)|(?<=~)~|\](?=\()|<(?=/?(?:br|su[bp])\b)|&(?=#?\w+;)"
     r"|(?<![^\W_])_(?=[^\W_][^_]{0,200}+(?:_[^\W_][^_]{0,200}+){0,9}_(?![^\W_]))"
@@ -20,17 +22,13 @@ def literal(text: str, *, opens_line: bool = True, whole: bool = True) -> str:
 
 
 def markdown_table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row heads the table. Every row is as wide as the widest, since Markdown drops any surplus cell."""
+    """The first row that is not empty heads the table."""
     cells = [[_on_one_line(cell) for cell in row] for row in rows]
     cells = [row for row in cells if any(row)]
-    if not cells:
-        return ""
-    width = max(map(len, cells))
-    cells.insert(1, ["---"] * width)
-    return "\n".join(f"| {' | '.join(row + [''] * (width - len(row)))} |" for row in cells)
+    return pipe_table(cells) if cells else ""
 
 
 def _on_one_line(cell: str) -> str:
     """No heading or quotation can start in a cell, so their marks need no escape there."""
     lines = (re.sub(r"^\\(?=[#>+=-])", "", line.strip()) for line in cell.splitlines())
-    return "<br>".join(filter(None, lines)).replace("|", "\\|")
+    return "<br>".join(filter(None, lines))

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from debate.core.agents import Agent
 from debate.core.briefs import BACKGROUND, Brief, prompts_of
 from debate.core.edits import Conflict, Revision, untangled
-from debate.core.events import Concluded
+from debate.core.events import Revised
 from debate.core.observations import Observation
 from debate.core.round import Round
 from debate.editing import removal
@@ -61,7 +61,7 @@ def editor_brief(round_: Round, decided: Sequence[Observation], fault: str = "")
 
 
 def _decision(point: Observation) -> str:
-    problem = as_reply(point.but(fix="", options=(), builds_on=()))
+    problem = as_reply(point.but(fix="", options=()))
     listed = "\nOnly take it out: code lists it for later." * removal.defers(point)
     return f"{point.id} {problem}\nThe author decided: {point.resolution or 'to fix it; no answer yet.'}{listed}"
 
@@ -76,15 +76,15 @@ async def revise(floor: Floor, key: str, decided: Sequence[Observation], fault: 
     turn = await floor.speak(key, editor_brief(floor.round, decided, fault))
     if not turn.done:
         if plain := [point for point in decided if removal.passage_of(floor.round, point)]:
-            await floor.conclude(lambda now: Concluded(key=key, revision=revision(now, plain, Draft(edits=[]), key)))
+            await floor.record_from(lambda now: Revised(revision=revision(now, plain, Draft(edits=[]), key)))
         return
     draft = turn.parsed(Draft)
     done = covered(decided, draft)
-    await floor.conclude(lambda round_: Concluded(key=key, revision=revision(round_, done, draft, key)))
+    await floor.record_from(lambda round_: Revised(revision=revision(round_, done, draft, key)))
     if rest := [point for point in decided if point not in done]:
         again = f"{key}@rest"
         with suppress(OverLimit):
             if (turn := await floor.speak(again, editor_brief(floor.round, rest))).done:
-                await floor.conclude(
-                    lambda round_: Concluded(key=again, revision=revision(round_, rest, turn.parsed(Draft), again))
+                await floor.record_from(
+                    lambda round_: Revised(revision=revision(round_, rest, turn.parsed(Draft), again))
                 )

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from debate.core.agents import Agent
 from debate.core.briefs import BACKGROUND, Brief, prompts_of
-from debate.core.events import Amendment, Concluded, Exchanged
+from debate.core.events import Amended, Amendment, Exchanged
 from debate.core.observations import Exchange, Observation
 from debate.core.round import Round
 from debate.engine.floor import Floor
@@ -15,6 +15,8 @@ from debate.replies.parse import read_reply
 from debate.text.words import without_markdown
 
 _prompt = prompts_of(__package__)
+REPLY = "reply/"
+"""What the keys of these turns start with."""
 
 
 class Stance(BaseModel):
@@ -55,8 +57,8 @@ async def answer_reply(floor: Floor, key: str, point: Observation, message: str)
         finding = read_reply(said.observation, brief.spec, brief.agent.tags).findings[0]
         if others := [option for option in point.options if option.by]:  # It can change only its own word.
             finding = finding.but(fix="", options=(*finding.rules, *(rule.but(recommended=False) for rule in others)))
-        amendments = [Amendment(observation=point.id, finding=finding.but(builds_on=point.builds_on))]
+        amendments = [Amendment(observation=point.id, finding=finding)]
     exchange = Exchange(turn=key, message=message, answer=answer, stance=said.stance)
     await floor.record(
-        Exchanged(observation=point.id, exchange=exchange), Concluded(key=key, amendments=tuple(amendments))
+        Exchanged(observation=point.id, exchange=exchange), *(Amended(amendment=change) for change in amendments)
     )

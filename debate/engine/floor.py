@@ -19,7 +19,7 @@ from debate.engine.live import LiveText
 from debate.engine.record import Validate, ending, fault_in, reading_of
 from debate.errors import OverLimit, Unavailable
 from debate.settings import Settings
-from debate.store import leases, rounds
+from debate.store import leases, specs
 from debate.store.leases import Lease
 from debate.store.log import Log
 
@@ -122,8 +122,12 @@ class Floor:
 
         await self.write(record)
 
+    async def record_from(self, event_for: Callable[[Round], ev.Event]) -> None:
+        """Record what the function makes of the round, under its lock."""
+        await self.write(lambda log, _: log.append(event_for(log.round)))
+
     async def files(self) -> dict[str, bytes]:
-        return await self.write(lambda log, _: rounds.files_of(log.connection, log.round_id))
+        return await self.write(lambda log, _: specs.files_of(log.connection, log.round))
 
     async def record(self, *events: ev.Event) -> None:
         await self.write(lambda log, _: log.append(*events))
@@ -224,11 +228,11 @@ class Floor:
         backend = self._terms.backend()
 
         def start(log: Log, lease: Lease) -> Brief:
-            notes = () if log.round.by_checklist or lease.aside else log.round.notes
-            steered = brief.remembering(self._terms.memory()) if log.round.calls_a_model else brief
+            notes = () if not log.round.source.judges or lease.aside else log.round.notes
+            steered = brief.remembering(self._terms.memory()) if log.round.source.calls_a_model else brief
             steered = replace(steered, notes=notes)
             if brief.pictures:
-                files = rounds.files_of(log.connection, log.round_id)
+                files = specs.files_of(log.connection, log.round)
                 seen = (Image("image/jpeg", files[picture_file(at + 1)]) for at in range(brief.pictures))
                 steered = replace(steered, images=tuple(seen))
             estimate = backend.estimate(steered)

@@ -55,13 +55,13 @@ def lapsed(lease: Lease) -> bool:
     return lease.expires < time.time()
 
 
-def take(log: Log, settings: Settings, own_key: bool, aside: str = "") -> Lease:
+def take(log: Log, owner: str, settings: Settings, own_key: bool, aside: str = "") -> Lease:
     leases.lock_month(log.connection)  # Under the month's lock, the counts below hold across processes.
     running = leases.find(log.connection)
     if any(lease.round_id == log.round_id and lease.aside == aside for lease in running):
         raise Refused("That is already under way.")
     if (
-        sum(lease.owner == log.owner and bool(lease.aside) == bool(aside) for lease in running)
+        sum(lease.owner == owner and bool(lease.aside) == bool(aside) for lease in running)
         >= settings.rounds_per_visitor
     ):
         busy = counted(settings.rounds_per_visitor, "request" if aside else "round")
@@ -69,7 +69,7 @@ def take(log: Log, settings: Settings, own_key: bool, aside: str = "") -> Lease:
     if sum(lease.holder == _holder() for lease in running) >= _LONGEST_LINE * settings.rounds_per_process:
         raise OverLimit("This server is running as many rounds as it can. Try again in a minute.")
     expires = time.time() + leases.LEASE_SECONDS
-    lease = Lease(secrets.token_hex(12), log.round_id, aside, log.owner, _holder(), expires, own_key, {})
+    lease = Lease(secrets.token_hex(12), log.round_id, aside, owner, _holder(), expires, own_key, {})
     leases.add(log.connection, lease)
     return lease
 

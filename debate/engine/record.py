@@ -7,7 +7,7 @@ from typing import Any
 from debate.core.briefs import Brief, Reading, Reply
 from debate.core.events import TurnEnded
 from debate.core.round import Round
-from debate.core.turns import SOURCES, UNNAMED_MODEL, Turn
+from debate.core.turns import Turn
 from debate.replies.next_round import verified
 from debate.replies.parse import read_data, read_reply
 from debate.replies.repeats import admit
@@ -72,8 +72,8 @@ def stopped(round_: Round, turn: Turn, ended_at: float) -> TurnEnded:
     waiting = round_.delays.get(turn.key)  # No call is open in a wait.
     cost = 0 if waiting else turn.estimate.cut_short_usd(turn.text, ended_at - turn.started.timestamp())
     ended = TurnEnded(key=turn.key, status="stopped", text=turn.text, cost_usd=cost)
-    if turn.kind != "observations" or round_.by_checklist:
+    if turn.kind != "observations" or not round_.source.judges:
         return ended
     reading = read_reply(turn.text, round_.spec, turn.agent.tags, whole=False)
-    admitted = admit(round_, turn.key, turn.agent, reading, SOURCES.get(round_.backend, UNNAMED_MODEL), turn.heard)
+    admitted = admit(round_, turn.key, turn.agent, reading, round_.source.label, turn.heard)
     return ended.but(observations=admitted.points, additions=admitted.additions)

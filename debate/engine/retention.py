@@ -1,4 +1,4 @@
-"""Removing rounds from the database and the disk, on request or with age."""
+"""Removing specs and rounds from the database and the disk, on request or with age."""
 
 import math
 import threading
@@ -6,36 +6,50 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
-from debate.engine.leases import cut_short
 from debate.engine.runner import Runner, log_fault
 from debate.errors import Unavailable
-from debate.store import leases, rounds, uploads
+from debate.store import rounds, specs, uploads
 from debate.store.database import Database
-from debate.store.log import Log
-from debate.store.rounds import lock_if_untouched, untouched
+from debate.store.log import Log, load
 
 SWEEP_SECONDS = 600
 _DAY_SECONDS = 86_400
 
 
-def erase(database: Database, runner: Runner, round_ids: Iterable[str], untouched_since: float = math.inf) -> None:
-    """Whatever is running is stopped first, so that what it spent still counts."""
-    for round_id in round_ids:
+def erase_specs(database: Database, runner: Runner, spec_ids: Iterable[str], unused_since: float = math.inf) -> None:
+    """Erase each whole, with the debates on its cards, which hold its text too."""
+    for spec_id in spec_ids:
         with database.writing() as connection:
-            if not lock_if_untouched(connection, round_id, untouched_since):
-                continue
-            opened, running = Log(connection, round_id), leases.find(connection, round_id=round_id)
-            for lease in running:
-                cut_short(opened, lease, "stopped")
-            rounds.remove(connection, round_id)
-        database.folded.forget(round_id)
-        for lease in running:
-            runner.cancel(lease.token)
+            if specs.lock_if_unused(connection, spec_id, unused_since):
+                for name in (*(debate.id for debate in specs.find(connection, home=spec_id)), spec_id):
+                    specs.lock_if_unused(connection, name, math.inf)
+                    for round_id in rounds.ids_of(connection, name):
+                        _erase_round(Log(connection, round_id), runner)
+                    specs.remove(connection, name)
     database.scrub()
 
 
+def erase_round(database: Database, runner: Runner, round_id: str, owner: str) -> None:
+    """The spec keeps its name, its first draft and the files of its other rounds. It goes with its only round."""
+    with database.writing() as connection:
+        spec = specs.lock(connection, round_id, owner)
+        if others := [name for name in rounds.ids_of(connection, spec.id) if name != round_id]:
+            _erase_round(Log(connection, round_id), runner)
+            specs.change(connection, spec.id, last_round=others[-1])
+            in_use = {key for name in others for key in load(connection, name).files.values()}
+            specs.keep_only_files(connection, spec.id, in_use)
+    erase_specs(database, runner, [] if others else [spec.id])
+
+
+def _erase_round(opened: Log, runner: Runner) -> None:
+    """Whatever is running is stopped first, so that what it spent still counts."""
+    runner.stop(opened)
+    rounds.remove(opened.connection, opened.round_id)
+    opened.forget()
+
+
 class Retention:
-    """Deletes old rounds and unused uploads at once, and then from time to time for as long as the process lives."""
+    """Deletes old specs and unused uploads at once, and then from time to time for as long as the process lives."""
 
     def __init__(self, database: Database, runner: Runner, days: Callable[[], int]) -> None:
         self._database, self._runner, self._days = database, runner, days
@@ -59,6 +73,6 @@ class Retention:
         with suppress(Unavailable):
             uploads.expire(self._database, time.time() - _DAY_SECONDS)
             with self._database.reading() as connection:
-                old = untouched(connection, since) if days else []
+                old = specs.unused(connection, since) if days else []
             if old:
-                erase(self._database, self._runner, old, since)
+                erase_specs(self._database, self._runner, old, since)

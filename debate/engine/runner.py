@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 
 from debate.core.events import Delayed, RoundStatus
 from debate.engine.floor import Floor, Halted, Waiting
@@ -16,6 +17,7 @@ from debate.errors import Refused, Unavailable
 from debate.store import leases
 from debate.store.database import Database
 from debate.store.leases import Lease
+from debate.store.log import Log
 
 log = logging.getLogger(__name__)
 Script = Callable[[Floor], Awaitable[None]]
@@ -45,8 +47,13 @@ class Runner:
     def runs(self, round_id: str) -> bool:
         return round_id in list(self._rounds.values())
 
-    def cancel(self, token: str) -> None:
-        """Close the connections of work whose lease has been ended. In another process, its heartbeat does this."""
+    def stop(self, opened: Log) -> None:
+        """End all that runs on this round. In another process, its heartbeat closes the connections."""
+        for lease in leases.find(opened.connection, round_id=opened.round_id):
+            cut_short(opened, lease, "stopped")
+            opened.after_commit(partial(self._cancel, lease.token))
+
+    def _cancel(self, token: str) -> None:
         if future := self._running.get(token):
             future.cancel()
 
@@ -100,7 +107,7 @@ class Runner:
             if tokens := set(self._running.copy()):
                 with suppress(Unavailable):
                     for token in tokens - await self._loop.run_in_executor(self._renewer, self._renew, tokens):
-                        self.cancel(token)
+                        self._cancel(token)
 
     def _renew(self, tokens: set[str]) -> set[str]:
         with self._database.writing() as connection:

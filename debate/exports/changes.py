@@ -4,22 +4,15 @@ import re
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 from itertools import pairwise
+
+from markupsafe import Markup
 
 from debate.core.edits import Edit, apply_edits
 from debate.core.spec import title_of
 from debate.text.markdown import block_tokens, line_starts, to_html
+from debate.text.templates import render
 from debate.text.words import without_markdown
-
-_PAGE = """<!doctype html>
-<meta charset="utf-8">
-<title>{title}</title>
-<style>
-body {{ font: 16px/1.5 system-ui, sans-serif; max-width: 50em; margin: 2em auto; padding: 0 1em }}
-pre {{ white-space: pre-wrap }}
-</style>
-{body}"""
 
 
 @dataclass(frozen=True)
@@ -91,10 +84,11 @@ def _differing(before: str, after: str) -> tuple[str, str, str]:
     return "", old, new
 
 
-def formatted(markdown: str) -> str:
+def formatted(markdown: str) -> Markup:
     """For the clipboard, which takes no style sheet with it."""
-    return to_html(markdown).replace("<table>", '<table border="1" cellpadding="6" style="border-collapse:collapse">')
+    ruled = Markup('<table border="1" cellpadding="6" style="border-collapse:collapse">')
+    return to_html(markdown).replace(Markup("<table>"), ruled)
 
 
-def formatted_page(spec: str) -> str:
-    return _PAGE.format(title=escape(title_of(spec)), body=formatted(spec))
+def formatted_page(spec: str) -> Markup:
+    return render("exports/page.html", title=title_of(spec), body=formatted(spec))

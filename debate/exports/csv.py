@@ -2,15 +2,15 @@
 
 import csv
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, tzinfo
-from typing import TYPE_CHECKING
+from io import StringIO
 
 from debate.core.observations import Observation
 from debate.core.round import Round
 
-if TYPE_CHECKING:
-    import pandas as pd
+Rows = Iterable[Sequence[object]]
+"""The first row holds the headings."""
 
 COLUMNS = {
     "round": "The round's id",
@@ -64,15 +64,23 @@ def _row(round_: Round, point: Observation, zone: tzinfo) -> dict[str, str]:
     }
 
 
-def observations_frame(rounds: Iterable[Round], zone: tzinfo = UTC) -> "pd.DataFrame":
-    import pandas as pd  # Late: it takes a second, and most commands need none of it.
+def observation_rows(rounds: Iterable[Round], zone: tzinfo = UTC) -> Iterator[list[str]]:
+    yield list(COLUMNS)
+    for round_ in rounds:
+        for point in round_.observations:
+            row = _row(round_, point, zone)
+            yield [row[name] for name in COLUMNS]
 
-    rows = [_row(round_, point, zone) for round_ in rounds for point in round_.observations]
-    return pd.DataFrame(rows, columns=list(COLUMNS))
+
+def with_headings(records: Sequence[Mapping[str, object]]) -> Rows:
+    """Records with the same keys in the same order, as rows under those keys."""
+    return [list(records[0]), *(list(record.values()) for record in records)] if records else []
 
 
-def csv_bytes(frame: "pd.DataFrame", separator: str = ",") -> bytes:
+def csv_bytes(rows: Rows, separator: str = ",") -> bytes:
     """UTF-8 with a BOM, which Excel needs. An apostrophe goes before any text that could run as a formula."""
-    safe = frame.map(lambda cell: f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell)
-    text = safe.to_csv(index=False, sep=separator, quoting=csv.QUOTE_ALL, lineterminator="\r\n")
-    return text.encode("utf-8-sig")
+    text = StringIO()
+    csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
+    )
+    return text.getvalue().encode("utf-8-sig")

@@ -8,7 +8,7 @@ from debate.core import progress
 from debate.core.events import Verdict
 from debate.core.observations import GROUPS, Observation
 from debate.core.round import Round
-from debate.core.turns import SOURCES, UNNAMED_MODEL
+from debate.text.tables import pipe_table
 from debate.text.words import as_shown
 
 _DECISION_WORDS = {
@@ -35,7 +35,7 @@ def escaped(text: str) -> str:
 
 def source_of(round_: Round) -> str:
     models = dict.fromkeys(turn.model for turn in round_.turns if turn.model)
-    return SOURCES.get(round_.backend) or ", ".join(models) or UNNAMED_MODEL
+    return ", ".join(models) if models and round_.source.calls_a_model else round_.source.label
 
 
 def verdict_parts(verdict: Verdict) -> dict[str, tuple[str, ...]]:
@@ -43,7 +43,6 @@ def verdict_parts(verdict: Verdict) -> dict[str, tuple[str, ...]]:
     parts = {
         "Decision": (verdict.decision,),
         "Trade-offs": verdict.trade_offs,
-        "Remaining blockers": verdict.blockers,
         "Open decision for you": (verdict.open_decision,),
         "Next action": (verdict.next_action,),
     }
@@ -52,7 +51,7 @@ def verdict_parts(verdict: Verdict) -> dict[str, tuple[str, ...]]:
 
 def cautions(round_: Round) -> list[str]:
     """All that a reader must know before trusting the list."""
-    limits = [turn.remarks for turn in round_.turns if turn.remarks and round_.by_checklist]
+    limits = [turn.remarks for turn in round_.turns if turn.remarks and not round_.source.judges]
     return [*progress.problems(round_), *dict.fromkeys(limits)]
 
 
@@ -82,7 +81,9 @@ def _sections(round_: Round) -> dict[str, list[tuple[str, list[str]]]]:
     if verdict := round_.verdict:
         sections |= {name: [(line, []) for line in lines] for name, lines in verdict_parts(verdict).items()}
     listed: dict[str, list[Observation]] = {heading: [] for heading in (*GROUPS.values(), *_HEADINGS.values())}
-    for point in progress.ranked([*progress.current(round_), *progress.set_aside(round_)]):
+    for point in progress.ranked(
+        [*(point for point in round_.observations if not point.closed), *progress.set_aside(round_)]
+    ):
         listed[GROUPS[point.group] if point.group and point.status == "open" else _HEADINGS[point.status]].append(point)
     for heading, points in listed.items():
         sections[heading] = [
@@ -118,7 +119,7 @@ def _item(first: str, details: list[str], show: Callable[[str], str]) -> str:
 def decision_log(round_: Round, zone: tzinfo = UTC) -> str:
     """Every decision on this spec so far, oldest first, as Markdown."""
     made = sorted(((d, point) for point in round_.observations for d in point.decisions), key=lambda pair: pair[0].at)
-    rows = [["When", "Round", "What", "Decision", "Who", "Why or how"], ["---"] * 6]
+    rows = [["When", "Round", "What", "Decision", "Who", "Why or how"]]
     for decision, point in made:
         proposal = point.but(decisions=(decision,)).resolution if decision.kind == "accept" else decision.text
         if decision is point.decision and decision.kind in ("accept", "answer"):
@@ -127,6 +128,6 @@ def decision_log(round_: Round, zone: tzinfo = UTC) -> str:
         when = f"{decision.at.astimezone(zone):%Y-%m-%d %H:%M %Z}"
         what = f"{point.id} {point.title}"
         rows.append([when, str(decision.round_number), what, _DECISION_WORDS[decision.kind], who, proposal])
-    table = "\n".join(f"| {' | '.join(map(escaped, row))} |" for row in rows)
+    table = pipe_table(rows, escaped)
     head = f"# Decisions on {escaped(round_.title)}\n\n{escaped(_byline(round_))}"
     return f"{head}\n\n{table if made else 'No decisions yet.'}\n"

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 from html import escape
 
 from debate.core.observations import Observation
-from debate.core.turns import SOURCES
-from debate.exports.csv import csv_bytes
+from debate.core.sources import STAND_INS
+from debate.exports.csv import csv_bytes, with_headings
 from debate.text.words import shortened, without_markdown
 
 _LONGEST_TITLE = 250
@@ -50,8 +50,6 @@ TRACKERS: dict[str, Callable[[Observation, str, str], dict[str, str]]] = {
 
 
 def tickets_csv(tracker: str, points: Iterable[Observation], spec_title: str) -> bytes:
-    import pandas as pd
-
     # Our own words open each cell: one that opened with @, - or + would need the guard against formulas.
     rows = [
         TRACKERS[tracker](
@@ -60,7 +58,7 @@ def tickets_csv(tracker: str, points: Iterable[Observation], spec_title: str) ->
         for point in points
     ]
     # An importer that keeps the byte order mark no longer knows the first column.
-    return csv_bytes(pd.DataFrame(rows)).removeprefix("\ufeff".encode())
+    return csv_bytes(with_headings(rows)).removeprefix("\ufeff".encode())
 
 
 def _description(point: Observation, spec_title: str) -> str:
@@ -72,5 +70,6 @@ def _description(point: Observation, spec_title: str) -> str:
     if point.decision and point.decision.kind == "ask":
         parts.append(f"Waiting on {point.decision.who or 'an answer'}. {point.decision.text}".strip())
     source = f"From the review of “{spec_title}”: {point.id}, {point.severity}, raised by {point.agent_name}."
-    source += f" {point.source}." * (point.source in SOURCES.values())
+    if point.source in STAND_INS:
+        source += f" {point.source}."
     return "\n\n".join(filter(None, [source, *parts]))[:_LONGEST_DESCRIPTION]

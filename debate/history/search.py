@@ -58,7 +58,7 @@ class History:
     """Newest first, with the debates opened from cards."""
     reviews: Collection[str]
     """The formats that review a spec."""
-    versions: Mapping[str, int]
+    versions: Mapping[str, object]
     """Each round's last change when these were read."""
     filters: Filters = Filters()
 

@@ -11,7 +11,6 @@ from debate.core.progress import STATUS_WORDS
 from debate.core.summary import Point, Summary
 from debate.text.words import counted
 
-DEMO = "demo"
 STATES = {
     "answered": "A colleague answered",
     "hers": "Needs you",
@@ -70,7 +69,7 @@ class Spec:
 
     @property
     def changed(self) -> datetime:
-        return max(round_.changed or round_.created for round_ in (*self.rounds, *self.debates))
+        return max(round_.changed for round_ in (*self.rounds, *self.debates))
 
     @property
     def answered(self) -> list[Point]:
@@ -83,7 +82,7 @@ class Spec:
     @property
     def judged(self) -> bool:
         """Only a whole review by a model can tell that a spec has no blocker."""
-        return self.reviewed and self.last.status == "complete" and not self.last.by_checklist
+        return self.reviewed and self.last.status == "complete" and self.last.source.judges
 
     @cached_property
     def points(self) -> list[Row]:
@@ -92,7 +91,7 @@ class Spec:
         for round_ in self.rounds:
             line = self._lines[round_.id]
             for point in round_.points:
-                if (key := (line.get(point.raised_in, round_.chain), point.raised_in, point.id)) not in latest:
+                if (key := (line.get(point.raised_in, round_.spec_id), point.raised_in, point.id)) not in latest:
                     latest[key] = Row(round_, point, round_ is not self.last)
         return [row for row in latest.values() if row.point.status != "closed"]
 
@@ -122,7 +121,7 @@ class Spec:
         if last.status == "running":
             states.append(("running", "Running"))
         elif last.status == "waiting":
-            states.append(("hers", "Paste your chatbot’s reply" if last.backend == "chatbot" else "A question for you"))
+            states.append(("hers", "Paste your chatbot’s reply" if last.source.needs_paste else "A question for you"))
         elif last.status != "complete":
             states.append(("hers", f"{STATUS_WORDS[last.status]}, and can be resumed"))
         if "open" in statuses:
@@ -138,20 +137,12 @@ class Spec:
 
 
 def specs_of(rounds: Sequence[Summary], reviews: Collection[str]) -> list[Spec]:
-    """Those with a colleague's answer first, then by last change. A debate whose spec is gone stands by itself."""
-    # A round that was deleted is still named by the one that followed it.
-    homes = {
-        name: round_.chain
-        for round_ in rounds
-        for name in (round_.id, round_.parent, round_.chain)
-        if name and not round_.origin
-    }
-    chains: dict[str, list[Summary]] = defaultdict(list)
+    """Those with a colleague's answer first, then by last change."""
+    own: dict[str, list[Summary]] = defaultdict(list)
     debates: dict[str, list[Summary]] = defaultdict(list)
     for round_ in rounds:
-        home = homes.get(round_.origin or "")
-        (debates[home] if home else chains[round_.chain]).append(round_)
-    specs = (Spec(own, debates[chain], own[0].format in reviews) for chain, own in chains.items())
+        (debates[round_.home] if round_.home else own[round_.spec_id]).append(round_)
+    specs = (Spec(listed, debates[name], listed[0].format in reviews) for name, listed in own.items())
     return sorted(specs, key=lambda spec: (bool(spec.answered), spec.changed), reverse=True)
 
 

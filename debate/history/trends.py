@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from debate.core.summary import Summary
 from debate.history.search import History
-from debate.history.specs import DEMO, Row
+from debate.history.specs import Row
 
 _MOST_DAYS = 45
 
@@ -37,27 +37,27 @@ class Tally(NamedTuple):
 
 def without_demo(found: History) -> Counted:
     rounds = [round_ for spec in found.specs for round_ in spec.rounds]
-    demos = {(round_.chain, round_.number) for round_ in rounds if round_.backend == DEMO}
+    demos = {(round_.spec_id, round_.number) for round_ in rounds if round_.source.is_recording}
     whole = {
         round_.id
         for round_ in found.rounds
-        if round_.backend != DEMO and round_.format in found.reviews and round_.status == "complete"
+        if not round_.source.is_recording and round_.format in found.reviews and round_.status == "complete"
     }
     return Counted(
-        len({round_.chain for round_ in rounds if round_.backend != DEMO}),
-        [round_ for round_ in found.rounds if round_.backend != DEMO],
-        [row for row in found.points if (row.round.chain, row.point.raised_in) not in demos],
+        len({round_.spec_id for round_ in rounds if not round_.source.is_recording}),
+        [round_ for round_ in found.rounds if not round_.source.is_recording],
+        [row for row in found.points if (row.round.spec_id, row.point.raised_in) not in demos],
         [line for spec in found.specs if (line := [round_ for round_ in spec.line if round_.id in whole])],
     )
 
 
 def gaps(rows: Sequence[Row]) -> list[Gap]:
     """By how many specs had them. What she dismissed was no gap."""
-    chains: dict[str, list[str]] = defaultdict(list)
+    spec_ids: dict[str, list[str]] = defaultdict(list)
     for round_, point, _ in rows:
         if point.status != "dismissed":
-            chains[point.tag].append(round_.chain)
-    found = (Gap(tag, len(set(specs)), len(specs)) for tag, specs in chains.items())
+            spec_ids[point.tag].append(round_.spec_id)
+    found = (Gap(tag, len(set(specs)), len(specs)) for tag, specs in spec_ids.items())
     return sorted(found, key=lambda gap: (-gap.specs, -gap.points, gap.tag))
 
 

@@ -23,7 +23,9 @@ def review_brief(instructions: str, setup: Setup, agent: Agent, heard: Sequence[
     to_check = tuple(
         point.id
         for point in setup.carried
-        if point.unresolved and agent.id == (point.agent_id if point.agent_id in present else setup.agents[0].id)
+        if point.unresolved
+        and not point.advice
+        and agent.id == (point.agent_id if point.agent_id in present else setup.agents[0].id)
     )
     changes = (setup.changes or "Nothing.") if setup.parent else ""
     others = "\n".join(f"{other.name}: {other.description}" for other in setup.agents if other.id != agent.id)

@@ -2,18 +2,15 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
 from debate.core.events import Decided, Setup, Verdict
 from debate.core.round import Round
 from debate.engine.floor import Floor, Step
+from debate.exports.result import Result
 from debate.jobs.request import Request
 from debate.settings import Settings
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,14 +37,9 @@ class Job:
     """It raises observations on a spec, so it has a headline and can follow an earlier round."""
     blind: bool = False
     """Its agents review without hearing each other, so History can tell whether two do the same work."""
-    version: int = 1
     verdict: Callable[[Round], Verdict | None] = lambda round_: round_.verdict
     """As it stands after her decisions."""
-    describe: Callable[[Round], str] = lambda _: ""
-    """What it concluded beyond the verdict and observations, as Markdown for reports and the terminal."""
-    table: Callable[[Round], "pd.DataFrame"] | None = None
-    """Its verdict as a table, where that says more than its observations."""
+    result: Callable[[Round], Result] = lambda _: ()
+    """What it concluded beyond the verdict and observations, for the page, reports, the terminal and CSV."""
     shared_marks: tuple[str, ...] = ()
     """The marks that a link shows. Others may hold what she has typed and not yet sent."""
-    card_marks: tuple[str, ...] = ()
-    """What the names start with of the marks that it puts on other rounds' cards. They go on to each later round."""

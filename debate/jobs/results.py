@@ -1,15 +1,12 @@
 """A round's result, in the words and table of its job."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 from debate.core import progress
 from debate.core.round import Round
-from debate.exports import report
-from debate.exports.csv import observations_frame
+from debate.exports import report, result
+from debate.exports.csv import Rows, observation_rows
 from debate.jobs import all_jobs
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 def reviews(round_: Round) -> bool:
@@ -25,16 +22,19 @@ def headline(round_: Round) -> str:
     return progress.STATUS_WORDS[round_.status]
 
 
-def table(round_: Round) -> "pd.DataFrame":
-    own = all_jobs()[round_.format].table
-    return own(round_) if own and round_.verdict else observations_frame([round_])
+def table(round_: Round) -> Rows:
+    """The job's own table where it has one, or else the observations."""
+    return result.csv_rows(all_jobs()[round_.format].result(round_)) or observation_rows([round_])
 
 
 def as_markdown(round_: Round) -> str:
-    job = all_jobs()[round_.format]
-    return report.as_markdown(round_.but(verdict=job.verdict(round_)), headline(round_), job.describe(round_))
+    return _report(round_, report.as_markdown)
 
 
 def as_text(round_: Round) -> str:
+    return _report(round_, report.as_text)
+
+
+def _report(round_: Round, write: Callable[[Round, str, str], str]) -> str:
     job = all_jobs()[round_.format]
-    return report.as_text(round_.but(verdict=job.verdict(round_)), headline(round_), job.describe(round_))
+    return write(round_.but(verdict=job.verdict(round_)), headline(round_), result.as_markdown(job.result(round_)))

@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from debate.core.agents import as_tag
 from debate.core.observations import Addition, Finding, Severity
 
-NOTHING_FOUND, MORE, FIXED, STILL_OPEN = "NOTHING_FOUND", "MORE", "FIXED", "STILL_OPEN"
-SIGNALS = (NOTHING_FOUND, MORE, FIXED, STILL_OPEN)
+NOTHING_FOUND, FIXED, STILL_OPEN = "NOTHING_FOUND", "FIXED", "STILL_OPEN"
+SIGNALS = (NOTHING_FOUND, FIXED, STILL_OPEN)
 AMENDS, DISAGREES = "AMENDS", "DISAGREES"
 """Signals too, unless an agent has one as a tag of its own."""
 OBSERVATION_ID = re.compile(r"\b[A-Za-z0-9][A-Za-z0-9_-]{0,40}-\d{1,6}(?![0-9A-Za-z])", re.ASCII)
@@ -35,7 +35,7 @@ _SEVERITY = re.compile(
     re.I,
 )
 _FIELD = re.compile(
-    rf"{_LEAD}(?P<name>why|quote|builds on|repeats|fix|option|recommended|ask|size|severity|title)"
+    rf"{_LEAD}(?P<name>why|quote|repeats|fix|option|recommended|ask|size|severity|title)"
     r"(?: it matters| option| [A-C1-3]| from [^:：]{1,80})?[*_]{0,2}\s?[:：]",
     re.I,
 )
@@ -93,7 +93,6 @@ def as_reply(finding: Finding) -> str:
         f"[{finding.tag}] {finding.severity}: {finding.title}",
         finding.text and f"Why: {finding.text}",
         *(f'Quote: "{" ".join(quote.split())}"' for quote in finding.quotes),
-        finding.builds_on and f"Builds on: {', '.join(finding.builds_on)}",
         finding.size and f"Size: {finding.size}",
         finding.way_forward,
     ]

@@ -17,7 +17,7 @@ _LABELLED_BLANK = re.compile(r"\[TBD[^\]\n]*\]")
 
 
 def checked_all(round_: Round) -> bool:
-    due = (point for point in round_.observations if point.unresolved and not point.turn)
+    due = (point for point in round_.observations if point.unresolved and not (point.turn or point.advice))
     return round_.status == "complete" and all(point.check for point in due)
 
 
@@ -25,17 +25,17 @@ def after(earlier: Sequence[Round], setup: Setup, background: str | None, checkl
     """`setup` as the round that follows the last of `earlier`. Text that she kept to the checklist reaches no model."""
     if not earlier:
         return setup
-    parent, to_model = earlier[-1], not setup.by_checklist
+    parent, to_model = earlier[-1], setup.source.judges
     changes, carried = changed_lines(earlier[0].spec, setup.spec), carry(parent, setup.spec)
-    if to_model and earlier[0].by_checklist:
+    if to_model and not earlier[0].source.judges:
         changes = _without_removals(changes)
-    if to_model and parent.by_checklist:
+    if to_model and not parent.source.judges:
         carried = _borne_out(carried, setup.spec, checklist)
     elif background is None:
         setup = setup.but(background=parent.background)
-    if parent.renamed:
-        setup = setup.but(title=parent.title, renamed=True)
-    return setup.but(chain=parent.chain, parent=parent.id, number=parent.number + 1, changes=changes, carried=carried)
+    return setup.but(
+        spec_id=parent.spec_id, parent=parent.id, number=parent.number + 1, changes=changes, carried=carried
+    )
 
 
 def _without_removals(changes: str) -> str:
@@ -70,14 +70,14 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
         edits = [edit.after.strip() for edit in parent.applied_edits if point.id in edit.observations]
         decided_anew = point.status == "accepted" and point.decisions[-1].round_number == parent.number
         written = edits if decided_anew else (*point.written, *edits)
+        fixed = point.status == "fixed" or (point.advice and point.status == "accepted" and bool(edits))
         carried.append(
             point.but(
                 turn="",
                 check=None,
-                ruling="",
                 place=0,
                 group=None,
-                standing="fixed" if point.status == "fixed" else "still open" if point.unresolved else "settled",
+                standing="fixed" if fixed else "still open" if point.unresolved else "settled",
                 unchanged=same_text and bool(point.turn or point.check or point.unchanged),
                 quotes=tuple(dict.fromkeys(filter(None, found.values()))),
                 former_quotes=tuple(quote for quote, today in found.items() if not today),

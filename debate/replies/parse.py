@@ -21,7 +21,6 @@ _DASH = re.compile(r"\s[—–]\s|\s--\s|——")
 _SEVERITY = "|".join(grammar.SEVERITY_WORDS)
 _SEVERITY_FIRST = re.compile(rf"\W*({_SEVERITY})\b", re.I)
 _SEVERITY_LAST = re.compile(rf"(?:[(\[（]|\s[—–|-]\s)(?:severity:\s?)?({_SEVERITY})[)\]）]?\.?$", re.I)
-_DENIAL = re.compile(r"\W*(?:none|no|not|nothing|n/a)\b(?!-)", re.I)
 
 
 @dataclass
@@ -40,7 +39,7 @@ class _Block:
         """An unlabelled line goes on with the field above it, unless that one is closed."""
         name, value = self.fields[-1] if self.fields else ("", "")
         closed = name == "quote" and grammar.unquoted(value) != value.strip()
-        if closed or name in ("", "builds on", "repeats", "size", "severity", "title"):
+        if closed or name in ("", "repeats", "size", "severity", "title"):
             self.fields.append(("why", text))
         else:
             self.fields[-1] = (name, f"{value}\n{text}")
@@ -57,8 +56,6 @@ def read_reply(text: str, spec: str, tags: Collection[str], whole: bool = True) 
         if block.head.name == grammar.NOTHING_FOUND:
             found_nothing = True
             remarks.append(block.head.value)
-        elif block.head.name == grammar.MORE:
-            continue
         elif block.head.name not in tags and (addition := _addition(block)):
             additions.append(addition)
         elif block.head.name in (grammar.FIXED, grammar.STILL_OPEN):
@@ -99,11 +96,6 @@ def _plain(text: str) -> str:
 def _quotes(quoted: list[str], spec: str) -> tuple[tuple[str, ...], int]:
     found = [find_quote(spec, grammar.unquoted(quote)) for quote in quoted]
     return tuple(dict.fromkeys(filter(None, found)))[:2], found.count(None)
-
-
-def _ids(values: list[str]) -> tuple[str, ...]:
-    named = " ".join(value for value in values if not _DENIAL.match(value))
-    return tuple(dict.fromkeys(name.upper() for name in grammar.OBSERVATION_ID.findall(named)))
 
 
 def _repeated(values: list[str]) -> str:
@@ -161,7 +153,6 @@ def _finding(block: _Block, spec: str) -> Finding | None:
         text=text,
         quotes=quotes,
         quotes_not_found=not_found,
-        builds_on=_ids(values["builds on"]),
         same_as=_repeated(values["repeats"]),
         fix="\n".join(values["fix"]),
         options=_options(block),

@@ -59,15 +59,13 @@ def admit(round_: Round, key: str, agent: Agent, reading: Reading, source: str, 
         if any(point.id in said_before for point in like):
             continue
         number += 1
-        builds_on = tuple(name for name in finding.builds_on if name in known.by_id)
         point = Observation(
-            **dict(finding.but(same_as="", builds_on=builds_on)),
+            **dict(finding.but(same_as="")),
             id=f"{prefix}{number}",
             agent_id=agent.id,
             agent_name=agent.name,
             role=agent.role,
             color=agent.color,
-            known_tag=finding.tag in agent.tags,
             source=source,
             turn=key,
             raised_in=round_.number,

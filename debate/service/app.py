@@ -101,7 +101,7 @@ class Viewer:
 
 def backend_for(viewer: Viewer, setup: Setup) -> Backend:
     """A round keeps its back end. Her key pays whenever she has given it, and the host's never pays in its place."""
-    if setup.by_checklist:
+    if setup.backend == "checklist":
         return viewer.app.checklist
     if setup.backend == "chatbot":
         return Chatbot(setup)

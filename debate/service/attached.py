@@ -6,10 +6,12 @@ from dataclasses import replace
 from itertools import count
 
 from debate.core.briefs import picture_file
+from debate.core.events import Setup
 from debate.core.observations import AUTHOR, Observation
 from debate.core.round import Round
 from debate.documents import Comment, Document
 from debate.jobs.request import Request
+from debate.store.specs import hash_of
 from debate.text.quotes import find_quote
 from debate.text.words import shortened, storable
 
@@ -23,6 +25,20 @@ def with_document(request: Request, document: Document | None, attached: Sequenc
     files = {picture_file(number): data for number, data in enumerate(pictures, 1)}
     left_out, comments = (document.pictures_left_out, document.comments) if document else (0, ())
     return replace(request, files={**request.files, **files}, all_pictures=len(files) + left_out, comments=comments)
+
+
+def with_files(setup: Setup, request: Request, parent: Round | None) -> Setup:
+    """A draft that comes with no file of its own keeps the pictures, and her Word file stays until another comes."""
+    own, kept = {name: hash_of(data) for name, data in request.files.items()}, parent.files if parent else {}
+    if parent and not own:
+        return setup.but(files=kept, all_pictures=parent.all_pictures)
+    if "original" in kept and not is_word_file(request.files.get("original", b"")):
+        own["original"] = kept["original"]
+    return setup.but(files=own, all_pictures=request.all_pictures)
+
+
+def is_word_file(data: bytes) -> bool:
+    return data.startswith(b"PK") and b"word/document" in data
 
 
 def pictures_in(files: Iterable[str]) -> list[str]:

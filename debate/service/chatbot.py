@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from debate.backends.chatbot import paste, prompt
 from debate.core.edits import basis_of
-from debate.core.events import Answered, Concluded, Marked
+from debate.core.events import Answered, Marked, Revised
 from debate.core.round import Round
 from debate.core.spec import LONGEST_SPEC, checked_note
 from debate.editing import editor
@@ -12,9 +12,9 @@ from debate.errors import Refused
 from debate.jobs import all_jobs
 from debate.replies.parse import read_data
 from debate.service import memory, run
-from debate.service.access import changing
+from debate.service.access import changing_only
 from debate.service.app import Viewer
-from debate.service.update import REVISE, must_be_last
+from debate.service.update import REVISE
 
 _COPIED = "decisions in the prompt"
 """The name of a mark."""
@@ -27,7 +27,7 @@ def review_prompt(viewer: Viewer, round_: Round) -> str:
 
 def take_review(viewer: Viewer, round_id: str, text: str) -> None:
     """The whole reply, or the rest of one that was cut off."""
-    with changing(viewer, round_id) as opened:
+    with changing_only(viewer, round_id) as opened:
         round_, text = _hers(opened.round), checked_note(text, LONGEST_SPEC)
         if not round_.resumable:
             raise Refused("This round has its reply already.")
@@ -39,7 +39,7 @@ def take_review(viewer: Viewer, round_id: str, text: str) -> None:
 
 def edit_prompt(viewer: Viewer, round_id: str) -> str:
     """Notes what it asks for, since she may change her mind before the reply comes."""
-    with changing(viewer, round_id) as opened:
+    with changing_only(viewer, round_id) as opened:
         if not (decided := _hers(opened.round).unwritten):
             raise Refused("All your decisions are in the spec already.")
         opened.append(Marked(name=_COPIED, value={point.id: basis_of([point]) for point in decided}))
@@ -48,7 +48,7 @@ def edit_prompt(viewer: Viewer, round_id: str) -> str:
 
 def take_edits(viewer: Viewer, round_id: str, text: str) -> None:
     """Decisions that the reply passes over stay to be written."""
-    with changing(viewer, round_id) as opened:
+    with changing_only(viewer, round_id) as opened:
         round_, text = _hers(opened.round), paste.cleaned(checked_note(text, LONGEST_SPEC))
         paste.refuse_the_prompt(text)
         try:
@@ -64,11 +64,10 @@ def take_edits(viewer: Viewer, round_id: str, text: str) -> None:
         if not (covered := editor.covered(round_.unwritten, draft)):
             raise Refused("These edits are for other decisions than yours now are. Copy the prompt again.")
         key = f"{REVISE}{round_.sequence}"
-        opened.append(Concluded(key=key, revision=editor.revision(round_, covered, draft, key)))
-        must_be_last(opened)
+        opened.append(Revised(revision=editor.revision(round_, covered, draft, key)))
 
 
 def _hers(round_: Round) -> Round:
-    if round_.backend != "chatbot":
+    if not round_.source.needs_paste:
         raise Refused("This round does not take replies from a chatbot.")
     return round_

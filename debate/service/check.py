@@ -24,7 +24,7 @@ from debate.jobs import all_jobs
 from debate.jobs.request import DEFAULT_JOB, new_round_id
 from debate.service import delete, read
 from debate.service.app import Viewer, backend_for
-from debate.store import log
+from debate.store import log, specs
 from debate.text.words import counted
 
 _TEST = "This is a test of the connection, and the spec is only filler. "
@@ -76,7 +76,7 @@ def check_up(viewer: Viewer) -> list[Result]:
     viewer = replace(viewer, owner="check-up")
     setup = Setup(
         id=(round_id := new_round_id()),
-        chain=round_id,
+        spec_id=round_id,
         format=DEFAULT_JOB,
         title="Check",
         spec=_FILLER,
@@ -126,9 +126,9 @@ def _play(viewer: Viewer, setup: Setup, backend: Backend, steps: list[Step]) -> 
     app = viewer.app
     app.runner.interrupt_lapsed()
     with app.database.writing() as connection:
-        opened = log.create(connection, viewer.owner, setup, {})
-        assert opened is not None
-        lease = leases.take(opened, app.settings, setup.own_key)
+        specs.add(connection, specs.Spec(setup.id, viewer.owner, "", setup.id, None, None), setup.spec)
+        opened = log.create(connection, setup)
+        lease = leases.take(opened, viewer.owner, app.settings, setup.own_key)
         floor = Floor(app.runner.live, Terms(lambda: backend, lambda: app.settings), lease, opened.round)
         floor.reserve(opened, lease, steps)
     try:

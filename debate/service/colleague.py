@@ -13,7 +13,7 @@ from debate.service import read
 from debate.service.access import changing
 from debate.service.app import Viewer
 from debate.service.share import GONE
-from debate.store import links, rounds
+from debate.store import links, specs
 from debate.store.links import Link
 
 LONGEST_ANSWER = 2000
@@ -69,8 +69,8 @@ def _opened(viewer: Viewer, token: str) -> tuple[Link, Viewer, str]:
     """The link, the author as whom to read, and her spec's last round."""
     with viewer.app.database.reading() as connection:
         for link in links.find(connection, token=token):
-            if link.person and (round_id := rounds.latest(connection, link.owner, link.chain)):
-                return link, Viewer(viewer.app, link.owner, receipt=viewer.receipt), round_id
+            for spec in specs.find(connection, id=link.spec_id) if link.person else ():
+                return link, Viewer(viewer.app, spec.owner, receipt=viewer.receipt), spec.last_round
     raise NotFound(GONE)
 
 

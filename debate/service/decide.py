@@ -2,20 +2,19 @@
 
 from pydantic import JsonValue
 
-from debate.core.events import Concluded, Decided, Exchanged, Marked, Renamed
+from debate.core.events import Decided, Exchanged, Marked, PointsAdded, Renamed
 from debate.core.observations import DecisionKind, Exchange, Observation, Severity
 from debate.core.progress import SOMEONE
 from debate.core.spec import checked_note
-from debate.editing.reply import answer_reply, reply_brief
+from debate.editing.reply import REPLY, answer_reply, reply_brief
 from debate.engine.floor import Step
 from debate.errors import Refused
-from debate.service.access import changing, check
+from debate.service.access import changing
 from debate.service.app import Viewer
 from debate.service.attached import persons_point
 from debate.service.listeners import announce
 from debate.service.run import open_floor
-from debate.store import rounds
-from debate.store.log import Log
+from debate.store import log, specs
 
 NO_REPLY = "A reply needs a live AI model, and this round has none. Dismiss the point with a reason, or answer it."
 
@@ -29,9 +28,11 @@ def decide(
     who: str = "",
     rewords: bool = False,
 ) -> Observation:
-    """Also reaches later rounds that carry the observation, unless they have seen it fixed."""
+    """Record the decision in the spec's last round, whichever round she names."""
     with changing(viewer, round_id) as opened:
         before = opened.round.observation(point_id)
+        if opened.round_id != round_id:
+            _require_same_open_point(log.load(opened.connection, round_id).observation(point_id), before)
         text, who = checked_note(text), " ".join(checked_note(who, longest=200).split())
         if kind == "answer" and not text:
             raise Refused("An answer needs some text.")
@@ -45,11 +46,14 @@ def decide(
         if _changes_nothing(decided, before):
             return before
         opened.append(decided)
-        if opened.is_followed:
-            _pass_on(opened, decided)
         after = opened.round.observation(before.id)
     announce(after)
     return after
+
+
+def _require_same_open_point(named: Observation, latest: Observation) -> None:
+    if latest.status == "fixed" or named.raised_in != latest.raised_in or latest.turn:
+        raise Refused(f"A later round has fixed or replaced {named.id}. Decide on it there.")
 
 
 def _changes_nothing(decided: Decided, point: Observation) -> bool:
@@ -60,26 +64,16 @@ def _changes_nothing(decided: Decided, point: Observation) -> bool:
     return (standing.kind, standing.text, standing.who) == (decided.kind, decided.text, decided.who)
 
 
-def _pass_on(opened: Log, decided: Decided) -> None:
-    for summary in rounds.summaries(opened.connection, opened.owner, opened.round.chain):
-        if summary.parent == opened.round_id:
-            later = Log(opened.connection, summary.id)
-            if any(point.id == decided.observation for point in later.round.carried):
-                if later.round.observation(decided.observation).status != "fixed":
-                    later.append(decided)
-                _pass_on(later, decided)
-
-
 def reply(viewer: Viewer, round_id: str, point_id: str, message: str) -> None:
     """The reviewer answers in the background, and holds, changes or withdraws its point."""
     with changing(viewer, round_id) as opened:
         round_, message = opened.round, checked_note(message)
         point = round_.observation(point_id)
-        if not round_.calls_a_model:
+        if not round_.source.calls_a_model:
             raise Refused(NO_REPLY)
         if not message:
             raise Refused("Write your reply first.")
-        key = f"reply/{point.id}/{round_.number}-{len(point.exchanges) + 1}"
+        key = f"{REPLY}{point.id}/{round_.number}-{len(point.exchanges) + 1}"
         floor = open_floor(viewer, opened, [Step(key, reply_brief(round_, point, message))], aside=key)
         opened.append(Exchanged(observation=point.id, exchange=Exchange(turn=key, message=message)))
     viewer.app.runner.start(floor, lambda floor: answer_reply(floor, key, point, message))
@@ -91,18 +85,16 @@ def add_point(viewer: Viewer, round_id: str, text: str, passage: str = "", sever
         if not (text := checked_note(text, longest=2000)):
             raise Refused("Say what the problem is first.")
         point = persons_point(opened.round, "MINE", "Author", text, passage).but(severity=severity)
-        opened.append(Concluded(key=f"added/{point.id}", raised=(point,)))
+        opened.append(PointsAdded(points=(point,)))
     return point
 
 
 def rename(viewer: Viewer, round_id: str, title: str) -> None:
-    """Every round of the spec takes the name, since each is whole by itself."""
     if not (title := " ".join(checked_note(title, longest=80).split())):
         raise Refused("A spec needs a name.")
-    for name in check(viewer, round_id):
-        with changing(viewer, name) as opened:
-            if opened.round.title != title:
-                opened.append(Renamed(title=title))
+    with changing(viewer, round_id) as opened:
+        specs.change(opened.connection, opened.round.spec_id, name=title)
+        opened.append(Renamed(title=title))
 
 
 def mark(viewer: Viewer, round_id: str, name: str, value: JsonValue) -> None:

@@ -8,6 +8,7 @@ from debate.documents import read_document
 from debate.service import read
 from debate.service.access import check
 from debate.service.app import Viewer
+from debate.service.attached import is_word_file
 
 if TYPE_CHECKING:
     from debate.exports.word import WordFile
@@ -20,13 +21,10 @@ def word_file(viewer: Viewer, round_id: str, since: str = "") -> "WordFile":
     """
     from debate.exports.word import tracked_word_file
 
-    names = list(check(viewer, round_id))
-    uploads = (read.files(viewer, name).get("original", b"") for name in reversed(names))
-    original = next((data for data in uploads if data.startswith(b"PK") and b"word/document" in data), None)
-    base = (
-        read_document(original).text
-        if original
-        else read.state(viewer, since if since in names else names[0]).round.spec
-    )
-    last = read.state(viewer, names[-1]).round
-    return tracked_word_file(base, edits_between(base, last.current_text), progress.outstanding(last), original)
+    names, last = list(check(viewer, round_id)), read.latest(viewer, round_id)
+    if is_word_file(original := read.files(viewer, last.id).get("original", b"")):
+        base = read_document(original).text
+    else:
+        original = b""
+        base = read.state(viewer, since).round.spec if since in names else read.first_draft(viewer, round_id)
+    return tracked_word_file(base, edits_between(base, last.current_text), progress.outstanding(last), original or None)

@@ -12,25 +12,19 @@ from debate.jobs import all_jobs
 from debate.service.access import check
 from debate.service.app import Viewer
 from debate.store import log
-from debate.store.rounds import holding_words, outdated, renew, summaries, versions
+from debate.store.rounds import holding_words, summaries, versions
 from debate.text.words import storable
 
 _MOST_BY_ID = 500
 
 
 def history(viewer: Viewer, known: History | None = None) -> History:
-    """Reads no logs, but once those that format 1 wrote.
-
-    Of what is `known`, only the rounds that changed are read again. If none did, it comes back itself."""
+    """Reads no logs. Of what is `known`, only the rounds that changed are read again."""
     viewer.app.runner.interrupt_lapsed(owner=viewer.owner)
     with viewer.app.database.reading() as connection:
         changes = versions(connection, viewer.owner)
         if known and known.versions == changes:
             return known
-        stale = outdated(connection, viewer.owner)
-    for round_id in stale:
-        with suppress(NotFound), viewer.app.database.writing() as connection:
-            renew(connection, round_id, log.derived(log.load(connection, round_id)))
     read = {}
     if known:
         read = {round_.id: round_ for round_ in known.rounds if known.versions[round_.id] == changes.get(round_.id)}
@@ -59,7 +53,8 @@ def in_full(viewer: Viewer, rows: Iterable[Row]) -> Iterator[Round]:
     for round_id, group in groupby(rows, key=lambda row: row.round.id):
         wanted = {row.point.id for row in group}
         with suppress(NotFound):
-            check(viewer, round_id)
+            name = check(viewer, round_id)[round_id].spec.name
             with viewer.app.database.reading() as connection:
                 round_ = log.load(connection, round_id)
+            round_ = round_.but(title=name or round_.title)
             yield round_.but(observations=tuple(point for point in round_.observations if point.id in wanted))

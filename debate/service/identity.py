@@ -17,7 +17,7 @@ from debate.service.app import App, Viewer
 from debate.settings import Settings
 from debate.store import preferences, tokens
 from debate.store.database import take_turn
-from debate.store.rounds import hand_over
+from debate.store.specs import hand_over
 from debate.store.tokens import Grant, hashed
 from debate.text.words import counted
 

@@ -1,7 +1,5 @@
 """What she wants every review to know: notes on her product and team, and dismissals that hold for any spec."""
 
-from collections.abc import Collection
-
 from pydantic import Field
 
 from debate.core.spec import checked_note
@@ -61,7 +59,7 @@ def remember(viewer: Viewer, round_id: str, point_id: str, wanted: bool | None =
     check(viewer, round_id)
     round_ = read.state(viewer, round_id).round
     point = round_.observation(point_id)
-    key = f"{round_.chain} {point.id}"
+    key = f"{round_.spec_id} {point.id}"
     if wanted is None and key not in recall(viewer).dismissals:
         return
     reason = f" Her reason: {point.decision.text}" if point.decision and point.decision.text else ""
@@ -69,9 +67,9 @@ def remember(viewer: Viewer, round_id: str, point_id: str, wanted: bool | None =
     set_dismissal(viewer, key, text if wanted is not False and point.status == "dismissed" else "")
 
 
-def forget_specs(viewer: Viewer, spec_ids: Collection[str]) -> None:
+def forget_spec(viewer: Viewer, spec_id: str) -> None:
     known = recall(viewer)
-    kept = {key: text for key, text in known.dismissals.items() if key.partition(" ")[0] not in spec_ids}
+    kept = {key: text for key, text in known.dismissals.items() if key.partition(" ")[0] != spec_id}
     if kept != known.dismissals:
         _store(viewer, known.but(dismissals=kept))
 

@@ -12,8 +12,8 @@ from debate.engine.live import Speech
 from debate.jobs import all_jobs
 from debate.service.access import check
 from debate.service.app import Viewer
-from debate.store import log
-from debate.store.rounds import files_of, summaries
+from debate.store import links, log, specs
+from debate.store.rounds import summaries
 
 _POLL_SECONDS = 0.02
 _OWN_LOOK_SECONDS, _OTHERS_LOOK_SECONDS = 2, 0.25
@@ -49,6 +49,8 @@ def state(viewer: Viewer, round_id: str) -> State:
         with database.reading() as connection:
             round_ = log.load(connection, round_id, round_, head.last_change)
         database.folded.put(head.created, round_)
+    if head.spec.name not in ("", round_.title):
+        round_ = round_.but(title=head.spec.name)
     return State(round_, frozenset(lease.aside for lease in head.leases), list(heads), version)
 
 
@@ -91,11 +93,11 @@ def finished(viewer: Viewer, round_id: str, show: Callable[[Round], None] = lamb
     return now.round
 
 
-def history(viewer: Viewer, chain: str | None = None) -> list[Summary]:
+def history(viewer: Viewer, spec_id: str | None = None) -> list[Summary]:
     """Her rounds, newest first."""
     viewer.app.runner.interrupt_lapsed(owner=viewer.owner)
     with viewer.app.database.reading() as connection:
-        return summaries(connection, viewer.owner, chain)
+        return summaries(connection, viewer.owner, spec_id)
 
 
 def spec_rounds(viewer: Viewer, round_id: str) -> list[Round]:
@@ -105,18 +107,34 @@ def spec_rounds(viewer: Viewer, round_id: str) -> list[Round]:
 
 def files(viewer: Viewer, round_id: str) -> dict[str, bytes]:
     check(viewer, round_id)
+    round_ = state(viewer, round_id).round
     with viewer.app.database.reading() as connection:
-        return files_of(connection, round_id)
+        return specs.files_of(connection, round_)
+
+
+def latest(viewer: Viewer, round_id: str) -> Round:
+    """Return the last round of this round's spec, which holds its current text and every decision."""
+    return state(viewer, [*check(viewer, round_id, shared=True)][-1]).round
+
+
+def first_draft(viewer: Viewer, round_id: str) -> str:
+    """A link to one round shows no draft but that round's own."""
+    heads = check(viewer, round_id, shared=True)
+    spec = heads[round_id].spec
+    with viewer.app.database.reading() as connection:
+        if spec.owner == viewer.owner or links.find(connection, token=viewer.share, spec_id=spec.id):
+            return specs.first_draft(connection, spec.id)
+    return state(viewer, round_id).round.spec
 
 
 def earlier_draft(viewer: Viewer, spec: str) -> Round | None:
     """The latest round of the recent spec that this text is most like, if it is plainly a draft of one."""
-    latest: dict[str, str] = {}
+    newest: dict[str, str] = {}
     with viewer.app.database.reading() as connection:
         for summary in summaries(connection, viewer.owner, limit=5 * _RECENT_SPECS):
-            if all_jobs()[summary.format].reviews and summary.backend != "demo":
-                latest.setdefault(summary.chain, summary.id)
-        rounds = [log.load(connection, round_id) for round_id in list(latest.values())[:_RECENT_SPECS]]
+            if all_jobs()[summary.format].reviews and not summary.source.is_recording:
+                newest.setdefault(summary.spec_id, summary.id)
+    rounds = [state(viewer, round_id).round for round_id in list(newest.values())[:_RECENT_SPECS]]
     scored = [(overlap(spec, round_.current_text), round_) for round_ in rounds]
     score, best = max(scored, key=lambda pair: pair[0], default=(0, None))
     return best if score >= _SAME_SPEC else None

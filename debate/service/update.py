@@ -1,7 +1,7 @@
 """From decisions, and what she types, to the current text."""
 
 from debate.core.edits import Edit
-from debate.core.events import Concluded, EditChanged
+from debate.core.events import EditChanged, Revised
 from debate.core.observations import Observation
 from debate.core.round import Round
 from debate.core.spec import checked
@@ -13,15 +13,15 @@ from debate.editing.splice import for_its_cell
 from debate.engine.floor import Floor, Step
 from debate.errors import NotFound, Refused
 from debate.service import examples
-from debate.service.access import changing, check
+from debate.service.access import changing, changing_only
 from debate.service.app import Viewer
 from debate.service.run import open_floor
 from debate.store import leases
 from debate.store.log import Log
 from debate.text.words import in_line_endings_of, storable
 
-REVISE, TYPED = "revise/", "typed/"
-"""What the keys of the editor's turns, and of her own changes, start with."""
+REVISE = "revise/"
+"""What the keys of the editor's turns start with."""
 
 
 def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, again: str = "") -> None:
@@ -32,7 +32,7 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, aga
     with changing(viewer, round_id) as opened:
         if not opened.round.accepted:
             raise Refused("Nothing is accepted yet. Accept or answer a point first.")
-        if any(lease.aside.startswith(REVISE) for lease in leases.find(opened.connection, round_id=round_id)):
+        if any(lease.aside.startswith(REVISE) for lease in leases.find(opened.connection, round_id=opened.round_id)):
             return
         failed = _edit(opened.round, again) if again else None
         if failed and (failed.problem or failed.placed_by_hand):
@@ -40,11 +40,11 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, aga
         round_, key = opened.round, f"{REVISE}{opened.round.sequence}"
         if not (decided := round_.unwritten):
             return
-        if round_.backend == "chatbot" and not own_words_only:
+        if round_.source.needs_paste and not own_words_only:
             return  # She brings the edits back herself.
-        if own_words_only or not round_.calls_a_model:
+        if own_words_only or not round_.source.calls_a_model:
             draft = editor.Draft(edits=[edit for point in decided for edit in _without_a_model(round_, point)])
-            opened.append(Concluded(key=key, revision=editor.revision(round_, decided, draft, key)))
+            opened.append(Revised(revision=editor.revision(round_, decided, draft, key)))
             return
         fault = f"{failed.problem} It was: {failed.after}" if failed and failed.problem else ""
         floor = open_floor(viewer, opened, [Step(key, editor.editor_brief(round_, decided))], aside=key)
@@ -56,16 +56,16 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, aga
 
 
 def _without_a_model(round_: Round, point: Observation) -> list[Proposal]:
-    recorded = examples.demo()[1].get((point.id, point.resolution), ()) if round_.backend == "demo" else ()
+    recorded = examples.demo()[1].get((point.id, point.resolution), ()) if round_.source.is_recording else ()
     edits = [Proposal.model_validate({"observations": [point.id], **edit}) for edit in recorded]
-    return edits or [*filter(None, [own_wording(round_.spec, point, round_.by_checklist)])]
+    return edits or [*filter(None, [own_wording(round_.spec, point, not round_.source.judges)])]
 
 
 def change_edit(
     viewer: Viewer, round_id: str, edit_id: str, rejected: bool | None = None, wording: str | None = None
 ) -> None:
     """Switch an edit off or on, or give it her own wording. What is not given stays as it is."""
-    with changing(viewer, round_id) as opened:
+    with changing_only(viewer, round_id) as opened:
         edit = _edit(opened.round, edit_id)
         after = edit.after
         if wording is not None:  # The spacing that sets the edit into its place is not hers to retype.
@@ -80,23 +80,20 @@ def change_edit(
             raise Refused(f"That passage is now changed by {clash.name}. Take that back first, then keep this one.")
         if (after, rejected) != (edit.after, edit.rejected):
             opened.append(EditChanged(edit=edit_id, rejected=rejected, wording=after))
-            must_be_last(opened)
 
 
 def type_in(viewer: Viewer, round_id: str, base: str, text: str) -> None:
     """Make what she changed from `base` to `text`, whatever has changed since, even if that is a new round."""
-    *_, last = check(viewer, round_id)
-    with changing(viewer, last) as opened:
+    with changing(viewer, round_id) as opened:
         round_ = opened.round
         base, text = (in_line_endings_of(round_.spec, storable(version)) for version in (base, text))
         if (text := checked(merged(base, text, round_.current_text))) != round_.current_text:
-            opened.append(Concluded(key=f"{TYPED}{round_.sequence}", revision=round_.rewritten(text)))
-            must_be_last(opened)
+            opened.append(Revised(revision=round_.rewritten(text)))
 
 
 def placed_by_hand(viewer: Viewer, round_id: str, edit_id: str) -> None:
     """She has typed in an edit that could not be applied, so its decision counts as written."""
-    with changing(viewer, round_id) as opened:
+    with changing_only(viewer, round_id) as opened:
         if (edit := _edit(opened.round, edit_id)).problem:
             if not any(other.proposed is not None or not other.observations for other in opened.round.applied_edits):
                 raise Refused("You have typed nothing into the spec yet. If it needs no change, dismiss the point.")
@@ -112,10 +109,4 @@ def _edit(round_: Round, edit_id: str) -> Edit:
 def _replace(opened: Log, new: Edit) -> None:
     revision = opened.round.revision
     edits = tuple(new if edit.id == new.id else edit for edit in revision.edits)
-    opened.append(Concluded(key=f"{TYPED}{opened.round.sequence}", revision=revision.but(edits=edits)))
-
-
-def must_be_last(opened: Log) -> None:
-    """Undoes the transaction, since a change to an earlier round would never reach the current text."""
-    if opened.is_followed:
-        raise Refused("This spec has a later round now, so this is not saved. Make the change there.")
+    opened.append(Revised(revision=revision.but(edits=edits)))

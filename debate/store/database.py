@@ -52,7 +52,9 @@ class Database:
             take_turn(connection)  # Replicas may start together.
             if not self.is_sqlite:
                 _check_encoding(connection)
-            migrate(connection, connection.schema_for_object(rounds))
+            migrated = migrate(connection, connection.schema_for_object(rounds))
+        if migrated:
+            self.scrub()
 
     def close(self) -> None:
         self._closing.set()

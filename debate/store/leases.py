@@ -1,7 +1,4 @@
-"""Leases on running work, the money held for it, and the month's spending.
-
-Locks are always taken in one order: the round, the month, the lease.
-"""
+"""Leases on running work, the money held for it, and the month's spending."""
 
 import json
 import time

@@ -13,8 +13,7 @@ from debate.text.words import storable
 
 class Link(NamedTuple):
     token: str
-    owner: str
-    chain: str
+    spec_id: str
     person: str
     name: str
     created: float
@@ -26,10 +25,10 @@ def find(connection: Connection, **equal: str) -> list[Link]:
     return [Link(*row) for row in connection.execute(query.order_by(links.c.created))]
 
 
-def get_or_add(connection: Connection, owner: str, chain: str, name: str) -> Link:
-    new = Link(token_urlsafe(24), owner, chain, name.casefold(), name, time.time())
+def get_or_add(connection: Connection, spec_id: str, name: str) -> Link:
+    new = Link(token_urlsafe(24), spec_id, name.casefold(), name, time.time())
     connection.execute(upsert(connection, links).values(new._asdict()).on_conflict_do_nothing())
-    return find(connection, chain=chain, person=new.person)[0]
+    return find(connection, spec_id=spec_id, person=new.person)[0]
 
 
 def revoke(connection: Connection, **equal: str) -> None:

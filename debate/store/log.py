@@ -1,39 +1,33 @@
 """A round's log: appending to it under the round's lock, and reading it back."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Result, bindparam, exists, insert, select, update
+from sqlalchemy import Connection, Result, bindparam, insert, select, update
 
 from debate.core.events import Entry, Event, Received, RoundStarted, Setup, TextAdded, read_event
 from debate.core.fold import apply, fold
 from debate.core.round import Round
 from debate.core.summary import summarise
 from debate.errors import NotFound
+from debate.store import specs
 from debate.store.database import Database, upsert
 from debate.store.folded import Folded
-from debate.store.schema import events, files, rounds, runs
+from debate.store.schema import events, rounds, runs
 
 # Built once, since these run many times a second for every live round.
-_LOCK_MANY = (
-    update(rounds)
-    .where(rounds.c.id.in_(bindparam("ids", expanding=True)))
-    .returning(rounds.c.id, rounds.c.owner, rounds.c.last_sequence)
+_LOCKING = update(rounds).values(created=rounds.c.created)
+_LOCK_MANY = _LOCKING.where(rounds.c.id.in_(bindparam("ids", expanding=True))).returning(
+    rounds.c.id, rounds.c.last_sequence
 )
-_LOCK = (
-    update(rounds)
-    .where(rounds.c.id == bindparam("round_id"))
-    .returning(rounds.c.owner, rounds.c.created, rounds.c.last_sequence, rounds.c.last_change)
+_LOCK = _LOCKING.where(rounds.c.id == bindparam("round_id")).returning(
+    rounds.c.created, rounds.c.last_sequence, rounds.c.last_change
 )
-_LOCK_HERS = _LOCK.where(rounds.c.owner == bindparam("whose"))
 _ADVANCE = update(rounds).where(rounds.c.id == bindparam("round_id"))
-_later = rounds.alias("later")
-_IS_FOLLOWED = exists().where(_later.c.chain == bindparam("spec"), _later.c.parent == bindparam("round_id"))
-_ADVANCE_AND_LOOK = _ADVANCE.returning(_IS_FOLLOWED)
 _TOKENS = select(runs.c.token)
 _ENTRIES = (
     select(events.c.sequence, events.c.at, events.c.body)
@@ -47,25 +41,15 @@ _WITHOUT_TEXT = _SINCE.where(events.c.type != "text")
 class Log:
     """A round that is locked for one transaction. Its row hands out sequence numbers and changes with each append."""
 
-    def __init__(self, connection: Connection, round_id: str, owner: str | None = None) -> None:
-        """Given an `owner`, anybody else's round is not found."""
-        values = {"round_id": round_id, "touched": time.time()}
-        lock = (
-            connection.execute(_LOCK, values)
-            if owner is None
-            else connection.execute(_LOCK_HERS, values | {"whose": owner})
-        )
-        if (row := lock.first()) is None:
+    def __init__(self, connection: Connection, round_id: str) -> None:
+        if (row := connection.execute(_LOCK, {"round_id": round_id}).first()) is None:
             raise NotFound
         self.connection, self.round_id = connection, round_id
-        self.owner: str = row.owner
         self.receipt = ""
         """Recorded with the next append."""
-        self.is_followed = False
-        """Whether a later round follows it, as of the last append."""
         self._row, self._sequence = row, row.last_sequence
         self._folded: Folded = connection.info["folded"]
-        connection.info["on_commit"].append(self._keep)
+        self.after_commit(self._keep)
 
     @cached_property
     def round(self) -> Round:
@@ -82,9 +66,15 @@ class Log:
             entry = Entry(self._sequence, datetime.fromtimestamp(rows[-1]["at"], UTC), event)
             round_ = self.round = apply(round_, entry) if round_ else fold([entry])
         self.connection.execute(insert(events).values(rows))
-        changes = {"round_id": self.round_id, "spec": self.round.chain, "last_sequence": self._sequence}
-        advanced = self.connection.execute(_ADVANCE_AND_LOOK, changes | derived(self.round, before))
-        self.is_followed = bool(advanced.scalar())
+        changes = {"round_id": self.round_id, "last_sequence": self._sequence}
+        self.connection.execute(_ADVANCE, changes | derived(self.round, before))
+
+    def after_commit(self, act: Callable[[], None]) -> None:
+        self.connection.info["on_commit"].append(act)
+
+    def forget(self) -> None:
+        """Drop this process's copy of a round that is being removed."""
+        self.after_commit(lambda: self._folded.forget(self.round_id))
 
     def _keep(self) -> None:
         if "round" in vars(self):
@@ -110,7 +100,7 @@ def add_text(database: Database, texts: Mapping[Speaker, str]) -> None:
     if not texts:
         return
     with database.writing() as connection:
-        locks = connection.execute(_LOCK_MANY, {"ids": [speaker.round_id for speaker in texts], "touched": time.time()})
+        locks = connection.execute(_LOCK_MANY, {"ids": [speaker.round_id for speaker in texts]})
         last = {row.id: row.last_sequence for row in locks}
         held = set(connection.scalars(_TOKENS))
         rows = []
@@ -129,19 +119,18 @@ def _row(round_id: str, sequence: int, event: Event) -> dict[str, Any]:
 
 
 @contextmanager
-def locked(database: Database, round_id: str, owner: str | None = None) -> Iterator[Log]:
+def locked(database: Database, round_id: str) -> Iterator[Log]:
     with database.writing() as connection:
-        yield Log(connection, round_id, owner)
+        yield Log(connection, round_id)
 
 
-def create(connection: Connection, owner: str, setup: Setup, attached: Mapping[str, bytes]) -> Log | None:
-    """None when the round exists already."""
-    row = {"id": setup.id, "owner": owner, "chain": setup.chain, "parent": setup.parent, "summary": ""}
-    new = upsert(connection, rounds).values(**row, created=time.time(), touched=0, last_sequence=0, last_change=0)
-    if not connection.scalar(new.on_conflict_do_nothing().returning(rounds.c.id)):
-        return None
-    for name, data in attached.items():
-        connection.execute(insert(files).values(round_id=setup.id, name=name, data=data))
+def create(connection: Connection, setup: Setup) -> Log:
+    """Make it the last round of its spec, which must be locked or new. A round's id can be used only once."""
+    row = {"id": setup.id, "spec_id": setup.spec_id, "created": time.time(), "summary": "", "searched": ""}
+    new = upsert(connection, rounds).values(**row, last_sequence=0, last_change=0).on_conflict_do_nothing()
+    if not connection.scalar(new.returning(rounds.c.id)):
+        raise NotFound
+    specs.change(connection, setup.spec_id, last_round=setup.id)
     log = Log(connection, setup.id)
     log.append(RoundStarted(setup=setup))
     return log
@@ -174,17 +163,16 @@ def with_live_text(connection: Connection, round_: Round) -> Round:
     return round_
 
 
-def add_copy(connection: Connection, owner: str, entries: Sequence[Entry]) -> None:
-    """Store a whole log with the times that it came with. Does nothing when the round exists already."""
+def add_copy(connection: Connection, entries: Sequence[Entry]) -> None:
+    """Store a whole log with the times that it came with."""
     (_, _, first), *rest = entries
     assert isinstance(first, RoundStarted)
-    round_id = first.setup.id
-    if not (copy := create(connection, owner, first.setup, {})):
-        return
+    round_id, copy = first.setup.id, create(connection, first.setup)
     rows = [
         {"sequence": sequence, "at": at.timestamp(), "type": event.type, "body": event.model_dump_json()}
         for sequence, at, event in rest
     ]
-    connection.execute(insert(events).values(round_id=round_id), rows)
+    if rows:
+        connection.execute(insert(events).values(round_id=round_id), rows)
     copy.round = load(connection, round_id)
     connection.execute(_ADVANCE, {"round_id": round_id, "last_sequence": entries[-1].sequence, **derived(copy.round)})

@@ -39,7 +39,6 @@ def _format_1(connection: Connection) -> None:
 
 
 def _format_2(connection: Connection) -> None:
-    """Logs stay as they are. History fills in `searched`, and writes each summary afresh, when it first opens."""
     statements = """
         ALTER TABLE rounds ADD COLUMN searched TEXT;
         CREATE TABLE links (
@@ -50,11 +49,35 @@ def _format_2(connection: Connection) -> None:
 
 
 def _format_3(connection: Connection) -> None:
-    statements = """
+    """The spec gets a row of its own, and every log is rewritten into today's shapes."""
+    from debate.store.format_3 import move_rounds  # Only an upgrade needs it.
+
+    new_tables = """
         CREATE TABLE uploads (
             owner TEXT NOT NULL, id TEXT NOT NULL, created {real} NOT NULL, data {blob} NOT NULL,
-            PRIMARY KEY (owner, id))"""
-    _execute(connection, statements)
+            PRIMARY KEY (owner, id));
+        CREATE TABLE specs (
+            id TEXT NOT NULL PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, first_draft TEXT NOT NULL,
+            last_round TEXT NOT NULL, home TEXT, point_id TEXT, touched {real} NOT NULL);
+        CREATE INDEX ix_specs_owner ON specs (owner);
+        CREATE INDEX ix_specs_home ON specs (home);
+        CREATE INDEX ix_specs_touched ON specs (touched);
+        CREATE TABLE old_rounds AS SELECT id, owner, chain, parent, created, touched FROM rounds;
+        DROP TABLE rounds;
+        CREATE TABLE rounds (
+            id TEXT NOT NULL PRIMARY KEY, spec_id TEXT NOT NULL, created {real} NOT NULL,
+            last_sequence INTEGER NOT NULL, last_change INTEGER NOT NULL, summary TEXT NOT NULL,
+            searched TEXT NOT NULL);
+        CREATE INDEX ix_rounds_spec_id ON rounds (spec_id);
+        CREATE TABLE old_files AS SELECT * FROM files;
+        DROP TABLE files;
+        CREATE TABLE files (
+            spec_id TEXT NOT NULL, hash TEXT NOT NULL, data {blob} NOT NULL, PRIMARY KEY (spec_id, hash));
+        ALTER TABLE links DROP COLUMN owner;
+        ALTER TABLE links RENAME COLUMN chain TO spec_id"""
+    _execute(connection, new_tables)
+    move_rounds(connection)
+    _execute(connection, "DROP TABLE old_rounds; DROP TABLE old_files")
 
 
 def _execute(connection: Connection, statements: str) -> None:
@@ -67,8 +90,8 @@ def _execute(connection: Connection, statements: str) -> None:
 MIGRATIONS: list[Callable[[Connection], None]] = [_format_1, _format_2, _format_3]
 
 
-def migrate(connection: Connection, schema: str | None = None) -> None:
-    """On PostgreSQL, the tables are kept in `schema`."""
+def migrate(connection: Connection, schema: str | None = None) -> bool:
+    """Return whether stored data was moved. It is one transaction. On PostgreSQL, the tables are kept in `schema`."""
     sql = connection.exec_driver_sql
     former = _enter(connection, schema) if schema else None
     sql("CREATE TABLE IF NOT EXISTS migrations (version INTEGER PRIMARY KEY)")
@@ -87,6 +110,7 @@ def migrate(connection: Connection, schema: str | None = None) -> None:
         # With no policy, only their owner sees a row, whatever a host such as Supabase grants to other roles.
         for table in ("migrations", *metadata.tables):
             sql(f"ALTER TABLE {table} ENABLE ROW LEVEL SECURITY")
+    return 0 < version < len(MIGRATIONS)
 
 
 def _enter(connection: Connection, schema: str) -> str | None:

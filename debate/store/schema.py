@@ -4,20 +4,29 @@ from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Met
 
 metadata = MetaData()
 
+specs = Table(
+    "specs",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False, index=True),
+    Column("name", Text, nullable=False),  # Hers. While it is empty, each round is named after its own text.
+    Column("first_draft", Text, nullable=False),
+    Column("last_round", Text, nullable=False),
+    Column("home", Text, index=True),  # For a debate on a card: the card's spec, with which it expires.
+    Column("point_id", Text),  # That card.
+    Column("touched", Double, nullable=False, index=True),
+)
+
 rounds = Table(
     "rounds",
     metadata,
     Column("id", Text, primary_key=True),
-    Column("owner", Text, nullable=False),
-    Column("chain", Text, nullable=False, index=True),
-    Column("parent", Text),
+    Column("spec_id", Text, nullable=False, index=True),
     Column("created", Double, nullable=False),
-    Column("touched", Double, nullable=False, index=True),
     Column("last_sequence", Integer, nullable=False),
     Column("last_change", Integer, nullable=False),  # The last sequence number that is not streamed text.
     Column("summary", Text, nullable=False),
-    Column("searched", Text),  # Its current text in folded case. Null in a row that format 1 wrote.
-    Index("rounds_by_owner", "owner", "created"),
+    Column("searched", Text, nullable=False),  # Its current text in folded case.
 )
 
 events = Table(
@@ -30,11 +39,12 @@ events = Table(
     Column("body", Text, nullable=False),
 )
 
+# Each is stored once for a spec. A round names those that it goes with.
 files = Table(
     "files",
     metadata,
-    Column("round_id", Text, primary_key=True),
-    Column("name", Text, primary_key=True),
+    Column("spec_id", Text, primary_key=True),
+    Column("hash", Text, primary_key=True),
     Column("data", LargeBinary, nullable=False),
 )
 
@@ -83,12 +93,11 @@ links = Table(
     "links",
     metadata,
     Column("token", Text, primary_key=True),
-    Column("owner", Text, nullable=False),
-    Column("chain", Text, nullable=False),
+    Column("spec_id", Text, nullable=False),
     Column("person", Text, nullable=False),  # Whose questions it opens, in folded case. Empty for the whole spec.
     Column("name", Text, nullable=False),  # That person, as she wrote it.
     Column("created", Double, nullable=False),
-    Index("links_by_spec", "chain", "person", unique=True),
+    Index("links_by_spec", "spec_id", "person", unique=True),
 )
 
 # Recovery codes, admitted browsers and format 1's links to one round, as hashes.

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from html import escape
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from markupsafe import Markup
 
 # Marks travel through the parser as private-use characters, and become tags afterwards.
 _PRIVATE = re.compile("[\U000f0000-\U000fffff]")
@@ -28,7 +28,9 @@ class Mark(NamedTuple):
 @cache
 def parser() -> MarkdownIt:
     def image(_: Any, tokens: Any, index: int, *__: Any) -> str:
-        return f"<em>[Image{': ' if tokens[index].content else ''}{escape(tokens[index].content)}]</em>"
+        description = tokens[index].content
+        # As a plain string, or adding it would escape all that the parser has written so far.
+        return str(Markup("<em>[{}]</em>").format(f"Image: {description}" if description else "Image"))
 
     markdown = MarkdownIt("commonmark", {"html": False, "breaks": True, "maxNesting": 100}).enable(
         ["table", "strikethrough"]
@@ -62,7 +64,7 @@ def block_tokens(text: str) -> list[Token]:
     return tokens
 
 
-def to_html(markdown: str, marks: Sequence[Mark] = ()) -> str:
+def to_html(markdown: str, marks: Sequence[Mark] = ()) -> Markup:
     """A marked passage is a `<mark>` whose `data-points` lists the names of the marks that cover it."""
     text = _PRIVATE.sub("\ufffd", markdown)
     signs = []
@@ -75,7 +77,7 @@ def to_html(markdown: str, marks: Sequence[Mark] = ()) -> str:
         parts += [text[at:position], sign]
         at = position
     html: str = parser().render("".join([*parts, text[at:]]))
-    return _with_marks(re.sub(r"&lt;(br|/?sup|/?sub) ?/?&gt;", r"<\1>", html), marks)
+    return Markup(_with_marks(re.sub(r"&lt;(br|/?sup|/?sub) ?/?&gt;", r"<\1>", html), marks))
 
 
 def _word_spans(text: str, mark: Mark) -> list[tuple[int, int]]:
@@ -119,6 +121,6 @@ def _stepped_out(match: re.Match[str]) -> str:
     return opening + before + after + closing
 
 
-def _marked(text: str, marks: list[Mark]) -> str:
-    names = escape(" ".join(mark.name for mark in marks))
-    return f'<mark data-points="{names}" title="{names}" style="--who:{escape(marks[0].color)}">{text}</mark>'
+def _marked(html: str, marks: list[Mark]) -> Markup:
+    tag = Markup('<mark data-points="{0}" title="{0}" style="--who:{1}">{2}</mark>')
+    return tag.format(" ".join(mark.name for mark in marks), marks[0].color, Markup(html))

@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from debate.core.agents import Agent
-from debate.core.turns import PASTED, RECORDED
+from debate.core.sources import SOURCES
 from debate.documents.kinds import read_here
 from debate.service import examples, reviewers
 from tests.support import files
@@ -42,7 +42,9 @@ def test_the_demo_reaches_the_payoff_on_a_small_phone(offline_server, new_page):
     press(page, "New round")
     expect(headline(page)).to_contain_text("1 fixed, 0 new")
     expect(page.get_by_text("This is a recording.")).to_be_visible()
-    assert [(row["id"], row["source"]) for row in csv_rows(page) if row["status"] == "fixed"] == [(name, RECORDED)]
+    assert [(row["id"], row["source"]) for row in csv_rows(page) if row["status"] == "fixed"] == [
+        (name, SOURCES["demo"].label)
+    ]
     open_tab(page, "Hand off")
     accepted = read_here(files.settled(download(page, "Word with tracked changes"), accept=True)).text
     assert accepted.split() == text.split() != examples.demo()[0].spec.split()
@@ -73,7 +75,7 @@ def test_she_reviews_and_updates_her_spec_with_her_own_chatbot(offline_server, p
     edit = {"observations": ["PM-1"], "action": "replace", "passage": "has 3 days", "text": "has 5 days"}
     paste(page, json.dumps({"edits": [edit]}))
     expect(page.locator(".sd-diff ins")).to_have_text("5")
-    assert {row["source"] for row in csv_rows(page)} == {PASTED}
+    assert {row["source"] for row in csv_rows(page)} == {SOURCES["chatbot"].label}
 
 
 def test_the_checklist_says_what_it_checked_takes_her_wording_and_offers_more(offline_server, page, her):

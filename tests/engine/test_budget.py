@@ -8,7 +8,7 @@ import pytest
 from debate.errors import OverLimit, Refused
 from debate.jobs.briefs import room_for
 from debate.jobs.request import Request
-from debate.service import decide, delete, read, run
+from debate.service import decide, delete, planning, read, run
 from debate.store import leases
 from tests.support import samples
 from tests.support.databases import dump, held_leases, on_both_databases, spent
@@ -48,7 +48,7 @@ print(*(read.finished(*pair).status for pair in started))
 
 @pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
 def test_twenty_rounds_from_two_processes_never_pass_a_cap_that_fits_five(viewer, model, environment):
-    cap = 5.5 * run.forecast(viewer, REQUEST).most_usd
+    cap = 5.5 * planning.forecast(viewer, REQUEST).most_usd
     longest = {"output_tokens": room_for(samples.SPEC)}
     first = model.answer(samples.PM, Say(samples.PM_REPLY, hold_at=10, usage=longest))
     model.answer(samples.QA, Say(samples.QA_REPLY, usage=longest))
@@ -76,7 +76,7 @@ def test_twenty_rounds_from_two_processes_never_pass_a_cap_that_fits_five(viewer
 @on_both_databases
 @pytest.mark.parametrize("cap", ["round_cap_usd", "month_cap_usd"])
 def test_a_review_that_cannot_be_afforded_whole_is_refused_before_it_starts(visit, viewer, model, cap):
-    most = run.forecast(viewer, REQUEST).most_usd
+    most = planning.forecast(viewer, REQUEST).most_usd
     with pytest.raises(OverLimit, match=f"DEBATE_{cap.upper()}"):
         play(visit(**{cap: most - 0.001}))
     assert (model.requests, read.history(viewer), held_leases(viewer)) == ([], [], [])

@@ -95,14 +95,6 @@ def test_a_paragraph_added_here_is_not_mistaken_for_its_twin_in_the_file():
     assert "Never pay by cash" in file.notes[0]
 
 
-def test_a_later_round_carries_the_earlier_rounds_changes_too():
-    second = SPEC.replace("Works offline", "Works offline for a day")
-    edits = [edit(second, "a day", "an hour"), edit(second, "Pick an", "Type an")]
-    file = tracked_word_file(second, edits, [point("Send the card")], ORIGINAL, first_draft=SPEC)
-    assert (text(file.data, accept=False), text(file.data, accept=True)) == (SPEC, apply_edits(second, edits))
-    assert comments(file.data)[-1][0] == "Send the card"
-
-
 MARKDOWN = """# Plan
 
 Users **must** see [help](https://example.com/a).

@@ -5,14 +5,14 @@ from zoneinfo import ZoneInfo
 import pytest
 from sqlalchemy import event
 
-from debate.core.turns import RECORDED
+from debate.core.sources import SOURCES
 from debate.history import trends
 from debate.history.search import Filters
 from debate.history.specs import Row
 from debate.service import decide, delete, examples, read, run, update
 from debate.service.app import Viewer
 from debate.service.history import history, in_full, words_in_text
-from debate.ui.history.rounds import rounds_frame
+from debate.ui.history.rounds import round_records
 from tests.support import samples
 from tests.support.databases import on_both_databases
 from tests.support.history import second_round, stored_as
@@ -56,7 +56,10 @@ def test_the_demo_is_listed_and_counts_for_nothing(viewer):
     assert history(viewer).points and trends.without_demo(history(viewer)) == (0, [], [], [])
     play(viewer, stand_in="chatbot")
     assert history(viewer).specs[0].states() == [("hers", "Paste your chatbot’s reply")]
-    assert rounds_frame(history(viewer), UTC)["Source"].tolist() == ["Pasted from a chatbot", RECORDED]
+    assert [row["Source"] for row in round_records(history(viewer), UTC)] == [
+        "Pasted from a chatbot",
+        SOURCES["demo"].label,
+    ]
 
 
 def test_her_own_round_after_the_demo_counts_without_the_points_that_it_carries(viewer, model):
@@ -66,7 +69,7 @@ def test_her_own_round_after_the_demo_counts_without_the_points_that_it_carries(
     counted = trends.without_demo(history(viewer))
     assert [round_.id for round_ in counted.rounds] == [round_.id for round_ in counted.reviews[0]] == [hers.id]
     assert trends.tallies(counted.points) == [("QA Engineer", 0, 0, 1)]
-    assert rounds_frame(history(viewer), UTC)["Cost"].astype(bool).tolist() == [True, False]
+    assert [bool(row["Cost"]) for row in round_records(history(viewer), UTC)] == [True, False]
 
 
 def test_filters_narrow_the_rounds_and_what_is_exported(viewer, model):

@@ -1,14 +1,15 @@
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from debate.ui.jobs.options.actions import debate_card
+
 from debate.history import trends
 from debate.history.search import Filters
 from debate.history.specs import by_person, day
 from debate.service import colleague, decide, delete, read, share, update
 from debate.service.history import history, words_in_text
 from debate.store import log
-from debate.ui.history.rounds import rounds_frame
-from debate.ui.jobs.options.actions import debate_card
+from debate.ui.history.rounds import round_records
 from tests.support import samples
 from tests.support.databases import on_both_databases
 from tests.support.history import NOTHING, REPAIRED, second_round
@@ -115,8 +116,9 @@ def test_a_debate_on_a_card_is_listed_under_its_spec(viewer, model):
         return [(spec.last.id, [one.id for one in spec.debates]) for spec in history(viewer).specs]
 
     assert listed() == [(second.id, [debate.id])]
-    table, counted = rounds_frame(history(viewer), UTC), trends.without_demo(history(viewer))
-    assert set(table["Spec"]) == {"Locker pickup"} and table["Round"].isna().tolist() == [False, True, False]
+    table, counted = round_records(history(viewer), UTC), trends.without_demo(history(viewer))
+    assert {row["Spec"] for row in table} == {"Locker pickup"}
+    assert [row["Round"] is None for row in table] == [False, True, False]
     assert (counted.specs, len(counted.rounds)) == (1, 3)
     delete.delete_round(viewer, first.id)
     assert listed() == [(second.id, [debate.id])]

@@ -9,9 +9,8 @@ from debate.jobs import results
 from debate.jobs.options.exports import as_zip
 from debate.jobs.options.scores import CRITERIA
 from debate.jobs.request import new_round_id
-from debate.service import decide, read, run, share
+from debate.service import choices, decide, read, run, share
 from debate.service.app import Viewer
-from debate.ui.jobs.options import actions
 from tests.support.jobs.options import (
     ARGUE,
     BUILD,
@@ -101,19 +100,19 @@ def test_rebuttals_keep_to_both_limits_and_end_when_nobody_moves(visit, model, h
 
 def test_her_weights_change_the_winner_without_a_call(viewer, model):
     round_id, calls = choose(viewer).id, len(model.requests)
-    actions.weigh(viewer, round_id, {"quality": 5, "speed": 0})
+    choices.weigh(viewer, round_id, {"quality": 5, "speed": 0})
     assert results.headline(read.open_round(viewer, round_id)) == f"Best option with your weights: {BUILD}"
     assert len(model.requests) == calls
     for weights in (dict.fromkeys(CRITERIA, 0), {"speed": -1}, {"charm": 1}):
         with pytest.raises(Refused):
-            actions.weigh(viewer, round_id, weights)
+            choices.weigh(viewer, round_id, weights)
     with pytest.raises(NotFound):
-        actions.weigh(Viewer(viewer.app, "stranger"), round_id, {"speed": 2})
+        choices.weigh(Viewer(viewer.app, "stranger"), round_id, {"speed": 2})
 
 
 def test_the_zip_keeps_her_decision_apart_and_shows_only_real_quotes(viewer):
     round_id = choose(viewer).id
-    actions.settle(viewer, round_id, BUILD, "We want to own it")
+    choices.settle(viewer, round_id, BUILD, "We want to own it")
     archive = ZipFile(BytesIO(as_zip(read.open_round(viewer, round_id))))
     papers = {name.removesuffix(".md"): archive.read(name).decode() for name in archive.namelist()}
     assert set(papers) == {"question", "agent-1", "agent-2", "rebuttal-1", "rebuttal-2", "synthesis", "decision"}
@@ -126,44 +125,44 @@ def test_a_card_is_debated_and_her_decision_goes_back_to_it(viewer, model):
     review = play(viewer)
     card = review.observation("PM-1")
     script(model, {card.options[1].text: (9,) * 4})
-    debate = read.finished(viewer, actions.debate_card(viewer, review.id, card.id, new_round_id()))
+    debate = read.finished(viewer, choices.debate_card(viewer, review.id, card.id, new_round_id()))
     review = read.open_round(viewer, review.id)
     assert review.spec in debate.spec and review.observation("PM-1").status == "open"
     assert actions.debate_of(viewer, review, card).verdict.decision == f"Best option: {card.options[1].text}"
-    actions.settle(viewer, debate.id, card.options[1].text)
+    choices.settle(viewer, debate.id, card.options[1].text)
     assert read.open_round(viewer, review.id).observation("PM-1").resolution == card.options[1].text
 
 
 def test_withdrawing_a_choice_reopens_its_card_unless_she_has_decided_otherwise_there(viewer):
     review = play(viewer)
-    debate = read.finished(viewer, actions.debate_card(viewer, review.id, "PM-1", new_round_id()))
-    actions.settle(viewer, debate.id, "Four days")
-    actions.settle(viewer, debate.id, "")
+    debate = read.finished(viewer, choices.debate_card(viewer, review.id, "PM-1", new_round_id()))
+    choices.settle(viewer, debate.id, "Four days")
+    choices.settle(viewer, debate.id, "")
     assert read.open_round(viewer, review.id).observation("PM-1").status == "open"
     assert "Your decision" not in results.as_text(read.open_round(viewer, debate.id))
-    actions.settle(viewer, debate.id, "Four days")
+    choices.settle(viewer, debate.id, "Four days")
     later = play(viewer, after=review.id)
     assert actions.is_on_card(viewer, debate.origin, "Four days")
     decide.decide(viewer, later.id, "PM-1", "dismiss")
     assert not actions.is_on_card(viewer, debate.origin, "Four days")
-    actions.settle(viewer, debate.id, "")
+    choices.settle(viewer, debate.id, "")
     assert read.open_round(viewer, later.id).observation("PM-1").status == "dismissed"
 
 
 def test_settling_a_branch_leaves_the_original_card_alone(viewer):
     review = play(viewer)
-    debate = read.finished(viewer, actions.debate_card(viewer, review.id, "PM-1", new_round_id()))
-    actions.settle(viewer, share.branch(viewer, share.create_link(viewer, debate.id)), "Four days")
+    debate = read.finished(viewer, choices.debate_card(viewer, review.id, "PM-1", new_round_id()))
+    choices.settle(viewer, share.branch(viewer, share.create_link(viewer, debate.id)), "Four days")
     assert read.open_round(viewer, review.id).observation("PM-1").status == "open"
 
 
 def test_a_card_is_not_debated_without_a_model_with_the_job_off_or_from_the_checklist(viewer, visit, offline):
     review = play(viewer)
     card = review.observation("PM-1")
-    assert actions.can_debate(viewer, review, card)
-    assert not actions.can_debate(offline, review, card)
-    assert not actions.can_debate(visit(jobs_off=["options"]), review, card)
-    assert not actions.can_debate(viewer, review.but(backend="checklist"), card)
+    assert choices.can_debate(viewer, review, card)
+    assert not choices.can_debate(offline, review, card)
+    assert not choices.can_debate(visit(jobs_off=["options"]), review, card)
+    assert not choices.can_debate(viewer, review.but(backend="checklist"), card)
 
 
 @pytest.mark.parametrize(

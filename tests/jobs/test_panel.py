@@ -9,7 +9,7 @@ from debate.errors import Refused
 from debate.jobs import results
 from debate.jobs.panel.verdict import minutes_of
 from debate.jobs.request import Request
-from debate.service import decide, listeners, read, run
+from debate.service import decide, listeners, planning, read, run
 from tests.support import samples
 from tests.support.jobs.panel import (
     CHOICE,
@@ -61,7 +61,7 @@ def test_points_that_the_chair_leaves_out_are_asked_for_again_and_never_lost(vie
 
 
 def test_the_estimate_prices_the_rebuttals_that_the_host_allows(visit):
-    none, one, two = (run.forecast(visit(rebuttals=most), Request(SPEC, "panel")) for most in range(3))
+    none, one, two = (planning.forecast(visit(rebuttals=most), Request(SPEC, "panel")) for most in range(3))
     assert none.further_usd == 0 and none.likely_usd == one.likely_usd
     assert one.likely_usd / 2 < one.further_usd == pytest.approx(two.further_usd / 2)
 

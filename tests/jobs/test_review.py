@@ -7,7 +7,7 @@ import pytest
 from debate.core import progress
 from debate.core.agents import Agent, get_agent
 from debate.errors import Refused, TooLarge
-from debate.exports.csv import csv_bytes, observations_frame
+from debate.exports.csv import csv_bytes, observation_rows
 from debate.exports.json import round_json
 from debate.jobs import results
 from debate.jobs.request import Request, new_round_id
@@ -128,7 +128,8 @@ def test_an_unreadable_reply_fails_its_turn_and_keeps_its_text(viewer, model):
     assert round_.turns[1].text == "What a lovely spec."
     assert progress.headline(round_).startswith("Incomplete")
     assert "QA Engineer could not finish" in results.as_markdown(round_)
-    assert set(observations_frame([round_]).round_status) == {"partial"}
+    headings, *rows = observation_rows([round_])
+    assert {row[headings.index("round_status")] for row in rows} == {"partial"}
 
 
 def test_retry_redoes_only_the_failed_turn_and_keeps_decisions_on_it(viewer, model):
@@ -192,7 +193,7 @@ def test_the_csv_opens_in_any_script_and_runs_no_formula(viewer, model):
     model.answer(PM, '[QUESTION] major: =SUM(A1)\nWhy: @cmd, "退货"\nsecond line\nFix: +1')
     round_ = play(viewer, "-2+3\n" + SPEC.replace("# ", ""))
     decide.decide(viewer, round_.id, "PM-1", "dismiss", "=1+1")
-    data = csv_bytes(observations_frame([read.open_round(viewer, round_.id)]))
+    data = csv_bytes(observation_rows([read.open_round(viewer, round_.id)]))
     rows = list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline="")))
     assert data.startswith(b"\xef\xbb\xbf")
     assert (rows[0]["text"], rows[0]["note"], rows[0]["status"]) == (

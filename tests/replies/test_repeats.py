@@ -6,8 +6,7 @@ from debate.core import progress
 from debate.errors import OverLimit
 from debate.jobs import results
 from debate.jobs.request import Request, new_round_id
-from debate.service import decide, delete, read, run, update
-from debate.ui.jobs.options import actions
+from debate.service import choices, decide, delete, read, run, update
 from tests.support.databases import on_both_databases
 from tests.support.model import Say
 from tests.support.rounds import play
@@ -183,6 +182,6 @@ def test_a_new_round_stops_the_running_one_only_if_it_starts(viewer, model):
 def test_deleting_a_spec_takes_the_debates_on_its_cards(viewer, review):
     point = f"{SPEED}\nRecommended: Two seconds — Costly.\nOption: A minute — Cheap."
     rounds = [review(pm=point), review(pm=point)]
-    debates = [actions.debate_card(viewer, round_.id, "PM-1", new_round_id()) for round_ in rounds]
-    delete.delete_chain(viewer, rounds[0].id)
+    debates = [choices.debate_card(viewer, round_.id, "PM-1", new_round_id()) for round_ in rounds]
+    delete.delete_spec(viewer, rounds[0].id)
     assert {summary.id for summary in read.history(viewer)} == {rounds[1].id, debates[1]}

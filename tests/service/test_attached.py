@@ -6,7 +6,7 @@ from debate.core import progress
 from debate.documents import read_document
 from debate.documents.kinds import read_here
 from debate.jobs.request import Request
-from debate.service import decide, hand_off, read, run, update
+from debate.service import decide, hand_off, planning, read, run, update
 from debate.service.attached import with_document
 from tests.support import files, samples
 from tests.support.rounds import play
@@ -61,7 +61,7 @@ def test_the_request_holds_the_pictures_the_round_the_comments_and_the_tracked_f
 
 def test_pictures_that_would_pass_the_cap_are_left_out_and_counted(visit, model):
     with_one = Request(read_here(ORIGINAL).text, files={"picture 1": b""})
-    cap = run.forecast(visit(chair=False), with_one).most_usd + 0.01
+    cap = planning.forecast(visit(chair=False), with_one).most_usd + 0.01
     round_ = review(visit(chair=False, round_cap_usd=cap))
     assert (round_.status, len(pictures(model.requests[0]))) == ("complete", 1)
     assert progress.remarks(round_) == ["The reviewers were shown 1 picture, but not the other 1."]

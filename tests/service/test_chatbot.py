@@ -6,7 +6,7 @@ import re
 import pytest
 
 from debate.core import progress
-from debate.core.turns import PASTED
+from debate.core.sources import SOURCES
 from debate.errors import Refused
 from debate.service import chatbot, decide, read, update
 from tests.support import samples
@@ -69,7 +69,7 @@ def test_a_reply_reads_the_same_whatever_the_chatbot_adds(offline, waiting, whol
     round_ = pasted(offline, waiting, HABITS[habit](REPLY))
     assert (round_.status, round_.verdict.decision, board(round_)) == ("complete", samples.VERDICT, board(whole))
     assert [point["id"] for point in board(round_)] == ["PM-1", "PM-2", "ENGINEER-1", "QA-2", "QA-1"]
-    assert {point.source for point in round_.observations} == {PASTED}
+    assert {point.source for point in round_.observations} == {SOURCES["chatbot"].label}
     assert all(point.quotes for point in round_.observations)
 
 

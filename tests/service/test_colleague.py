@@ -78,6 +78,6 @@ def test_answers_are_limited_in_size_and_rate(viewer, asked):
 def test_a_link_that_has_ended_takes_no_answer(viewer, asked, end):
     token = share.create_link(viewer, asked.id, "Ben")
     (link,) = share.live_links(viewer, asked.id)
-    share.revoke_link(viewer, asked.id, link.id) if end == "revoke" else delete.delete_chain(viewer, asked.id)
+    share.revoke_link(viewer, asked.id, link.id) if end == "revoke" else delete.delete_spec(viewer, asked.id)
     with pytest.raises(NotFound, match="does not work"):
         colleague.answer(viewer, token, "QA-1", "Yes.", "Ben")

@@ -6,11 +6,11 @@ import pytest
 
 from debate.backends import demo
 from debate.core import progress
-from debate.core.turns import RECORDED
+from debate.core.sources import SOURCES
 from debate.editing.by_hand import sentence_of
 from debate.errors import Refused
 from debate.exports import report
-from debate.exports.csv import observations_frame
+from debate.exports.csv import observation_rows
 from debate.exports.tickets import tickets_csv
 from debate.jobs import results
 from debate.service import decide, examples, hand_off, read, run, update
@@ -37,11 +37,12 @@ def test_it_plays_as_it_was_recorded_and_every_export_says_so(viewer, first):
         point.but(source="") for point in recording.observations
     ]
     assert (first.status, first.verdict, first.cost_usd) == ("complete", recording.verdict, 0)
-    assert set(observations_frame([first])["source"]) == {RECORDED}
+    headings, *rows = observation_rows([first])
+    assert {row[headings.index("source")] for row in rows} == {SOURCES["demo"].label}
     texts = [results.as_markdown(first), report.decision_log(first)]
     texts += [tickets_csv("Linear", first.observations[:1], "").decode()]
     texts += [text for _, _, text in files.comments(hand_off.word_file(viewer, first.id).data)]
-    assert len(texts) > 20 and all(RECORDED in text for text in texts)
+    assert len(texts) > 20 and all(SOURCES["demo"].label in text for text in texts)
     with pytest.raises(Refused, match="needs a live AI model"):
         decide.reply(viewer, first.id, "PM-1", "Why?")
     assert read.earlier_draft(viewer, first.spec) is None

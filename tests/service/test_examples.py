@@ -18,7 +18,7 @@ def test_each_job_has_a_complete_example_with_real_quotes_and_no_model_or_cost(j
     round_ = fold(log)
     assert (round_.format, round_.status) == (job, "complete") and all(turn.done for turn in round_.turns)
     assert round_.observations or round_.verdict
-    assert all_jobs()[job].reviews or all_jobs()[job].describe(round_)
+    assert all_jobs()[job].reviews or all_jobs()[job].result(round_)
     for point in round_.observations:
         assert all(quote in round_.spec for quote in point.quotes) and not point.quotes_not_found
     assert (round_.usage.total, round_.cost_usd) == (0, 0) and not re.search("claude-|sonnet|haiku", repr(log))

@@ -190,5 +190,5 @@ def test_delete_everything_on_a_borrowed_computer_leaves_the_lenders_history(vie
 @on_both_databases
 def test_deleting_a_spec_leaves_its_words_only_where_she_asked_to_keep_them(viewer):
     fill(viewer, "laptop", "wombat")
-    delete.delete_chain(viewer, read.history(viewer)[0].id)
+    delete.delete_spec(viewer, read.history(viewer)[0].id)
     assert [table for table, rows in dump(viewer).items() if "wombat" in str(rows)] == ["preferences"]

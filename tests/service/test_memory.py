@@ -63,5 +63,5 @@ def test_deleting_a_spec_forgets_its_remembered_dismissals_and_no_others(viewer)
     for round_ in (first := play(viewer), second := play(viewer, ANOTHER)):
         decide.decide(viewer, round_.id, "PM-2", "dismiss")
         memory.remember(viewer, round_.id, "PM-2", True)
-    delete.delete_chain(viewer, first.id)
+    delete.delete_spec(viewer, first.id)
     assert list(memory.recall(viewer).dismissals) == [f"{second.id} PM-2"]

@@ -13,9 +13,8 @@ import pytest
 from debate import api, service
 from debate.errors import NotFound, Refused
 from debate.jobs.request import Request
-from debate.service import decide, history, identity, memory, read, reviewers, run, share
+from debate.service import decide, history, identity, memory, planning, read, reviewers, share
 from debate.service.uploads import Chosen
-from debate.ui.jobs.options import actions
 from tests.support import samples
 from tests.support.api import PATH
 from tests.support.databases import dump, on_both_databases
@@ -154,7 +153,7 @@ def test_only_the_owner_reaches_a_round_by_its_id_and_a_link_only_reads(offline)
     assert dump(offline) == before
     for name in BY_ID:
         assert not is_turned_away(name, offline, hers.id), name
-        hers = hers if read.history(offline, hers.chain) else play(offline)
+        hers = hers if read.history(offline, hers.spec_id) else play(offline)
 
 
 def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
@@ -174,7 +173,7 @@ def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
             with pytest.raises(NotFound):
                 FUNCTIONS[name](viewer, *arguments)
         assert rows and not list(history.in_full(viewer, rows))
-        assert not read.history(viewer, hers.chain)
+        assert not read.history(viewer, hers.spec_id)
     with pytest.raises(NotFound):
         list(islice(read.follow(stranger, read.state(offline, hers.id)._replace(version=-1)), 2))
     pointing = hers.but(marks={"debate of PM-1": hers.id})
@@ -195,7 +194,7 @@ def test_a_stranger_neither_sees_nor_changes_what_is_hers(offline):
             result = call(name, stranger)
             assert "Locker" not in repr(getattr(result, "__dict__", result)), name
     assert all(rows <= dump(offline)[table] for table, rows in before.items())
-    assert "Locker" in repr(vars(history.history(offline))) and run.jobs(offline)
+    assert "Locker" in repr(vars(history.history(offline))) and planning.jobs(offline)
 
 
 def test_no_route_gives_one_token_the_round_of_another(open_api, viewer):

@@ -132,7 +132,7 @@ def test_delete_takes_a_round_a_chain_or_everything_and_nothing_else(offline):
     reviewers.switch(offline, "qa", False)
     delete.delete_round(offline, second.id)
     assert [summary.id for summary in read.history(offline)] == [apart.id, third.id, first.id]
-    delete.delete_chain(offline, third.id)
+    delete.delete_spec(offline, third.id)
     assert [summary.id for summary in read.history(offline)] == [apart.id]
     delete.delete_everything(offline)
     left = dump(offline)

@@ -17,11 +17,23 @@ from debate.documents.kinds import read_here
 from debate.exports.json import round_json
 from debate.exports.word import tracked_word_file
 from debate.jobs.request import Request, new_round_id
-from debate.service import chatbot, colleague, decide, examples, identity, memory, read, reviewers, run, share, update
+from debate.service import (
+    chatbot,
+    choices,
+    colleague,
+    decide,
+    examples,
+    identity,
+    memory,
+    read,
+    reviewers,
+    run,
+    share,
+    update,
+)
 from debate.service.app import App, Viewer
 from debate.service.attached import with_document
 from debate.settings import Settings
-from debate.ui.jobs.options import actions
 from tests.support import samples
 from tests.support.chatbot import REPLY
 from tests.support.files import mock_ups_and_comments
@@ -99,10 +111,10 @@ def write_rounds(viewer, model):
     ids["panel"] = go_on(viewer, panel.panel(viewer, inputs={"question": "Too heavy?"}), "Four days").id
 
     options.script(model)
-    ids["options"] = actions.debate_card(viewer, first.id, "PM-1", new_round_id())
+    ids["options"] = choices.debate_card(viewer, first.id, "PM-1", new_round_id())
     read.finished(viewer, ids["options"])
-    actions.weigh(viewer, ids["options"], {"speed": 3})
-    actions.settle(viewer, ids["options"], first.observation("PM-1").resolution, "It matches the staff routine.")
+    choices.weigh(viewer, ids["options"], {"speed": 3})
+    choices.settle(viewer, ids["options"], first.observation("PM-1").resolution, "It matches the staff routine.")
 
     prune.script(model)
     ids["prune"] = go_on(viewer, play(viewer, job="prune"), "confirm 2").id

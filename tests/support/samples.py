@@ -48,7 +48,6 @@ QA_REPLY = """\
 [ERROR_STATE] major: The text message may never arrive
 Why: A reader without the code loses the whole pickup window.
 Quote: "we text the reader a 6-digit code"
-Builds on: PM-1
 Ask: Front desk — How should a reader get a code again?
 
 [EDGE_CASE] major: Wrong codes have no limit
@@ -61,7 +60,6 @@ ENGINEER_REPLY = """\
 [DEPENDENCY] major: No text provider is named
 Why: Sending a code again, as QA asks, depends on delivery reports.
 Quote: "we text the reader"
-Builds on: PM-1, QA-1
 Ask: IT — Which provider sends our texts?
 """
 

@@ -20,7 +20,7 @@ def test_a_failed_turn_is_told_in_words_and_a_name_stays_text(visit, model):
     model.answer(samples.QA, Say(samples.QA_REPLY, stop_reason="refusal"))
     round_ = play(visit(chair=False), agents=(get_agent("pm").but(name='"><img src=x> A'), get_agent("qa")))
     drawn = map_html(round_, columns_of(round_))
-    assert "QA Engineer: failed. Read &quot;&gt;&lt;img src=x&gt; A." in drawn and "<img" not in drawn
+    assert "QA Engineer: failed. Read &#34;&gt;&lt;img src=x&gt; A." in drawn and "<img" not in drawn
 
 
 def test_a_turn_that_waits_to_try_again_is_not_shown_as_thinking(viewer):

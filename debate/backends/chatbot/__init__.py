@@ -7,7 +7,8 @@ from debate.backends.chatbot.paste import END, sections, titled
 from debate.core.briefs import Brief, Reply
 from debate.core.events import Setup
 from debate.core.round import Round
-from debate.core.turns import PASTED, Estimate
+from debate.core.sources import SOURCES
+from debate.core.turns import Estimate
 from debate.replies.grammar import OBSERVATION_ID, as_reply
 
 
@@ -24,11 +25,16 @@ class Chatbot:
         if brief.agent.id not in names:
             cut = END not in names
             problem = "the pasted reply stops before its turn." if cut else "the pasted reply leaves it out."
-            return Reply(model=PASTED, problem=problem, lasting=cut)
+            return Reply(model=SOURCES["chatbot"].label, problem=problem, lasting=cut)
         hear.said(text := self._in_our_ids(self._sections[brief.agent.id], brief))
         if brief.agent.id == names[-1] and not brief.shape:
-            return Reply(text=text, model=PASTED, problem="the pasted reply stops during its turn.", lasting=True)
-        return Reply(text=text, model=PASTED)
+            return Reply(
+                text=text,
+                model=SOURCES["chatbot"].label,
+                problem="the pasted reply stops during its turn.",
+                lasting=True,
+            )
+        return Reply(text=text, model=SOURCES["chatbot"].label)
 
     def _in_our_ids(self, text: str, brief: Brief) -> str:
         """A chatbot numbers its own points and may miscount, so each is known by its title."""

@@ -20,7 +20,7 @@ _short, _long = ThreadPoolExecutor(1, "debate-checklist"), ThreadPoolExecutor(1,
 
 
 async def apart(work: Callable[[], Result], characters: int) -> Result:
-    """One short spec at a time, and beside it one long."""
+    """Run the work off the loop: one short spec at a time, and beside it one long."""
     loop = asyncio.get_running_loop()
     if characters <= LONGEST_HERE:
         return await loop.run_in_executor(_short, work)
@@ -28,7 +28,7 @@ async def apart(work: Callable[[], Result], characters: int) -> Result:
 
 
 def _in_child(work: Callable[[], Result]) -> Result:
-    """Not by `multiprocessing`, whose child would run the caller's main script again."""
+    """Run the work in a new process. A child of `multiprocessing` would run the caller's main script again."""
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
     command = [sys.executable, "-P", "-c", _CHILD]
     child = subprocess.run(command, input=pickle.dumps(work), capture_output=True, env=environment, check=True)

@@ -1,5 +1,6 @@
 """The checklist as a back end."""
 
+import logging
 from functools import partial
 
 from debate.backends import Hear
@@ -7,9 +8,11 @@ from debate.backends.checklist.apart import apart
 from debate.core.agents import Agent
 from debate.core.briefs import Brief, Reading, Reply
 from debate.core.observations import Finding
-from debate.core.turns import CHECKLIST, Estimate
-from debate.errors import Refused
+from debate.core.sources import SOURCES
+from debate.core.turns import Estimate
 from debate.replies import grammar
+
+log = logging.getLogger(__name__)
 
 
 class Checklist:
@@ -18,10 +21,10 @@ class Checklist:
     def __init__(self, rules_off: tuple[str, ...]) -> None:
         self._off = frozenset(rules_off)
         if self._off:
-            from debate.backends.checklist.rules import RETIRED, RULES
+            from debate.backends.checklist.rules import RULES
 
-            if unknown := self._off - RETIRED - {rule.id for rule in RULES}:
-                raise Refused(f"The setting DEBATE_RULES_OFF names no such rule: {', '.join(sorted(unknown))}.")
+            if unknown := self._off - {rule.id for rule in RULES}:
+                log.warning("DEBATE_RULES_OFF names no such rule, which is skipped: %s", ", ".join(sorted(unknown)))
 
     def has_rules_for(self, agent: Agent) -> bool:
         from debate.backends.checklist.review import has_rules
@@ -40,7 +43,10 @@ class Checklist:
         from debate.backends.checklist.review import run_checklist
 
         if brief.kind != "observations" or not self.has_rules_for(brief.agent):
-            return Reply(model=CHECKLIST, problem="it needs an AI model, because the checklist has no rules for it.")
+            return Reply(
+                model=SOURCES["checklist"].label,
+                problem="it needs an AI model, because the checklist has no rules for it.",
+            )
         heard = [point for turn in brief.heard for point in turn.observations]
         earlier = [point.but(quotes=point.quotes + point.former_quotes) for point in brief.earlier]
         work = partial(run_checklist, brief.spec, brief.agent.role, heard, earlier, self._off)
@@ -55,4 +61,4 @@ class Checklist:
             parts.append(f"[{grammar.NOTHING_FOUND}] None of this reviewer's rules found anything new.")
         hear.said(text := "\n\n".join(parts))
         reading = Reading(result.findings, result.checks, result.note, found_nothing=not result.findings)
-        return Reply(text=text, model=CHECKLIST, reading=reading)
+        return Reply(text=text, model=SOURCES["checklist"].label, reading=reading)

@@ -10,7 +10,7 @@ from debate.text.markdown import block_tokens, line_starts
 
 Kind = Literal["heading", "prose", "item", "row", "columns", "quotation", "code"]
 UNMARKED = 7
-"""The level of a heading that has no # marks."""
+"""This is the level of a heading that has no # marks."""
 
 _COMMENT = re.compile(r"(?ms)^ *<!--.*?-->")
 _ITEM = re.compile(
@@ -30,7 +30,7 @@ class Block:
     start: int
     end: int
     level: int = 0
-    """A heading's depth, or the indent of anything else."""
+    """This is a heading's depth, or the indent of anything else."""
 
 
 def blocks(spec: str) -> Iterator[Block]:
@@ -58,7 +58,7 @@ def blocks(spec: str) -> Iterator[Block]:
 
 
 def _blanked(spec: str) -> str:
-    """With plain spaces in place of comments and unusual spaces, so that every position stays as it is."""
+    """Put plain spaces in place of comments and unusual spaces, so that every position stays as it is."""
     text = re.sub(r"[^\S\r\n\t]", " ", spec)
     closed, mark, rest = text.rpartition("-->")
     return _COMMENT.sub(lambda comment: re.sub(r"[^\r\n]", " ", comment[0]), closed + mark) + rest
@@ -93,7 +93,7 @@ def _plain_text(lines: list[tuple[int, str]], before: str) -> list[Block]:
 
 
 def _runs_on(before: str, line: str) -> bool:
-    """Tells a wrapped line from the next statement of a text that has one to a line."""
+    """Tell a wrapped line from the next statement of a text that has one to a line."""
     if before.endswith((".", "!", "?")):
         return True
     wrapped = len(before.split()) >= 10 and not re.match(r"As an?\s|[\w*\s-]{1,30}:", line)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import groupby
 from typing import Literal
 
 from debate.backends.checklist.blocks import Block, Kind, blocks
@@ -58,7 +57,7 @@ _WORDLIKE = re.compile(r"\w|\?\?\?")
 @dataclass(frozen=True, eq=False, slots=True)
 class Sentence:
     source: str
-    """The spec's own characters."""
+    """These are the spec's own characters."""
     text: str
     index: int
     block: int
@@ -66,14 +65,12 @@ class Sentence:
     part: Part
     heading: str
     indent: int
-    """How deep a heading or a list item lies."""
-    lead: str = ""
-    """The line that introduces its list, or the head of its table."""
+    """This tells how deep a heading or a list item lies."""
     cells: tuple[str, ...] = ()
     said: str = field(init=False)
-    """The author's own words, less quotations, code and web addresses."""
+    """These are the author's own words, less quotations, code and web addresses."""
     demand: str = field(init=False)
-    """What it asks for, less the reason that it gives."""
+    """This is what the sentence asks for, less the reason that it gives."""
 
     def __post_init__(self) -> None:
         text = plain(_CODE.sub("…", self.source)) if _CODE.search(self.source) else self.text
@@ -85,9 +82,7 @@ class Document:
     def __init__(self, spec: str) -> None:
         self.everything = tuple(_sentences(spec))
         self.sentences = tuple(sentence for sentence in self.everything if sentence.kind not in ("heading", "columns"))
-        self.headings = tuple(sentence for sentence in self.everything if sentence.kind == "heading")
-        self.text = "\n".join(sentence.text for sentence in self.everything)
-        self.english = is_english(self.text)
+        self.english = is_english("\n".join(sentence.text for sentence in self.everything))
         self.statements = tuple(filter(_binds, self.within("body", "criteria", "examples", "glossary")))
         self.requirements = tuple(sentence for sentence in self.statements if sentence.part in ("body", "criteria"))
         # A summary or a rollout plan sets no rules, unless it is much of the spec.
@@ -100,35 +95,26 @@ class Document:
 
     @cached_property
     def stems(self) -> dict[str, frozenset[str]]:
-        """Each passage's text, with its stems."""
+        """Map each passage's text to its stems."""
         return {sentence.text: stems(sentence.text) for sentence in self.everything}
 
     def within(self, *parts: Part) -> list[Sentence]:
         return [sentence for sentence in self.sentences if sentence.part in parts and sentence.kind != "quotation"]
 
-    def near(self, sentence: Sentence, before: int = 1, after: int = 2) -> str:
-        """The sentence with its neighbours under the same heading."""
-        around = self.everything[max(sentence.index - before, 0) : sentence.index + after + 1]
-        return "\n".join(other.text for other in around if other.heading == sentence.heading)
-
-    def lists(self) -> Iterator[list[Sentence]]:
-        """The items of each list, and the rows of each table."""
-        for (kind, *_), run in groupby(self.sentences, lambda line: (line.kind, line.heading, line.lead)):
-            if kind in ("item", "row"):
-                yield list(run)
-
-    def mentions(self, pattern: re.Pattern[str]) -> bool:
-        return bool(pattern.search(self.text))
+    def with_next(self, sentence: Sentence) -> str:
+        """Return the sentence's text, and that of the next one if it is under the same heading."""
+        both = self.everything[sentence.index : sentence.index + 2]
+        return "\n".join(other.text for other in both if other.heading == sentence.heading)
 
 
 @lru_cache(maxsize=2)
 def read(spec: str) -> Document:
-    """Cached, because each reviewer of a round reads the same text."""
+    """Return the spec as a document. It is cached, because each reviewer of a round reads the same text."""
     return Document(spec)
 
 
 def _part_opened(sentence: str) -> Part | None:
-    """The part that a sentence starts inside its paragraph, with a label such as "Goal:" or by what it says."""
+    """Return the part that a sentence starts in its paragraph, with a label such as "Goal:" or by what it says."""
     if _ABOUT_SUCCESS.search(sentence):
         return "metrics"
     label = _LABEL.match(sentence)
@@ -136,7 +122,7 @@ def _part_opened(sentence: str) -> Part | None:
 
 
 def part_named(heading: str) -> Part | None:
-    """A heading that names two, such as "Goals and non-goals", counts as the first."""
+    """Return the part that a heading names. Of two, as in "Goals and non-goals", the first counts."""
     names = re.split(r" (?:and|or|&) | ?[/:(,] ?", heading[:100].strip("0123456789.):? "))
     return next((part for name in names for part, pattern in _PATTERNS.items() if pattern.fullmatch(name)), None)
 
@@ -190,8 +176,7 @@ def _sentences(spec: str) -> Iterator[Sentence]:
             if _WORDLIKE.search(piece) and (text := plain(piece)):
                 if block.kind != "heading" and part != "excluded":
                     part = _part_opened(text) or part
-                above = lead if listed else ""
-                yield Sentence(piece, text, index, number, block.kind, part, heading, block.level, above, cells)
+                yield Sentence(piece, text, index, number, block.kind, part, heading, block.level, cells)
                 index += 1
         if not listed:
-            lead = text if text.endswith(":") or block.kind == "columns" else ""
+            lead = text if text.endswith(":") else ""

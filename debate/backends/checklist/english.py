@@ -1,4 +1,4 @@
-"""The little that the rules know of English: plain spelling, stems, filler words and synonyms."""
+"""The little that the rules know of English: plain spelling, stems and filler words."""
 
 import html
 import re
@@ -32,25 +32,23 @@ _IRREGULAR = {
     "kept": "keep", "sent": "send", "paid": "pay", "held": "hold", "shown": "show", "seen": "see", "made": "make",
     "given": "give", "taken": "take", "chosen": "choose", "hidden": "hide", "bought": "buy", "sold": "sell",
     "people": "person", "children": "child", "used": "use", "using": "use", "uses": "use", "written": "write",
-    "cancellation": "cancel", "deletion": "delete", "approval": "approve", "expiry": "expire", "payment": "pay",
-    "expiration": "expire", "invitation": "invite", "retries": "retry", "renewal": "renew", "spent": "spend",
-    "confirmation": "confirm", "submission": "submit", "completion": "complete", "publication": "publish",
+    "retries": "retry", "spent": "spend",
 }  # fmt: skip
 
 
 def phrases(pattern: str) -> re.Pattern[str]:
-    """Whole words in any case."""
+    """Compile a pattern that matches whole words, in any case."""
     return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.IGNORECASE | re.ASCII)
 
 
 def plain(text: str) -> str:
-    """One spelling for a passage, whatever its line ends, quote marks, accents and Markdown."""
+    """Return one spelling for a passage, whatever its line ends, quote marks, accents and Markdown."""
     text = " ".join(unicodedata.normalize("NFC", html.unescape(text)).translate(_TYPOGRAPHY).split())
     return as_shown(_NOT_PROSE.sub("", text))
 
 
 @lru_cache(maxsize=20_000)
-def stem(word: str) -> str:
+def _stem(word: str) -> str:
     word = word.lower().removesuffix("'s")
     word = _IRREGULAR.get(word) or _IRREGULAR.get(word.removesuffix("s"), word)
     for ending, kept in (("ies", "y"), ("ied", "y"), ("ss", "ss"), ("us", "us"), ("s", "")):
@@ -61,12 +59,8 @@ def stem(word: str) -> str:
     return re.sub(r"(?<=\w\w)(\w)\1$", r"\1", re.sub(r"(?<=\w{3})e$", "", word))
 
 
-def key_words(text: str) -> list[str]:
-    return [word for word in _WORD.findall(text.lower()) if word not in FILLER]
-
-
 def stems(text: str) -> frozenset[str]:
-    return frozenset(map(stem, key_words(text)))
+    return frozenset(_stem(word) for word in _WORD.findall(text.lower()) if word not in FILLER)
 
 
 def is_english(text: str) -> bool:
@@ -80,50 +74,17 @@ def quoted(text: str) -> str:
     return f"“{text.strip(' .,;:')}”"
 
 
-def listed(items: Sequence[str], joint: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
+def listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-GENERIC = stems(
+_GENERIC = stems(
     """user customer person people system app product feature service use make allow able set given take time
     total new full raw maximum max minimum limit cap exceed example automatically one two three way go page screen"""
 )
-ROLE = (
-    r"admin(?:istrator)?|owner|manager|member|guest|viewer|editor|moderator|reviewer|approver|supervisor|agent|operator"
-    r"|auditor|coordinator|lead|officer|analyst|specialist|employee|staff|teacher|student|parent|patient|doctor|nurse"
-    r"|driver|rider|courier|buyer|seller|vendor|merchant|host|organi[sz]er|author|recipient|sender|customer|user"
-    r"|visitor|subscriber|publisher|tenant|landlord|contributor|anyone|everyone|anybody"
-)
-NEGATION = phrases(r"no(?!-)|not|never|cannot|\w+n't|nobody|none|neither|nor|without|nothing")
-_SYNONYMS = {
-    stem(word): stem(group.split()[0])
-    for group in (
-        "edit change modify amend alter update revise editable replace overwrite rewrite correct recalculate adjust",
-        "delete remove erase purge",
-        "see view show display visible reveal read retrieve",
-        "store keep retain save",
-        "share send forward disclose",
-        "charge bill debit",
-        "restore recover undo",
-        "photo image picture",
-        "file attachment",
-        "attempt try",
-        "price cost fee",
-        "booking reservation reserve",
-        "refund refundable",
-        "reminder remind",
-        "lock lockout",
-        "fail unsuccessful wrong incorrect",
-    )
-    for word in group.split()
-}
-
-
-def sense(word: str) -> str:
-    """One stem for words that a spec uses in the same sense."""
-    return _SYNONYMS.get(stem(word), stem(word))
 
 
 @lru_cache(maxsize=20_000)
 def topic(text: str) -> frozenset[str]:
-    return frozenset(_SYNONYMS.get(word, word) for word in stems(text) if word not in GENERIC and len(word) > 1)
+    """Return the stems that tell what a passage is about."""
+    return frozenset(word for word in stems(text) if word not in _GENERIC and len(word) > 1)

@@ -6,12 +6,11 @@ from itertools import islice
 
 from debate.backends.checklist.document import read
 from debate.backends.checklist.english import listed, plain, quoted
-from debate.backends.checklist.follow_up import check, check_retired, not_yet_raised
+from debate.backends.checklist.follow_up import check, not_yet_raised
 from debate.backends.checklist.rule import Hit, Rule
-from debate.backends.checklist.rules import RETIRED, RULES
+from debate.backends.checklist.rules import RULES
 from debate.core.observations import SEVERITIES, Check, Finding, Observation
 
-MOST_FINDINGS = 8
 _MOST_HITS = 200
 _MOST_NAMED = 4
 NOT_ENGLISH = (
@@ -38,12 +37,14 @@ def run_checklist(
     earlier: Sequence[Observation] = (),
     off: frozenset[str] = frozenset(),
 ) -> Result:
-    """Review as one role. `heard` is this round so far, and `earlier` is the rounds before it."""
+    """Review as one role. `heard` is this round so far, and `earlier` is the rounds before it.
+
+    Only the rule that raised an earlier point can check it, so a point with no rule gets no check.
+    """
     document = read(spec)
     findings: list[Finding] = []
     standing = [point for point in earlier if point.status != "fixed"]
-    retired = [point for point in standing if point.rule in RETIRED and point.role == role]
-    checks = [check_retired(point, document) for point in retired if point.unresolved]
+    checks: list[Check] = []
     for rule in (rule for rule in RULES if rule.role == role):
         own = [point for point in standing if point.rule == rule.id]
         unsettled = [point for point in own if point.unresolved]
@@ -53,16 +54,16 @@ def run_checklist(
             continue
         hits = list(islice(rule.find(document), _MOST_HITS))
         checks += [check(point, rule, hits, document) for point in unsettled]
-        new = not_yet_raised(rule, hits, [*own, *(point for point in heard if point.rule == rule.id)], document)
+        new = not_yet_raised(hits, [*own, *(point for point in heard if point.rule == rule.id)], document)
         new = [hit for hit in new if not _said_by_another_rule(rule, hit, [*findings, *heard, *standing])]
-        groups = [[hit] for hit in new[: rule.most]] if rule.most > 1 else [new]
-        findings += [_finding(rule, group, heard) for group in groups if group]
+        if new:
+            findings.append(_finding(rule, new, heard))
     findings.sort(key=lambda finding: SEVERITIES.index(finding.severity))
-    return Result(tuple(findings[:MOST_FINDINGS]), tuple(checks), "" if document.english else NOT_ENGLISH)
+    return Result(tuple(findings), tuple(checks), "" if document.english else NOT_ENGLISH)
 
 
 def _said_by_another_rule(rule: Rule, hit: Hit, said: Sequence[Finding]) -> bool:
-    words, passage = quoted(hit.thing).lower(), hit.passages[0].source
+    words, passage = quoted(hit.thing).lower(), hit.passage.source
     return any(
         finding.rule != rule.id and words in finding.title.lower() and passage in finding.quotes for finding in said
     )
@@ -78,7 +79,7 @@ def _repeats(first: Hit, others: list[Hit]) -> str:
 
 def _finding(rule: Rule, hits: list[Hit], heard: Sequence[Observation]) -> Finding:
     first, *others = hits
-    passages = [*dict.fromkeys(passage for hit in hits[:2] for passage in hit.passages)][:2]
+    passages = [hit.passage for hit in hits[:2]]
     texts = {passage.text for passage in passages}
     return Finding(
         rule=rule.id,
@@ -87,8 +88,7 @@ def _finding(rule: Rule, hits: list[Hit], heard: Sequence[Observation]) -> Findi
         title=rule.title_for(first),
         text=rule.message_for(first) + (_repeats(first, others) if others else ""),
         quotes=tuple(passage.source for passage in passages),
-        also_at=tuple(hit.passages[0].text for hit in others),
+        also_at=tuple(hit.passage.text for hit in others),
         question=rule.question.format_map(first.details),
-        who_knows=rule.who_knows,
         builds_on=tuple(point.id for point in heard if texts & {plain(quote) for quote in point.quotes}),
     )

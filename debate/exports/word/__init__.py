@@ -15,8 +15,8 @@ from lxml.etree import LxmlError
 
 from debate.core.edits import Edit, apply_edits
 from debate.core.observations import Observation
+from debate.core.sources import STAND_INS
 from debate.core.spec import title_of
-from debate.core.turns import SOURCES
 from debate.documents.word.styles import Styles
 from debate.exports.word.blocks import PICTURE, Block, Unit, blocks_of, units_of, xml_safe
 from debate.exports.word.checking import differences
@@ -47,13 +47,8 @@ def tracked_word_file(
     edits: Sequence[Edit],
     open_points: Sequence[Observation],
     original: bytes | None,
-    *,
-    first_draft: str | None = None,
 ) -> WordFile:
-    """Mark up her own .docx, or a new file if there is none.
-
-    In a later round, pass the first round's spec as `first_draft`, so that the changes since then are tracked too.
-    """
+    """Mark up her own .docx, or a new file if there is none."""
     notes = []
     document = _opened(original) if original else None
     hers = document is not None
@@ -62,7 +57,7 @@ def tracked_word_file(
     def units(text: str) -> list[Unit]:
         return units_of(_PICTURE_MARK.sub(PICTURE, text) if hers else text)
 
-    old, new = units(first_draft if hers and first_draft else spec), units(apply_edits(spec, edits))
+    old, new = units(spec), units(apply_edits(spec, edits))
     if document is None:
         if original:
             notes.append("Your file could not be marked up, so this is a new one. Saving yours as .docx may help.")
@@ -151,7 +146,7 @@ def _comment(point: Observation, quoting: bool) -> str:
     lines += [point.text, point.way_forward]
     if point.decision and point.decision.kind == "ask":
         lines.append(f"Waiting on {point.decision.who or 'an answer'}. {point.decision.text}")
-    lines.append(point.source * (point.source in SOURCES.values()))
+    lines.append(point.source * (point.source in STAND_INS))
     return without_markdown("\n".join(filter(None, lines)))
 
 

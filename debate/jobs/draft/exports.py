@@ -1,16 +1,15 @@
 """A draft's sections as a document: Markdown for a spec, one HTML file for a landing page.
 
-A model writes only words and choices from fixed lists. All markup is written here, so a page can name no address,
-script or form.
+A model writes only words and choices from fixed lists. All markup is in `landing.html`, so a page can name no
+address, script or form.
 """
 
 import re
 from collections.abc import Sequence
-from html import escape
-from importlib.resources import files
 from itertools import groupby
 
 from debate.core.round import Round
+from debate.exports import result
 from debate.jobs.draft.shapes import (
     Block,
     Column,
@@ -22,12 +21,11 @@ from debate.jobs.draft.shapes import (
     outcome_of,
 )
 from debate.text.numbers import numbers_in, value_of
+from debate.text.templates import render
 from debate.text.words import NUMBER, as_shown
 
 ASSUMPTION = "*(Assumption)*"
 _MOST_ASSUMED = 2
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none'; base-uri 'none'"
-_TAGS = {"headline": "h2", "heading": "h3", "quote": "blockquote", "button": "a", "link": "a", "picture": "figure"}
 _BACKGROUNDS = {"plain": "a plain", "tinted": "a tinted", "accent": "the accent", "dark": "a dark"}
 
 
@@ -46,13 +44,13 @@ def version_of(title: str, sections: Sequence[Section], theme: Theme | None, her
     return Version(document=page, words="\n\n".join([look, *parts]) + "\n")
 
 
-def describe(round_: Round) -> str:
+def result_of(round_: Round) -> result.Result:
     """The latest version. A page's HTML is fenced, so that no viewer of the report runs it."""
     if not (versions := outcome_of(round_).versions):
-        return ""
+        return []
     latest = versions[-1]
     document = latest.document if latest.document == latest.words else f"```html\n{latest.document}```"
-    return f"## Version {len(versions)}\n\n{document.rstrip()}"
+    return [result.Section(f"Version {len(versions)}", markdown=document.rstrip())]
 
 
 def _line(text: str) -> str:
@@ -93,50 +91,26 @@ def _outline(section: PageSection) -> str:
     return "\n".join(lines)
 
 
-def _block(block: Block) -> str:
-    text = escape(as_shown(block.text))
-    if block.kind == "field":
-        return f'<input class="field" placeholder="{text}" aria-label="{text}">'
-    tag = _TAGS.get(block.kind, "p")
-    return f'<{tag} class="{block.kind}" dir="auto">{text}</{tag}>'
-
-
-def _column(column: Column) -> str:
-    parts = []
-    for inline, run in groupby(column.blocks, key=lambda block: block.kind in ("field", "button", "link")):
-        blocks = "\n".join(map(_block, run))
-        parts.append(f'<div class="actions">\n{blocks}\n</div>' if inline else blocks)
-    return "\n".join([f'<div class="column {column.width}{" boxed" * column.boxed}">', *parts, "</div>"])
-
-
-def _section(section: PageSection) -> str:
-    rows = ("\n".join(['<div class="row">', *map(_column, row), "</div>"]) for row in section.rows if row)
-    names = f"on-{section.background}{' centred' * section.centred}{' bar' * section.bar}"
-    return "\n".join([f'<section class="{names}">', *rows, "</section>"])
-
-
 def _ink_on(color: str) -> str:
     """Black or white, whichever is easier to read on it."""
     red, green, blue = ((int(color[at : at + 2], 16) / 255) ** 2.2 for at in (1, 3, 5))
     return "#000" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.18 else "#fff"
 
 
+def _runs(column: Column) -> list[tuple[bool, list[Block]]]:
+    """Its blocks in runs, each with whether they are controls, which stand side by side."""
+    runs = groupby(column.blocks, key=lambda block: block.kind in ("field", "button", "link"))
+    return [(controls, list(blocks)) for controls, blocks in runs]
+
+
 def _page(title: str, sections: Sequence[PageSection], theme: Theme) -> str:
-    body = re.sub(r'<h2( class="headline".*?)</h2>', r"<h1\1</h1>", "\n".join(map(_section, sections)), count=1)
-    styles = files(__package__).joinpath("landing.css").read_text("utf-8")
-    return f"""<!doctype html>
-<html>
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{escape(_line(title))}</title>
-<style>
-:root {{ --accent: {theme.accent}; --on-accent: {_ink_on(theme.accent)}; }}
-{styles}</style>
-</head>
-<body class="{theme.font}{" dark" * theme.dark}">
-{body}
-</body>
-</html>
-"""
+    page = render(
+        "jobs/draft/landing.html",
+        title=_line(title),
+        sections=sections,
+        theme=theme,
+        ink=_ink_on(theme.accent),
+        runs=_runs,
+        as_shown=as_shown,
+    )
+    return str(page)

@@ -14,7 +14,7 @@ from debate.engine.floor import Floor, Step
 from debate.errors import Refused
 from debate.jobs.draft import pictures, shapes
 from debate.jobs.draft.briefs import ASSEMBLY, JUDGING, REVISION, Briefs, roster
-from debate.jobs.draft.exports import describe, version_of
+from debate.jobs.draft.exports import result_of, version_of
 from debate.jobs.draft.shapes import Outcome, Ruling, Section, Theme, Version
 from debate.jobs.job import Job
 from debate.jobs.request import Request
@@ -159,5 +159,5 @@ JOB = Job(
     plan=plan,
     shapes=shapes.REPLIES,
     prepare=prepare,
-    describe=describe,
+    result=result_of,
 )

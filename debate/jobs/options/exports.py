@@ -5,6 +5,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from debate.core.round import Round
 from debate.core.turns import Turn
+from debate.exports import result
 from debate.exports.report import cautions, escaped, verdict_parts
 from debate.jobs.options.scores import CRITERIA, Case, Rebuttal, Table, choice_of, final_decision, table_of
 from debate.text.quotes import find_quote
@@ -53,15 +54,31 @@ def reasons(table: Table, heading: str = "###") -> str:
     return "\n\n".join(parts)
 
 
-def _scores(table: Table) -> str:
-    rows = [["Option", *HEADINGS.values(), *ORDERS, "Total", "Result"], ["---"] * (len(HEADINGS) + 5)]
+def scores_section(table: Table) -> result.Section:
+    rows = []
     for row in table.ranked:
         totals = [*(scores.total(table.weights) for scores in row.passes), row.total(table.weights)]
-        figures = [*(f"{row.mean(name):g}" for name in CRITERIA), *(f"{total:.2f}" for total in totals)]
-        rows.append([escaped(row.option), *figures, table.standing(row)])
-    weights = ", ".join(f"{name} {table.weights[name]}" for name in CRITERIA)
-    lines = "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    return f"## Scores\n\n{lines}\n\nEach score is the mean of two scorings, from 1 to 10. Weights: {weights}."
+        rows.append(
+            {"Option": row.option, "Result": table.standing(row)}
+            | {heading: f"{row.mean(name):g}" for name, heading in HEADINGS.items()}
+            | {heading: f"{total:.2f}" for heading, total in zip((*ORDERS, "Total"), totals, strict=True)}
+        )
+    shared = {heading: heading for heading in ("Option", *HEADINGS.values())}
+    on_page = shared | {f"Total {order.lower()}": order for order in ORDERS}
+    in_report = shared | {heading: heading for heading in (*ORDERS, "Total", "Result")}
+    note = f"Each score is the mean of two scorings, from 1 to 10. {weights_in_words(table)}"
+    return result.Section("Scores", result.Table(rows, on_page, in_report), paragraphs=[note], look="figures")
+
+
+def weights_in_words(table: Table) -> str:
+    return f"Weights: {', '.join(f'{name} {table.weights[name]}' for name in CRITERIA)}."
+
+
+def result_of(round_: Round) -> result.Result:
+    sections = [scores_section(table)] if (table := table_of(round_)) else []
+    if decision := final_decision(round_):
+        sections.append(result.Section("Your decision", paragraphs=[decision.choice, decision.reason]))
+    return sections
 
 
 def _decision(round_: Round) -> str:
@@ -70,18 +87,11 @@ def _decision(round_: Round) -> str:
     return "\n\n".join(map(escaped, filter(None, lines)))
 
 
-def describe(round_: Round) -> str:
-    table = table_of(round_)
-    parts = [_scores(table)] if table else []
-    return "\n\n".join(parts + ([f"## Your decision\n\n{_decision(round_)}"] if final_decision(round_) else []))
-
-
 def _synthesis(round_: Round) -> str:
     if not round_.verdict or not (table := table_of(round_)):
         return "\n\n".join(["There is no verdict, because the round did not finish.", *map(escaped, cautions(round_))])
-    parts = verdict_parts(round_.verdict).items()
-    verdict = ("\n\n".join([f"## {name}", *map(escaped, lines)]) for name, lines in parts)
-    return "\n\n".join([*verdict, _scores(table), "## Reasons", reasons(table)])
+    verdict = (result.Section(name, paragraphs=lines) for name, lines in verdict_parts(round_.verdict).items())
+    return result.as_markdown([*verdict, scores_section(table), result.Section("Reasons", markdown=reasons(table))])
 
 
 def papers(round_: Round) -> dict[str, str]:

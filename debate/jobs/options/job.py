@@ -15,7 +15,7 @@ from debate.engine.floor import Floor, Step
 from debate.errors import Refused
 from debate.jobs.job import Job
 from debate.jobs.options import scores
-from debate.jobs.options.exports import describe, said
+from debate.jobs.options.exports import result_of, said
 from debate.jobs.options.scores import Case, Choice, Rebuttal, Scoring
 from debate.jobs.request import Request
 from debate.settings import Settings
@@ -175,7 +175,6 @@ JOB = Job(
     further=further,
     shapes=(Case, Rebuttal, Scoring),
     prepare=prepare,
-    describe=describe,
+    result=result_of,
     shared_marks=(scores.DECISION,),
-    card_marks=(scores.DEBATE_OF,),
 )

@@ -12,8 +12,6 @@ from debate.core.value import Value
 CRITERIA = ("feasibility", "risk", "speed", "quality")
 EQUAL_WEIGHTS: Mapping[str, int] = dict.fromkeys(CRITERIA, 1)
 HEAVIEST = 5
-DEBATE_OF = "debate of "
-"""With a point's id, the name of the mark that holds the id of its debate."""
 DECISION = "final decision"
 """The name of her mark on the round."""
 

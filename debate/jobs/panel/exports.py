@@ -1,30 +1,43 @@
-"""What a panel concluded, for reports and the terminal."""
+"""What a panel concluded: the questions that were answered, and where it disagreed."""
 
 from debate.core.round import Round
-from debate.exports.report import escaped
+from debate.exports.result import Cell, Result, Section
 from debate.jobs.panel.disputes import account_of
 from debate.jobs.panel.meeting import terms_of
 from debate.jobs.panel.verdict import CHOICE, asked_in, minutes_of
+from debate.text.words import counted
 
 
-def questions(round_: Round) -> dict[str, list[str]]:
+def result_of(round_: Round) -> Result:
+    sections = [*_questions(round_), *_disputes(round_)]
+    if left_out := terms_of(round_).left_out:
+        title = Cell(f"The panel had no seat for {', '.join(left_out)}.")
+        sections.append(Section("No seat on this panel", bullets=left_out, look="note", title=title))
+    return sections
+
+
+def _questions(round_: Round) -> Result:
     """Hers and the chair's, each with its answer, once it has one."""
     pairs = {"Question for the panel": [terms_of(round_).question, minutes_of(round_).answer]}
     if (asked := asked_in(round_)) and (answer := round_.answers.get(CHOICE)):
         card = round_.observation(asked.point)
-        stands = card.status == "accepted" and card.resolution == answer
-        pairs["Question from the panel"] = [asked.question, answer + " (Its card now says otherwise.)" * (not stands)]
-    return {heading: pair for heading, pair in pairs.items() if all(pair)}
+        if card.status != "accepted" or card.resolution != answer:
+            answer += " (Its card now says otherwise.)"
+        pairs["Question from the panel"] = [asked.question, answer]
+    return [Section(heading, bullets=pair, look="answer") for heading, pair in pairs.items() if all(pair)]
 
 
-def describe(round_: Round) -> str:
-    sections = questions(round_)
-    for dispute in minutes_of(round_).disputes:
+def _disputes(round_: Round) -> Result:
+    disputes = minutes_of(round_).disputes
+    changed = len({said.agent_id for dispute in disputes for said in dispute.changed_minds})
+    minds = f"; {counted(changed, 'reviewer')} changed their mind" if changed else ""
+    fold = f"Where they disagreed ({sum(dispute.settled for dispute in disputes)} of {len(disputes)} settled{minds})"
+    sections = []
+    for dispute in disputes:
+        lines, sides = account_of(dispute, round_.agents), len(dispute.positions)
         heading = f"Disagreement {dispute.number}, {'settled' if dispute.settled else 'open'}: {dispute.topic}"
-        sections[heading] = account_of(dispute, round_.agents)
-    sections["No seat on this panel"] = list(terms_of(round_).left_out)
-    return "\n\n".join(
-        f"## {escaped(heading)}\n\n" + "\n".join(f"- {escaped(line)}" for line in lines)
-        for heading, lines in sections.items()
-        if lines
-    )
+        title = Cell(dispute.topic, badge="Settled" if dispute.settled else "Still disputed")
+        sections.append(
+            Section(heading, bullets=lines[:sides], replies=lines[sides:], look="dispute", title=title, fold=fold)
+        )
+    return sections

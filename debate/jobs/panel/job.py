@@ -15,10 +15,10 @@ from debate.jobs import chair
 from debate.jobs.briefs import review_brief
 from debate.jobs.job import Job
 from debate.jobs.panel.disputes import Dispute, account_of, check_rebuttal
-from debate.jobs.panel.exports import describe
+from debate.jobs.panel.exports import result_of
 from debate.jobs.panel.meeting import Meeting, Terms, terms_of
 from debate.jobs.panel.shapes import Rebuttal, Summary
-from debate.jobs.panel.verdict import CHOICE, CLOSING, asked_in, conclusion, conclusion_without_ai, verdict_of
+from debate.jobs.panel.verdict import CHOICE, CLOSING, asked_in, conclusion, conclusion_without_ai
 from debate.jobs.ranking import to_rank
 from debate.jobs.request import Request
 from debate.replies.grammar import as_reply
@@ -34,7 +34,7 @@ async def panel(floor: Floor) -> None:
     meeting = Meeting(terms=terms_of(floor.round), turns=tuple(await floor.together(_openings(floor.round))))
     if not meeting.points and not any(turn.done for turn in meeting.turns):
         return
-    if floor.round.by_checklist:
+    if not floor.round.source.judges:
         await floor.conclude(conclusion_without_ai(_verdict_key(meeting), floor.round, meeting))
         return
     meeting = await _sum_up(floor, _summary_seat(0), meeting)
@@ -138,7 +138,7 @@ def _rebuttal_brief(setup: Setup, agent: Agent, meeting: Meeting) -> Brief:
 
 def plan(setup: Setup) -> list[Step]:
     steps = [Step(key, brief) for key, brief in _openings(setup).items()]
-    if setup.by_checklist:
+    if not setup.source.judges:
         return steps
     brief = _chair_brief(setup, Meeting(terms=terms_of(setup)))
     return [*steps, Step(_summary_seat(0), brief, tuple(step.key for step in steps))]
@@ -146,7 +146,9 @@ def plan(setup: Setup) -> list[Step]:
 
 def further(setup: Setup) -> list[Step]:
     terms = terms_of(setup)
-    meetings = (Meeting(terms=terms, rebuttals=held) for held in range(0 if setup.by_checklist else terms.rebuttals))
+    meetings = (
+        Meeting(terms=terms, rebuttals=held) for held in range(0 if not setup.source.judges else terms.rebuttals)
+    )
     return [step for meeting in meetings for step in _rebuttal_steps(setup, meeting)]
 
 
@@ -181,6 +183,5 @@ JOB = Job(
     needs_model=False,
     reviews=True,
     blind=True,
-    verdict=verdict_of,
-    describe=describe,
+    result=result_of,
 )

@@ -7,7 +7,7 @@ from debate.core.observations import Observation
 from debate.core.turns import Turn
 from debate.core.value import Value
 from debate.jobs.panel.disputes import Dispute, disputes_of, worth_a_rebuttal
-from debate.jobs.panel.shapes import Choice, Rebuttal, Summary, summary_in
+from debate.jobs.panel.shapes import Choice, Rebuttal, Summary
 from debate.jobs.ranking import Merge, check_ranking
 
 
@@ -61,7 +61,7 @@ class Meeting(Value):
         meeting = self.but(turns=(*self.turns, turn))
         if not turn.done:
             return meeting
-        summary = summary_in(turn)
+        summary = turn.parsed(Summary)
         meeting = meeting.but(merges=(*self.merges, *summary.merges))
         if self.summary is None:
             return meeting.but(summary=summary, disputes=disputes_of(summary.disagreements, self.points))

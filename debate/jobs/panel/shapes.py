@@ -1,10 +1,9 @@
 """What a panel's chair and rebutters must reply with."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from debate.core.turns import Turn
 from debate.jobs.ranking import Ranking
 
 Move = Literal["holds", "revises", "concedes", "abstains"]
@@ -33,21 +32,6 @@ class Summary(Ranking):
     disagreements: list[Disagreement] = Field([])
     settled: list[int] = Field([], description="The numbers of the disagreements that are over")
     ask_author: Choice | None = None
-
-
-def summary_in(turn: Turn) -> Summary:
-    """In format 1 a moderator gave rulings in place of a ranking. Code places the points that it upheld."""
-    if not (isinstance(turn.data, dict) and "rulings" in turn.data):
-        return turn.parsed(Summary)
-    old: dict[str, Any] = turn.data
-    merges = [
-        {"id": ruling["point"], "into": ruling["same_as"], "other_rule": True}
-        for ruling in old["rulings"]
-        if ruling["outcome"] == "duplicate"
-    ]
-    kept = {name: old[name] for name in ("answer", "settled", "ask_author") if name in old}
-    renamed = {"verdict": old["decision"], "ready": old["converged"], "disagreements": old.get("conflicts", [])}
-    return Summary.model_validate({name: [] for name in Ranking.model_fields} | kept | renamed | {"merges": merges})
 
 
 class Stance(BaseModel):

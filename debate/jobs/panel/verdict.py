@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from debate.core import progress
 from debate.core.events import Amendment, Concluded, Verdict
 from debate.core.observations import GROUPS, SEVERITIES, Addition, Observation, Option
 from debate.core.round import Round
@@ -10,7 +9,7 @@ from debate.core.value import Value
 from debate.jobs import ranking
 from debate.jobs.panel.disputes import Dispute
 from debate.jobs.panel.meeting import Meeting
-from debate.jobs.panel.shapes import Choice, summary_in
+from debate.jobs.panel.shapes import Choice, Summary
 from debate.replies.repeats import folded_into, same_point
 from debate.text.words import counted, without_markdown
 
@@ -35,15 +34,7 @@ def minutes_of(round_: Round) -> Minutes:
 
 def asked_in(round_: Round) -> Choice | None:
     summaries = [turn for turn in round_.turns if turn.done and turn.phase.startswith("summary")]
-    return summary_in(summaries[-1]).ask_author if summaries else None
-
-
-def verdict_of(round_: Round) -> Verdict | None:
-    """Format 1 listed blockers in it. Her decisions take them off."""
-    if not (round_.verdict and round_.verdict.blockers):
-        return round_.verdict
-    left = (point for point in progress.outstanding(round_) if point.severity == "blocker")
-    return round_.verdict.but(blockers=tuple(f"{point.id}: {point.title}" for point in left))
+    return summaries[-1].parsed(Summary).ask_author if summaries else None
 
 
 def conclusion(key: str, meeting: Meeting, round_: Round) -> Concluded:

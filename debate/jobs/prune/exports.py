@@ -1,58 +1,74 @@
-"""The ledger of a round that cuts scope, as a table."""
-
-from typing import TYPE_CHECKING
+"""What a round that cuts scope concluded: its ledger or, before that, the candidates for her to check."""
 
 from debate.core.round import Round
 from debate.exports.report import escaped
-from debate.jobs.prune.candidates import HOW_TO_ANSWER
-from debate.jobs.prune.ledger import ledger_of
+from debate.exports.result import Cell, Result, Section, Table
+from debate.jobs.prune.candidates import HOW_TO_ANSWER, Candidates
+from debate.jobs.prune.ledger import Ledger, Row, ledger_of
 from debate.jobs.prune.listing import listed_in
+from debate.text.words import as_shown, counted
 
-if TYPE_CHECKING:
-    import pandas as pd
+_COLORS = {"keep": "#22c55e", "simplify": "#3b82f6", "merge": "#3b82f6", "defer": "#f59e0b", "cut": "#ef4444"}
+_ON_PAGE = {"Requirement": "requirement", "Outcome": "result_in_words", "Why": "reason", "Status": "standing"}
+_IN_REPORT = {
+    "No.": "number",
+    "Requirement": "requirement",
+    "Outcome": "result_in_words",
+    "Status": "standing",
+    "Advice": "advice",
+    "Why": "reason",
+    "Dissent": "dissent",
+}
+_IN_CSV = (
+    *("list_version", "number", "requirement", "quote", "confirmed", "outcome", "reason", "change", "merge_into"),
+    *("dissent", "id", "status", "note", "result"),
+)
 
 
-def ledger_frame(round_: Round) -> "pd.DataFrame":
-    """Empty until there is a ledger."""
-    import pandas as pd  # Late: it takes a second, and most commands need none of it.
-
-    rows = []
+def result_of(round_: Round) -> Result:
     if ledger := ledger_of(round_):
-        for row in ledger.rows:
-            decision = round_.observation(row.card).decision if row.card else None
-            rows.append(
-                {
-                    "list_version": ledger.version,
-                    "number": row.number,
-                    "requirement": row.text,
-                    "quote": row.quote,
-                    "confirmed": "yes" if row.confirmed else "no",
-                    "outcome": row.outcome,
-                    "reason": row.reason,
-                    "change": row.change,
-                    "merge_into": row.into or "",
-                    "dissent": row.dissent,
-                    "id": row.card,
-                    "status": row.standing(round_).lower(),
-                    "note": decision.text if decision else "",
-                    "result": row.result(round_),
-                }
-            )
-    return pd.DataFrame(rows)
+        table = Table([_row(round_, ledger, row) for row in ledger.rows], _ON_PAGE, _IN_REPORT, _IN_CSV)
+        fold = f"The ledger of all {counted(len(ledger.rows), 'requirement')}"
+        return [
+            Section("Core problem", paragraphs=[ledger.core_problem], look="verdict"),
+            Section(f"Ledger (list version {ledger.version})", table, look="table", title=Cell("Ledger"), fold=fold),
+        ]
+    return [_candidates(listed)] if round_.question and (listed := listed_in(round_)) else []
 
 
-def describe(round_: Round) -> str:
-    if ledger := ledger_of(round_):
-        rows = [["No.", "Requirement", "Outcome", "Status", "Advice", "Why", "Dissent"], ["---"] * 7]
-        for row in ledger.rows:
-            text = row.text + " (confirmed)" * row.confirmed
-            result, advice = row.in_words(row.result(round_)), row.in_words(row.outcome)
-            rows.append([str(row.number), text, result, row.standing(round_), advice, row.reason, row.dissent])
-        table = "\n".join(f"| {' | '.join(map(escaped, row))} |" for row in rows)
-        return (
-            f"## Core problem\n\n{escaped(ledger.core_problem)}\n\n## Ledger (list version {ledger.version})\n\n{table}"
-        )
-    if round_.question and (listed := listed_in(round_)):
-        lines = (f"{escaped(candidate.line)}\n   “{escaped(candidate.quote)}”" for candidate in listed.items)
-        return "\n\n".join([f"## Candidate requirements (version {listed.version})", "\n".join(lines), HOW_TO_ANSWER])
-    return ""
+def _row(round_: Round, ledger: Ledger, row: Row) -> dict[str, str | int | Cell]:
+    decision = round_.observation(row.card).decision if row.card else None
+    result, standing, advice = row.result(round_), row.standing(round_), row.in_words(row.outcome)
+    overruled = "" if row.outcome in (result, "decide") else f"The panel advised: {advice.lower()}."
+    return {
+        "list_version": ledger.version,
+        "number": row.number,
+        "requirement": Cell(row.text, lead=f"{row.number}.", badge="Confirmed" if row.confirmed else ""),
+        "quote": row.quote,
+        "confirmed": "yes" if row.confirmed else "no",
+        "outcome": row.outcome,
+        "advice": advice,
+        "reason": Cell(row.reason, lead=overruled, note=f"Dissent from {row.dissent}" if row.dissent else ""),
+        "change": row.change,
+        "merge_into": row.into or "",
+        "dissent": row.dissent,
+        "id": row.card,
+        "status": standing.lower(),
+        "standing": Cell(standing, quiet=True),
+        "note": decision.text if decision else "",
+        "result": result,
+        "result_in_words": Cell(row.in_words(result), color=_COLORS.get(result, "#8b5cf6")),
+    }
+
+
+def _candidates(listed: Candidates) -> Section:
+    rows: list[dict[str, str | Cell]] = [
+        {"line": candidate.line, "quote": Cell("", note=f"“{as_shown(candidate.quote)}”")} for candidate in listed.items
+    ]
+    return Section(
+        f"Candidate requirements (version {listed.version})",
+        Table(rows, on_page={"Requirement, for the author to check": "line", "Where the spec says so": "quote"}),
+        markdown="\n".join(f"{escaped(candidate.line)}\n   “{escaped(candidate.quote)}”" for candidate in listed.items),
+        paragraphs=[HOW_TO_ANSWER],
+        look="table",
+    )

@@ -15,7 +15,7 @@ from debate.engine.floor import Floor, Step
 from debate.jobs.job import Job
 from debate.jobs.prune.calls import Assessment, Ruling, calls_in, check_calls
 from debate.jobs.prune.candidates import Candidates, corrected
-from debate.jobs.prune.exports import describe, ledger_frame
+from debate.jobs.prune.exports import result_of
 from debate.jobs.prune.ledger import conclusion, verdict_of
 from debate.jobs.prune.listing import LISTING, REST, Inventory, check_inventory, listed_in, unaccounted
 from debate.jobs.request import Request
@@ -49,7 +49,7 @@ async def prune(floor: Floor) -> None:
     brief = _ledger(round_, candidates, heard)
     ruled = await _with_the_rest(floor, candidates, brief, await floor.speak(_LEDGER, brief, check))
     if ruled[-1].done:
-        await floor.conclude(conclusion(round_.spec, candidates, advice, ruled))
+        await floor.conclude(conclusion(round_, candidates, advice, ruled))
 
 
 async def _draw_up(floor: Floor) -> Candidates | None:
@@ -138,6 +138,5 @@ JOB = Job(
     shapes=(Inventory, Assessment, Ruling),
     prepare=prepare,
     verdict=verdict_of,
-    describe=describe,
-    table=ledger_frame,
+    result=result_of,
 )

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pydantic import Field
 
 from debate.core.edits import DEFER, LATER, REMOVE
-from debate.core.events import Concluded, Verdict
+from debate.core.events import Concluded, Setup, Verdict
 from debate.core.observations import Observation, Option
 from debate.core.round import Round
 from debate.core.turns import Turn
@@ -108,16 +108,20 @@ def _tally(results: Mapping[int, str]) -> dict[str, str]:
     }
 
 
-def conclusion(spec: str, candidates: Candidates, advice: Sequence[Sequence[Turn]], ruled: Sequence[Turn]) -> Concluded:
+def conclusion(
+    setup: Setup, candidates: Candidates, advice: Sequence[Sequence[Turn]], ruled: Sequence[Turn]
+) -> Concluded:
     """Each agent has one turn, or two if it was asked for the rest."""
     rulings = [turn.parsed(Ruling) for turn in ruled]
     calls = calls_in(rulings)
     votes = {turns[0].agent.name: calls_in([turn.parsed(Assessment) for turn in turns]) for turns in advice}
     rows, cards = [], []
+    taken = [int(point.id.removeprefix("SCOPE-")) for point in setup.carried if point.advice]
     for candidate in candidates.items:
         row = _row(candidate, calls[candidate.number])
         row = row.but(votes={name: said[row.number].outcome for name, said in votes.items()})
-        card = _card(spec, row, candidates, ruled[0])
+        card = _card(setup.spec, row, candidates, ruled[0])
+        card = card.but(id=f"SCOPE-{max(taken, default=0) + row.number}", raised_in=setup.number)
         cards += [card] if card.rules else []
         rows.append(row.but(card=card.id) if card.rules else row)
     ledger = Ledger(version=candidates.version, core_problem=rulings[0].core_problem, rows=tuple(rows))
@@ -177,4 +181,5 @@ def _card(spec: str, row: Row, candidates: Candidates, ruled: Turn) -> Observati
         color=ruled.agent.color,
         source=ruled.model,
         turn=ruled.key,
+        advice=True,
     )

@@ -63,8 +63,8 @@ def listed_in(round_: Round) -> Candidates | None:
     if len(said) > 1:
         listed += [Listed(text=as_shown(text).strip("| "), quote=text) for text in unaccounted(spec, said).values()]
         listed.sort(key=lambda item: locate(spec, item.quote) or (0, 0))
-    elif isinstance(first.data, dict) and "not_requirements" in first.data and unaccounted(spec, said):
-        return None  # Format 1 numbered no sentences, so its lists stand as they are.
+    elif unaccounted(spec, said):
+        return None
     return Candidates(
         items=tuple(
             Candidate(number=number, text=" ".join(item.text.split()), quote=find_quote(spec, item.quote) or "")

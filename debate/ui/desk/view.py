@@ -1,15 +1,20 @@
-"""A view, the files that it offers, and the HTML of its controls."""
+"""A view, the files that it offers, and the HTML of its controls, which escape whatever is not `Markup`."""
 
 import json
+import sys
 from base64 import b64encode
 from collections.abc import Callable, Mapping
-from html import escape
 from mimetypes import types_map
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
+from markupsafe import Markup, escape
+
 from debate.errors import Refused, Unavailable
+from debate.text import templates
+from debate.text.words import counted
 from debate.ui.desk.courier import Op, inbox, mount, name_of
+from debate.ui.kit.look import chip
 
 Operation = Callable[..., object]
 
@@ -32,8 +37,13 @@ Offers = Mapping[str, Callable[..., File | Clip]]
 arguments and the fields of its form. It has no address of its own, so it is never served to anybody else."""
 
 
-def show(key: str, html: str, offers: Offers | None = None, **options: Any) -> None:
-    show_data(key, "html", {"html": html}, offers, **options)
+def render(name: str, /, **values: object) -> Markup:
+    """A screen's template, which has this module as `view`, and `chip` and `counted`."""
+    return templates.render(name, view=sys.modules[__name__], chip=chip, counted=counted, **values)
+
+
+def show(key: str, html: Markup, offers: Offers | None = None, **options: Any) -> None:
+    show_data(key, "html", {"html": escape(html)}, offers, **options)
 
 
 def show_data(key: str, kind: str, data: dict[str, Any], offers: Offers | None = None, **options: Any) -> None:
@@ -55,79 +65,97 @@ def _made(op: Op, offers: Offers) -> dict[str, str]:
     except Refused as refusal:
         return {"refusal": str(refusal)}
     if isinstance(made, Clip):
-        return made._replace(html=made.html or escape(made.text).replace("\n", "<br>"))._asdict()
+        return made._replace(html=made.html or templates.with_breaks(made.text))._asdict()
     data = made.data.encode() if isinstance(made.data, str) else made.data
     kind = types_map.get(PurePath(made.name).suffix, "application/octet-stream")
     return {"name": made.name, "type": kind, "data": b64encode(data).decode(), "note": made.note}
 
 
-def _named(attribute: str, name: str, args: Mapping[str, object], field: str = "") -> str:
-    given = escape(json.dumps(args))
-    saved = f' data-as="{field}"' if field else ""
-    return f'data-{attribute}="{name}" data-args="{given}" data-key="{name} {field} {given}"{saved}'
+def _named(attribute: str, name: str, args: Mapping[str, object], field: str = "") -> Markup:
+    named = Markup('data-{0}="{1}" data-args="{2}" data-key="{1} {3} {2}"').format(
+        attribute, name, json.dumps(args), field
+    )
+    return named + Markup(' data-as="{}"').format(field) if field else named
 
 
-def _button(label: str, look: str, attributes: str) -> str:
-    return f'<button type="button" class="sd-button {look}" {attributes}>{escape(label)}</button>'
+def action(do: Operation, /, **args: object) -> Markup:
+    """The attributes of a button or form that carries out `do`."""
+    return _named("do", name_of(do), args)
 
 
-def button(label: str, do: Operation, look: str = "", /, **args: object) -> str:
-    return _button(label, look, _named("do", name_of(do), args))
-
-
-def download(label: str, name: str, look: str = "", /, **args: object) -> str:
-    return _button(label, f"sd-download {look}", _named("file", name, args))
-
-
-def copy(label: str, name: str, look: str = "", /, **args: object) -> str:
-    return _button(label, look, f"data-copy {_named('file', name, args)}")
-
-
-def note(text: str, look: str = "sd-note") -> str:
-    return f'<p class="{look}" dir="auto">{escape(text)}</p>'
-
-
-def caution(text: str) -> str:
-    return note(text, "sd-caution")
-
-
-def fold(summary: str, inner: str, look: str) -> str:
-    """`look` also tells it from its neighbours, so that it stays open."""
-    return f'<details class="{look}"><summary>{escape(summary)}</summary>{inner}</details>'
-
-
-def actions(*controls: str) -> str:
-    return f'<div class="sd-actions">{"".join(controls)}</div>'
-
-
-def saved(do: Operation, field: str, /, **args: object) -> str:
+def saved(do: Operation, field: str, /, **args: object) -> Markup:
     """The attributes of an input that is saved as it changes, as the argument `field`."""
     return _named("do", name_of(do), args, field)
 
 
-def box(label: str, text: str, attributes: str, hint: str = "", unseen_label: bool = False) -> str:
-    """`attributes` come from `saved`, or name a field of a form."""
-    said = f'<span class="{"sd-unseen" * unseen_label}">{escape(label)}</span>'
-    area = f'<textarea dir="auto" rows="1" placeholder="{escape(hint)}" {attributes}>\n{escape(text)}</textarea>'
-    return f'<label class="sd-field">{said}{area}</label>'
+def attrs(**values: object) -> Markup:
+    """Any other attributes, such as the `name` of a form's field. They can be added after those of `saved`."""
+    return Markup().join(Markup(' {}="{}"').format(name, value) for name, value in values.items())
 
 
-def line(label: str, text: str, attributes: str, hint: str = "", unseen_label: bool = False) -> str:
-    said = f'<span class="{"sd-unseen" * unseen_label}">{escape(label)}</span>'
-    typed = f'<input type="text" dir="auto" value="{escape(text)}" placeholder="{escape(hint)}" {attributes}>'
-    return f'<label class="sd-field">{said}{typed}</label>'
+def _button(label: str, look: str, attributes: Markup) -> Markup:
+    return Markup('<button type="button" class="sd-button {}" {}>{}</button>').format(look, attributes, label)
 
 
-def tick(label: str, on: bool, attributes: str, kind: str = "checkbox", value: str = "on") -> str:
-    control = f'<input type="{kind}" value="{escape(value)}" {attributes}{" checked" * on}>'
-    return f'<label class="sd-tick">{control}<span dir="auto">{escape(label)}</span></label>'
+def button(label: str, do: Operation, look: str = "", /, **args: object) -> Markup:
+    return _button(label, look, action(do, **args))
 
 
-def form(inner: str, do: Operation | str, /, **args: object) -> str:
+def download(label: str, name: str, look: str = "", /, **args: object) -> Markup:
+    return _button(label, f"sd-download {look}", _named("file", name, args))
+
+
+def copy(label: str, name: str, look: str = "", /, **args: object) -> Markup:
+    return _button(label, look, _named("file", name, args) + " data-copy")
+
+
+def with_tip(control: Markup, tip: str) -> Markup:
+    return Markup('<span title="{}">{}</span>').format(tip, control)
+
+
+def note(text: str, look: str = "sd-note") -> Markup:
+    return Markup('<p class="{}" dir="auto">{}</p>').format(look, text)
+
+
+def caution(text: str) -> Markup:
+    return note(text, "sd-caution")
+
+
+def fold(summary: str, inner: Markup, look: str) -> Markup:
+    """`look` also tells it from its neighbours, so that it stays open."""
+    return Markup('<details class="{}"><summary>{}</summary>{}</details>').format(look, summary, inner)
+
+
+def actions(*controls: Markup) -> Markup:
+    return Markup('<div class="sd-actions">{}</div>').format(Markup().join(controls))
+
+
+def _field(label: str, unseen_label: bool, control: Markup) -> Markup:
+    look = "sd-unseen" if unseen_label else ""
+    return Markup('<label class="sd-field"><span class="{}">{}</span>{}</label>').format(look, label, control)
+
+
+def box(label: str, text: str, attributes: Markup, hint: str = "", unseen_label: bool = False) -> Markup:
+    """`attributes` come from `saved` or `attrs`."""
+    area = Markup('<textarea dir="auto" rows="1" placeholder="{}" {}>\n{}</textarea>')
+    return _field(label, unseen_label, area.format(hint, attributes, text))
+
+
+def line(label: str, text: str, attributes: Markup, hint: str = "", unseen_label: bool = False) -> Markup:
+    typed = Markup('<input type="text" dir="auto" value="{}" placeholder="{}" {}>')
+    return _field(label, unseen_label, typed.format(text, hint, attributes))
+
+
+def tick(label: str, on: bool, attributes: Markup, kind: str = "checkbox", value: str = "on") -> Markup:
+    control = Markup('<input type="{}" value="{}" {}{}>').format(kind, value, attributes, " checked" if on else "")
+    return Markup('<label class="sd-tick">{}<span dir="auto">{}</span></label>').format(control, label)
+
+
+def form(inner: Markup, do: Operation | str, /, **args: object) -> Markup:
     """Its named fields are sent when she submits it, and kept until then. Given a name, it only feeds downloads."""
-    named = f'data-key="{escape(do)}"' if isinstance(do, str) else _named("do", name_of(do), args)
-    return f'<form class="sd-form" {named}>{inner}</form>'
+    named = Markup('data-key="{}"').format(do) if isinstance(do, str) else action(do, **args)
+    return Markup('<form class="sd-form" {}>{}</form>').format(named, inner)
 
 
-def submit(label: str, look: str = "sd-primary") -> str:
-    return f'<button class="sd-button {look}">{escape(label)}</button>'
+def submit(label: str, look: str = "sd-primary") -> Markup:
+    return Markup('<button class="sd-button {}">{}</button>').format(look, label)

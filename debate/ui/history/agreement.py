@@ -2,11 +2,13 @@
 
 import streamlit as st
 
-from debate.history.agreement import ALIKE, ENOUGH_CASES, ENOUGH_ROUNDS, Agreement, Pair, pairs
+from debate.history.agreement import ALIKE, ENOUGH_CASES, ENOUGH_ROUNDS, Pair, pairs
 from debate.history.trends import Counted
 from debate.service.app import Viewer
 from debate.text.words import counted
-from debate.ui.kit.text import html, plain
+from debate.ui.desk import view
+from debate.ui.history.parts import show_heading
+from debate.ui.kit.text import plain
 
 
 def show_agreement(viewer: Viewer, found: Counted) -> None:
@@ -19,7 +21,7 @@ def show_agreement(viewer: Viewer, found: Counted) -> None:
 
 
 def _show_rebuttals(rebutted: int, panels: int, limit: float) -> None:
-    st.html('<h3 class="sd-spec-title">How often do panels go to rebuttal?</h3>')
+    show_heading("How often do panels go to rebuttal?")
     st.text(f"{rebutted:,} of {counted(panels, 'panel')} ({rebutted / panels:.0%}).")
     if rebutted / panels > limit:
         st.warning(
@@ -30,7 +32,7 @@ def _show_rebuttals(rebutted: int, panels: int, limit: float) -> None:
 
 
 def _show_pairs(pairs: list[Pair]) -> None:
-    st.html('<h3 class="sd-spec-title">Are two reviewers doing the same job?</h3>')
+    show_heading("Are two reviewers doing the same job?")
     for pair in pairs:
         if pair.alike:
             habit = "raise the same points" if pair.points.alike else "take the same side"
@@ -43,18 +45,4 @@ def _show_pairs(pairs: list[Pair]) -> None:
         )
     elif not any(pair.alike for pair in pairs):
         st.text(f"No pair with enough rounds agrees more than {ALIKE:.0%} of the time.")
-    rows = "".join(
-        f'<tr><th scope="row">{html(" and ".join(pair.names))}</th>{_cell(pair.points)}{_cell(pair.sides)}</tr>'
-        for pair in pairs
-    )
-    head = "<tr><th>Reviewers</th><th>Same points</th><th>Same side</th></tr>"
-    st.html(f'<table class="sd-pairs sd-item"><thead>{head}</thead><tbody>{rows}</tbody></table>')
-
-
-def _cell(agreement: Agreement) -> str:
-    if not agreement.cases:
-        return "<td>None yet</td>"
-    share = f"{agreement.same / agreement.cases:.0%}" if agreement.telling else "Too few to say"
-    return (
-        f"<td>{share}<small>{agreement.same} of {agreement.cases}, in {counted(agreement.rounds, 'round')}</small></td>"
-    )
+    st.html(view.render("ui/history/pairs.html", pairs=pairs))

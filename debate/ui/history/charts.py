@@ -8,9 +8,9 @@ import streamlit as st
 from debate.history import trends
 from debate.history.trends import Counted
 from debate.text.words import counted, shortened
-from debate.ui.history.parts import when
+from debate.ui.history.parts import show_heading, when
 from debate.ui.kit import look
-from debate.ui.kit.text import dollars, html, visitor_zone
+from debate.ui.kit.text import dollars, visitor_zone
 
 _BARS = 8
 _INDIGO, _AMBER, _GREY = "#6461ee", "#f59e0b", "#9ca3af"
@@ -26,12 +26,12 @@ def show_charts(found: Counted) -> None:
     places = [*st.columns(2, border=True), *st.columns(2, border=True)]
     for place, (question, show) in zip(places, questions.items(), strict=True):
         with place:
-            st.html(f'<h3 class="sd-spec-title">{html(question)}</h3>')
+            show_heading(question)
             show(found)
 
 
 def _show_blockers(found: Counted) -> None:
-    if not (specs := {rounds[0].chain: rounds for rounds in found.reviews}):
+    if not (specs := {rounds[0].spec_id: rounds for rounds in found.reviews}):
         look.note("Finish a review to see its blockers here.")
         return
     chain = st.selectbox(

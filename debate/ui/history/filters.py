@@ -8,7 +8,7 @@ from debate.history.search import Filters, History
 from debate.history.specs import STATES
 from debate.service.app import Viewer
 from debate.service.history import job_labels, words_in_text
-from debate.ui.history.parts import csv_button, points_frame
+from debate.ui.history.parts import csv_button, point_rows
 from debate.ui.kit.text import visitor_zone
 
 _EMPTY: dict[str, object] = {"search": "", "dates": (), "jobs": [], "reviewers": [], "states": []}
@@ -35,7 +35,7 @@ def show_filters(viewer: Viewer, whole: History) -> History:
             st.button("Clear filters", type="tertiary", on_click=_clear)
         found = whole.narrowed(replace(filters, words=words_in_text(viewer, search))) if active else whole
         tip = "Every point of the rounds that match, once for each round that holds it"
-        csv_button("Download CSV", "spec-debate-points-by-round.csv", tip, lambda: points_frame(viewer, found.rows()))
+        csv_button("Download CSV", "spec-debate-points-by-round.csv", tip, lambda: point_rows(viewer, found.rows()))
     return found
 
 

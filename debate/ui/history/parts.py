@@ -2,22 +2,20 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
+from functools import partial
 from math import ceil
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import streamlit as st
+from markupsafe import Markup
 
-from debate.exports.csv import csv_bytes, observations_frame
-from debate.history.specs import Row
+from debate.exports.csv import Rows, csv_bytes, observation_rows
+from debate.history.specs import Row, day
 from debate.service import history
 from debate.service.app import Viewer
 from debate.ui.desk import view
-from debate.ui.kit import look
-from debate.ui.kit.text import html, visitor_zone
+from debate.ui.kit.text import visitor_zone
 from debate.ui.round.operations import open_round
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Item = TypeVar("Item")
 _PAGE = 15
@@ -27,28 +25,16 @@ def when(moment: datetime) -> str:
     return f"{moment.astimezone(visitor_zone()):%d %b %Y, %H:%M}".lstrip("0")
 
 
-def cell(main: str, small: str = "") -> str:
-    """`main` is HTML, and `small` is text."""
-    return f"<div><bdi>{main}</bdi>{f'<small><bdi>{html(small)}</bdi></small>' if small else ''}</div>"
+def render_list(name: str, /, **values: object) -> Markup:
+    """A template of this folder, with what the macros of `parts.html` need."""
+    return view.render(f"ui/history/{name}", open_round=open_round, day=partial(day, zone=visitor_zone()), **values)
 
 
-def listed(items: Iterable[str]) -> str:
-    return f'<ul class="sd-entries">{"".join(items)}</ul>'
+def show_heading(text: str) -> None:
+    st.html(Markup('<h3 class="sd-spec-title">{}</h3>').format(text))
 
 
-def open_button(subject: str, round_id: str, point_id: str = "") -> str:
-    button = view.button("Open", open_round, round_id=round_id, point_id=point_id)
-    return button.replace("<button", f'<button aria-label="Open {html(subject)}"', 1)
-
-
-def point_line(row: Row, about: str = "", stands: str = "") -> str:
-    point = row.point
-    severity = look.chip(point.severity.capitalize(), kind=f"sd-{point.severity}")
-    cells = cell(severity) + cell(html(point.title), about) + cell(html(stands or row.stands))
-    return f'<li class="sd-entry sd-of-point">{cells}{open_button(point.title, row.round.id, point.id)}</li>'
-
-
-def show_paged(name: str, items: Sequence[Item], draw: Callable[[Sequence[Item]], str]) -> None:
+def show_paged(name: str, items: Sequence[Item], draw: Callable[[Sequence[Item]], Markup]) -> None:
     place, pages, page = st.container(), ceil(len(items) / _PAGE), 1
     if pages > 1:
         page = st.pagination(pages, key=f"page-{name}", max_visible_pages=5, persist_state="session")
@@ -56,11 +42,11 @@ def show_paged(name: str, items: Sequence[Item], draw: Callable[[Sequence[Item]]
         view.show(name, draw(items[(page - 1) * _PAGE : page * _PAGE]))
 
 
-def points_frame(viewer: Viewer, rows: Iterable[Row]) -> "pd.DataFrame":
-    return observations_frame(history.in_full(viewer, rows), visitor_zone())
+def point_rows(viewer: Viewer, rows: Iterable[Row]) -> Rows:
+    return observation_rows(history.in_full(viewer, rows), visitor_zone())
 
 
-def csv_button(label: str, name: str, tip: str, frame: Callable[[], "pd.DataFrame"]) -> None:
-    """The frame is made only once she clicks."""
-    button = f'<span title="{html(tip)}">{view.download(label, name)}</span>'
-    view.show(f"csv-{name}", button, {name: lambda: view.File(name, csv_bytes(frame()))}, width="content")
+def csv_button(label: str, name: str, tip: str, rows: Callable[[], Rows]) -> None:
+    """The rows are made only once she clicks."""
+    button = view.with_tip(view.download(label, name), tip)
+    view.show(f"csv-{name}", button, {name: lambda: view.File(name, csv_bytes(rows()))}, width="content")

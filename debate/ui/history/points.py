@@ -2,18 +2,18 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from operator import itemgetter
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core.observations import SEVERITIES
-from debate.core.turns import SOURCES
 from debate.history.search import History
-from debate.history.specs import DEMO, Person, Row, asked, by_person, day
+from debate.history.specs import Person, Row, asked, by_person
 from debate.service.app import Viewer
 from debate.text.words import counted
-from debate.ui.history.parts import csv_button, listed, point_line, points_frame, show_paged
+from debate.ui.history.parts import csv_button, point_rows, render_list, show_paged
 from debate.ui.kit import look
-from debate.ui.kit.text import html, visitor_zone
 
 _STATUSES = ("To decide", "Waiting", "Accepted", "Dismissed", "Fixed")
 
@@ -24,13 +24,9 @@ def show_waiting(found: History) -> None:
     show_paged("waiting", [(person, row) for person in people for row in person.rows], _people)
 
 
-def _people(questions: Sequence[tuple[Person, Row]]) -> str:
-    parts = []
-    for person, group in groupby(questions, key=lambda question: question[0]):
-        lines = (point_line(row, _spec_of(row), f"Asked {day(asked(row), visitor_zone())}") for _, row in group)
-        heading = f"<bdi>{html(person.name)}</bdi> {look.chip(counted(len(person.rows), 'question'))}"
-        parts.append(f'<h3 class="sd-section">{heading}</h3>{listed(lines)}')
-    return "".join(parts)
+def _people(questions: Sequence[tuple[Person, Row]]) -> Markup:
+    people = [(person, [row for _, row in group]) for person, group in groupby(questions, key=itemgetter(0))]
+    return render_list("waiting.html", people=people, spec_of=_spec_of, asked=asked)
 
 
 def show_points(viewer: Viewer, found: History) -> None:
@@ -47,16 +43,12 @@ def show_points(viewer: Viewer, found: History) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         look.note(f"{counted(len(rows), 'point')}, each as it now stands")
         tip = "These points as CSV, in full"
-        csv_button("Download these", "spec-debate-points.csv", tip, lambda: points_frame(viewer, rows))
-    show_paged("points", rows, _points)
-
-
-def _points(rows: Sequence[Row]) -> str:
-    return listed(point_line(row, f"{row.point.reviewer} · {_spec_of(row)}") for row in rows)
+        csv_button("Download these", "spec-debate-points.csv", tip, lambda: point_rows(viewer, rows))
+    show_paged("points", rows, lambda page: render_list("points.html", rows=page, spec_of=_spec_of))
 
 
 def _spec_of(row: Row) -> str:
-    return row.round.title + f" · {SOURCES[DEMO]}" * (row.round.backend == DEMO)
+    return f"{row.round.title} · {row.round.source.label}" if row.round.source.is_recording else row.round.title
 
 
 def _status(row: Row) -> str:

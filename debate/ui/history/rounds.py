@@ -1,31 +1,24 @@
 """Every round in one sortable table."""
 
 from datetime import tzinfo
-from typing import TYPE_CHECKING
 
 import streamlit as st
 
 from debate.core.progress import STATUS_WORDS
-from debate.core.turns import SOURCES, UNNAMED_MODEL
+from debate.exports.csv import with_headings
 from debate.history.search import History
-from debate.history.specs import DEMO
 from debate.service.history import job_labels
 from debate.ui.history.parts import csv_button
 from debate.ui.kit import look
 from debate.ui.kit.text import visitor_zone
 from debate.ui.kit.widgets import go_to_round
 
-if TYPE_CHECKING:
-    import pandas as pd
 
-
-def rounds_frame(found: History, zone: tzinfo) -> "pd.DataFrame":
+def round_records(found: History, zone: tzinfo) -> list[dict[str, object]]:
     """A debate that was opened from a card has its spec's name, and no number."""
-    import pandas as pd  # Late: the list of specs needs none of it.
-
     labels = job_labels()
     homes = {debate.id: spec.last.title for spec in found.specs for debate in spec.debates}
-    frame = pd.DataFrame(
+    return [
         {
             # Without its zone, so that the browser and a spreadsheet show it as it is.
             "When": round_.created.astimezone(zone).replace(tzinfo=None, microsecond=0),
@@ -36,20 +29,19 @@ def rounds_frame(found: History, zone: tzinfo) -> "pd.DataFrame":
             "Points": round_.observations,
             "Accepted": round_.accepted,
             "Dismissed": round_.dismissed,
-            "Cost": 0.0 if round_.backend == DEMO else round(round_.cost_usd, 4),
-            "Source": SOURCES.get(round_.backend, UNNAMED_MODEL),
+            "Cost": 0.0 if round_.source.is_recording else round(round_.cost_usd, 4),
+            "Source": round_.source.label,
             "Reviewers": ", ".join(round_.reviewers),
         }
         for round_ in found.rounds
-    )
-    return frame.astype({"Round": "Int64"})
+    ]
 
 
 def show_rounds(found: History) -> None:
-    frame = rounds_frame(found, visitor_zone())
+    records = round_records(found, visitor_zone())
     with st.container(horizontal=True, vertical_alignment="center"):
         look.note("Click a heading to sort, or tick a row to open it.")
-        csv_button("Download this table", "spec-debate-rounds.csv", "These rows as CSV", lambda: frame)
+        csv_button("Download this table", "spec-debate-rounds.csv", "These rows as CSV", lambda: with_headings(records))
     columns = {
         "When": st.column_config.DatetimeColumn(format="D MMM YYYY, HH:mm"),
         "Spec": st.column_config.TextColumn(width="medium"),
@@ -57,7 +49,7 @@ def show_rounds(found: History) -> None:
         "Cost": st.column_config.NumberColumn(format="dollar"),
     }
     chosen = st.dataframe(
-        frame, hide_index=True, column_config=columns, placeholder="", on_select="rerun", selection_mode="single-row"
+        records, hide_index=True, column_config=columns, placeholder="", on_select="rerun", selection_mode="single-row"
     )
     for index in chosen["selection"]["rows"]:
         go_to_round(found.rounds[index].id)

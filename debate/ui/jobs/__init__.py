@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 
-from debate.core.observations import Observation
+from markupsafe import Markup
+
 from debate.core.round import Round
 from debate.jobs import job_names
 from debate.jobs.request import Request
@@ -25,10 +26,10 @@ class Screens:
     button: str = "Start debate"
     result: Screen | None = None
     """Draws its conclusion, above any cards. It must change nothing when `viewer.share` is set."""
-    question: Callable[[Round], str] | None = None
+    question: Callable[[Round], Markup] | None = None
     """The HTML of the round's question, where a plain box for the answer would not do."""
-    on_card: Callable[[Viewer, Round, Observation], str] | None = None
-    """The HTML of a way into this job, for the cards of any round."""
+    on_cards: Callable[[Viewer, Round], dict[str, Markup]] | None = None
+    """The HTML of a way into this job, by the id of each card of any round."""
 
 
 @cache

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
+from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
-from debate.ui.kit.text import html
+from debate.text.templates import with_breaks
 
 ICON = (
     '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 32 32"><circle cx="11" cy="11" r="8" fill="#3b82f6"/>'
@@ -49,11 +50,15 @@ def tinted(kind: str, name: str, color: str, **options: Any) -> DeltaGenerator:
     return st.container(key=f"{kind}-hex{color[1:]}-{re.sub(r'[^A-Za-z0-9_-]', '-', name)}", border=True, **options)
 
 
-def chip(text: str, color: str = "", kind: str = "") -> str:
-    """HTML for a badge. Its text keeps the theme's colour, so that it is readable on any tint."""
-    style = f' style="--who:{html(color)}"' if color else ""
-    return f'<span class="sd-chip {kind}"{style}>{html(text)}</span>'
+def chip(text: str, color: str = "", kind: str = "") -> Markup:
+    """A badge. Its text keeps the theme's colour, so that it is readable on any tint."""
+    style = Markup(' style="--who:{}"').format(color) if color else ""
+    return Markup('<span class="sd-chip {}"{}>{}</span>').format(kind, style, with_breaks(text))
 
 
-def note(text: str) -> None:
-    st.html(f'<p class="sd-note">{html(text)}</p>')
+def note(text: str, width: Literal["stretch", "content"] = "stretch") -> None:
+    st.html(Markup('<p class="sd-note">{}</p>').format(with_breaks(text)), width=width)
+
+
+def lead(text: str) -> Markup:
+    return Markup('<p class="sd-lead">{}</p>').format(with_breaks(text))

@@ -1,12 +1,11 @@
 """Text from a spec, a model or a visitor, made safe to show.
 
 Streamlit reads labels, captions and messages as Markdown, where an image is fetched with no click: pass them through
-`plain`. For `st.html`, use `html`.
+`plain`. For `st.html`, use a template or `Markup.format`.
 """
 
 import re
 from datetime import UTC, timedelta, timezone, tzinfo
-from html import escape
 from zoneinfo import ZoneInfo
 
 import streamlit as st
@@ -19,10 +18,6 @@ _JOINTS = re.compile(r"(?<=:)(?=[/A-Za-z+_-])|(?<=www)(?=\.)|(?<=\w)(?=@)|(?<=[-
 def plain(text: str) -> str:
     """Markdown that shows exactly this text. More text only ever adds to the result, so it can be streamed."""
     return _PUNCTUATION.sub(r"\\\g<0>", _JOINTS.sub("\u2060", text))
-
-
-def html(text: str) -> str:
-    return escape(text).replace("\n", "<br>")
 
 
 def dollars(amount: float) -> str:

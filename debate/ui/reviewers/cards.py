@@ -3,14 +3,16 @@
 from functools import partial
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core.agents import Agent
 from debate.reviewers.define import set_apart
-from debate.service import reviewers, run
+from debate.service import planning, reviewers
 from debate.service.app import Viewer
 from debate.service.reviewers import Roster
+from debate.ui.desk import view
 from debate.ui.kit import look
-from debate.ui.kit.text import html, plain
+from debate.ui.kit.text import plain
 from debate.ui.kit.widgets import act_button, refusals
 from debate.ui.reviewers.editor import confirm_discard, show_copy, show_edit
 
@@ -26,7 +28,7 @@ def show_panel(viewer: Viewer, roster: Roster) -> None:
     for agent in roster.panel:
         _show_card(viewer, roster, agent)
     if len(roster.seated) > (seats := viewer.app.settings.panel_size) and any(
-        job.blind for job in run.jobs(viewer).values()
+        job.blind for job in planning.jobs(viewer).values()
     ):
         look.note(f"A review hears them all. An independent panel seats only the first {seats}.")
 
@@ -78,19 +80,14 @@ def _show_arrows(viewer: Viewer, roster: Roster, agent: Agent) -> None:
         )
 
 
-def _described(viewer: Viewer, roster: Roster, agent: Agent) -> str:
+def _described(viewer: Viewer, roster: Roster, agent: Agent) -> Markup:
     place = f"{roster.seated.index(agent.id) + 1}. " if agent.id in roster.seated else ""
     facts = [agent.model] if agent.model else []
     if roster.is_hers(agent):
         facts.append("Edited" if agent.id in roster.originals else "Yours")
     if _needs_model(viewer, agent):
         facts.append("Needs an AI model")
-    return (
-        f'<div class="sd-item sd-reviewer"><div class="sd-chips"><h4 dir="auto">{place}{html(agent.name)}</h4>'
-        f"{''.join(look.chip(fact, kind='sd-outline') for fact in facts)}</div>"
-        f'<p dir="auto">{html(agent.description)}</p>'
-        f'<div class="sd-chips">{"".join(look.chip(tag, agent.color) for tag in agent.tags)}</div></div>'
-    )
+    return view.render("ui/reviewers/card.html", agent=agent, place=place, facts=facts)
 
 
 def about(verb: str, subject: str) -> str:

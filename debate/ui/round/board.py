@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 from typing import Any
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core import progress
 from debate.core.briefs import picture_file
@@ -35,18 +36,21 @@ def show_board(viewer: Viewer, round_: Round, read_only: bool) -> None:
     current = progress.current(round_)
     quoted = tuple((quote, point.id, point.color) for point in current for quote in point.quotes)
     remembered, counted = _remembered(viewer, round_, read_only), {point.id for point in current}
+    extras = [
+        screens.on_cards(viewer, round_) for screens in all_screens().values() if screens.on_cards and not read_only
+    ]
     data = {
         "round": round_.id,
         "readOnly": read_only,
-        "byHand": round_.by_checklist,
-        "remembers": round_.backend in ("claude", "chatbot"),
-        "noReply": "" if round_.calls_a_model else decide.NO_REPLY,
+        "byHand": not round_.source.judges,
+        "remembers": round_.source.writes_edits,
+        "noReply": "" if round_.source.calls_a_model else decide.NO_REPLY,
         "focus": st.query_params.get("point"),
         "groups": groups(round_),
         "points": [
             card(round_, point)
             | {"counts": point.id in counted, "remembered": point.id in remembered}
-            | {"extra": "" if read_only else _extra(viewer, round_, point)}
+            | {"extra": "".join(extra[point.id] for extra in extras)}
             for point in round_.observations
         ],
         "unwritten": bool(round_.unwritten),
@@ -78,16 +82,12 @@ def _remembered(viewer: Viewer, round_: Round, read_only: bool) -> set[str]:
     known = st.session_state.get("remembered")
     if not read_only and known is None:
         known = st.session_state["remembered"] = set(memory.recall(viewer).dismissals)
-    return {key.partition(" ")[2] for key in known or () if key.startswith(f"{round_.chain} ")}
+    return {key.partition(" ")[2] for key in known or () if key.startswith(f"{round_.spec_id} ")}
 
 
 @lru_cache(maxsize=64)
-def _marked(spec: str, quoted: tuple[tuple[str, str, str], ...]) -> str:
+def _marked(spec: str, quoted: tuple[tuple[str, str, str], ...]) -> Markup:
     return to_html(spec, [Mark(*span, name, color) for quote, name, color in quoted if (span := locate(spec, quote))])
-
-
-def _extra(viewer: Viewer, round_: Round, point: Observation) -> str:
-    return "".join(screens.on_card(viewer, round_, point) for screens in all_screens().values() if screens.on_card)
 
 
 def groups(round_: Round) -> list[dict[str, Any]]:
@@ -124,13 +124,13 @@ def card(round_: Round, point: Observation) -> dict[str, Any]:
     rules = sorted(point.rules, key=lambda rule: not rule.recommended)
     said = {"kind", "text", "who", "rewords"}
     standing = point.standing.capitalize() if round_.number > 1 and point.standing != "settled" else ""
-    facts = [standing, point.ruling, point.size and f"Size {point.size}", point.tag, point.id]
+    facts = [standing, point.size and f"Size {point.size}", point.tag, point.id]
     return {
         **point.model_dump(mode="json", include={"id", "title", "severity", "group", "question", "clashes"}),
         "status": point.status,
         "why": point.text if point.text != point.title else "",
         "quotes": [as_shown(quote) for quote in point.quotes],
-        "sentence": sentence_of(round_.spec, point) if round_.backend in ("checklist", "demo") else "",
+        "sentence": sentence_of(round_.spec, point) if not round_.source.writes_edits else "",
         "pictures": _pictures_named(round_, point),
         "who": [{"name": name, "color": color} for name, color in progress.raised_by(round_, point).items()],
         "role": point.who_knows,
@@ -145,7 +145,7 @@ def card(round_: Round, point: Observation) -> dict[str, Any]:
         "outcome": round_.outcome(point) if edited or point.status == "accepted" else "",
         "mine": point.id.startswith("MINE-"),
         "commenter": point.agent_name * point.id.startswith("COMMENT-"),
-        "canReply": point.agent_id != AUTHOR and not round_.by_checklist,
+        "canReply": point.agent_id != AUTHOR and round_.source.judges,
         "facts": " · ".join(filter(None, facts)),
     }
 

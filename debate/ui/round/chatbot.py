@@ -1,5 +1,7 @@
 """Copying a prompt for her own chatbot, and pasting its reply."""
 
+from markupsafe import Markup
+
 from debate.core.round import Round
 from debate.service import chatbot
 from debate.service.app import Viewer
@@ -32,7 +34,7 @@ def offers(viewer: Viewer, round_: Round) -> view.Offers:
     }
 
 
-def review_form(round_: Round) -> str:
+def review_form(round_: Round) -> Markup:
     if round_.answers:
         buttons = [view.copy("Copy “go on”", "go on", "sd-primary"), view.copy("Copy prompt", "review prompt")]
         return _steps("Ask your chatbot for the rest", "Give this to the same chat.", buttons, paste_review, round_)
@@ -41,14 +43,12 @@ def review_form(round_: Round) -> str:
     return _steps("Review it with your own chatbot", told, buttons, paste_review, round_)
 
 
-def edit_form(round_: Round) -> str:
+def edit_form(round_: Round) -> Markup:
     title = f"Have your chatbot write {counted(len(round_.unwritten), 'decision')} into the spec"
     own = view.button("Use only my own wording", operations.update_spec, round_id=round_.id, own_words_only=True)
     buttons = [view.copy("Copy prompt", "edit prompt", "sd-primary"), own]
     return _steps(title, f"Paste the prompt into a new chat. {WHERE_IT_GOES}", buttons, paste_edits, round_)
 
 
-def _steps(title: str, told: str, buttons: list[str], do: view.Operation, round_: Round) -> str:
-    box = view.box("Paste its reply here", "", 'name="text"') + view.actions(view.submit("Read the reply", ""))
-    steps = f"<li>{told}{view.actions(*buttons)}</li><li>{view.form(box, do, round_id=round_.id)}</li>"
-    return f'<div class="sd-panel sd-card sd-paste"><h3>{title}</h3><ol>{steps}</ol></div>'
+def _steps(title: str, told: str, buttons: list[Markup], do: view.Operation, round_: Round) -> Markup:
+    return view.render("ui/round/chatbot.html", title=title, told=told, buttons=buttons, do=do, round=round_)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core import progress
 from debate.core.round import Round
@@ -15,9 +16,10 @@ from debate.jobs import results
 from debate.service import hand_off, read
 from debate.service.app import Viewer
 from debate.service.read import State
+from debate.text.templates import with_breaks as html
 from debate.text.words import counted, shortened
 from debate.ui.desk import view
-from debate.ui.kit.text import file_name, html, visitor_zone
+from debate.ui.kit.text import file_name, visitor_zone
 from debate.ui.round import operations
 from debate.ui.round.changes import change_html, changes_between, text_offers
 from debate.ui.round.head import csv_file
@@ -26,11 +28,12 @@ from debate.ui.round.links import invitation
 
 def show_hand_off(viewer: Viewer, now: State) -> None:
     round_, rounds = now.round, read.spec_rounds(viewer, now.round.id)
-    since = next((other for other in rounds if other.id == st.session_state.get("since")), rounds[0])
-    changes = changes_between(since.spec, round_.current_text)
+    since = next((other for other in rounds[1:] if other.id == st.session_state.get("since")), rounds[0])
+    base = read.first_draft(viewer, round_.id) if since is rounds[0] else since.spec
+    changes = changes_between(base, round_.current_text)
 
     def word() -> view.File:
-        file = hand_off.word_file(viewer, round_.id, since.id)
+        file = hand_off.word_file(viewer, round_.id, "" if since is rounds[0] else since.id)
         return view.File(file_name(round_.title, "-reviewed.docx"), file.data, "\n".join(file.notes))
 
     def paper(label: str, text: str) -> view.File:
@@ -55,7 +58,7 @@ def show_hand_off(viewer: Viewer, now: State) -> None:
         else []
     )
     parts += [_waiting(round_), f'<h3 class="sd-section">For your team</h3>{view.actions(*team)}', _tickets(round_)]
-    view.show(f"hand-off {round_.id}", f'<div class="sd-narrow">{"".join(parts)}</div>', offers)
+    view.show(f"hand-off {round_.id}", Markup(f'<div class="sd-narrow">{"".join(parts)}</div>'), offers)
 
 
 def _final_spec(round_: Round) -> str:
@@ -86,7 +89,9 @@ def _change_list(rounds: Sequence[Round], since: Round, changes: Sequence[Change
     for change in changes:
         copy = view.actions(view.copy("Copy new text", "change", text=change.after))
         listed.append(change_html(change, _instruction(change), copy * bool(change.after)))
-    return "".join([*parts, view.fold("Copy them one at a time", "".join(listed), "sd-one-by-one") * bool(changes)])
+    return "".join(
+        [*parts, view.fold("Copy them one at a time", Markup().join(listed), "sd-one-by-one") * bool(changes)]
+    )
 
 
 def _instruction(change: Change) -> str:
@@ -105,7 +110,8 @@ def _new_text(changes: Sequence[Change], text: str) -> view.Clip:
 def _waiting(round_: Round) -> str:
     rows = "".join(
         view.actions(
-            f"<span><b>{html(who)}</b>, {counted(count, 'question')}</span>", view.copy("Copy link", "link", person=who)
+            Markup(f"<span><b>{html(who)}</b>, {counted(count, 'question')}</span>"),
+            view.copy("Copy link", "link", person=who),
         )
         for who, count in progress.waited_on(round_).items()
     )
@@ -115,8 +121,8 @@ def _waiting(round_: Round) -> str:
 
 def _tickets(round_: Round) -> str:
     points = [point for point in progress.ranked(round_.observations) if point.unresolved]
-    ticks = "".join(view.tick(point.title, False, 'name="points"', value=point.id) for point in points)
-    trackers = (view.tick(name, at == 0, 'name="tracker"', "radio", name) for at, name in enumerate(TRACKERS))
+    ticks = Markup().join(view.tick(point.title, False, view.attrs(name="points"), value=point.id) for point in points)
+    trackers = (view.tick(name, at == 0, view.attrs(name="tracker"), "radio", name) for at, name in enumerate(TRACKERS))
     inner = ticks + view.actions(*trackers, view.download("Download tickets", "tickets"))
     form = view.form(inner, f"tickets {round_.id}")
     return view.fold("Turn points into tickets", form, "sd-tickets") * bool(points)

@@ -3,21 +3,23 @@
 from collections.abc import Mapping
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core import progress
 from debate.core.round import Round
 from debate.core.turns import Usage
 from debate.engine.live import Speech
-from debate.exports.csv import csv_bytes, observations_frame
+from debate.exports.csv import csv_bytes, observation_rows
 from debate.exports.report import cautions, source_of
 from debate.jobs import all_jobs, results
 from debate.service.app import Viewer
 from debate.service.read import State
+from debate.text.templates import with_breaks as html
 from debate.text.words import counted, estimate_tokens
 from debate.ui.desk import view
 from debate.ui.jobs import all_screens
 from debate.ui.kit import look
-from debate.ui.kit.text import dollars, file_name, html, visitor_zone
+from debate.ui.kit.text import dollars, file_name, visitor_zone
 from debate.ui.round import chatbot, operations
 from debate.ui.round.question import question_form
 from debate.ui.shell.own_key import BILLED_TO_HER, ask_for_key, show_key_form
@@ -39,14 +41,14 @@ def spending(round_: Round, speeches: Mapping[str, Speech]) -> str:
             output = estimate_tokens("".join(speech.pieces))
             usage += speech.usage + Usage(output=output)
             usd += speech.input_usd + output * turn.estimate.usd_per_output_token
-    if not (round_.calls_a_model and (usage.total or usd)):
+    if not (round_.source.calls_a_model and (usage.total or usd)):
         return ""
     estimated = bool(speeches) or any(turn.status == "stopped" for turn in round_.debate)
     return f"{counted(usage.total, 'token')}, {usage.cache_read:,} from cache · {'about ' * estimated}{dollars(usd)}"
 
 
 def csv_file(round_: Round, separator: str = ",") -> view.File:
-    data = csv_bytes(observations_frame([round_], visitor_zone()), separator)
+    data = csv_bytes(observation_rows([round_], visitor_zone()), separator)
     return view.File(file_name(round_.title, f"-round-{round_.number}.csv"), data)
 
 
@@ -54,8 +56,8 @@ def show_headline(now: State, read_only: bool) -> None:
     round_ = now.round
     when = f"{round_.created.astimezone(visitor_zone()):%d %b %Y}".lstrip("0")
     job = f"Round {round_.number}" if results.reviews(round_) else all_jobs()[round_.format].label
-    facts = " · ".join([job, when, *([] if round_.calls_a_model else [source_of(round_)])])
-    name = html(round_.title)
+    facts = " · ".join([job, when, *([] if round_.source.calls_a_model else [source_of(round_)])])
+    name: str = html(round_.title)
     if not read_only:
         saved = view.saved(operations.rename_spec, "title", round_id=round_.id)
         name = f'<label><input aria-label="Name of the spec" dir="auto" maxlength="80" value="{name}" {saved}></label>'
@@ -65,15 +67,21 @@ def show_headline(now: State, read_only: bool) -> None:
         headline = headline.replace(progress.STATUS_WORDS["waiting"], instead)
     view.show(
         f"headline {round_.id}",
-        f'<div class="sd-name"><h1 class="sd-title">{name}</h1><p class="sd-note">{html(facts)}</p></div>'
-        f'<h2 class="sd-headline {"sd-long" * (len(headline) > 60)}" aria-live="polite" tabindex="-1" data-takes-focus>'
-        f"{html(headline)}</h2>",
+        Markup(
+            f'<div class="sd-name"><h1 class="sd-title">{name}</h1><p class="sd-note">{html(facts)}</p></div>'
+            f'<h2 class="sd-headline {"sd-long" * (len(headline) > 60)}" aria-live="polite" tabindex="-1" '
+            f"data-takes-focus>{html(headline)}</h2>"
+        ),
     )
 
 
 def show_buttons(viewer: Viewer, now: State) -> None:
     round_ = now.round
-    stop = view.button("Stop", operations.stop_round, round_id=round_.id) if now.under_way and not viewer.share else ""
+    stop = (
+        view.button("Stop", operations.stop_round, round_id=round_.id)
+        if now.under_way and not viewer.share
+        else Markup()
+    )
     csv = view.download("Download CSV", "csv") * bool(round_.observations)
     view.show(f"buttons {round_.id}", view.actions(stop, csv), {"csv": lambda: csv_file(round_)}, width="content")
 
@@ -91,10 +99,10 @@ def show_notices(viewer: Viewer, now: State) -> None:
         parts.append(f'<p class="{tone}" role="alert">{"<br>".join(map(html, told))}</p>')
     view.show(
         f"notices {round_.id}",
-        "".join([*parts, _way_on(viewer, now)]),
+        Markup("".join([*parts, _way_on(viewer, now)])),
         chatbot.offers(viewer, round_) if not viewer.share else {},
     )
-    if round_.by_checklist and not viewer.has_model and st.session_state.get(operations.ADDING_KEY):
+    if not round_.source.judges and not viewer.has_model and st.session_state.get(operations.ADDING_KEY):
         look.note(BILLED_TO_HER)
         show_key_form()
     if not viewer.share:
@@ -111,9 +119,9 @@ def _verdict(round_: Round) -> str:
 
 def _better_ways(viewer: Viewer, now: State) -> str:
     round_ = now.round
-    if round_.backend == "demo":
+    if round_.source.is_recording:
         return f'<p class="sd-limit">{_RECORDING}</p>'
-    if not round_.by_checklist:
+    if round_.source.judges:
         return ""
     if viewer.share or not now.is_last:
         ways = []
@@ -122,7 +130,7 @@ def _better_ways(viewer: Viewer, now: State) -> str:
     else:
         pasting = view.button("Use my own chatbot", operations.new_round, round_id=round_.id, backend="chatbot")
         ways = [pasting, view.button("Add a key", operations.show_key_box)]
-    return view.actions(f"<span>{_CHECKLIST_LIMIT}</span>", *ways)
+    return view.actions(Markup(f"<span>{_CHECKLIST_LIMIT}</span>"), *ways)
 
 
 def _way_on(viewer: Viewer, now: State) -> str:
@@ -131,8 +139,8 @@ def _way_on(viewer: Viewer, now: State) -> str:
         return '<p class="sd-note">The round waits for its author to answer a question.</p>' * bool(round_.question)
     if not now.is_last:
         latest = view.button("Open the latest round", operations.open_round, "sd-primary", round_id=now.spec_rounds[-1])
-        return view.actions("<span>This spec has a later round, so this one is only a record.</span>", latest)
-    if round_.backend == "chatbot" and round_.resumable:
+        return view.actions(Markup("<span>This spec has a later round, so this one is only a record.</span>"), latest)
+    if round_.source.needs_paste and round_.resumable:
         return chatbot.review_form(round_)
     if round_.question:
         return (all_screens()[round_.format].question or question_form)(round_)

@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core.events import Entry, TextAdded, TurnEnded
 from debate.core.round import Round
 from debate.core.turns import Seat, Turn, seat_of
 from debate.errors import Refused
+from debate.text.templates import with_breaks
+from debate.ui.desk import view
 from debate.ui.kit import look
-from debate.ui.kit.text import html
 from debate.ui.round.stream import Stream, whole_reply
 
 Since = Callable[[int], Sequence[Entry]]
@@ -24,12 +26,6 @@ _LIVE_HEIGHT, _CROWDED_HEIGHT = 240, 110
 _QUICKEST_PAUSE, _SLOWEST_PAUSE, _LANES_AT_FULL_PACE = 0.08, 0.2, 15
 _streaming: set[object] = set()
 """The lanes that this process is filling. A crowd gets its words in fewer, longer pieces."""
-_STATES = {
-    "speaking": '<span class="sd-thinking">Thinking…</span><span class="sd-speaking">Speaking…</span>',
-    "done": "Done",
-    "failed": "Could not finish",
-    "stopped": "Stopped",
-}
 
 
 def phases(round_: Round) -> list[list[Seat]]:
@@ -84,13 +80,8 @@ def _show_rows(round_: Round, seats: Sequence[Seat], words: Words | None) -> Non
 
 
 def _show_lane(round_: Round, seat: Seat, words: Words | None, height: int) -> None:
-    state = _STATES[seat.status] if isinstance(seat, Turn) else "Up next"
-    wait = ""
-    if why := round_.delays.get(seat.key):
-        state = '<span class="sd-thinking">Waiting…</span>'
-        wait = f'<p class="sd-note" role="status" style="margin-top: 1rem"><b>{html(why)}</b></p>'
-    name = look.chip(seat.agent.name, seat.agent.color, "sd-who")
-    st.html(f'<div class="sd-chips">{name}<span class="sd-aside">{state}</span></div>{wait}')
+    status = seat.status if isinstance(seat, Turn) else "planned"
+    st.html(view.render("ui/round/lane.html", agent=seat.agent, status=status, delay=round_.delays.get(seat.key)))
     if not isinstance(seat, Turn):
         look.note(seat.agent.description)
         return
@@ -106,7 +97,8 @@ def _show_lane(round_: Round, seat: Seat, words: Words | None, height: int) -> N
         else:
             st.markdown(whole_reply(seat, round_.spec, seat.text), anchors=False)
     if seat.problem:
-        st.html(f'<p class="sd-note"><b>{html(seat.problem[0].upper() + seat.problem[1:])}</b></p>')
+        problem = with_breaks(seat.problem[0].upper() + seat.problem[1:])
+        st.html(Markup('<p class="sd-note"><b>{}</b></p>').format(problem))
 
 
 @st.fragment(parallel=True)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NoReturn
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core.progress import SOMEONE, waited_on
 from debate.core.round import Round
@@ -12,9 +13,10 @@ from debate.errors import Refused
 from debate.service import share
 from debate.service.app import Viewer
 from debate.service.share import LiveLink
+from debate.text.templates import with_breaks as html
 from debate.text.words import counted
 from debate.ui.desk import view
-from debate.ui.kit.text import html, visitor_zone
+from debate.ui.kit.text import visitor_zone
 from debate.ui.round import operations
 
 SHARED, ANSWER = "shared", "answer"
@@ -63,19 +65,19 @@ def _clip(links: list[LiveLink], link_id: str) -> view.Clip:
     raise Refused("That link has been revoked.")
 
 
-def _panel(viewer: Viewer, round_: Round, links: list[LiveLink]) -> str:
+def _panel(viewer: Viewer, round_: Round, links: list[LiveLink]) -> Markup:
     code = " and the access code" if viewer.app.settings.access_code else ""
-    told = (
+    told = Markup(
         f"<p>Anyone with the link{code} can read <b>your whole spec as it stands</b>, now and later: its changes, "
         "background, debate, decisions with reasons, and open questions. They can copy it, but change nothing.</p>"
     )
     told += view.note("It leaves out your files, your notes for every spec, and answers that you have not used.")
     if not any(link.token and not link.person for link in links):
         told += view.actions(view.button("Create link", operations.create_link, "sd-primary", round_id=round_.id))
-    return told + "".join(_listed(round_, link) for link in sorted(links, key=lambda link: bool(link.person)))
+    return told + Markup().join(_listed(round_, link) for link in sorted(links, key=lambda link: bool(link.person)))
 
 
-def _listed(round_: Round, link: LiveLink) -> str:
+def _listed(round_: Round, link: LiveLink) -> Markup:
     made = f"{datetime.fromtimestamp(link.created, UTC).astimezone(visitor_zone()):%d %b %Y}".lstrip("0")
     name = f"Questions for {link.person}" if link.person else "The spec" if link.token else "One round"
     shown = (
@@ -87,7 +89,7 @@ def _listed(round_: Round, link: LiveLink) -> str:
         view.copy("Copy link", "link", link_id=link.id) * bool(link.token),
         view.button("Revoke", operations.revoke_link, "sd-quiet", round_id=round_.id, link_id=link.id),
     )
-    return (
+    return Markup(
         f'<div class="sd-link" data-id="{link.id}" role="group" aria-label="{html(name)}"><b>{html(name)}</b> '
         f'<span class="sd-note">{made}</span><p class="sd-note">{html(shown)}</p>{controls}</div>'
     )

@@ -4,11 +4,12 @@ import base64
 from collections.abc import Sequence
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core.round import Round
 from debate.core.turns import Seat, Turn, seat_of
 from debate.text.words import WORD
-from debate.ui.kit.text import html
+from debate.ui.desk import view
 from debate.ui.round.lanes import mark_of, phase_name, phases
 
 _SIGNS = {"waiting": "○", "thinking": "…", "speaking": "▶", "done": "✓", "failed": "✕", "stopped": "■", "skipped": "–"}
@@ -57,7 +58,7 @@ def show_map(round_: Round) -> None:
     st.html(f"<style>{begun} {{ --thinking: none; --speaking: contents; }}</style>")
 
 
-def map_html(round_: Round, columns: Sequence[Sequence[Seat]]) -> str:
+def map_html(round_: Round, columns: Sequence[Sequence[Seat]]) -> Markup:
     seats = [seat for column in columns for seat in column]
     rows = max(map(len, columns))
     pitch = 30 if rows <= 4 else 24
@@ -77,18 +78,18 @@ def map_html(round_: Round, columns: Sequence[Sequence[Seat]]) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {len(columns) * _COLUMN - _COLUMN + _NODE} {height}" '
         f'preserveAspectRatio="none" fill="none" stroke="#000">{paths}</svg>'.encode()
     ).decode()
-    nodes = "".join(_node(round_, seat, *places[seat.key]) for seat in seats)
     named = len({seat.phase for seat in seats if not seat.closing}) > 1
-    titles = "".join(
-        f'<span style="--at:{at}">{html(phase_name(column[0]))}</span>' for at, column in enumerate(columns)
-    )
-    told = "".join(f"<li>{html(_in_words(round_, seat, named))}</li>" for seat in seats)
-    return (
-        f'<div class="sd-map" style="--columns:{len(columns)};--pitch:{pitch}px"><div class="sd-map-view">'
-        + (f'<div class="sd-map-titles" aria-hidden="true">{titles}</div>' if named else "")
-        + f'<div class="sd-map-plot" style="height:{height}px" role="group" aria-label="Map of the round">'
-        f'<div class="sd-map-lines" style="mask-image:url(data:image/svg+xml;base64,{drawing})"></div>{nodes}</div>'
-        f"</div><details><summary>Who read whom</summary><ul>{told}</ul></details></div>"
+    return view.render(
+        "ui/round/map.html",
+        titles=[phase_name(column[0]) for column in columns],
+        named=named,
+        pitch=pitch,
+        height=height,
+        drawing=drawing,
+        nodes=[_node(round_, seat, *places[seat.key]) for seat in seats],
+        signs=_SIGNS,
+        words=_WORDS,
+        in_words=[_in_words(round_, seat, named) for seat in seats],
     )
 
 
@@ -108,24 +109,23 @@ def _bend(x1: float, y1: float, x2: float, y2: float) -> str:
     return f"C{(x1 + x2) / 2} {y1} {(x1 + x2) / 2} {y2} {x2} {y2}"
 
 
-def _node(round_: Round, seat: Seat, across: int, down: float) -> str:
-    state, name = state_of(round_, seat), seat.agent.name
+def _node(round_: Round, seat: Seat, across: int, down: float) -> dict[str, object]:
+    name = seat.agent.name
     words = name.split()
     bare = WORD.findall(name) or [name]
     short = bare[0] if len(bare[0]) <= 5 else bare[0][:3]
     initials = short if len(bare) < 2 or bare[0].isupper() else (bare[0][0] + bare[-1][0]).upper()
     # A closing letter or number is all that tells alternatives apart, so it is never cut off.
-    stem, last = (" ".join(words[:-1]), words[-1]) if len(words) > 1 and len(words[-1]) <= 2 else (name, "")
-    states = "".join(
-        f'<span class="sd-is-{shown}"><i aria-hidden="true">{_SIGNS[shown]}</i><small>{_WORDS[shown]}</small></span>'
-        for shown in (("thinking", "speaking") if state == "thinking" else (state,))
-    )
-    return (
-        f'<div class="sd-node" data-node="{mark_of(seat)}" data-state="{state}" title="{html(name)}" '
-        f'style="--who:{seat.agent.color};--at:{across};top:{down}px">'
-        f"<b>{html(stem)}</b>{f'<b>{html(last)}</b>' if last else ''}"
-        f'<abbr aria-hidden="true">{html(initials)}</abbr>{states}</div>'
-    )
+    name_parts = [" ".join(words[:-1]), words[-1]] if len(words) > 1 and len(words[-1]) <= 2 else [name]
+    return {
+        "agent": seat.agent,
+        "mark": mark_of(seat),
+        "state": state_of(round_, seat),
+        "across": across,
+        "down": down,
+        "name_parts": name_parts,
+        "initials": initials,
+    }
 
 
 def _in_words(round_: Round, seat: Seat, with_phase: bool) -> str:

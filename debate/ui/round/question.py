@@ -1,18 +1,13 @@
 """The question that a round waits on."""
 
+from markupsafe import Markup
+
 from debate.core.round import Round
 from debate.ui.desk import view
-from debate.ui.kit.text import html
 from debate.ui.round import operations
 
 
-def question_form(round_: Round) -> str:
-    assert round_.question
-    choices = round_.question.choices
-    inner = (
-        f'<p class="sd-note">Your decision</p><h3 dir="auto">{html(round_.question.text)}</h3>'
-        + "".join(view.tick(choice, False, 'name="choice"', "radio", choice) for choice in choices)
-        + view.box("Or in your own words" if choices else "Your answer", "", 'name="text"')
-        + view.actions(view.submit("Go on"))
-    )
-    return f'<div class="sd-panel sd-card">{view.form(inner, operations.answer_round, round_id=round_.id)}</div>'
+def question_form(round_: Round) -> Markup:
+    fields = view.render("ui/round/question.html", question=round_.question)
+    form = view.form(fields, operations.answer_round, round_id=round_.id)
+    return Markup('<div class="sd-panel sd-card">{}</div>').format(form)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core.events import Entry, TextAdded
 from debate.core.fold import fold
@@ -13,7 +14,6 @@ from debate.service import examples, read, share
 from debate.service.app import Viewer
 from debate.service.read import State
 from debate.ui.kit.leftovers import hide_leftovers
-from debate.ui.kit.text import html
 from debate.ui.kit.widgets import go_to_round, refusals
 from debate.ui.round import replay
 from debate.ui.round.lanes import Since, logged_words, pause
@@ -79,7 +79,7 @@ def _show(viewer: Viewer, source: _Source) -> None:
     over = moment >= playback.seconds
     with st.container(key="recording", horizontal=True, vertical_alignment="center"):
         kind = "<b>Live.</b>" if live else "" if over and source.now else "<b>Recording.</b> No AI is running."
-        st.html(f'<p class="sd-steering">{kind} {html(source.label)}</p>')
+        st.html(Markup('<p class="sd-steering">{} {}</p>').format(Markup(kind), source.label))
         with st.container(horizontal=True, width="content", vertical_alignment="center"):
             if not live:
                 clock = replay.show_controls(clock, over)

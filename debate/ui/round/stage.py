@@ -1,6 +1,7 @@
 """Watching a round: its map, its lanes, what it costs and her steering notes."""
 
 import streamlit as st
+from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
 from debate.core.round import Round
@@ -8,7 +9,6 @@ from debate.exports.report import source_of
 from debate.service import read
 from debate.service.app import Viewer
 from debate.ui.kit import look
-from debate.ui.kit.text import html
 from debate.ui.round.head import spending
 from debate.ui.round.lanes import Words, show_all_lanes, show_live_lanes
 from debate.ui.round.links import go_to_recording
@@ -30,7 +30,8 @@ def show_stage(viewer: Viewer, round_: Round, words: Words) -> DeltaGenerator:
 
 
 def show_spending(place: DeltaGenerator, viewer: Viewer, round_: Round) -> None:
-    place.html(f'<p class="sd-note sd-spending">{html(spending(round_, read.speeches(viewer, round_)))}&nbsp;</p>')
+    spent = spending(round_, read.speeches(viewer, round_))
+    place.html(Markup('<p class="sd-note sd-spending">{}&nbsp;</p>').format(spent))
 
 
 def show_debate(viewer: Viewer, round_: Round) -> None:

@@ -1,11 +1,12 @@
 """Her notes to the reviewers during a round, and what became of each."""
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core.round import Round
+from debate.text.templates import with_breaks as html
 from debate.ui.desk import view
 from debate.ui.kit import look
-from debate.ui.kit.text import html
 from debate.ui.round import operations
 from debate.ui.round.lanes import phase_name
 
@@ -36,9 +37,9 @@ def show_notes(round_: Round, only: str = "") -> None:
 
 
 def show_note_box(round_: Round) -> None:
-    if not round_.calls_a_model:
+    if not round_.source.calls_a_model:
         return
     hint = "Steer those still to speak, such as “Focus on privacy”"
-    box = view.line("A note for the reviewers still to speak", "", 'name="text"', hint, unseen_label=True)
-    inner = f'<div class="sd-inline">{box}{view.submit("Send note", "")}</div>'
+    box = view.line("A note for the reviewers still to speak", "", view.attrs(name="text"), hint, unseen_label=True)
+    inner = Markup(f'<div class="sd-inline">{box}{view.submit("Send note", "")}</div>')
     view.show(f"steer {round_.id}", view.form(inner, operations.send_note, round_id=round_.id))

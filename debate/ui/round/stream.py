@@ -15,13 +15,12 @@ from debate.text.quotes import find_quote
 from debate.text.words import UNSPACED, WORD, as_shown
 from debate.ui.kit.text import plain
 
-_LABELS = {"builds on": "Builds on", "repeats": "Same point as", "fix": "Fix:", "option": "Option:", "ask": "Ask:"}
+_LABELS = {"repeats": "Same point as", "fix": "Fix:", "option": "Option:", "ask": "Ask:"}
 _LABELS |= {"recommended": "Recommended:", "size": "Size:", "severity": "Severity:"}
 _SIGNALS = {
     grammar.NOTHING_FOUND: ":gray-badge[Found nothing] ",
     grammar.FIXED: ":green-badge[Says fixed] ",
     grammar.STILL_OPEN: ":orange-badge[Still open] ",
-    grammar.MORE: "",
     grammar.AMENDS: ":violet-badge[Adds to] ",
     grammar.DISAGREES: ":violet-badge[Disagrees with] ",
 }

@@ -10,7 +10,8 @@ from streamlit.navigation.page import Page
 from debate.errors import Refused
 from debate.service import identity
 from debate.service.app import App
-from debate.ui.kit.text import html, plain
+from debate.ui.kit import look
+from debate.ui.kit.text import plain
 from debate.ui.kit.widgets import refusals
 from debate.ui.shell.server import hosts_secrets
 
@@ -76,5 +77,5 @@ def _followed(browser: str) -> dict[str, tuple[str, dict[str, str]]]:
 def _door(invitation: str) -> Iterator[None]:
     with st.container(key="door"):
         st.title("Spec Debate", anchor=False)
-        st.html(f'<p class="sd-lead">{html(invitation)}</p>')
+        st.html(look.lead(invitation))
         yield

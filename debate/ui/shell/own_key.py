@@ -31,7 +31,7 @@ def show_key_form() -> None:
 
 def ask_for_key(viewer: Viewer, round_: Round) -> None:
     """When the round needs her key, or when that may be the reason why it failed."""
-    if round_.by_checklist or viewer.share or (round_.own_key and round_.status == "running"):
+    if not round_.source.judges or viewer.share or (round_.own_key and round_.status == "running"):
         return
     cap_spent = any(refusal.startswith(CAP_SPENT) for refusal in (round_.problem, *inbox().done.values()))
     if viewer.api_key:

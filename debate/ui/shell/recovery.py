@@ -32,7 +32,9 @@ def hand_over_link(viewer: Viewer, round_: Round) -> None:
     if round_.status != "complete" or gate.is_signed_in():
         return
     if (key := f"first round {round_.id}") not in st.session_state:
-        finished = [past.id for past in read.history(viewer) if past.status == "complete" and past.backend != "demo"]
+        finished = [
+            past.id for past in read.history(viewer) if past.status == "complete" and not past.source.is_recording
+        ]
         st.session_state[key] = finished[-1:] == [round_.id] and not identity.has_recovery_code(viewer)
     if st.session_state[key]:
         told = view.note("Browsers can forget you. Keep this link to get back to your specs, on any device.")

@@ -9,7 +9,7 @@ import streamlit as st
 from debate.errors import Refused
 from debate.jobs import all_jobs
 from debate.jobs.request import Request, new_round_id
-from debate.service import memory, reviewers, run
+from debate.service import memory, planning, reviewers, run
 from debate.service.app import Viewer
 from debate.text.words import counted
 from debate.ui.kit.text import dollars
@@ -64,7 +64,7 @@ def destination(viewer: Viewer, request: Request, priced: bool = True) -> str:
     if request.stand_in:
         sent = "You carry the prompt to your chatbot." if request.stand_in == "chatbot" else "The demo calls no AI."
         return f"{sent} Your text is kept on this server {kept}."
-    if not viewer.has_model and (job := run.jobs(viewer).get(request.job)) and job.needs_model:
+    if not viewer.has_model and (job := planning.jobs(viewer).get(request.job)) and job.needs_model:
         return "This job needs an AI model, and none is set up. You can add your own key under Privacy."
     if request.checklist or not viewer.has_model:
         _, left_out = for_those_who_can(viewer, request)
@@ -76,7 +76,7 @@ def destination(viewer: Viewer, request: Request, priced: bool = True) -> str:
     if told := memory.recall(viewer).in_brief:
         sentence += f" {told} too: see them under Reviewers."
     with suppress(Refused):  # Starting gives the reason.
-        forecast = run.forecast(viewer, request)
+        forecast = planning.forecast(viewer, request)
         if forecast.most_usd:
             argued = dollars(forecast.likely_usd + forecast.further_usd)
             more = f", or {argued} if they need to argue further" * bool(forecast.further_usd)

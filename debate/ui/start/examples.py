@@ -1,12 +1,13 @@
 """Something to try from the first screen."""
 
 import streamlit as st
+from markupsafe import Markup
 from streamlit.delta_generator import DeltaGenerator
 
 from debate.jobs.request import DEFAULT_JOB
-from debate.service import examples, run
+from debate.service import examples, planning
 from debate.service.app import Viewer
-from debate.ui.kit.text import html, plain
+from debate.ui.kit.text import plain
 from debate.ui.round.links import go_to_recording
 from debate.ui.start.spec_box import SPEC
 
@@ -14,7 +15,7 @@ from debate.ui.start.spec_box import SPEC
 def show_examples(viewer: Viewer, takes_spec: bool) -> None:
     """Drawn at the foot of the first screen."""
     with st.expander("More examples", type="compact"), st.container(key="examples"):
-        for name, job in run.jobs(viewer).items():
+        for name, job in planning.jobs(viewer).items():
             if name in examples.recorded() - {DEFAULT_JOB}:
                 with _row(job.label):
                     if st.button(plain(f"Watch “{examples.title(name)}”"), type="tertiary", key=f"example-{name}"):
@@ -27,7 +28,7 @@ def show_examples(viewer: Viewer, takes_spec: bool) -> None:
 
 def _row(label: str) -> DeltaGenerator:
     row = st.container(horizontal=True, vertical_alignment="center")
-    row.html(f'<p class="sd-note"><b>{html(label)}</b></p>', width=180)
+    row.html(Markup('<p class="sd-note"><b>{}</b></p>').format(label), width=180)
     return row
 
 

@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core.spec import LONGEST_SPEC
 from debate.jobs.job import Job
 from debate.jobs.request import DEFAULT_JOB, Request
-from debate.service import examples, memory, read, reviewers, run
+from debate.service import examples, memory, planning, read, reviewers
 from debate.service.app import DEMO_ONLY, KEY_WITHHELD, Viewer
 from debate.ui.jobs import all_screens
 from debate.ui.kit import look
-from debate.ui.kit.text import html, plain
+from debate.ui.kit.text import plain
 from debate.ui.kit.widgets import go_to_round
 from debate.ui.shell.own_key import BILLED_TO_HER, show_key_form
 from debate.ui.start.button import FIRST_SCREEN, destination, start, start_button
@@ -23,7 +24,7 @@ JOB = "job"
 
 
 def show_composer(viewer: Viewer) -> None:
-    jobs = run.jobs(viewer)
+    jobs = planning.jobs(viewer)
     if st.session_state.pop("empty the boxes", False):  # One spec's background must not go unseen with the next.
         own = (key for screens in all_screens().values() for key in screens.boxes)
         st.session_state.update(dict.fromkeys([SPEC, "background", *own], ""))
@@ -50,7 +51,7 @@ def show_composer(viewer: Viewer) -> None:
                 width=230,
             )
         screens = all_screens()[name]
-        lead.html(f'<p class="sd-lead">{html(_lead(viewer, jobs[name]))}</p>')
+        lead.html(look.lead(_lead(viewer, jobs[name])))
         with boxes:
             request = screens.compose(viewer)
         with settings:
@@ -69,7 +70,7 @@ def show_composer(viewer: Viewer) -> None:
 
 
 def _show_only_the_demo(viewer: Viewer) -> None:
-    st.html(f'<p class="sd-lead">{html(_lead(viewer, run.jobs(viewer)[DEFAULT_JOB]))}</p>')
+    st.html(look.lead(_lead(viewer, planning.jobs(viewer)[DEFAULT_JOB])))
     if start_button("Try the demo", "demo"):
         start(viewer, examples.demo_request(), "demo")
     st.info(plain(DEMO_ONLY), icon=":material/info:")
@@ -101,7 +102,7 @@ def _other_ways(viewer: Viewer) -> bool:
 
 
 def _with_options(viewer: Viewer, request: Request) -> Request:
-    if not run.jobs(viewer)[request.job].reviews:
+    if not planning.jobs(viewer)[request.job].reviews:
         return request
     with st.popover(
         "Options (background added)" if st.session_state.get("background") else "Options",
@@ -127,7 +128,7 @@ def _start_or_ask(viewer: Viewer, request: Request, pressed: bool, pasting: bool
         state["stand-in"] = "chatbot" if pasting else None
     request = replace(request, stand_in=state.get("stand-in"))
     if pressed:
-        reviews = run.jobs(viewer)[request.job].reviews and len(request.spec) <= LONGEST_SPEC
+        reviews = planning.jobs(viewer)[request.job].reviews and len(request.spec) <= LONGEST_SPEC
         earlier = read.earlier_draft(viewer, request.spec) if reviews else None
         if not earlier or earlier.id == state.get(f"starts-{FIRST_SCREEN}"):
             start(viewer, request, FIRST_SCREEN)
@@ -139,7 +140,8 @@ def _start_or_ask(viewer: Viewer, request: Request, pressed: bool, pasting: bool
     if spec != request.spec:
         return
     with st.container(border=True):
-        st.html(f'<p dir="auto"><b>Is this a new draft of “{html(title)}”?</b> If so, your decisions carry over.</p>')
+        question = Markup('<p dir="auto"><b>Is this a new draft of “{}”?</b> If so, your decisions carry over.</p>')
+        st.html(question.format(title))
         if changed:
             look.note("This text then replaces that spec’s. Changes that you made there stay only if they are in it.")
         with st.container(horizontal=True):

@@ -15,7 +15,8 @@ from debate.jobs.request import Request
 from debate.service.attached import with_document
 from debate.service.uploads import NamedPicture, Upload
 from debate.text.words import count_words, counted, shortened, storable
-from debate.ui.kit.text import html, plain
+from debate.ui.kit import look
+from debate.ui.kit.text import plain
 from debate.ui.start.chosen import choose, chosen
 
 _SAME_SPEC = 0.3
@@ -89,7 +90,7 @@ def _with_pictures(request: Request, document: Document | None) -> Request:
         document, in_file = replace(document, pictures=(), pictures_left_out=document.pictures_left_out + in_file), 0
     for number, picture in enumerate(attached, in_file + 1):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(f'<p class="sd-note">Picture {number}: {html(picture.name)}</p>', width="content")
+            look.note(f"Picture {number}: {picture.name}", width="content")
             rest = {"pictures": tuple(other for other in attached if other is not picture)}
             st.button("Remove", key=f"remove-{number}", type="tertiary", on_click=choose, kwargs=rest)
     return with_document(request, document, [picture.data for picture in attached])

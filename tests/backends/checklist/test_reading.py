@@ -10,29 +10,15 @@ from debate.core.observations import SEVERITIES
 from tests.support.checklist import ROLES, SPECS, fired, review
 
 
-@pytest.mark.parametrize(
-    ("name", "rule", "first", "second"),
-    [
-        ("equipment-loans", "two-values", "21-day loan", "loan period is 14 days"),
-        ("expense-cards", "two-values", "Statements | 5 years", "retained for 7 years"),
-        ("expense-cards", "two-values", "larger than 5 MB", "up to 10 MB"),
-        ("clinic-reminders", "two-values", "48 hours before", "3 days before"),
-        ("car-pool", "two-values", "8% service fee", "5% service fee"),
-    ],
-)
-def test_a_contradiction_quotes_both_passages(name, rule, first, second):
-    pairs = [finding.quotes for finding in review(SPECS[name]) if finding.rule == rule]
-    assert any(first in one and second in other for one, other in pairs)
-
-
 def test_a_careful_spec_full_of_near_misses_gets_nothing():
     assert review(SPECS["gift-cards"]) == []
 
 
-def test_a_reviewer_raises_at_most_eight_points_worst_first():
-    spec = "\n\n".join([*SPECS.values(), *(rule.fires_on for rule in RULES)])
-    ranks = [SEVERITIES.index(finding.severity) for finding in run_checklist(spec, "qa").findings]
-    assert len(ranks) == 8
+def test_a_reviewer_raises_one_point_for_each_rule_worst_first():
+    spec = "\n\n".join(f"# Part\n{rule.fires_on}" for rule in RULES * 2)
+    findings = run_checklist(spec, "pm").findings
+    ranks = [SEVERITIES.index(finding.severity) for finding in findings]
+    assert sorted(finding.rule for finding in findings) == sorted(rule.id for rule in RULES if rule.role == "pm")
     assert ranks == sorted(ranks)
 
 
@@ -87,13 +73,7 @@ def test_context_excuses_what_would_otherwise_fire(spec):
 
 
 def test_a_short_item_of_a_numbered_list_is_no_heading():
-    assert fired("It has two parts:\n1. Search box\n2. Result list") == []
-    assert fired("It has three parts:\n1. Search box\n2. Result list") == ["wrong-count"]
-
-
-def test_a_number_in_words_is_read_whole():
-    spec = "# Invites\nAn invite link expires after forty-eight hours.\n# Email\nThe link is valid for {} days."
-    assert (fired(spec.format(2)), fired(spec.format(3))) == ([], ["two-values"])
+    assert fired("It has two parts:\n1. Background\n2. Search must be fast") == ["speed-without-number"]
 
 
 def test_a_heading_that_only_contains_a_telltale_word_holds_requirements():
@@ -131,14 +111,3 @@ def test_any_text_is_reviewed_with_exact_quotes(spec):
     for finding in review(spec):
         assert finding.quotes
         assert all(quote.strip() and quote in spec for quote in finding.quotes)
-
-
-def test_a_failure_path_for_one_step_does_not_excuse_another():
-    spec = "If a photo fails to upload, we keep the draft.\n\nWe create the job in FieldPro."
-    assert fired(spec) == ["outside-call-failure"]
-    assert fired(f"{spec}\n\nWhile FieldPro is down, jobs wait in a queue.") == []
-
-
-def test_one_measured_goal_does_not_excuse_the_others():
-    [finding] = review("## Goals\n- Move 60% of requests to the portal\n- Tenants feel better informed")
-    assert finding.quotes == ("Tenants feel better informed",)

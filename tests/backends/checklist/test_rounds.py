@@ -6,6 +6,7 @@ from debate.service import decide, read
 from debate.service.update import update_spec
 from tests.support.checklist import SPECS, raised
 from tests.support.rounds import play
+from tests.support.samples import QA
 
 VAGUE = "Unpaid orders are cancelled after a while."
 
@@ -41,10 +42,9 @@ def test_the_same_rule_on_another_passage_is_new():
     assert [finding.quotes for finding in result.findings] == [("Drafts vanish after a while.",)]
 
 
-@pytest.mark.parametrize("as_stored", [{}, {"also_at": ()}], ids=["today", "before also_at"])
-def test_dismissing_a_point_dismisses_the_repeats_that_it_counted(as_stored):
+def test_dismissing_a_point_dismisses_the_repeats_that_it_counted():
     spec = f"{VAGUE}\n\nWe reply promptly.\n\nDrafts are purged periodically.\n\nStock is counted regularly."
-    earlier = [point.but(**as_stored) for point in raised(spec, decision="dismiss")]
+    earlier = raised(spec, decision="dismiss")
     result = run_checklist(f"Refunds are paid shortly.\n\n{spec}", "qa", earlier=earlier)
     assert [finding.quotes for finding in result.findings] == [("Refunds are paid shortly.",)]
 
@@ -60,7 +60,6 @@ ROW = "| Item | Ends | Fee |\n|---|---|---|\n| Code | after a while | {} |"
         "Codes expire after a while and cost TBD.",
         "Codes cost TBD and expire after a while.",
         "TBD is added when codes expire after a while.",
-        "The saved card is charged TBD.",
         ROW.format("TBD"),
         ROW.format("[TBD: ask the finance team what a replacement code should cost]"),
     ],
@@ -117,12 +116,26 @@ def test_switching_a_rule_off_does_not_call_its_point_fixed():
     assert result.findings == ()
 
 
+@pytest.mark.parametrize("today", [VAGUE, "Unpaid orders stay."], ids=["passage stands", "passage gone"])
+def test_a_point_that_no_rule_raised_gets_no_check(today):
+    earlier = [point.but(rule="") for point in raised(VAGUE)]
+    assert run_checklist(today, "qa", earlier=earlier).checks == ()
+
+
+def test_a_models_point_stays_open_and_unchecked_in_a_checklist_round(viewer, model):
+    model.answer(QA, f'[CONCERN] Nobody is told\nQuote: "{VAGUE}"')
+    first = play(viewer, VAGUE)
+    second = play(viewer, "Unpaid orders stay.", checklist=True, after=first.id)
+    point = second.observation("QA-1")
+    assert (second.status, point.status, point.check) == ("complete", "open", None)
+
+
 def test_a_later_reviewer_builds_only_on_points_about_the_same_passage():
-    spec = f"{VAGUE}\n\nEach week, sales are exported to NetSuite in a nightly job."
+    spec = f"{VAGUE}\n\nSearch must be fast, even with too many filters."
     heard = raised(spec)
     [finding] = run_checklist(spec, "engineer", heard).findings
     assert len(heard) == 2
-    assert finding.builds_on == tuple(point.id for point in heard if point.rule == "step-failure")
+    assert finding.builds_on == tuple(point.id for point in heard if point.rule == "threshold-without-number")
 
 
 def test_a_second_reviewer_in_the_same_role_repeats_nothing():

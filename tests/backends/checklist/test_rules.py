@@ -1,23 +1,11 @@
-import re
-
 import pytest
 
 from debate.backends.checklist.review import has_rules, run_checklist
-from debate.backends.checklist.rules import RETIRED, RULES
+from debate.backends.checklist.rules import RULES
 from debate.core.agents import get_all_agents
-from debate.errors import Refused
 from scripts.checklist import PAGE, manual
 from tests.support.rounds import play
 
-RELEASED = re.findall(
-    r"\S+",
-    """ban-broken boundary dangling-reference data-exposed deadline-without-number empty-section
-    excluded-but-required goal-without-measure impossible-promise judgement-word left-to-judgement limit-broken
-    live-from-batch metric-without-target no-acceptance-criteria no-way-back only-broken open-question opposites
-    outside-call-failure personal-data placeholder speed-without-number step-failure story-without-benefit
-    threshold-without-number time-zone too-slow two-at-once two-values undecided undefined-term unguarded-access
-    unhandled-case unnamed-dependency unset-limit untestable whose-calendar wrong-count wrong-sum""",
-)
 each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.id)
 
 
@@ -46,16 +34,20 @@ def test_no_rule_reads_a_code_block(rule):
 
 
 def test_no_id_is_used_twice():
-    assert len({rule.id for rule in RULES} | RETIRED) == len(RULES) + len(RETIRED)
+    assert len({rule.id for rule in RULES}) == len(RULES)
 
 
-def test_every_released_id_can_be_switched_off(visit):
-    assert len(set(RELEASED)) == 40
-    viewer = visit(api_key="", base_url="", rules_off=",".join(RELEASED))
-    round_ = play(viewer)
+def test_every_rule_can_be_switched_off(visit, caplog):
+    round_ = play(visit(api_key="", base_url="", rules_off=",".join(rule.id for rule in RULES)))
     assert (round_.status, round_.observations) == ("complete", ())
-    with pytest.raises(Refused, match="no such rule: timezone"):
-        visit(rules_off="time-zone,timezone")
+    assert "DEBATE_RULES_OFF" not in caplog.text
+
+
+def test_unknown_ids_are_skipped_with_one_warning(visit, caplog):
+    round_ = play(visit(api_key="", base_url="", rules_off="spelling,placeholder,grammar"))
+    assert [point.rule for point in round_.observations] == ["speed-without-number"]
+    [warning] = [record for record in caplog.records if "DEBATE_RULES_OFF" in record.message]
+    assert warning.levelname == "WARNING" and warning.message.endswith(": grammar, spelling")
 
 
 def test_every_rule_uses_a_tag_of_its_reviewer():

@@ -23,10 +23,6 @@ _UNDECIDED = phrases(
     r"|(?:would|will) be some \w+ (?:value|default|number)|we(?:'ll| will)? (?:may|might|probably) (?:need|want) to"
 )
 _ANSWERED = phrases(r"answer\w*|resolved|decided|decision|A:|yes|no|owner|due|none|does not block|non-blocking")
-_REFERENCE = re.compile(
-    r"\b(?:[Ss]ee|in|per|under) ((?:[Aa]ppendix|[Aa]nnex) [A-Z\d]\b|[Ss]ection \d+(?:\.\d+)*)(?! of)"
-)
-_ELSEWHERE = re.compile(r"\b[Ss]ee ((?:[\w-]+ ){1,3}(?:slide|deck|spreadsheet|thread))\b(?! above| below| at)")
 
 
 def _placeholders(document: Document) -> Iterator[Hit]:
@@ -45,7 +41,10 @@ def _undecided(document: Document) -> Iterator[Hit]:
 def _open_questions(document: Document) -> Iterator[Hit]:
     for sentence in document.within("questions"):
         following = document.everything[sentence.index + 1 : sentence.index + 2]
-        replied = any(other.block == sentence.block or other.indent > sentence.indent for other in following)
+        replied = any(
+            other.kind != "heading" and (other.block == sentence.block or other.indent > sentence.indent)
+            for other in following
+        )
         if sentence.text.endswith("?") and not replied and not _ANSWERED.search(sentence.heading):
             yield Hit(sentence, thing=shortened(sentence.text, 70))
 
@@ -59,19 +58,6 @@ def _empty_sections(document: Document) -> Iterator[Hit]:
             and heading.part not in ("excluded", "background", "questions")
         ):
             yield Hit(heading, thing=heading.text)
-
-
-def _dangling_references(document: Document) -> Iterator[Hit]:
-    starts = {word.rstrip(".:)") for sentence in document.everything for word in sentence.text.split()[:2]}
-    titles = "\n".join(sentence.text for sentence in document.headings).lower() + "\n"
-    for sentence in document.statements:
-        for found in _REFERENCE.finditer(sentence.said):
-            kind, label = found[1].lower().split()
-            checkable = kind != "section" or re.search(r"(?m)^\d", titles)
-            if checkable and label.upper() not in starts and "](" not in sentence.source:
-                yield Hit(sentence, thing=found[1])
-        if (outside := _ELSEWHERE.search(sentence.said)) and "](" not in sentence.source:
-            yield Hit(sentence, thing=outside[1])
 
 
 RULES = (
@@ -103,19 +89,6 @@ RULES = (
         find=_undecided,
         fires_on="We still need to decide whether drafts count towards the quota.",
         quiet_on="Drafts do not count towards the quota.",
-    ),
-    Rule(
-        id="dangling-reference",
-        role="pm",
-        tag="REQUIREMENT",
-        severity="major",
-        summary="A reference to a section, appendix or slide that is not there",
-        title="“{thing}” is referred to but is not in the spec",
-        message="This passage relies on “{thing}”, which is missing, so its reader cannot learn the rule.",
-        question="Where is “{thing}”, or what did it say?",
-        find=_dangling_references,
-        fires_on="Fees follow the table in Appendix B.",
-        quiet_on="Fees follow the table in Appendix B.\n## Appendix B: fees\nEach transfer costs $1.",
     ),
     Rule(
         id="open-question",

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from debate.backends.checklist.document import Document, Sentence
 from debate.backends.checklist.english import phrases, topic
-from debate.backends.checklist.quantities import in_sentence, quantities
-from debate.backends.checklist.rule import MOST_PLACES, Finder, Hit, Rule, asked_for
+from debate.backends.checklist.quantities import quantities
+from debate.backends.checklist.rule import Finder, Hit, Rule
 
 _MOST_USES = 200
+_MOST_PLACES = 40
+_MOST_FIGURES = 2000
 _DEFINITIONS = (
     r"^\W*(?:an? |the )?TERM[\w -]{0,20}(?:[:|(–—]| - | (?:is|are) (?:an?|the|one|those|any\w*) )",
     r"^TERM\w* \w+ (?:is|are) (?!\w+ed\b|paid|sent|shown|given|kept|held|left|not|never)",
@@ -25,13 +28,22 @@ _DEFINITIONS = (
 _POINTS_BACK = re.compile(r"(?i)\b(?:these|they|this|that|it|which) (?:is|are) (?:identified|defined|determined)")
 _SPAN = r"(?:seconds|minutes|hours|days|weeks|months)"
 _SETS_A_FIGURE = phrases(r"limit|threshold|means?|that|this|defined|default")
+_NEGATION = phrases(r"no(?!-)|not|never|cannot|\w+n't|nobody|none|neither|nor|without|nothing")
+
+
+def _asked_for(document: Document, pattern: re.Pattern[str]) -> Iterator[tuple[Sentence, str]]:
+    """Yield each requirement that holds the pattern and does not deny it, with the match or its `thing` group."""
+    for sentence in document.requirements:
+        text = "" if sentence in document.framing else sentence.demand
+        if (found := pattern.search(text)) and not _NEGATION.search(" ".join(text[: found.start()].split()[-4:])):
+            yield sentence, found.groupdict().get("thing") or found[0]
 
 
 def _explained(document: Document, term: str) -> bool:
-    """Whether any passage defines the term, labels an entry with it, or ties it to a condition or a figure."""
+    """Tell whether any passage defines the term, labels an entry with it, or ties it to a condition or a figure."""
     definition = re.compile("|".join(_DEFINITIONS).replace("TERM", re.escape(term)), re.IGNORECASE)
     uses = [sentence for sentence in document.everything if term.lower() in sentence.text.lower()][:_MOST_USES]
-    if any(_POINTS_BACK.search(document.near(sentence, 0, 1).lower().partition(term.lower())[2]) for sentence in uses):
+    if any(_POINTS_BACK.search(document.with_next(sentence).lower().partition(term.lower())[2]) for sentence in uses):
         return True
     return any(
         sentence.kind == "heading" or sentence.part == "glossary" or definition.search(sentence.text)
@@ -39,34 +51,36 @@ def _explained(document: Document, term: str) -> bool:
     )
 
 
-def _has_figure(sentence: Sentence, dimensions: tuple[str, ...], after: str = "") -> bool:
+def _has_figure(sentence: Sentence, of_time: bool, after: str = "") -> bool:
     rest = sentence.text.partition(after)[2] if after else sentence.text
-    return any(
-        quantity.text in rest and (not dimensions or quantity.dimension in dimensions)
-        for quantity in in_sentence(sentence)
-    )
+    return any(figure.text in rest and (figure.is_time or not of_time) for figure in quantities(sentence.text))
 
 
-def _unquantified(pattern: str, *dimensions: str) -> Finder:
-    """Loose wording is excused by a figure that follows it, or by one in another passage on the same subject."""
+@lru_cache(maxsize=4)
+def _with_figures(document: Document, of_time: bool) -> list[Sentence]:
+    return list(islice((sentence for sentence in document.statements if _has_figure(sentence, of_time)), _MOST_FIGURES))
+
+
+def _pins_down(other: Sentence, sentence: Sentence, words: str) -> bool:
+    """Tell whether the figure in `other` is on the same subject as the sentence's loose words."""
+    subject, name = topic(sentence.text), topic(words)
+    shared = subject & topic(other.text)
+    follows = other.index == sentence.index + 1 and other.heading == sentence.heading
+    if follows and (_SETS_A_FIGURE.search(other.text) or shared & name or len(shared) >= 2):
+        return True
+    return (bool(name) and name <= shared and len(shared) >= 2) or len(shared) >= max(3, len(subject) / 2)
+
+
+def _unquantified(pattern: str, *, of_time: bool = False) -> Finder:
+    """Make a finder of loose words that no figure pins down. With `of_time`, only a length of time can."""
     loose = phrases(pattern)
 
     def find(document: Document) -> Iterator[Hit]:
-        figures = {
-            quantity.sentence for quantity in quantities(document) if not dimensions or quantity.dimension in dimensions
-        }
-        for sentence, words in islice(asked_for(document, loose), MOST_PLACES):
-            subject, name = topic(sentence.text), topic(words)
-            if _has_figure(sentence, dimensions, "" if dimensions else words) or _explained(document, words):
+        for sentence, words in islice(_asked_for(document, loose), _MOST_PLACES):
+            if _has_figure(sentence, of_time, after="" if of_time else words) or _explained(document, words):
                 continue
-            for other in figures - {sentence}:
-                shared = subject & topic(other.text)
-                follows = other.index == sentence.index + 1 and other.heading == sentence.heading
-                if follows and (_SETS_A_FIGURE.search(other.text) or shared & name or len(shared) >= 2):
-                    break
-                if (name and name <= shared and len(shared) >= 2) or len(shared) >= max(3, len(subject) / 2):
-                    break
-            else:
+            others = (other for other in _with_figures(document, of_time) if other is not sentence)
+            if not any(_pins_down(other, sentence, words) for other in others):
                 yield Hit(sentence, thing=words)
 
     return find
@@ -90,12 +104,12 @@ RULES = (
             # A balance is too low when it is less than the price.
             r"|(?<!balance is )(?<!credit is )(?<!funds are )too low"
             r"|(?:after|for) (?:several|multiple|repeated|a few|many|a number of) (?:\w+ )?"
-            r"(?:attempts|failures|tries|retries"
-            r"|reports|violations|times|no-shows|cancellations|reminders)"
+            r"(?:attempts|failures|tries|retries|times)"
+            rf"|after (?:several|multiple|a few|many|a number of) (?!(?:\w+ )?{_SPAN})(?:[\w-]+ )??[\w-]{{3,}}s"
             r"|(?:an?|some) (?:certain|set|reasonable|small|limited|sufficient|minimum|maximum) "
             r"(?:number(?: of \w+)?|amount|size|limit"
             r"|threshold|fee|percentage|value|distance|level)|a (?:percentage|portion|fraction) of(?: \w+){1,2}"
-            r"|(?:very |unusually )?(?:large|big|excessive|small(?= bal| ord)) "
+            r"|(?:very |unusually )?(?:large|big|excessive) "
             r"(?!screens|windows|numbers|volumes|fonts|as\b|is\b)[a-z]{3,}s"
             r"|(?:is|are|runs?|gets?) low|(?:is|are) rate[- ]limited|a few times"
             r"|(?:(?<=after )|(?<=with ))repeated (?:\w+ )?\w+s|(?<=who )repeatedly \w+"
@@ -125,7 +139,7 @@ RULES = (
             r"|eventually|in due course"
             r"|(?:after|for) (?:prolonged|extended) \w+|soon after"
             r"|(?:close to|near) (?:the|its) (?:deadline|due date|start|expiry)|about to expire",
-            "time",
+            of_time=True,
         ),
         fires_on="Unpaid orders are cancelled after a while.",
         quiet_on="Unpaid orders are cancelled after a while. That wait is 30 minutes.",
@@ -151,7 +165,7 @@ RULES = (
             r"|(?:no|without) noticeable (?:delay|lag)|performs? well|(?:feels?|be|stays?|remains?) responsive(?! to)"
             r"|(?:be|is) (?:highly )?scalable|(?:must|should|will) scale|highly available|high availability"
             r"|(?:handle|support|cope with)s? (?:an? )?(?:large|high|heavy|peak)(?: numbers? of| volumes? of)? \w+",
-            "time",
+            of_time=True,
         ),
         fires_on="Search must be fast.",
         quiet_on="Search must be fast: under 300 ms for 95% of queries.",

@@ -1,6 +1,7 @@
 """Drafting from an idea: the first screen, and the fix that the round waits on."""
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core.round import Round
 from debate.documents.pictures import cleaned
@@ -16,7 +17,7 @@ from debate.ui.desk.courier import operation
 from debate.ui.jobs import Screens
 from debate.ui.jobs.draft.parts import show_canvas
 from debate.ui.jobs.draft.result import show_result
-from debate.ui.kit.text import html
+from debate.ui.kit import look
 from debate.ui.kit.widgets import refusals
 from debate.ui.round import operations
 from debate.ui.start.chosen import choose, chosen
@@ -54,7 +55,7 @@ def compose(_: Viewer) -> Request:
     if reference := chosen().reference:
         files["reference"] = reference.data
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.html(f'<p class="sd-note">Reference image: {html(reference.name)}</p>', width="content")
+            look.note(f"Reference image: {reference.name}", width="content")
             st.button("Remove", key="remove-reference", type="tertiary", on_click=choose, kwargs={"reference": None})
     elif referring:
         types = ["png", "jpg", "jpeg", "gif", "webp"]
@@ -79,21 +80,18 @@ def answer_fix(viewer: Viewer, round_id: str, approved: bool) -> None:
     run.resume(viewer, round_id, DECLINE if not approved else APPROVE if fix == proposed else fix)
 
 
-def fix_form(round_: Round) -> str:
+def fix_form(round_: Round) -> Markup:
     """Her edit is saved as she makes it."""
     if not (ruling := outcome_of(round_).ruling):
-        return ""
-    quote = f"<blockquote>“{html(without_markdown(ruling.quote))}”</blockquote>" if ruling.quote else ""
-    saved = view.saved(operations.set_mark, "value", round_id=round_.id, name=_EDITED)
-    box = view.box("The fix. Change it if you like", str(round_.marks.get(_EDITED, ruling.fix)), saved)
-    buttons = view.actions(
-        view.button("Approve the fix", answer_fix, "sd-primary", round_id=round_.id, approved=True),
-        view.button("Decline", answer_fix, round_id=round_.id, approved=False),
-    )
-    return (
-        '<div class="sd-panel sd-card sd-ruling" dir="auto">'
-        '<p class="sd-note">Two critics read version 1. The judge picked this.</p>'
-        f"<h3>{html(ruling.problem)}</h3><p>{html(ruling.why)}</p>{quote}{box}{buttons}</div>"
+        return Markup()
+    return view.render(
+        "ui/jobs/draft/fix.html",
+        round=round_,
+        ruling=ruling,
+        quote=without_markdown(ruling.quote),
+        fix=round_.marks.get(_EDITED, ruling.fix),
+        saved=view.saved(operations.set_mark, "value", round_id=round_.id, name=_EDITED),
+        answer=answer_fix,
     )
 
 

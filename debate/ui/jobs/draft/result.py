@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
+from markupsafe import Markup
 
 from debate.core.round import Round
 from debate.core.turns import Turn
@@ -23,7 +24,7 @@ from debate.ui.desk import view
 from debate.ui.desk.courier import Then, operation
 from debate.ui.jobs.draft.parts import show_page
 from debate.ui.kit import look
-from debate.ui.kit.text import file_name, html, plain
+from debate.ui.kit.text import file_name, plain
 from debate.ui.round.changes import diff_html
 from debate.ui.round.operations import new_id
 from debate.ui.start.button import start, start_button
@@ -57,7 +58,7 @@ def _show_what_was_seen(viewer: Viewer, round_: Round, plan: Plan | None) -> Non
     lead = round_.turn(shapes.LEAD)
     if not lead or not (round_.inputs.get("sketch") or round_.inputs.get("reference")):
         return
-    seen = ""
+    seen = Markup()
     if plan and not plan.saw_images:
         st.warning("The AI could not see your sketch or picture, so this draft comes from your words alone.")
     elif plan and plan.images_show:
@@ -68,12 +69,12 @@ def _show_what_was_seen(viewer: Viewer, round_: Round, plan: Plan | None) -> Non
             start(viewer, request, f"words-{round_.id}")
     # A link shows none of her files.
     shown = (_picture(name, data) for name, data in ({} if viewer.share else read.files(viewer, round_.id)).items())
-    view.show(f"pictures {round_.id}", f'<div class="sd-given">{"".join(shown)}{seen}</div>')
+    view.show(f"pictures {round_.id}", Markup('<div class="sd-given">{}</div>').format(Markup().join(shown) + seen))
 
 
-def _picture(name: str, data: bytes) -> str:
+def _picture(name: str, data: bytes) -> Markup:
     source = f"data:{pictures.as_image(name, data).media_type};base64,{b64encode(data).decode()}"
-    return f'<img alt="Your {pictures.NAMES[name]}" src="{source}">'
+    return Markup('<img alt="Your {}" src="{}">').format(pictures.NAMES[name], source)
 
 
 def _unmarked(version: Version) -> str:
@@ -86,15 +87,11 @@ def _show_difference(outcome: Outcome) -> None:
         [line.removeprefix("- ") for line in without_markdown(_unmarked(version)).splitlines()]
         for version in outcome.versions
     )
-    changes = "".join(
-        '<div class="sd-diff sd-changed" dir="auto">{}</div>'.format(
-            diff_html("\n".join(old).strip(), "\n".join(new).strip())
-        )
-        for old, new in stretches(before, after)
-        if old != new
-    )
+    changes = [
+        diff_html("\n".join(old).strip(), "\n".join(new).strip()) for old, new in stretches(before, after) if old != new
+    ]
     with st.expander("What changed in version 2", expanded=True):
-        st.html(f'<p class="sd-note" dir="auto"><b>The approved fix:</b> {html(outcome.fix)}</p>{changes}')
+        st.html(view.render("ui/jobs/draft/changes.html", fix=outcome.fix, changes=changes))
 
 
 def _show_version(viewer: Viewer, round_: Round, plan: Plan, versions: Sequence[Version]) -> None:
@@ -117,18 +114,18 @@ def _show_version(viewer: Viewer, round_: Round, plan: Plan, versions: Sequence[
         st.space("stretch")
         label, ending = ("page", "html") if page else ("spec", "md")
         file = view.File(file_name(plan.title, f"-v{number}.{ending}"), document)
-        buttons = ("" if page or viewer.share else _review_button(viewer, round_, number)) + view.download(
-            f"Download {label}", "draft"
-        )
-        view.show(f"draft {round_.id}", view.actions(buttons), {"draft": lambda: file}, width="content")
+        review = Markup() if page or viewer.share else _review_button(viewer, round_, number)
+        buttons = view.actions(review, view.download(f"Download {label}", "draft"))
+        view.show(f"draft {round_.id}", buttons, {"draft": lambda: file}, width="content")
     if page:
         show_page(document, f"Preview of version {number}", f"preview-{round_.id}", width=_WIDTHS[width])
         look.note("Before you publish it, check every claim, add the pictures and give the buttons somewhere to go.")
         return
-    count = document.count(ASSUMPTION)
-    first = f" Check the {counted(count, 'marked line')} first: each guesses a figure or makes a choice." * bool(count)
-    look.note(f"All that goes beyond the idea is the AI’s proposal.{first}")
-    st.html(f'<div class="sd-spec sd-drafted" dir="auto">{to_html(document)}</div>')
+    advice = "All that goes beyond the idea is the AI’s proposal."
+    if count := document.count(ASSUMPTION):
+        advice += f" Check the {counted(count, 'marked line')} first: each guesses a figure or makes a choice."
+    look.note(advice)
+    st.html(Markup('<div class="sd-spec sd-drafted" dir="auto">{}</div>').format(to_html(document)))
 
 
 def _review_of(viewer: Viewer, round_: Round, version: int) -> str:
@@ -138,7 +135,7 @@ def _review_of(viewer: Viewer, round_: Round, version: int) -> str:
     return ""
 
 
-def _review_button(viewer: Viewer, round_: Round, version: int) -> str:
+def _review_button(viewer: Viewer, round_: Round, version: int) -> Markup:
     label = "Open its review" if _review_of(viewer, round_, version) else "Review this spec"
     return view.button(label, review_draft, "sd-primary", round_id=round_.id, version=version)
 
@@ -161,11 +158,13 @@ def _show_alternatives(round_: Round, plan: Plan, outcome: Outcome, turns: Seque
         section = turn.parsed(PageSection) if theme else turn.parsed(SpecSection)
         document = version_of(plan.title, [section], theme, "\n".join([round_.spec, *round_.notes])).document
         with place, look.tinted("alternative", turn.key, turn.agent.color):
-            used = look.chip("Chosen for version 1", "#22c55e") * (turn.key in outcome.chosen)
-            st.html(f'<div class="sd-chips">{look.chip(turn.agent.name, turn.agent.color, "sd-who")}{used}</div>')
+            chips = look.chip(turn.agent.name, turn.agent.color, "sd-who")
+            if turn.key in outcome.chosen:
+                chips += look.chip("Chosen for version 1", "#22c55e")
+            st.html(Markup('<div class="sd-chips">{}</div>').format(chips))
             look.note(turn.agent.description)
             if theme:
                 show_page(document, turn.agent.name, f"preview-{round_.id}-{turn.agent_id}", height="460px")
             else:
                 body = to_html(document.partition("\n")[2])
-                st.html(f'<div class="sd-prose sd-alternative" dir="auto">{body}</div>')
+                st.html(Markup('<div class="sd-prose sd-alternative" dir="auto">{}</div>').format(body))

@@ -1,25 +1,25 @@
 """What she does around a choice between options: open one from a card, weigh its scores, and decide."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 
-from debate.core.events import Concluded, Marked
+from debate.core.events import Marked, Reweighed
 from debate.core.observations import Observation
 from debate.core.round import Origin, Round
 from debate.core.spec import checked_note
-from debate.errors import NotFound, Refused
+from debate.errors import Refused
 from debate.jobs import results
 from debate.jobs.options import scores
 from debate.jobs.options.scores import Choice, FinalDecision
 from debate.jobs.request import Request
-from debate.service import decide, read, run
+from debate.service import decide, planning, read, run
 from debate.service.access import changing, check
 from debate.service.app import Viewer
+from debate.store import specs
 
 
 def can_debate(viewer: Viewer, round_: Round, point: Observation) -> bool:
     """A spec that she kept to the checklist stays away from any model."""
-    allowed = viewer.has_model and round_.calls_a_model and "options" in run.jobs(viewer)
+    allowed = viewer.has_model and round_.source.calls_a_model and "options" in planning.jobs(viewer)
     return allowed and results.reviews(round_) and len(_options(point)) > 1
 
 
@@ -42,15 +42,23 @@ def debate_card(viewer: Viewer, round_id: str, point_id: str, new_id: str) -> st
     )
     background = "\n\n".join(filter(None, [round_.current_text, round_.background]))
     run.start(viewer, Request(background, "options", inputs=choice.model_dump(mode="json"), id=new_id))
-    decide.mark(viewer, round_id, scores.DEBATE_OF + point.id, new_id)
     return new_id
 
 
-def debate_of(viewer: Viewer, round_: Round, point: Observation) -> Round | None:
-    if isinstance(round_id := round_.marks.get(scores.DEBATE_OF + point.id), str):
-        with suppress(NotFound):
-            return read.open_round(viewer, round_id)
-    return None
+def debates_on(viewer: Viewer, round_id: str) -> dict[str, str]:
+    """Return the id of the latest debate on each card of this round's spec."""
+    home = check(viewer, round_id)[round_id].spec.id
+    with viewer.app.database.reading() as connection:
+        return {str(debate.point_id): debate.last_round for debate in specs.find(connection, home=home)}
+
+
+def card_of(viewer: Viewer, round_id: str) -> tuple[Round, Observation] | None:
+    """Return the card that this debate was opened from, in the last round of its spec."""
+    debate = check(viewer, round_id)[round_id].spec
+    with viewer.app.database.reading() as connection:
+        homes = specs.find(connection, id=debate.home) if debate.home else []
+    rounds = [read.state(viewer, home.last_round).round for home in homes]
+    return next(((home, point) for home in rounds for point in home.observations if point.id == debate.point_id), None)
 
 
 def weigh(viewer: Viewer, round_id: str, changes: Mapping[str, int]) -> None:
@@ -68,7 +76,7 @@ def weigh(viewer: Viewer, round_id: str, changes: Mapping[str, int]) -> None:
             raise Refused("At least one criterion has to count. Raise another before you set this one to 0.")
         if weights != table.weights:
             verdict = scores.verdict_of(table.but(weights=weights))
-            opened.append(Concluded(key=f"verdict-{round_.sequence}", verdict=verdict))
+            opened.append(Reweighed(verdict=verdict))
 
 
 def settle(viewer: Viewer, round_id: str, choice: str, reason: str = "") -> None:
@@ -80,26 +88,13 @@ def settle(viewer: Viewer, round_id: str, choice: str, reason: str = "") -> None
         if opened.round.format != "options":
             raise Refused("This round is not a choice between options.")
         decision = FinalDecision(choice=checked_note(choice), reason=checked_note(reason))
-        before, origin = scores.final_decision(opened.round), scores.choice_of(opened.round).origin
+        before = scores.final_decision(opened.round)
         if decision != (before or FinalDecision(choice="")):
             opened.append(Marked(name=scores.DECISION, value=decision.model_dump() if decision.choice else None))
-    if not origin or decision.choice == (before.choice if before else ""):
+    if decision.choice == (before.choice if before else "") or not (card := card_of(viewer, round_id)):
         return
-    with suppress(NotFound):  # She may have deleted that round.
-        if decision.choice:
-            decide.decide(viewer, origin.round, origin.observation, "accept", decision.choice)
-        elif before and is_on_card(viewer, origin, before.choice):
-            decide.decide(viewer, origin.round, origin.observation, "open")
-
-
-def holder_of(viewer: Viewer, origin: Origin) -> str:
-    """The latest round that has the card."""
-    rounds = reversed(read.spec_rounds(viewer, origin.round))
-    holders = (round_.id for round_ in rounds for point in round_.carried if point.id == origin.observation)
-    return next(holders, origin.round)
-
-
-def is_on_card(viewer: Viewer, origin: Origin, choice: str) -> bool:
-    """She may have changed her mind on the card since."""
-    card = read.state(viewer, holder_of(viewer, origin)).round.observation(origin.observation)
-    return card.status in ("accepted", "fixed") and card.resolution == choice
+    home, point = card
+    if decision.choice:
+        decide.decide(viewer, home.id, point.id, "accept", decision.choice)
+    elif before and point.status == "accepted" and point.resolution == before.choice:
+        decide.decide(viewer, home.id, point.id, "open")
