@@ -3,6 +3,7 @@ import os
 import threading
 import uuid
 from contextlib import closing
+from pathlib import Path
 
 import httpx2
 import pytest
@@ -22,12 +23,25 @@ from tests.support.server import environment_for
 from tests.support.waiting import until
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+BROWSER_TESTS = Path(__file__).parent / "browser"
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")
 for name in [name for name in os.environ if name.startswith(("ANTHROPIC_", "DEBATE_"))]:
     del os.environ[name]
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every child process would compile the whole package.
+
+
+@pytest.hookimpl(tryfirst=True)  # Before `-m` selects by marker.
+def pytest_collection_modifyitems(items):
+    """Mark each test by what it needs: Chromium, PostgreSQL or both."""
+    for item in items:
+        if item.path.is_relative_to(BROWSER_TESTS):
+            item.add_marker(pytest.mark.browser)
+        # A fixture that serves both databases asks for `postgres_url` only when it runs, so look at its parameter.
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        if "postgres_url" in item.fixturenames or "postgresql" in parameters.values():
+            item.add_marker(pytest.mark.postgres)
 
 
 def pytest_collection_finish():
