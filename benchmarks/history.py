@@ -26,7 +26,7 @@ from benchmarks import rig
 from debate.service import decide
 from debate.service.app import App, Viewer
 from debate.settings import Settings
-from debate.store.schema import events, rounds
+from debate.store.schema import events, rounds, specs
 from tests.support import samples
 from tests.support.model import Model
 from tests.support.rounds import play
@@ -61,25 +61,30 @@ def one_spec(app):
         for point, kind in zip(new, ["accept", "dismiss", "ask", "accept"], strict=False):
             decide.decide(viewer, round_.id, point.id, kind)
     with app.database.reading() as connection:
-        heads = connection.execute(select(rounds).filter_by(owner="template").order_by("created")).mappings().all()
+        spec = connection.execute(select(specs).filter_by(id=round_.spec_id)).mappings().one()
+        heads = connection.execute(select(rounds).filter_by(spec_id=spec["id"]).order_by("created")).mappings().all()
         logs = select(events).where(events.c.round_id.in_([head["id"] for head in heads]), events.c.type != "text")
-        return heads, connection.execute(logs).mappings().all()
+        return spec, heads, connection.execute(logs).mappings().all()
 
 
 def fill(app, owner):
-    heads, logs = one_spec(app)
+    template, heads, logs = one_spec(app)
     with app.database.writing() as connection:
         for spec in range(STORED // ROUNDS_PER_SPEC):
             hers = spec % (STORED // HERS) == 0
             ids = {head["id"]: secrets.token_hex(6) for head in heads}
+            age = (spec + 1) * 3 * 3600
+            own = {"owner": owner if hers else f"other-{spec % 300}", "touched": template["touched"] - age}
+            keys = {name: ids[template[name]] for name in ("id", "last_round")}
+            connection.execute(insert(specs), {**template, **keys, **own})
             for head in heads:
-                created = head["created"] - (spec + 1) * 3 * 3600
-                keys = {name: ids.get(head[name]) for name in ("id", "chain", "parent")}
+                created, summary = head["created"] - age, json.loads(head["summary"])
+                keys = {name: ids[head[name]] for name in ("id", "spec_id")}
                 moment = datetime.fromtimestamp(created, UTC).isoformat()
                 facts = {"title": f"Locker pickup {spec}", "created": moment, "changed": moment}
-                summary = json.dumps(json.loads(head["summary"]) | keys | facts)
-                own = {"owner": owner if hers else f"other-{spec % 300}", "created": created, "summary": summary}
-                connection.execute(insert(rounds), {**head, **keys, **own, "searched": f"{TEXT} clause{spec}."})
+                summary = summary | keys | facts | {"parent": ids.get(summary["parent"])}
+                own = {"created": created, "summary": json.dumps(summary), "searched": f"{TEXT} clause{spec}."}
+                connection.execute(insert(rounds), {**head, **keys, **own})
             connection.execute(insert(events), [copied(row, ids) for row in logs])
 
 
@@ -104,7 +109,7 @@ def full_history(folder):
             start_review(page, server.url)
             with closing(App(Settings(database_url=url, api_key="dummy", base_url=model.url))) as app:
                 with app.database.reading() as connection:
-                    owner = connection.scalar(select(rounds.c.owner))
+                    owner = connection.scalar(select(specs.c.owner))
                 fill(app, owner)
             yield page
         finally:
