@@ -120,7 +120,7 @@ def test_a_lease_is_renewed_and_once_it_lapses_its_old_holder_can_add_nothing(vi
 
 
 @on_both_databases
-def test_delete_takes_a_round_a_chain_or_everything_and_nothing_else(offline):
+def test_delete_takes_a_round_a_spec_or_everything_and_nothing_else(offline):
     bob = replace(offline, owner="bob")
     play(bob, "Bob's own spec")
     bobs = dump(offline)
@@ -158,10 +158,10 @@ def test_only_its_owner_may_read_the_sqlite_files(offline, tmp_path):
 
 
 @on_both_databases
-def test_retention_deletes_old_rounds_at_the_start_and_later_with_no_visitor(visit, offline, monkeypatch):
+def test_retention_deletes_old_specs_at_the_start_and_later_with_no_visitor(visit, offline, monkeypatch):
     def age(round_, days):
         with offline.app.database.writing() as connection:
-            row = update(schema.rounds).where(schema.rounds.c.id == round_.id)
+            row = update(schema.specs).where(schema.specs.c.id == round_.spec_id)
             connection.execute(row.values(touched=time.time() - days * 86_400))
 
     monkeypatch.setattr(retention, "SWEEP_SECONDS", 0.05)

@@ -1,5 +1,6 @@
 """A hosted database is shared with other programs and roles, and named by a URL that somebody pasted."""
 
+import json
 import uuid
 from contextlib import closing
 
@@ -9,6 +10,7 @@ from sqlalchemy import exc, inspect, make_url
 from debate.errors import Refused, Unavailable
 from debate.service import delete, history, read
 from debate.store.database import Database
+from tests.stored.test_formats import has_no_place_today
 from tests.stored.write import FOLDER
 from tests.support import samples
 from tests.support.databases import another_program, as_stored, dump
@@ -59,7 +61,8 @@ def test_another_programs_tables_of_the_same_names_are_left_alone(visit, other):
 def test_format_1_moves_to_its_schema_once_and_without_a_table_that_is_not_its_own(visit, other, database_url, query):
     as_stored(database_url, FORMAT_1)
     other.exec_driver_sql("DROP TABLE files; CREATE TABLE files (path TEXT)")
-    stored = other.exec_driver_sql("SELECT count(*) FROM events").scalar()
+    bodies = other.exec_driver_sql("SELECT body FROM events").scalars()
+    stored = sum(not has_no_place_today(json.loads(body)) for body in bodies)
     viewer = visit(database_url=database_url + query)
     assert len(dump(viewer)["events"]) == stored > 0
     assert play(viewer, files={"original": b"bytes"}).status == "complete"

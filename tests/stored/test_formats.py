@@ -4,7 +4,6 @@ import json
 import shutil
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 from sqlalchemy import create_engine
@@ -15,12 +14,12 @@ from debate.exports.csv import csv_bytes
 from debate.exports.word import tracked_word_file
 from debate.jobs import all_jobs, results
 from debate.jobs.options.exports import as_zip
-from debate.service import colleague, decide, history, identity, memory, read, reviewers, share
+from debate.service import choices, colleague, decide, history, identity, memory, read, reviewers, share
 from debate.service.app import Viewer
 from debate.store.database import Database
 from debate.store.schema import metadata
 from tests.stored.write import FOLDER, shown
-from tests.support.databases import as_stored, dump, on_both_databases
+from tests.support.databases import dump, on_both_databases
 from tests.support.files import unzipped
 from tests.support.jobs.panel import leave_it_to_her
 from tests.support.rounds import crashed_after, go_on
@@ -28,42 +27,9 @@ from tests.support.samples import CHAIR, PM
 
 STORED = sorted(FOLDER.glob("*.sqlite"))
 format_1_only = pytest.mark.parametrize("stored", STORED[:1], ids=["format-1"])
+RETIRED = {"format_version", "cap_usd", "memory", "renamed", "known_tag", "ruling", "lesser"}
+"""The host's cap and her notes are read as they are today, the name is the spec's, and rulings are a ranking."""
 since_format_2 = pytest.mark.parametrize("stored", STORED[1:], ids=lambda path: path.stem)
-
-
-@pytest.fixture(params=STORED, ids=lambda path: path.stem)
-def stored(request):
-    return request.param
-
-
-@pytest.fixture
-def copy(stored, tmp_path):
-    return Path(shutil.copy(stored, tmp_path))
-
-
-@pytest.fixture
-def database_url(request, copy):
-    if getattr(request, "param", "sqlite") == "sqlite":
-        return f"sqlite:///{copy}"
-    as_stored(url := request.getfixturevalue("postgres_url"), copy)
-    return url
-
-
-@pytest.fixture
-def visitor(stored):
-    return json.loads((stored.with_suffix("") / "visitor.json").read_text("utf-8"))
-
-
-@pytest.fixture
-def rounds(stored):
-    files = stored.with_suffix("").glob("round-*.json")
-    return {path.stem.removeprefix("round-"): json.loads(path.read_text("utf-8")) for path in files}
-
-
-@pytest.fixture
-def viewer(visit, visitor):
-    app = visit().app
-    return Viewer(app, identity.browser_owner(app, visitor["browser"]))
 
 
 def cut_to(old, new):
@@ -73,6 +39,18 @@ def cut_to(old, new):
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return list(map(cut_to, old, new))
     return new
+
+
+def without(value, names):
+    if isinstance(value, dict):
+        return {name: without(inner, names) for name, inner in value.items() if name not in names}
+    return [without(inner, names) for inner in value] if isinstance(value, list) else value
+
+
+def has_no_place_today(event):
+    """A card's debate is now named by that debate's spec, and a reply that changed nothing concludes nothing."""
+    empty_reply = event["type"] == "concluded" and event["key"].startswith("reply/") and not event["amendments"]
+    return empty_reply or (event["type"] == "marked" and event["name"].startswith("debate of "))
 
 
 def rows(path, query):
@@ -103,15 +81,45 @@ def test_a_migrated_database_has_the_schema_of_a_new_one(copy, tmp_path):
     assert {row for row in schema(copy) if row[0] != "migrations"} == schema(tmp_path / "declared.db")
 
 
-@on_both_databases
-def test_every_round_opens_whole(viewer, rounds, copy):
+def assert_whole(viewer, rounds):
     for then in rounds.values():
-        assert cut_to(then, shown(read.open_round(viewer, then["id"]))) == then
-    for (body,) in rows(copy, "SELECT body FROM events"):
+        now = shown(read.open_round(viewer, then["id"]))
+        debates = {f"debate of {card}": debate for card, debate in choices.debates_on(viewer, then["id"]).items()}
+        now["marks"] = now["marks"] | debates  # Formats 1 and 2 kept these as marks.
+        assert cut_to(then, now) == then
+
+
+@on_both_databases
+def test_every_round_opens_whole(viewer, rounds):
+    assert_whole(viewer, rounds)
+    assert choices.debates_on(viewer, rounds["review-2"]["id"]) == {"PM-1": rounds["options"]["id"]}
+
+
+@on_both_databases
+def test_every_event_keeps_its_place_its_time_and_what_was_said(viewer, stored, tmp_path):
+    original = shutil.copy(stored, tmp_path / "original.db")
+    today = {(row.round_id, row.sequence): row for row in dump(viewer)["events"]}
+    for round_id, sequence, at, body in rows(original, "SELECT round_id, sequence, at, body FROM events"):
         then = json.loads(body)
-        for name in ("cap_usd", "memory"):  # The host's cap and her notes are read as they are today.
-            then.get("setup", {}).pop(name, None)
-        assert cut_to(then, read_event(body).model_dump(mode="json")) == then
+        if has_no_place_today(then):
+            continue
+        row = today.pop((round_id, sequence))
+        now, then = read_event(row.body).model_dump(mode="json"), without(then, RETIRED)
+        if now["type"] != then["type"]:  # What `concluded` also stood for has names of its own.
+            assert then["type"] == "concluded"
+            amendment = next(iter(then["amendments"]), None)
+            then = {name: (then | {"points": then["raised"], "amendment": amendment})[name] for name in now}
+            then["type"] = now["type"]
+        elif then["type"] == "concluded":
+            assert then.pop("revision", None) is None
+            for amendment in then["amendments"]:
+                amendment.pop("place", None)  # Now its place in the ranking.
+        elif isinstance(then.get("data"), dict) and "rulings" in then["data"]:
+            assert now["data"]["verdict"] == then.pop("data")["decision"]
+        elif "chain" in then.get("setup", {}):
+            then["setup"]["spec_id"] = then["setup"].pop("chain")
+        assert (row.at, cut_to(then, now)) == (at, then)
+    assert not today
 
 
 @on_both_databases
@@ -169,9 +177,11 @@ def test_a_panel_that_a_moderator_began_goes_on_after_any_of_its_turns(viewer, r
 @format_1_only
 def test_a_moderators_report_drops_a_blocker_that_she_has_dismissed(viewer, rounds):
     round_id = rounds["panel"]["id"]
-    assert "REMAINING BLOCKERS" in results.as_text(read.open_round(viewer, round_id))
+    before = results.as_text(read.open_round(viewer, round_id))
+    assert "\n1 blocker, " in before and "PM-1 · blocker" in before
     decide.decide(viewer, round_id, "PM-1", "dismiss")
-    assert "REMAINING BLOCKERS" not in results.as_text(read.open_round(viewer, round_id))
+    still_open, _, dismissed = results.as_text(read.open_round(viewer, round_id)).partition("\nDISMISSED\n")
+    assert "1 blocker" not in still_open and "two lengths" not in still_open and "PM-1 · blocker" in dismissed
 
 
 @on_both_databases
