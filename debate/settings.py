@@ -56,7 +56,7 @@ class Settings(BaseModel):
     rounds_per_process: int = Field(30, ge=1, description="Rounds that one process runs at once; more wait their turn")
     database_url: str = Field("", repr=False, description="SQLite or PostgreSQL; unset, SQLite in the data folder")
     throwaway: bool = Field(False, description="On Community Cloud, takes real specs although SQLite may vanish")
-    retention_days: int = Field(0, ge=0, description="Rounds untouched for this long are deleted; 0 keeps them")
+    retention_days: int = Field(0, ge=0, description="Specs untouched for this long are deleted; 0 keeps them")
     access_code: str = Field("", repr=False, description="Asked once per browser")
     api_tokens: Names = Field((), repr=False, description="Without any, the API refuses everyone")
     agents_file: Path | None = Field(None, description="A TOML file of the host's own reviewers")

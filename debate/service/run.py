@@ -50,7 +50,7 @@ def start(viewer: Viewer, request: Request) -> str:
 
 def _new_spec(viewer: Viewer, request: Request, setup: Setup) -> specs.Spec:
     home = point_id = None
-    if "origin" in setup.inputs:
+    if setup.inputs.get("origin"):
         origin = Origin.model_validate(setup.inputs["origin"])
         home, point_id = check(viewer, origin.round)[origin.round].spec.id, origin.observation
     name = setup.title if request.stand_in == "demo" else ""

@@ -1,12 +1,11 @@
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from debate.ui.jobs.options.actions import debate_card
-
 from debate.history import trends
 from debate.history.search import Filters
 from debate.history.specs import by_person, day
 from debate.service import colleague, decide, delete, read, share, update
+from debate.service.choices import debate_card
 from debate.service.history import history, words_in_text
 from debate.store import log
 from debate.ui.history.rounds import round_records
@@ -123,7 +122,7 @@ def test_a_debate_on_a_card_is_listed_under_its_spec(viewer, model):
     delete.delete_round(viewer, first.id)
     assert listed() == [(second.id, [debate.id])]
     delete.delete_round(viewer, second.id)
-    assert (listed(), states(viewer)) == ([(debate.id, [])], ["Finished"])
+    assert listed() == []  # The debate holds the text of its spec, so it goes too.
 
 
 def test_a_fork_is_one_spec_whose_counts_survive_a_deleted_round(viewer, model):
@@ -135,7 +134,7 @@ def test_a_fork_is_one_spec_whose_counts_survive_a_deleted_round(viewer, model):
     start, *rest = read.entries_since(viewer, left.id, 0)
     twin = start._replace(event=start.event.but(setup=start.event.setup.but(id="twin")))
     with viewer.app.database.writing() as connection:  # Format 1 let a round be followed twice.
-        log.add_copy(connection, viewer.owner, [twin, *rest])
+        log.add_copy(connection, [twin, *rest])
 
     (spec,), before = history(viewer).specs, statuses(history(viewer))
     assert [round_.id for round_ in spec.line] == [first.id, read.state(viewer, first.id).spec_rounds[-1]]

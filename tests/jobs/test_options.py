@@ -128,7 +128,8 @@ def test_a_card_is_debated_and_her_decision_goes_back_to_it(viewer, model):
     debate = read.finished(viewer, choices.debate_card(viewer, review.id, card.id, new_round_id()))
     review = read.open_round(viewer, review.id)
     assert review.spec in debate.spec and review.observation("PM-1").status == "open"
-    assert actions.debate_of(viewer, review, card).verdict.decision == f"Best option: {card.options[1].text}"
+    assert choices.debates_on(viewer, review.id) == {card.id: debate.id}
+    assert debate.verdict.decision == f"Best option: {card.options[1].text}"
     choices.settle(viewer, debate.id, card.options[1].text)
     assert read.open_round(viewer, review.id).observation("PM-1").resolution == card.options[1].text
 
@@ -142,9 +143,10 @@ def test_withdrawing_a_choice_reopens_its_card_unless_she_has_decided_otherwise_
     assert "Your decision" not in results.as_text(read.open_round(viewer, debate.id))
     choices.settle(viewer, debate.id, "Four days")
     later = play(viewer, after=review.id)
-    assert actions.is_on_card(viewer, debate.origin, "Four days")
+    home, card = choices.card_of(viewer, debate.id)
+    assert (home.id, card.resolution) == (later.id, "Four days")
     decide.decide(viewer, later.id, "PM-1", "dismiss")
-    assert not actions.is_on_card(viewer, debate.origin, "Four days")
+    assert choices.card_of(viewer, debate.id)[1].status == "dismissed"
     choices.settle(viewer, debate.id, "")
     assert read.open_round(viewer, later.id).observation("PM-1").status == "dismissed"
 

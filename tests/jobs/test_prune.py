@@ -7,8 +7,6 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from debate.core.edits import DEFER, REMOVE
-from debate.core.events import RoundStarted
-from debate.core.fold import fold
 from debate.errors import Refused
 from debate.exports.csv import csv_bytes
 from debate.jobs import results
@@ -268,22 +266,19 @@ def test_the_tally_and_the_ledger_follow_her_decisions_and_the_spec(viewer, wait
     assert "| A quick door | Keep | Switched off | Cut |" in report and "cut 2" not in report
 
 
-def test_the_next_round_reviews_the_smaller_spec_and_carries_no_row(viewer, waiting):
+def test_the_next_round_reviews_the_smaller_spec_and_keeps_every_card(viewer, waiting):
     round_ = updated(viewer, go_on(viewer, waiting, "ok"), "SCOPE-3", own_words_only=True)
     review = read.finished(viewer, run.start(viewer, next_request(round_, "claude")))
-    assert (review.format, review.spec, review.carried) == ("review", SPEC.replace(DOOR, ""), ())
-    assert results.headline(review) == "1 blocker, 3 major, 1 minor"
+    assert (review.format, review.spec) == ("review", SPEC.replace(DOOR, ""))
+    assert {point.id: point.status for point in review.carried} == {
+        "SCOPE-2": "open",
+        "SCOPE-3": "fixed",
+        "SCOPE-4": "open",
+    }
     again = go_on(viewer, play(viewer, job="prune", after=review.id), "ok")
-    assert [(point.id, point.status) for point in again.observations] == [(f"SCOPE-{n}", "open") for n in (2, 3, 4)]
-
-
-def test_a_ledger_that_format_1_stored_over_carried_rows_opens_undecided(viewer, waiting):
-    first = updated(viewer, go_on(viewer, waiting, "ok"), "SCOPE-3", own_words_only=True)
-    start, *rest = read.entries_since(viewer, go_on(viewer, play(viewer, job="prune"), "ok").id, 0)
-    collided = fold(
-        [start._replace(event=RoundStarted(setup=start.event.setup.but(carried=first.observations))), *rest]
-    )
-    assert [(point.id, point.status) for point in collided.observations] == [(f"SCOPE-{n}", "open") for n in (2, 3, 4)]
+    new = [point for point in again.observations if point.raised_in == 3]
+    assert [point.status for point in new] == ["open"] * 3
+    assert len({point.id for point in again.observations}) == len(again.observations)
 
 
 def test_the_default_cap_fits_15000_words(viewer, model):

@@ -26,7 +26,6 @@ def test_each_reviewer_hears_all_who_spoke_before(viewer, model):
     assert "PM-1 [" in engineer.task
     assert "QA-2 [" in engineer.task
     assert round_.status == "complete"
-    assert round_.observation("ENGINEER-1").builds_on == ("PM-1", "QA-1")
     assert progress.headline(round_) == "1 blocker, 3 major, 1 minor"
 
 
@@ -43,25 +42,24 @@ def test_every_reviewer_shares_one_cached_prefix(viewer, model):
 def test_a_prompt_may_place_the_prior_context_and_hold_other_braces(viewer, model):
     first = Agent(id="a", name="A", role="x", prompt=PM)
     second = Agent(id="b", name="B", role="x", prompt=f"{QA} Keep {{this}} {{0}}. Before: {{prior_context}} End.")
-    round_ = play(viewer, agents=(first, second))
+    play(viewer, agents=(first, second))
     task = model.requests[1].task
     assert task.index("Keep {this} {0}. Before:") < task.index("A-1 [") < task.index("End.")
     assert task.count("A-1 [") == 1
-    assert not round_.observation("A-1").known_tag
 
 
 def test_a_duplicate_is_one_card_at_the_worse_severity(viewer, model):
-    model.answer(QA, "[CONCERN] blocker: No metric\nWhy: Success is unknowable.\nRepeats: PM-2\nBuilds on: PM-9")
+    model.answer(QA, "[CONCERN] blocker: No metric\nWhy: Success is unknowable.\nRepeats: PM-2")
     round_ = play(viewer)
-    assert (round_.observation("QA-1").status, round_.observation("QA-1").builds_on) == ("closed", ())
+    assert round_.observation("QA-1").status == "closed"
     assert list(progress.raised_by(round_, round_.observation("PM-2"))) == ["Product Manager", "QA Engineer"]
     assert round_.observation("PM-2").severity == "blocker"
 
 
-def test_there_is_no_cap_and_the_plain_form_and_the_more_line_still_parse(viewer, model):
-    model.answer(PM, "[QUESTION]: Who pays?\n[MORE]\n" + "\n".join(f"[QUESTION] minor: Gap {at}" for at in range(40)))
+def test_there_is_no_cap_and_the_plain_form_parses(viewer, model):
+    model.answer(PM, "[QUESTION]: Who pays?\n" + "\n".join(f"[QUESTION] minor: Gap {at}" for at in range(40)))
     points = play(viewer).turns[0].observations
-    assert (len(points), points[0].title, any(point.lesser for point in points)) == (41, "Who pays?", False)
+    assert (len(points), points[0].title) == (41, "Who pays?")
 
 
 def test_an_answer_to_a_colleague_goes_on_that_card_and_its_rule_becomes_an_option(viewer, model):

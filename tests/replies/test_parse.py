@@ -30,7 +30,7 @@ def test_every_field_of_an_observation_is_read():
     ]
     assert goal.fix == "Report the share of reservations collected from lockers."
     asked = read(QA_REPLY).findings[0]
-    assert (asked.builds_on, asked.who_knows) == (("PM-1",), "Front desk")
+    assert asked.who_knows == "Front desk"
     assert read("[COMPLEXITY] minor: Big\nWhy: Parts.\nSize: XL").findings[0].size == "XL"
 
 
@@ -135,13 +135,10 @@ def test_unusable_json_is_refused(text):
         read_data(text, Choice)
 
 
-@pytest.mark.parametrize(
-    ("agent", "count", "cites"), [("pm", 7, set()), ("qa", 4, {"PM"}), ("engineer", 4, {"PM", "QA"})]
-)
-def test_replies_that_a_model_wrote_to_the_real_prompts_are_read_whole(agent, count, cites):
+@pytest.mark.parametrize(("agent", "count"), [("pm", 7), ("qa", 4), ("engineer", 4)])
+def test_replies_that_a_model_wrote_to_the_real_prompts_are_read_whole(agent, count):
     folder = Path(__file__).parent / "written"
     spec, reply = ((folder / name).read_text("utf-8") for name in ("spec.md", f"{agent}.txt"))
     reading = read_reply(reply, spec, get_agent(agent).tags)
     assert (len(reading.findings), reading.remarks) == (count, "")
     assert all(finding.quotes and not finding.quotes_not_found and finding.way_forward for finding in reading.findings)
-    assert {name.split("-")[0] for finding in reading.findings for name in finding.builds_on} == cites

@@ -3,7 +3,7 @@
 import pytest
 
 from debate.core import progress
-from debate.errors import OverLimit
+from debate.errors import OverLimit, Refused
 from debate.jobs import results
 from debate.jobs.request import Request, new_round_id
 from debate.service import choices, decide, delete, read, run, update
@@ -111,7 +111,8 @@ def test_changes_count_from_the_last_round_that_checked_a_point(model, review):
 def test_only_reopening_a_fixed_point_on_its_own_round_undoes_the_fix(viewer, review):
     first = review(pm=SPEED)
     second = review(TIMED, pm=FIXED, after=first)
-    decide.decide(viewer, first.id, "PM-1", "accept")
+    with pytest.raises(Refused, match="later round has fixed"):
+        decide.decide(viewer, first.id, "PM-1", "accept")
     assert statuses(read.open_round(viewer, second.id)) == {"PM-1": "fixed"}
     decide.decide(viewer, second.id, "PM-1", "open")
     report = results.as_text(read.open_round(viewer, second.id))

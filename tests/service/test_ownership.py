@@ -32,22 +32,25 @@ FUNCTIONS = {
 BY_ID = {name for name, function in FUNCTIONS.items() if "round_id" in inspect.signature(function).parameters}
 
 # A link to a round lets its holder call these, and nothing else.
-READ_ONLY = {f"read.{name}" for name in "open_round state entries_since finished spec_rounds".split()}  # noqa: SIM905
+READ_ONLY = {
+    f"read.{name}"
+    for name in ["open_round", "state", "entries_since", "finished", "spec_rounds", "latest", "first_draft"]
+}
 # These name a round in some other way. The third test tries each.
 INDIRECT = {
-    *("run.start", "run.forecast", "history.in_full", "read.follow"),
+    *("run.start", "planning.forecast", "planning.earlier_rounds", "history.in_full", "read.follow"),
     *("share.shared", "share.shared_log", "share.copy_of", "share.branch", "colleague.questions", "colleague.answer"),
 }
 FOR_HOLDERS = ("shared", "shared_log", "copy_of", "branch")
 # These reach stored data only through the viewer's own name. A stranger calls each.
 HER_OWN = {
-    *("read.history", "read.earlier_draft", "history.history", "delete.delete_everything", "run.jobs"),
+    *("read.history", "read.earlier_draft", "history.history", "delete.delete_everything", "planning.jobs"),
     *("identity.has_recovery_code", "identity.new_recovery_code", "identity.is_recovered"),
     *("identity.left_behind", "identity.bring_along", "identity.has_preferences", "history.words_in_text"),
     *("reviewers.roster", "reviewers.panel", "reviewers.named", "reviewers.models", "reviewers.switch"),
     *("reviewers.move", "reviewers.add", "reviewers.edit", "reviewers.discard", "reviewers.reset"),
     *("reviewers.read_panel", "reviewers.import_panel"),
-    *("memory.recall", "memory.set_notes", "memory.set_dismissal", "memory.forget_specs"),
+    *("memory.recall", "memory.set_notes", "memory.set_dismissal", "memory.forget_spec"),
     *("uploads.keep", "uploads.recall"),
 }
 NEED_NO_CHECK = {
@@ -60,7 +63,7 @@ NEED_NO_CHECK = {
             "attached.persons_point",
             "attached.points_of",
             "chatbot.review_prompt",
-            "update.must_be_last",
+            *("shown.shown", "choices.can_debate", "attached.with_files", "planning.setup_of"),
         ),
     },
     "are handed two histories that one browser holds": {"reviewers.take_over", "memory.take_over"},
@@ -70,7 +73,13 @@ NEED_NO_CHECK = {
     },
     "read nothing that a visitor stored": {
         *("app.app_for", "app.in_community_cloud_folder", "history.job_labels", "check.check_up", "check.reply_shapes"),
-        *("attached.with_document", "attached.pictures_in"),
+        *(
+            "attached.with_document",
+            "attached.pictures_in",
+            "attached.is_word_file",
+            "planning.job_named",
+            "planning.prepared",
+        ),
         *(
             "examples.specs",
             "examples.recorded",
@@ -99,7 +108,7 @@ ARGUMENTS = {
     "text": "Some words",
     "base": samples.SPEC,
     "link_id": "abc",
-    "spec_ids": (),
+    "spec_id": "abc",
     "tab": "abc",
     "chosen": Chosen(),
     "spec": samples.SPEC,
@@ -165,7 +174,8 @@ def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
         for name, *arguments in [
             ("run.start", Request(samples.SPEC, after=hers.id)),
             ("run.start", Request("Another spec", id=hers.id)),
-            ("run.forecast", Request(samples.SPEC, after=hers.id)),
+            ("planning.forecast", Request(samples.SPEC, after=hers.id)),
+            ("planning.earlier_rounds", Request(samples.SPEC, after=hers.id)),
             *((f"share.{name}", token) for name in FOR_HOLDERS for token in (hers.id, to_ben)),
             *(("colleague.questions", token) for token in (hers.id, holder.share)),
             *(("colleague.answer", token, "PM-1", "Yes", "Bob") for token in (hers.id, holder.share)),
@@ -176,9 +186,6 @@ def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
         assert not read.history(viewer, hers.spec_id)
     with pytest.raises(NotFound):
         list(islice(read.follow(stranger, read.state(offline, hers.id)._replace(version=-1)), 2))
-    pointing = hers.but(marks={"debate of PM-1": hers.id})
-    found = [actions.debate_of(visitor, pointing, hers.observation("PM-1")) for visitor in (offline, stranger)]
-    assert found == [hers, None]
     assert dump(offline) == before
 
 

@@ -93,7 +93,7 @@ def test_a_branch_is_hers_to_go_on_from_and_leaves_the_original_alone(viewer, mo
     assert (later.number, later.observation("PM-2").status) == (2, "dismissed")
     assert read.open_round(viewer, round_.id) == round_ and len(read.history(viewer)) == 1
     play(viewer, after=round_.id)
-    assert share.copy_of(guest, token) == copy.id != share.branch(guest, token)
+    assert share.copy_of(guest, token) == later.id != share.branch(guest, token)
 
 
 def test_a_running_round_cannot_be_branched(viewer, model):

@@ -14,7 +14,7 @@ from debate.exports.changes import formatted_page
 from debate.history.trends import without_demo
 from debate.jobs import results
 from debate.jobs.request import new_round_id
-from debate.service import decide, memory, read, reviewers
+from debate.service import choices, decide, memory, read, reviewers
 from debate.service.history import history
 from debate.text import templates
 from debate.text.markdown import to_html
@@ -23,7 +23,6 @@ from debate.ui.history.agreement import show_agreement
 from debate.ui.history.points import show_points, show_waiting
 from debate.ui.history.specs import show_specs
 from debate.ui.jobs import all_screens
-from debate.ui.jobs.options import actions
 from debate.ui.reviewers.cards import show_panel
 from debate.ui.reviewers.memory import show_memory
 from debate.ui.round.lanes import show_all_lanes
@@ -147,12 +146,12 @@ def test_options_and_her_choice_stay_text(viewer, model, drawn):
     model.answer(samples.PM, samples.PM_REPLY.replace("Staff empty lockers after 3 days.", HOSTILE))
     options.script(model, {HOSTILE: (9,) * 4})
     review, screens = play(viewer), all_screens()["options"]
-    debate = read.finished(viewer, actions.debate_card(viewer, review.id, "PM-1", new_round_id()))
-    actions.settle(viewer, debate.id, HOSTILE, HOSTILE)
+    debate = read.finished(viewer, choices.debate_card(viewer, review.id, "PM-1", new_round_id()))
+    choices.settle(viewer, debate.id, HOSTILE, HOSTILE)
     debate, review = read.open_round(viewer, debate.id), read.open_round(viewer, review.id)
     assert_stays_text(drawn(screens.result, viewer, debate))
     assert_stays_text(drawn(screens.result, replace(viewer, share="replay"), debate))
-    assert_stays_text(screens.on_card(viewer, review, review.observation("PM-1")))
+    assert_stays_text(screens.on_cards(viewer, review)["PM-1"])
 
 
 def test_a_drafts_fix_stays_text(viewer, model, drawn):

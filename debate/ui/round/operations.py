@@ -146,6 +146,8 @@ def new_round(viewer: Viewer, round_id: str, backend: Literal["claude", "chatbot
         return Then(round_id=now.spec_rounds[-1])
     if any(key.startswith(update.REVISE) for key in now.under_way):
         raise Refused("Your decisions are still being written into the spec. Start the round when they are in.")
+    if now.round.unwritten and not all_jobs()[now.round.format].reviews:  # The spec is not smaller yet.
+        raise Refused("Some of your decisions are not in the spec yet. Choose Update spec first, or undo them.")
     request, _ = for_those_who_can(viewer, next_request(now.round, backend or now.round.backend))
     return Then(round_id=run.start(viewer, replace(request, id=new_id(viewer))))
 

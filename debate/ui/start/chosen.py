@@ -30,6 +30,8 @@ def choose(**changes: Any) -> None:
     st.session_state[_CHOSEN] = files
     if files == Chosen():
         st.query_params.pop(_IN_ADDRESS, None)
+    else:
+        st.query_params[_IN_ADDRESS] = st.session_state[_TAB]
 
 
 def forget_chosen() -> None:
