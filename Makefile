@@ -8,7 +8,7 @@ run: .venv/installed
 	$(BIN)/spec-debate app --server.port=$(PORT)
 
 test: .venv/installed
-	$(BIN)/pytest -n auto --maxprocesses=4 --dist=worksteal
+	$(BIN)/pytest -n 4 --dist=worksteal
 
 lint: .venv/installed
 	$(BIN)/ruff check .

@@ -33,8 +33,8 @@ BY_ID = {name for name, function in FUNCTIONS.items() if "round_id" in inspect.s
 
 # A link to a round lets its holder call these, and nothing else.
 READ_ONLY = {
-    f"read.{name}"
-    for name in ["open_round", "state", "entries_since", "finished", "spec_rounds", "latest", "first_draft"]
+    *("read.open_round", "read.state", "read.entries_since", "read.finished"),
+    *("read.spec_rounds", "read.latest", "read.first_draft"),
 }
 # These name a round in some other way. The third test tries each.
 INDIRECT = {
