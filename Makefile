@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8501
 BIN := .venv/bin
 
-.PHONY: run test lint bench reference lock
+.PHONY: run test lint lint-scripts bench reference lock
 
 run: .venv/installed
 	$(BIN)/spec-debate app --server.port=$(PORT)
@@ -15,6 +15,11 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The page's scripts need Node.js only to be checked.
+lint-scripts:
+	npx --yes @biomejs/biome@2.6.12 check --error-on-warnings
+	npx --yes --package=typescript@7.1.2 tsc
 
 bench: .venv/installed
 	$(BIN)/python -m benchmarks

@@ -10,8 +10,8 @@ from debate.core.turns import Estimate, Usage
 class Hear(NamedTuple):
     """How a reply is reported while it is under way."""
 
-    began: Callable[[Usage, float], None]
-    """With the tokens that it read, and their cost."""
+    began: Callable[[Usage, float, str], None]
+    """With the tokens that it read, their cost, and the model's name."""
     said: Callable[[str], None]
     waits: Callable[[str], Awaitable[None]]
     """With the reason, in her words; and with none when the wait is over."""

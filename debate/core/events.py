@@ -89,6 +89,7 @@ class Placing(Value):
     observation: str
     group: Group
     severity: Severity
+    by_default: bool = False
     role: str = ""
     """Who would know."""
     recommended: str = ""
@@ -136,6 +137,15 @@ class TextAdded(Value):
     type: Literal["text"] = "text"
     key: str
     text: str
+
+
+class PointsRaised(Value):
+    """Points that are whole while their turn goes on. The end of the turn lists them again."""
+
+    type: Literal["points-raised"] = "points-raised"
+    key: str
+    points: tuple[Observation, ...]
+    additions: tuple[Addition, ...] = ()
 
 
 class TurnEnded(Value):
@@ -214,6 +224,15 @@ class Decided(Value):
     text: str = ""
     who: str = ""
     rewords: bool = False
+    rival: str = ""
+    unsent: bool = False
+
+
+class Invited(Value):
+    """She has copied this person's link, which is when she asks."""
+
+    type: Literal["invited"] = "invited"
+    who: str
 
 
 class Exchanged(Value):
@@ -286,6 +305,7 @@ Event = (
     | Planned
     | TurnStarted
     | TextAdded
+    | PointsRaised
     | TurnEnded
     | Concluded
     | PointsAdded
@@ -295,6 +315,7 @@ Event = (
     | Asked
     | Answered
     | Decided
+    | Invited
     | Exchanged
     | EditChanged
     | Noted

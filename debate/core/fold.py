@@ -38,6 +38,10 @@ def apply(round_: Round, entry: ev.Entry) -> Round:
             return _started(round_, event, sequence, at)
         case ev.TextAdded() if (turn := round_.turn(event.key)) and turn.status == "speaking":
             return _with_turn(round_, turn.but(text=turn.text + event.text))
+        case ev.PointsRaised() if turn := round_.turn(event.key):
+            return _spoke(
+                round_, turn.but(raised_early=turn.raised_early + event.points), event.points, event.additions
+            )
         case ev.TurnEnded() if turn := round_.turn(event.key):
             return _ended(round_, turn, event, at)
         case ev.Concluded():
@@ -57,6 +61,8 @@ def apply(round_: Round, entry: ev.Entry) -> Round:
         case ev.Decided():
             decision = Decision(**event.model_dump(exclude={"type", "observation"}), at=at, round_number=round_.number)
             return _change(round_, event.observation, partial(_decided, decision))
+        case ev.Invited():
+            return round_.but(observations=tuple(_invited(point, event.who, at) for point in round_.observations))
         case ev.Exchanged():
             return _change(round_, event.observation, partial(_exchanged, event))
         case ev.EditChanged():
@@ -106,17 +112,17 @@ def _started(round_: Round, event: ev.TurnStarted, sequence: int, at: datetime) 
     return _with_turn(round_, turn)
 
 
+def _spoke(round_: Round, turn: Turn, points: tuple[Observation, ...], additions: tuple[Addition, ...]) -> Round:
+    turn = turn.but(observations=turn.observations + points, additions=turn.additions + additions)
+    return _added(_raised(_with_turn(round_, turn), points), additions)
+
+
 def _ended(round_: Round, turn: Turn, event: ev.TurnEnded, at: datetime) -> Round:
     said = {
         name: getattr(event, name) for name in ("status", "text", "remarks", "problem", "data", "model", "stop_reason")
     }
-    round_ = _with_turn(
-        round_,
-        turn.but(
-            **said, observations=turn.observations + event.observations, additions=turn.additions + event.additions
-        ),
-    )
-    round_ = _added(_raised(round_, event.observations), event.additions)
+    rest = event.observations[len(turn.raised_early) :]
+    round_ = _spoke(round_, turn.but(**said, raised_early=()), rest, event.additions)
     for check in event.checks:
         round_ = _change(round_, check.observation, partial(_checked, check, at, round_.number))
         if check.fixed:  # A repeat raised against the new text opens, even though its original is now fixed.
@@ -195,7 +201,7 @@ def _with_amendments(round_: Round, amendments: Sequence[ev.Amendment]) -> Round
 
 
 def _placed(point: Observation, place: int, placing: ev.Placing) -> Observation:
-    point = point.but(group=placing.group, place=place, clashes=placing.clashes)
+    point = point.but(group=placing.group, place=place, clashes=placing.clashes, by_default=placing.by_default)
     if point.decision:
         return point
     if placing.recommended:
@@ -242,6 +248,12 @@ def _decided(decision: Decision, point: Observation) -> Observation:
         closed_reason="",
         standing="new" if point.standing == "new" else "still open",
     )
+
+
+def _invited(point: Observation, who: str, at: datetime) -> Observation:
+    if not ((asked := point.decision) and asked.unsent and asked.who.casefold() == who.casefold()):
+        return point
+    return point.but(decisions=(*point.decisions[:-1], asked.but(unsent=False, at=at)))
 
 
 def _exchanged(event: ev.Exchanged, point: Observation) -> Observation:

@@ -12,14 +12,11 @@ DecisionKind = Literal["accept", "dismiss", "answer", "ask", "open"]
 Standing = Literal["new", "still open", "fixed", "settled"]
 Closure = Literal["withdrawn", "merged", "repeated", "rejected"]
 Group = Literal["decide", "choice", "small", "others"]
-GROUPS: dict[Group, str] = {
-    "decide": "Decide now",
-    "choice": "Other choices",
-    "small": "Small fixes",
-    "others": "For others",
-}
+GROUPS: tuple[Group, ...] = ("decide", "choice", "small", "others")
+Whose = Literal["hers", "default", "others"]
+WHOSE: dict[Whose, str] = {"hers": "Yours to decide", "default": "Defaults", "others": "For others"}
 
-_STATUS_AFTER: dict[DecisionKind, Status] = {
+STATUS_AFTER: dict[DecisionKind, Status] = {
     "accept": "accepted",
     "answer": "accepted",
     "dismiss": "dismissed",
@@ -101,6 +98,15 @@ class Finding(Value):
         return (Option(text=self.fix, recommended=True), *self.options) if self.fix else self.options
 
     @property
+    def proposal(self) -> str:
+        """What Accept takes. Without one, Accept only says that the problem is to be dealt with."""
+        return self.fix or (self.recommended.text if self.recommended else "")
+
+    @property
+    def is_pure_question(self) -> bool:
+        return bool(self.question) and not self.rules
+
+    @property
     def way_forward(self) -> str:
         lines = [f"Fix: {self.fix}"] if self.fix else []
         for option in self.options:
@@ -128,6 +134,10 @@ class Decision(Value):
     """Who was asked, or who answered."""
     rewords: bool = False
     """Her text is meant to take the quoted passage's place."""
+    rival: str = ""
+    """What another tab had decided meanwhile. It is kept until she chooses between the two."""
+    unsent: bool = False
+    """She means to ask, and has not copied the link yet."""
     at: datetime
     round_number: int = 1
     by_panel: bool = False
@@ -170,6 +180,8 @@ class Observation(Finding):
     additions: tuple[Addition, ...] = ()
     group: Group | None = None
     """None until a chair has ranked it."""
+    by_default: bool = False
+    """A sensible author would simply take its recommendation."""
     clashes: tuple[Clash, ...] = ()
     place: int = 0
     """In the chair's list."""
@@ -200,7 +212,13 @@ class Observation(Finding):
             return "fixed"
         if self.closed:
             return "closed"
-        return _STATUS_AFTER[self.decision.kind] if self.decision else "open"
+        return STATUS_AFTER[self.decision.kind] if self.decision else "open"
+
+    @property
+    def whose(self) -> Whose:
+        if self.group == "others":
+            return "others"
+        return "default" if self.by_default or self.group == "small" else "hers"
 
     @property
     def unresolved(self) -> bool:
@@ -222,9 +240,7 @@ class Observation(Finding):
     @property
     def resolution(self) -> str:
         """What an accepted observation asks of the spec: her words, or else the reviewer's proposal."""
-        if self.decision and self.decision.text:
-            return self.decision.text
-        return self.fix or (self.recommended.text if self.recommended else "")
+        return self.decision.text if self.decision and self.decision.text else self.proposal
 
     @property
     def new_suggestions(self) -> list[Suggestion]:
@@ -237,5 +253,5 @@ class Observation(Finding):
     @property
     def rank(self) -> tuple[int, int]:
         if self.group:
-            return list(GROUPS).index(self.group), self.place
+            return GROUPS.index(self.group), self.place
         return len(GROUPS), SEVERITIES.index(self.severity)

@@ -1,4 +1,4 @@
-"""Where a round stands: its headline, and its observations in the order to read them."""
+"""A round's observations, counted and in the order to read them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,7 +9,6 @@ from debate.text.words import counted
 
 SOMEONE = "Someone"
 """Who is waited on when nobody was named."""
-_CHECKLIST_CHECKED = "Checked only for blanks and vague wording"
 STATUS_WORDS = {
     "running": "Running",
     "waiting": "Waiting for you",
@@ -29,29 +28,15 @@ def outstanding(round_: Round) -> list[Observation]:
     return [point for point in round_.observations if point.unresolved and point.id not in written]
 
 
-def headline(round_: Round) -> str:
-    left = outstanding(round_)
-    count = Counter(point.severity for point in left)
+def tally(round_: Round) -> str:
+    """What is still a gap in the text, by severity."""
+    count = Counter(point.severity for point in outstanding(round_))
     parts = [counted(count["blocker"], "blocker")] if count["blocker"] else []
-    parts += [f"{count[severity]} {severity}" for severity in SEVERITIES[1:] if count[severity]]
-    text = ", ".join(parts)
-    if waiting := waited_on(round_):
-        whom = next(iter(waiting)) if len(waiting) == 1 and SOMEONE not in waiting else "others"
-        text += f"; {counted(waiting.total(), 'waits', 'wait')} on {whom}"
-    if round_.status != "complete":
-        return f"{STATUS_WORDS[round_.status]}: {text} so far" if text else STATUS_WORDS[round_.status]
-    if not round_.source.judges:  # It cannot know that there is no blocker.
-        foreign = any(turn.remarks for turn in round_.turns)  # It remarks on nothing else.
-        checked = "Mostly unchecked: the checklist reads only English" if foreign else _CHECKLIST_CHECKED
-        text = "; ".join(filter(None, [checked, text]))
-    elif not count["blocker"]:
-        text = f"No open blockers; {text}" if text else "No open blockers"
-    return f"{_since_last_round(round_)} · {text}" if round_.carried else text
-
-
-def _since_last_round(round_: Round) -> str:
+    text = ", ".join([*parts, *(f"{count[severity]} {severity}" for severity in SEVERITIES[1:] if count[severity])])
+    if not round_.carried or round_.status != "complete":
+        return text
     standings = Counter(point.standing for point in current(round_))
-    return f"{standings['fixed']} fixed, {standings['new']} new"
+    return " · ".join(filter(None, [f"{standings['fixed']} fixed, {standings['new']} new", text]))
 
 
 def current(round_: Round) -> list[Observation]:

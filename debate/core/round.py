@@ -1,6 +1,8 @@
 """A round as its log tells it."""
 
 from datetime import datetime
+from functools import cached_property
+from typing import Any, Self
 
 from pydantic import Field, JsonValue
 
@@ -51,6 +53,13 @@ class Round(Setup):
     receipts: frozenset[str] = frozenset()
     usage: Usage = Usage()
     cost_usd: float = 0
+
+    def but(self, **changes: Any) -> Self:
+        """The copy works out its cached properties afresh."""
+        copy = super().but(**changes)
+        for name in vars(copy).keys() - type(self).model_fields.keys():
+            del vars(copy)[name]
+        return copy
 
     def turn(self, key: str) -> Turn | None:
         return next((turn for turn in (*self.debate, *self.asides) if turn.key == key), None)
@@ -108,7 +117,7 @@ class Round(Setup):
             if point.decisions[-1].round_number == self.number or not (point.written or point.edited is not None)
         ]
 
-    @property
+    @cached_property
     def edits(self) -> list[Edit]:
         """The revision's edits whose decisions still stand as they did when it was written."""
         accepted = {point.id: point for point in self.accepted}
@@ -135,7 +144,7 @@ class Round(Setup):
             if standing.issuperset(conflict.observations) and written.intersection(conflict.observations)
         ]
 
-    @property
+    @cached_property
     def unwritten(self) -> list[Observation]:
         """Accepted since the spec was last updated, or left short by an edit that it shared with another decision."""
         standing = {edit.id: edit.observations for edit in self.edits}
@@ -143,7 +152,7 @@ class Round(Setup):
         covered = {name for names in standing.values() for name in names} - short
         return [point for point in self.to_carry_out if point.id not in covered]
 
-    @property
+    @cached_property
     def current_text(self) -> str:
         """The spec as it now stands. Every screen, download, link and next round takes it from here."""
         return apply_edits(self.spec, self.applied_edits)

@@ -7,6 +7,8 @@ from debate.text.words import shortened, storable, without_markdown, words
 
 LONGEST_SPEC = 500_000
 BLANK = re.compile(r"\b(?:TBD|TBC|TBA|TODO|FIXME)\b|(?i:\bto be (?:decided|determined|confirmed)\b)|\?\?\?|_{4,}")
+LABELLED_BLANK = re.compile(r"\[TBD[^\]\n]*\]")
+"""As the editor writes one."""
 
 
 def checked(spec: str) -> str:

@@ -9,6 +9,7 @@ from debate.core.observations import Observation, Severity, Status
 from debate.core.progress import current, outstanding
 from debate.core.round import Round
 from debate.core.sources import SOURCES, BackendName, Source
+from debate.core.standing import standing
 from debate.core.value import Value
 
 
@@ -40,6 +41,7 @@ class Point(NamedTuple):
     decided_at: float = 0
     answered_by: str = ""
     """A colleague whose answer she has yet to use."""
+    unsent: bool = False
 
 
 class Summary(Value):
@@ -65,6 +67,8 @@ class Summary(Value):
     blockers: int = 0
     """Those that the round put before her, whatever she then decided."""
     open_blockers: int = 0
+    obstacle: str = ""
+    """The first thing between the spec and being ready."""
     question: str = ""
     sitting: Sitting | None = None
 
@@ -96,6 +100,7 @@ def summarise(round_: Round) -> Summary:
         points=tuple(_point(point, point.id in left) for point in round_.observations),
         blockers=sum(point.severity == "blocker" and point.status != "fixed" for point in shown),
         open_blockers=sum(point.severity == "blocker" for point in left.values()),
+        obstacle=next(iter(standing(round_).obstacles), ""),
         question=round_.question.text if round_.question else "",
         sitting=sitting_of(round_),
     )
@@ -106,7 +111,7 @@ def _point(point: Observation, left: bool) -> Point:
     kind, who, at = (hers[-1].kind, hers[-1].who, hers[-1].at.timestamp()) if hers else ("open", "", 0)
     answered_by = next((suggestion.name for suggestion in reversed(point.new_suggestions)), "")
     said = (point.id, point.agent_name, point.tag, point.severity, point.title)
-    return Point(*said, point.status, point.raised_in, kind, who, left, at, answered_by)
+    return Point(*said, point.status, point.raised_in, kind, who, left, at, answered_by, bool(hers) and hers[-1].unsent)
 
 
 def sitting_of(round_: Round) -> Sitting | None:

@@ -85,6 +85,8 @@ class Turn(Seat):
     """What it said outside any observation."""
     problem: str = ""
     observations: tuple[Observation, ...] = ()
+    raised_early: tuple[Observation, ...] = ()
+    """Those that the attempt which is speaking has raised so far."""
     additions: tuple[Addition, ...] = ()
     data: JsonValue = None
     stop_reason: str = ""

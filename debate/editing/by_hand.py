@@ -26,8 +26,10 @@ def sentence_of(spec: str, point: Observation) -> str:
 def own_wording(spec: str, point: Observation, asked_to_reword: bool) -> Proposal | None:
     """A rewording takes the passage's place, an answer fills its blank, and anything else follows its sentence."""
     decision = point.decision
-    if not decision or not decision.text or decision.text.startswith((DEFER, REMOVE)):
+    if not decision or point.resolution.startswith((DEFER, REMOVE)):
         return None
+    if not decision.text or decision.text == point.fix:  # A reviewer's fix may be an instruction, and not wording.
+        return _blank_for(spec, point)
     passage = sentence_of(spec, point) if decision.rewords else next(iter(point.quotes), "")
     text = decision.text
     if len(found := places(spec, passage)) != 1:
@@ -48,6 +50,23 @@ def own_wording(spec: str, point: Observation, asked_to_reword: bool) -> Proposa
     else:
         action, end = "continue", _sentence_end(spec, (start, end))
         text = f". {text}" if spec[end - 1].isalnum() and text[0].isupper() else text
+    return Pinned(observations=[point.id], action=action, passage=passage, text=text, span=(start, end))
+
+
+def _blank_for(spec: str, point: Observation) -> Proposal:
+    """She wants it dealt with, and nobody has said how."""
+    what = re.sub(r"[\[\]]", "", point.proposal or point.title).rstrip(".")
+    passage, text = next(iter(point.quotes), ""), f"[TBD: {' '.join(what.split())}]"
+    if len(found := places(spec, passage)) != 1:
+        return Proposal(observations=[point.id], action="add_below", passage="", text=text)
+    ((start, end),) = found
+    action: Action
+    if blank := _PLACEHOLDER.search(spec, start, end):
+        action, (start, end), text = "replace", blank.span(), blank[0] if blank[0].startswith("[") else text
+    elif blocks_at(spec, end).keys() & {"heading", *CODE}:
+        action = "add_below"
+    else:
+        action, end = "continue", _sentence_end(spec, (start, end))
     return Pinned(observations=[point.id], action=action, passage=passage, text=text, span=(start, end))
 
 

@@ -63,7 +63,8 @@ def editor_brief(round_: Round, decided: Sequence[Observation], fault: str = "")
 def _decision(point: Observation) -> str:
     problem = as_reply(point.but(fix="", options=()))
     listed = "\nOnly take it out: code lists it for later." * removal.defers(point)
-    return f"{point.id} {problem}\nThe author decided: {point.resolution or 'to fix it; no answer yet.'}{listed}"
+    decided = point.resolution or "deal with this; she gave no wording."
+    return f"{point.id} {problem}\nThe author decided: {decided}{listed}"
 
 
 def covered(decided: Sequence[Observation], draft: Draft) -> list[Observation]:

@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
@@ -15,15 +15,19 @@ from debate.core.round import Round
 from debate.core.turns import Estimate, Seat, Turn, Usage, seat_of
 from debate.engine import budget
 from debate.engine.leases import holding
-from debate.engine.live import LiveText
-from debate.engine.record import Validate, ending, fault_in, reading_of
+from debate.engine.live import LiveText, Speech
+from debate.engine.record import Validate, ending, fault_in, raised_so_far, reading_of, taken_back
 from debate.errors import OverLimit, Unavailable
+from debate.replies.parse import read_reply, start_of_last_point
 from debate.settings import Settings
 from debate.store import leases, specs
 from debate.store.leases import Lease
 from debate.store.log import Log
 
 Result = TypeVar("Result")
+OnText = Callable[[str], Awaitable[None]]
+"""Is given a reply's text so far, several times a second, while it is being written."""
+_LOOK_SECONDS = 0.15
 _OUTAGE_SECONDS = 30
 _TOKENS_PER_TURN_HEARD = 4000
 _MOST_CONTINUATIONS = 2
@@ -76,12 +80,17 @@ class Floor:
         self.spoken: dict[str, Turn] = {}
         self._live, self._terms = live, terms
         self._halted = False
+        self._listeners: dict[str, OnText] = {}
 
-    async def speak(self, key: str, brief: Brief, validate: Validate | None = None) -> Turn:
+    async def speak(
+        self, key: str, brief: Brief, validate: Validate | None = None, on_text: OnText | None = None
+    ) -> Turn:
         """A finished key returns its recorded turn. Check `done`: a failed turn is returned too.
 
         A structured reply that cannot be read, or that `validate` rejects, gets one more try.
         """
+        if on_text:
+            self._listeners[key] = on_text
         return await self._speak(key, brief, validate, asyncio.Event())
 
     async def together(self, briefs: Mapping[str, Brief], validate: Mapping[str, Validate] | None = None) -> list[Turn]:
@@ -241,13 +250,14 @@ class Floor:
             log.append(ev.TurnStarted(seat=seat, aside=bool(lease.aside), notes=len(steered.notes), estimate=estimate))
             return steered
 
-        def began(usage: Usage, usd: float) -> None:
-            speech.usage, speech.input_usd = usage, usd
+        def began(usage: Usage, usd: float, model: str) -> None:
+            speech.usage, speech.input_usd, speech.model = usage, usd, model
             begun.set()
 
         with self._live.streaming(self.lease, key) as (speech, add):
             hear = Hear(began, add, lambda reason: self.record(ev.Delayed(key=key, reason=reason)))
-            reply = await backend.answer(await self.write(start), hear)
+            on_text = self._raising(key, brief, speech) if brief.kind == "observations" else self._listeners.get(key)
+            reply = await _listening(backend.answer(await self.write(start), hear), speech, on_text)
         self._halted |= reply.lasting
         fault = fault_in(reply, brief, validate, last_try)
         reading = await asyncio.to_thread(reading_of, reply, brief)
@@ -255,10 +265,35 @@ class Floor:
         last_words = await self._live.unlogged(self.lease, key)
 
         def end(log: Log, lease: Lease) -> None:
-            if any(turn.key == key for turn in log.round.speaking):  # A commit may succeed and its receipt be lost.
-                if last_words:
-                    log.append(ev.TextAdded(key=key, text=last_words))
-                budget.settle(log, lease, ending(log.round, key, brief, reply, reading, fault))
+            turn = log.round.turn(key)
+            if turn and turn.status == "speaking":  # A commit may succeed and its receipt be lost.
+                log.append(*([ev.TextAdded(key=key, text=last_words)] if last_words else []), *taken_back(turn, reply))
+                budget.settle(log, lease, ending(log.round, turn, brief, reply, reading, fault))
 
         await self.write(end)
         return reply, fault
+
+    def _raising(self, key: str, brief: Brief, speech: Speech) -> OnText:
+        """Put each point before her as soon as the next one begins."""
+        read = 0
+
+        async def raise_points(text: str) -> None:
+            nonlocal read
+            if whole := text[read : read + start_of_last_point(text[read:], brief.agent.tags)]:
+                read += len(whole)
+                reading = await asyncio.to_thread(read_reply, whole, brief.spec, brief.agent.tags)
+                if reading.findings or reading.additions:
+                    turn = self._turn(key)
+                    await self.write(lambda log, _: log.append(*raised_so_far(log.round, turn, reading, speech.model)))
+
+        return raise_points
+
+
+async def _listening(answer: Awaitable[Reply], speech: Speech, on_text: OnText | None) -> Reply:
+    answering = asyncio.ensure_future(answer)
+    try:
+        while on_text and (await asyncio.wait([answering], timeout=_LOOK_SECONDS))[1]:
+            await on_text("".join(speech.pieces))
+        return await answering
+    finally:
+        answering.cancel()

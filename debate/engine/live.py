@@ -24,6 +24,7 @@ class Speech:
     pieces: list[str] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     input_usd: float = 0
+    model: str = ""
     ended: bool = False
 
     def steps(self) -> Iterator[str]:

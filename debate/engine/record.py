@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from debate.core.briefs import Brief, Reading, Reply
-from debate.core.events import TurnEnded
+from debate.core.events import Amended, Amendment, PointsRaised, TurnEnded
 from debate.core.round import Round
 from debate.core.turns import Turn
 from debate.replies.next_round import verified
@@ -41,22 +41,34 @@ def reading_of(reply: Reply, brief: Brief) -> Reading:
     return replace(reading, checks=tuple(check for check in reading.checks if check.observation in brief.to_check))
 
 
-def ending(round_: Round, key: str, brief: Brief, reply: Reply, reading: Reading, fault: str) -> TurnEnded:
-    problem = reply.problem
+def raised_so_far(round_: Round, turn: Turn, reading: Reading, model: str) -> list[PointsRaised]:
+    admitted = admit(round_, turn.key, turn.agent, reading, model or round_.source.label, turn.heard)
+    return [PointsRaised(key=turn.key, points=admitted.points, additions=admitted.additions)] if any(admitted) else []
+
+
+def taken_back(turn: Turn, reply: Reply) -> list[Amended]:
+    """What a model said before it refused to go on is not to be used."""
+    reason = "The model then declined to finish its reply."
+    points = turn.raised_early if reply.stop_reason == "refusal" else ()
+    return [Amended(amendment=Amendment(observation=p.id, closed="withdrawn", closed_reason=reason)) for p in points]
+
+
+def ending(round_: Round, turn: Turn, brief: Brief, reply: Reply, reading: Reading, fault: str) -> TurnEnded:
+    key, problem = turn.key, reply.problem
     if fault:
         problem = "its reply was not in the form that was asked for, so it was not used."
     elif not problem and not reply.text.strip():
         problem = "its reply was empty."
     elif not problem and brief.kind == "observations" and not reading.readable:
         problem = UNREADABLE
-    admitted = admit(round_, key, brief.agent, reading, reply.model, [turn.key for turn in brief.heard])
+    admitted = admit(round_, key, brief.agent, reading, reply.model, turn.heard)
     return TurnEnded(
         key=key,
         status="failed" if problem else "done",
         text=reply.text,
         remarks=fault or reading.remarks,
         problem=problem,
-        observations=admitted.points,
+        observations=(*turn.raised_early, *admitted.points),
         additions=admitted.additions,
         checks=verified(round_, reading.checks, brief.to_check, by_rule=reply.reading is not None),
         data=read_data(reply.text, brief.shape).model_dump(mode="json") if brief.shape and not problem else None,
@@ -76,4 +88,4 @@ def stopped(round_: Round, turn: Turn, ended_at: float) -> TurnEnded:
         return ended
     reading = read_reply(turn.text, round_.spec, turn.agent.tags, whole=False)
     admitted = admit(round_, turn.key, turn.agent, reading, round_.source.label, turn.heard)
-    return ended.but(observations=admitted.points, additions=admitted.additions)
+    return ended.but(observations=(*turn.raised_early, *admitted.points), additions=admitted.additions)

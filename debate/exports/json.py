@@ -18,6 +18,7 @@ def observation_json(point: Observation) -> dict[str, Any]:
     return {
         **{name: fields[name] for name in _OBSERVATION},
         "raised_as": point.raised_as or point.severity,
+        "whose": point.whose if point.group else None,
         "status": point.status,
         "decision": decision and decision.model_dump(mode="json", include={"kind", "text", "who", "at"}),
     }

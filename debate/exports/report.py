@@ -6,7 +6,7 @@ from datetime import UTC, tzinfo
 
 from debate.core import progress
 from debate.core.events import Verdict
-from debate.core.observations import GROUPS, Observation
+from debate.core.observations import WHOSE, Observation
 from debate.core.round import Round
 from debate.text.tables import pipe_table
 from debate.text.words import as_shown
@@ -80,11 +80,11 @@ def _sections(round_: Round) -> dict[str, list[tuple[str, list[str]]]]:
         sections["Question for you"] = [(round_.question.text, list(round_.question.choices))]
     if verdict := round_.verdict:
         sections |= {name: [(line, []) for line in lines] for name, lines in verdict_parts(verdict).items()}
-    listed: dict[str, list[Observation]] = {heading: [] for heading in (*GROUPS.values(), *_HEADINGS.values())}
+    listed: dict[str, list[Observation]] = {heading: [] for heading in (*WHOSE.values(), *_HEADINGS.values())}
     for point in progress.ranked(
         [*(point for point in round_.observations if not point.closed), *progress.set_aside(round_)]
     ):
-        listed[GROUPS[point.group] if point.group and point.status == "open" else _HEADINGS[point.status]].append(point)
+        listed[WHOSE[point.whose] if point.group and point.status == "open" else _HEADINGS[point.status]].append(point)
     for heading, points in listed.items():
         sections[heading] = [
             (f"{point.id} · {point.severity} · {point.tag} · {point.title}", _details(round_, point))

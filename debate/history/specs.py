@@ -132,7 +132,12 @@ class Spec:
             states.append(("hers", f"{statuses.count('accepted')} accepted, but not yet fixed"))
         if people := by_person(self.waiting):
             names, since = _listed([person.name for person in people]), day(asked(people[0].rows[0]), zone)
-            states.append(("waiting", f"Waiting on {names} since {since}"))
+            unsent = all(row.point.unsent for row in self.waiting)
+            states.append(
+                ("hers", f"{names} not asked yet") if unsent else ("waiting", f"Waiting on {names} since {since}")
+            )
+        if not states and self.judged and last.obstacle:
+            states.append(("hers", last.obstacle))
         return states or [("done", "Ready" if self.judged else "Nothing to decide" if self.reviewed else "Finished")]
 
 

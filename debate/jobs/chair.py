@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 
-from debate.core.agents import Agent
 from debate.core.briefs import BACKGROUND, Brief, prompts_of
 from debate.core.events import Concluded, Setup
 from debate.core.observations import Observation
@@ -12,17 +11,9 @@ from debate.core.turns import Turn
 from debate.engine.floor import Floor, Step, variant
 from debate.errors import OverLimit
 from debate.jobs.briefs import room_for
-from debate.jobs.ranking import Ranking, check_ranking, conclusion, to_rank
+from debate.jobs.ranking import CHAIR, Ranking, check_ranking, conclusion, to_rank
 from debate.replies.grammar import as_reply
 
-CHAIR = Agent(
-    id="chair",
-    name="Chair",
-    role="chair",
-    color="#8b5cf6",
-    description="Checks each point against the spec, and says what matters first",
-    prompt="You are the panel's chair. You have no stake of your own, and you raise no points.",
-)
 _SEAT = "ranking/chair"
 _prompt = prompts_of(__package__)
 

@@ -7,8 +7,20 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from debate.core import progress
+from debate.core.agents import Agent
 from debate.core.events import Amendment, Concluded, Placing, Verdict
-from debate.core.observations import AUTHOR, GROUPS, SEVERITIES, Addition, Clash, Group, Observation, Severity, worst
+from debate.core.observations import (
+    AUTHOR,
+    GROUPS,
+    SEVERITIES,
+    Addition,
+    Clash,
+    Group,
+    Observation,
+    Option,
+    Severity,
+    worst,
+)
 from debate.core.round import Round
 from debate.core.spec import BLANK
 from debate.engine.record import Incomplete
@@ -17,6 +29,14 @@ from debate.text.numbers import numbers_in, unsourced
 from debate.text.quotes import find_quote
 from debate.text.words import as_shown, counted, without_markdown
 
+CHAIR = Agent(
+    id="chair",
+    name="Chair",
+    role="chair",
+    color="#8b5cf6",
+    description="Checks each point against the spec, and says what matters first",
+    prompt="You are the panel's chair. You have no stake of your own, and you raise no points.",
+)
 MOST_TO_DECIDE = 7
 _MOST_LEFT_OUT = 0.2
 """Asking again costs a whole turn, so a few that are left out are placed by code."""
@@ -50,6 +70,7 @@ class Conflict(BaseModel):
     reason: str = Field(description="At most 15 words")
     rule: str = Field(description="Such as PM-2.1")
     other_rule: str
+    mended: str = Field("", description="The first rule, complete, reworded so that it holds together with the other")
 
 
 class Ranking(BaseModel):
@@ -58,6 +79,7 @@ class Ranking(BaseModel):
     set_aside: list[SetAside]
     decide_now: list[Graded]
     other_choices: list[Graded]
+    defaults: list[Graded] = []
     small_fixes: list[Graded]
     for_others: list[Referred]
     better_rules: list[str] = Field(description="Rules such as PM-2.3 that should be recommended in place of another")
@@ -67,7 +89,7 @@ class Ranking(BaseModel):
     def groups(self) -> dict[Group, Sequence[Graded | Referred]]:
         return {
             "decide": self.decide_now,
-            "choice": self.other_choices,
+            "choice": [*self.other_choices, *self.defaults],
             "small": self.small_fixes,
             "others": self.for_others,
         }
@@ -91,7 +113,8 @@ def check_ranking(points: Sequence[Observation], ranking: Ranking) -> None:
 def conclusion(key: str, round_: Round, ranking: Ranking) -> Concluded:
     points = {point.id: point for point in to_rank(round_)}
     aside = {amendment.observation: amendment for amendment in _set_aside(round_.spec, points, ranking.set_aside)}
-    merges = list(_merges(round_, points, ranking.merges, aside))
+    mended, one_choice = _fitted(points, ranking)
+    merges = list(_merges(round_, points, [*one_choice, *ranking.merges], aside))
     amendments = [
         *aside.values(),
         *(Amendment(observation=repeat.id).but(**folded_into(into)) for repeat, into, _ in merges),
@@ -102,9 +125,15 @@ def conclusion(key: str, round_: Round, ranking: Ranking) -> Concluded:
     for repeat, into, _ in merges:  # Should the chair give it no grade of its own.
         if into.id in staying:
             staying[into.id] = staying[into.id].but(severity=worst(repeat.severity, staying[into.id].severity))
-    contested = {*clashes, *(addition.observation for addition in additions)}
+    recommended = _better_rules(points, ranking) | {name: said.options[0].text for name, said in mended.items()}
+    taken = {point.id: recommended.get(point.id, point.resolution) for point in round_.observations}
+    contested = {addition.observation for addition in additions} | {
+        name
+        for name, found in clashes.items()
+        if any((clash.rule, clash.other_rule) == (taken[name], taken[clash.other]) for clash in found)
+    }
     placings = [
-        placing.but(clashes=tuple(clashes[placing.observation]))
+        placing.but(clashes=tuple(clashes[placing.observation]), recommended=recommended.get(placing.observation, ""))
         for placing in _placings(round_.spec, staying, ranking, contested)
     ]
     blockers = [
@@ -113,7 +142,7 @@ def conclusion(key: str, round_: Round, ranking: Ranking) -> Concluded:
     return Concluded(
         key=key,
         amendments=tuple(amendments),
-        additions=tuple(additions),
+        additions=(*additions, *(said for name, said in mended.items() if name in staying)),
         ranking=tuple(placings),
         verdict=_verdict(round_, ranking, len(blockers)),
     )
@@ -187,6 +216,27 @@ def _rule(points: Mapping[str, Observation], written: str) -> tuple[str, str] | 
     return (name, named[0].text) if named else None
 
 
+def _better_rules(points: Mapping[str, Observation], ranking: Ranking) -> dict[str, str]:
+    return dict(filter(None, (_rule(points, written) for written in ranking.better_rules)))
+
+
+def _fitted(points: Mapping[str, Observation], ranking: Ranking) -> tuple[dict[str, Addition], list[Merge]]:
+    """Where two recommendations clash, one gets the chair's rewording, or else the two become one choice."""
+    recommended = {name: point.proposal for name, point in points.items()} | _better_rules(points, ranking)
+    mended, one_choice = {}, []
+    for conflict in ranking.conflicts:
+        one, other = _rule(points, conflict.rule), _rule(points, conflict.other_rule)
+        if not (one and other) or one[0] == other[0] or not {one, other} <= recommended.items():
+            continue
+        if (rule := without_markdown(conflict.mended).strip()) and not points[one[0]].decision:
+            reason = f"Reworded to fit “{points[other[0]].title}”."
+            said = Addition(observation=one[0], text=reason, options=(Option(text=rule),))
+            mended[one[0]] = said.but(agent_name=CHAIR.name, color=CHAIR.color)
+        elif not points[one[0]].decision:
+            one_choice.append(Merge(id=other[0], into=one[0], other_rule=True))
+    return mended, one_choice
+
+
 def _clashes(round_: Round, conflicts: Sequence[Conflict], merged: Mapping[str, str]) -> defaultdict[str, list[Clash]]:
     points, clashes = {point.id: point for point in round_.observations}, defaultdict[str, list[Clash]](list)
     for conflict in conflicts:
@@ -201,7 +251,8 @@ def _clashes(round_: Round, conflicts: Sequence[Conflict], merged: Mapping[str, 
 
 def _placings(spec: str, points: Mapping[str, Observation], ranking: Ranking, contested: set[str]) -> list[Placing]:
     """One for every point, whether or not the chair named it."""
-    better = dict(filter(None, (_rule(points, written) for written in ranking.better_rules)))
+    defaults = {_id(item.id) for item in (*ranking.defaults, *ranking.small_fixes)}
+    defaults -= {_id(item.id) for item in (*ranking.decide_now, *ranking.other_choices)}
     placed: dict[str, Placing] = {}
     for group, items in ranking.groups().items():
         for item in items:
@@ -209,7 +260,7 @@ def _placings(spec: str, points: Mapping[str, Observation], ranking: Ranking, co
             placing = Placing(observation=_id(item.id), group=group, severity=item.severity, role=role)
             placed.setdefault(placing.observation, placing)
     for point in sorted(points.values(), key=lambda point: SEVERITIES.index(point.severity)):
-        group = "others" if point.question and not point.rules else "choice"
+        group = "others" if point.is_pure_question and point.who_knows else "choice"
         placed.setdefault(point.id, Placing(observation=point.id, group=group, severity=point.severity))
     known, result, to_decide = set(numbers_in(spec).values()), [], 0
     for name, placing in placed.items():
@@ -221,12 +272,18 @@ def _placings(spec: str, points: Mapping[str, Observation], ranking: Ranking, co
         elif (group == "decide" and to_decide >= MOST_TO_DECIDE) or (group == "small" and hides_choice):
             group = "choice"
         to_decide += group == "decide"
-        result.append(placing.but(group=group, recommended=better.get(name, "")))
-    return sorted(result, key=lambda placing: list(GROUPS).index(placing.group))
+        by_default = name in defaults and group != "decide" and name not in contested and _is_undisputed(points[name])
+        result.append(placing.but(group=group, by_default=by_default))
+    return sorted(result, key=lambda placing: GROUPS.index(placing.group))
+
+
+def _is_undisputed(point: Observation) -> bool:
+    """It has a rule to take, with no gap in it, which no colleague has spoken against."""
+    has_gap = BLANK.search(point.proposal) or "…" in point.proposal or "..." in point.proposal
+    return bool(point.proposal) and not has_gap and not any(said.disagrees for said in point.additions)
 
 
 def _is_finished_wording(point: Observation, known_numbers: set[str]) -> bool:
     """Safe to accept at a glance: one wording, undisputed, with no gap and no figure that the spec lacks."""
-    alone = bool(point.fix) and not (point.options or point.question or any(said.disagrees for said in point.additions))
-    has_gap = BLANK.search(point.fix) or "…" in point.fix or "..." in point.fix
-    return alone and not has_gap and not unsourced(point.fix, known_numbers)
+    alone = bool(point.fix) and not (point.options or point.question)
+    return alone and _is_undisputed(point) and not unsourced(point.fix, known_numbers)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from debate.core import progress
 from debate.core.round import Round
+from debate.core.standing import standing
 from debate.exports import report, result
 from debate.exports.csv import Rows, observation_rows
 from debate.jobs import all_jobs
@@ -14,9 +15,9 @@ def reviews(round_: Round) -> bool:
 
 
 def headline(round_: Round) -> str:
-    """A review counts what is open. Any other job leads with its decision."""
+    """A review says what she has to do next. Any other job leads with its decision."""
     if reviews(round_):
-        return progress.headline(round_)
+        return standing(round_).headline
     if round_.status == "complete" and (verdict := all_jobs()[round_.format].verdict(round_)):
         return verdict.decision
     return progress.STATUS_WORDS[round_.status]
@@ -37,4 +38,9 @@ def as_text(round_: Round) -> str:
 
 def _report(round_: Round, write: Callable[[Round, str, str], str]) -> str:
     job = all_jobs()[round_.format]
-    return write(round_.but(verdict=job.verdict(round_)), headline(round_), result.as_markdown(job.result(round_)))
+    verdict, lead = job.verdict(round_), headline(round_)
+    if job.reviews:
+        stands = standing(round_)
+        lead += f" ({stands.counts})" if stands.counts else ""
+        verdict = None if verdict and "ready" in verdict.details and not stands.verdict else verdict
+    return write(round_.but(verdict=verdict), lead, result.as_markdown(job.result(round_)))

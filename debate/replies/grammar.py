@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Literal, NamedTuple
 
 from debate.core.agents import as_tag
-from debate.core.observations import Addition, Finding, Severity
+from debate.core.observations import Addition, Finding, Option, Severity
 
 NOTHING_FOUND, FIXED, STILL_OPEN = "NOTHING_FOUND", "FIXED", "STILL_OPEN"
 SIGNALS = (NOTHING_FOUND, FIXED, STILL_OPEN)
@@ -35,7 +35,7 @@ _SEVERITY = re.compile(
     re.I,
 )
 _FIELD = re.compile(
-    rf"{_LEAD}(?P<name>why|quote|repeats|fix|option|recommended|ask|size|severity|title)"
+    rf"{_LEAD}(?P<name>why|quote|repeats|fix|option|recommended|effect|ask|size|severity|title)"
     r"(?: it matters| option| [A-C1-3]| from [^:：]{1,80})?[*_]{0,2}\s?[:：]",
     re.I,
 )
@@ -91,12 +91,20 @@ def as_reply(finding: Finding) -> str:
     """A finding in the form in which reviewers write one."""
     lines = [
         f"[{finding.tag}] {finding.severity}: {finding.title}",
-        finding.text and f"Why: {finding.text}",
+        finding.text not in ("", finding.title) and f"Why: {finding.text}",
         *(f'Quote: "{" ".join(quote.split())}"' for quote in finding.quotes),
         finding.size and f"Size: {finding.size}",
-        finding.way_forward,
+        finding.but(options=tuple(map(_with_effect_line, finding.options))).way_forward,
     ]
     return "\n".join(line for line in lines if line)
+
+
+def _with_effect_line(option: Option) -> Option:
+    return (
+        option.but(text=f"{option.text}\nEffect: {option.consequence}", consequence="")
+        if option.consequence
+        else option
+    )
 
 
 def as_amendment(addition: Addition) -> str:

@@ -1,19 +1,17 @@
 """What a round inherits from those before it, and what it must not."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 
 from debate.core.events import Setup
 from debate.core.observations import Check, Finding, Observation
 from debate.core.round import Round
-from debate.core.spec import BLANK
+from debate.core.spec import BLANK, LABELLED_BLANK
 from debate.text.diff import changed_lines
 from debate.text.quotes import find_quote
 
 Rules = Callable[[str, str], Sequence[Finding]]
 """What the checklist finds in a spec, for a role."""
 _WORDING = {"title", "text", "fix", "question"}
-_LABELLED_BLANK = re.compile(r"\[TBD[^\]\n]*\]")
 
 
 def checked_all(round_: Round) -> bool:
@@ -77,6 +75,7 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
                 check=None,
                 place=0,
                 group=None,
+                by_default=False,
                 standing="fixed" if fixed else "still open" if point.unresolved else "settled",
                 unchanged=same_text and bool(point.turn or point.check or point.unchanged),
                 quotes=tuple(dict.fromkeys(filter(None, found.values()))),
@@ -104,7 +103,7 @@ def _doubt(round_: Round, point: Observation, check: Check, by_rule: bool) -> st
         return "The spec has not changed since the last round."
     # In an edit that several decisions share, a blank may be another's.
     shared = {text for other in round_.carried if other.id != point.id for text in other.written}
-    if _LABELLED_BLANK.search(" ".join(set(point.written) - shared)) or BLANK.search(" ".join(check.quotes)):
+    if LABELLED_BLANK.search(" ".join(set(point.written) - shared)) or BLANK.search(" ".join(check.quotes)):
         return "The new wording still has a blank to fill in."
     if not (by_rule or check.quotes or point.former_quotes):
         return "The reviewer called it fixed, but showed no passage that fixes it."

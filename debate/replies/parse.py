@@ -16,7 +16,8 @@ from debate.replies import grammar
 from debate.text.quotes import find_quote
 from debate.text.words import WORD, count_words, shortened, storable, without_markdown
 
-_TITLE_LENGTH = 110
+_TITLE_LENGTH, _MOST_QUOTES = 110, 8
+_AFTER_A_RULE = re.compile(r"(?<=[.!?。！？])[\"”’)]?(\s[—–]\s|\s--\s|——)")
 _DASH = re.compile(r"\s[—–]\s|\s--\s|——")
 _SEVERITY = "|".join(grammar.SEVERITY_WORDS)
 _SEVERITY_FIRST = re.compile(rf"\W*({_SEVERITY})\b", re.I)
@@ -65,6 +66,16 @@ def read_reply(text: str, spec: str, tags: Collection[str], whole: bool = True) 
     return Reading(tuple(findings), tuple(checks), _plain("\n".join(remarks)), found_nothing, tuple(additions))
 
 
+def start_of_last_point(text: str, tags: Collection[str]) -> int:
+    """Return where the point that may be unfinished begins. All before it is whole."""
+    at = len(text)
+    for line in reversed(text.splitlines(keepends=True)):
+        at -= len(line)
+        if grammar.read_line(line, tags).kind == "tag":
+            break
+    return at
+
+
 def _blocks(text: str, tags: Collection[str]) -> tuple[list[_Block], list[str]]:
     blocks: list[_Block] = []
     remarks: list[str] = []
@@ -95,7 +106,7 @@ def _plain(text: str) -> str:
 
 def _quotes(quoted: list[str], spec: str) -> tuple[tuple[str, ...], int]:
     found = [find_quote(spec, grammar.unquoted(quote)) for quote in quoted]
-    return tuple(dict.fromkeys(filter(None, found)))[:2], found.count(None)
+    return tuple(dict.fromkeys(filter(None, found)))[:_MOST_QUOTES], found.count(None)
 
 
 def _repeated(values: list[str]) -> str:
@@ -157,7 +168,7 @@ def _finding(block: _Block, spec: str) -> Finding | None:
         fix="\n".join(values["fix"]),
         options=_options(block),
         question=question,
-        who_knows=who,
+        who_knows="" if who.casefold() in ("author", "the author") else who,
         size=size[0] if size else "",
     )
 
@@ -171,10 +182,18 @@ def _options(block: _Block) -> tuple[Option, ...]:
     options: list[Option] = []
     for name, value in block.fields:
         if name in ("option", "recommended") and WORD.search(value):
-            text, consequence = _halves(_plain(value))
             recommended = name == "recommended" and not any(option.recommended for option in options)
-            options.append(Option(text=text, consequence=consequence, recommended=recommended))
-    return tuple(options)
+            options.append(Option(text=_plain(value), recommended=recommended))
+        elif name == "effect" and options:
+            options[-1] = options[-1].but(consequence=_plain(value))
+    return tuple(option if option.consequence else _parted(option) for option in options)
+
+
+def _parted(option: Option) -> Option:
+    """A dash after a finished sentence leads a remark on the rule. Any other dash is part of the rule."""
+    if not (dash := _AFTER_A_RULE.search(option.text)):
+        return option
+    return option.but(text=option.text[: dash.start(1)], consequence=option.text[dash.end() :].strip())
 
 
 def read_data(text: str, shape: type[Shape]) -> Shape:

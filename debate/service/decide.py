@@ -27,8 +27,12 @@ def decide(
     text: str = "",
     who: str = "",
     rewords: bool = False,
+    seen: str | None = None,
 ) -> Observation:
-    """Record the decision in the spec's last round, whichever round she names."""
+    """Record the decision in the spec's last round, whichever round she names.
+
+    The page gives `seen`, the accepted wording that it showed. Any other wording that stands is kept as a rival.
+    """
     with changing(viewer, round_id) as opened:
         before = opened.round.observation(point_id)
         if opened.round_id != round_id:
@@ -36,19 +40,23 @@ def decide(
         text, who = checked_note(text), " ".join(checked_note(who, longest=200).split())
         if kind == "answer" and not text:
             raise Refused("An answer needs some text.")
-        if kind == "accept" and before.options and not (text or before.fix or before.recommended):
-            raise Refused("This point recommends none of its options. Say which one you accept.")
         if kind == "ask":
             who = who or before.who_knows or SOMEONE
-        elif kind == "answer" and before.decision:
-            who = who or before.decision.who
         decided = Decided(observation=before.id, kind=kind, text=text, who=who, rewords=rewords)
+        if seen is not None:
+            decided = decided.but(rival=_rival(before, seen.strip(), text), unsent=kind == "ask")
         if _changes_nothing(decided, before):
             return before
         opened.append(decided)
         after = opened.round.observation(before.id)
     announce(after)
     return after
+
+
+def _rival(point: Observation, seen: str, text: str) -> str:
+    if point.status == "accepted" and point.resolution not in (seen, text):
+        return point.resolution
+    return point.decision.rival if point.decision and point.decision.rival != text else ""
 
 
 def _require_same_open_point(named: Observation, latest: Observation) -> None:
@@ -61,7 +69,7 @@ def _changes_nothing(decided: Decided, point: Observation) -> bool:
         return False
     if (standing := point.decision) is None:
         return decided.kind == "open"
-    return (standing.kind, standing.text, standing.who) == (decided.kind, decided.text, decided.who)
+    return all(getattr(standing, name) == getattr(decided, name) for name in ("kind", "text", "who", "rival"))
 
 
 def reply(viewer: Viewer, round_id: str, point_id: str, message: str) -> None:

@@ -37,6 +37,9 @@ class Shared(NamedTuple):
 def create_link(viewer: Viewer, round_id: str, person: str = "") -> str:
     """The token of the spec's one link, or of that person's. It is the same until she revokes it."""
     with changing(viewer, round_id) as opened:
+        asked = (point.decision for point in opened.round.observations if point.decision and point.decision.unsent)
+        if any(decision.who.casefold() == person.casefold() for decision in asked):
+            opened.append(ev.Invited(who=person))
         return links.get_or_add(opened.connection, opened.round.spec_id, person).token
 
 

@@ -8,7 +8,7 @@ from debate.jobs import all_jobs
 
 _DEBATE = (
     *(ev.RoundResumed, ev.RoundEnded, ev.Planned, ev.Concluded, ev.Asked, ev.Answered, ev.Noted, ev.Delayed),
-    *(ev.PointsAdded, ev.Amended, ev.Reweighed, ev.Decided, ev.Exchanged),
+    *(ev.PointsAdded, ev.Amended, ev.Reweighed, ev.Decided, ev.Invited, ev.Exchanged),
 )
 _LATER_TEXT = (ev.Renamed, ev.Revised, ev.EditChanged)
 _SETUP = (
@@ -25,7 +25,12 @@ def shown(event: ev.Event, round_: Round, whole_spec: bool) -> ev.Event | None:
             return event.but(setup=ev.Setup(**{name: getattr(setup, name) for name in _SETUP}, carried=carried))
         case ev.Marked(name=name):
             allowed = name in all_jobs()[round_.format].shared_marks
-        case ev.TurnStarted(seat=Seat(key=key)) | ev.TextAdded(key=key) | ev.TurnEnded(key=key):
+        case (
+            ev.TurnStarted(seat=Seat(key=key))
+            | ev.TextAdded(key=key)
+            | ev.TurnEnded(key=key)
+            | ev.PointsRaised(key=key)
+        ):
             allowed = key.startswith(REPLY) or any(turn.key == key for turn in round_.debate)
         case _:
             allowed = isinstance(event, _DEBATE) or (whole_spec and isinstance(event, _LATER_TEXT))

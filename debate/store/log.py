@@ -57,6 +57,8 @@ class Log:
         return load(self.connection, self.round_id, known, self._row.last_change)
 
     def append(self, *new: Event) -> None:
+        if not new:
+            return
         before = round_ = None if isinstance(new[0], RoundStarted) else self.round
         new, self.receipt = (*new, Received(id=self.receipt)) if self.receipt else new, ""
         rows = []

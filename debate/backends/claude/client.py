@@ -143,7 +143,7 @@ class _Attempt:
         elif kind == "message_start":
             self._begun, self._model = True, shortened(storable(event["message"].get("model") or ""), 80)
             self._count(event["message"].get("usage"))
-            self._hear.began(self._usage, self.cost(model))
+            self._hear.began(self._usage, self.cost(model), self._model or model)
         elif kind == "message_delta":
             self._stop_reason = storable(event["delta"].get("stop_reason") or "")
             self._category = (event["delta"].get("stop_details") or {}).get("category")

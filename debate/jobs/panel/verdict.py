@@ -50,8 +50,8 @@ def conclusion(key: str, meeting: Meeting, round_: Round) -> Concluded:
     merged |= {amendment.observation: amendment.same_as for amendment in ranked.amendments if amendment.same_as}
     additions, placings = list(ranked.additions), {placing.observation: placing for placing in ranked.ranking}
     for name in {merged.get(name, name) for name in disputed} & placings.keys():
-        if placings[name].group == "small":
-            placings[name] = placings[name].but(group="choice")
+        if placings[name].group == "small" or placings[name].by_default:
+            placings[name] = placings[name].but(group="choice", by_default=False)
     for point, reason, rule in _changed_minds(meeting):
         card = round_.observation(merged.get(point.id, point.id))
         said = Addition(
@@ -64,7 +64,7 @@ def conclusion(key: str, meeting: Meeting, round_: Round) -> Concluded:
         additions += [said] * (said not in (*card.additions, *additions))
         if card.agent_id == point.agent_id and card.id in placings and not placings[card.id].recommended:
             placings[card.id] = placings[card.id].but(recommended=rule)
-    in_order = sorted(placings.values(), key=lambda placing: list(GROUPS).index(placing.group))
+    in_order = sorted(placings.values(), key=lambda placing: GROUPS.index(placing.group))
     assert ranked.verdict
     return ranked.but(additions=tuple(additions), ranking=tuple(in_order), verdict=_verdict(meeting, ranked.verdict))
 

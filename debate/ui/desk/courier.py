@@ -24,20 +24,12 @@ from debate.service.app import Viewer
 
 Handler = TypeVar("Handler", bound=Callable[..., "Then | None"])
 OUR_FAULT = "Something went wrong on our side. All that was saved before is safe."
-_SCRIPTS = ("desk/outbox.js", "desk/views.js", "desk/controls.js", "round/card.js", "round/board.js")
-_LOADER = """
-export default function () {}
-const early = window.specDebate?.early ?? []
-window.specDebate = { draw }
-early.forEach(draw)
-"""
 _VIEW = """
 export default function (component) {
   window.specDebate ??= { early: [], draw(waiting) { this.early.push(waiting) } }
   window.specDebate.draw(component)
 }
 """
-_REMEMBERED = 200
 _operations: dict[str, Callable[..., "Then | None"]] = {}
 
 
@@ -64,6 +56,7 @@ class _Post(BaseModel):
     session: str
     """A browser that reconnects repeats its last post, which may be long done. Only its first reader may act on it."""
     ops: list[Op]
+    held: dict[str, str] = {}
 
 
 @dataclass
@@ -71,11 +64,17 @@ class Inbox:
     session: str = field(default_factory=secrets.token_hex)
     done: dict[str, str] = field(default_factory=dict)
     """Each operation's refusal, or nothing."""
+    told: list[str] = field(default_factory=list)
+    """The operations of her last post, which are all that she waits to hear of."""
     tick: int = 0
     """When the last was carried out. A view that is older shows it by itself."""
     wanted: list[Op] = field(default_factory=list)
     delivered: set[tuple[str, object]] = field(default_factory=set)
     posted: object = None
+    held: dict[str, str] = field(default_factory=dict)
+    """The version of each view's parts that the browser has."""
+    versions: dict[str, dict[str, int]] = field(default_factory=dict)
+    """The hashes of the parts in each version that was sent lately."""
     then: list[Then] = field(default_factory=list)
     turn: threading.Lock = field(default_factory=threading.Lock)
     """A run that has been cut short may still be at work."""
@@ -109,8 +108,11 @@ def inbox() -> Inbox:
 
 @cache
 def _library() -> ComponentRenderer:
-    scripts = (Path(__file__).parents[1].joinpath(name).read_text("utf-8") for name in _SCRIPTS)
-    return st.components.v2.component("desk_library", js="\n".join([*scripts, _LOADER]))
+    folder = Path(debate.ui.__file__).parent
+    sources = {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in sorted(folder.rglob("*.js"))}
+    loader = sources.pop("desk/loader.js")
+    script = f"{loader}\nload({json.dumps(sources)})\nexport default function () {{}}"
+    return st.components.v2.component("desk_library", js=script)
 
 
 @cache
@@ -137,10 +139,12 @@ def carry_out(viewer: Viewer) -> None:
         return
     ops = post.ops if post.session == box.session else []
     with box.turn:
-        box.wanted, box.posted = [op for op in ops if op.view], posted.get("at")
+        box.told = [op.id for op in ops]
+        box.wanted, box.posted, box.held = [], posted.get("at"), post.held if ops else {}
         for op in ops:
             if op.do and op.id not in box.done:
                 box.done[op.id], box.tick = _refusal_of(replace(viewer, receipt=op.id), op, box), time.time_ns() // 1000
+        box.wanted = [op for op in ops if op.view]  # Only now, since a file must hold all that she did before.
 
 
 def _refusal_of(viewer: Viewer, op: Op, box: Inbox) -> str:
@@ -162,6 +166,6 @@ def _refusal_of(viewer: Viewer, op: Op, box: Inbox) -> str:
 def answer() -> None:
     """Tell the browser what is done. Every run must, or the browser could not post."""
     box = inbox()
-    done = dict(list(box.done.items())[-_REMEMBERED:])
+    done = {name: box.done[name] for name in box.told if name in box.done}
     said = {"session": box.session, "done": done, "tick": box.tick, "begun": [op.id for op in box.wanted]}
     mount("courier", {"kind": "courier", **said}, height=0, on_post_change=lambda: None)

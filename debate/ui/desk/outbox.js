@@ -1,91 +1,110 @@
 // All that she does waits here until the server says that it has it. Sending an operation twice is safe.
+import { inBrowser } from "./storage.js"
+
+/**
+ * @typedef {object} Request
+ * @property {string} key Of the control that it came from.
+ * @property {Record<string, any>} args
+ * @property {string} [do] The operation. Without one, it asks `view` for the file `name`.
+ * @property {string} [view]
+ * @property {string} [name]
+ * @property {boolean} [lasting] It outlives a reload.
+ *
+ * @typedef {{name: string, type: string, data: string, text: string, html?: string, note?: string, refusal?: string}} File
+ * @typedef {Request & {id: string, done?: boolean, begun?: boolean, tick?: number, settle?: (outcome: any) => void}} Op
+ * @typedef {{text: string, op: Op, seen?: boolean}} Refusal
+ */
+
 const STORED = "spec-debate-outbox-"
-const outbox = []
-const refusals = new Map()  // By the key of the control that caused each.
-let courier = null
-let retry = null
+const isStored = (/** @type {string} */ name) => name.startsWith(STORED)
 
-const attempt = (act, otherwise) => { try { return act() } catch { return otherwise } }  // A browser may refuse to store.
-const unstore = (op) => attempt(() => localStorage.removeItem(STORED + op.id))
-const unsent = () => outbox.filter((op) => !op.done)
+/** @type {Op[]} */
+const outbox = inBrowser.keys().filter(isStored).sort().map(inBrowser.get)
+/** By the key of the control that caused each. @type {Map<string, Refusal>} */
+export const refusals = new Map()
+/** The version of each view's parts that this page holds. The server sends only what differs from it.
+ * @type {Record<string, string>} */
+export const held = {}
+export const changes = new EventTarget()
 
-for (const name of attempt(() => Object.keys(localStorage), []).filter((name) => name.startsWith(STORED)).sort())
-  outbox.push(JSON.parse(localStorage.getItem(name)))
-
+/** @type {{session: string, tell: (name: string, value: unknown) => void} | undefined} */
+let courier
+let retry = 0
 let issued = 0
-const newId = () => `${Date.now()}-${String(issued++).padStart(5, "0")}-${Math.random().toString(36).slice(2, 10)}`
 
-// `op` is { do, args, key }. One that is `lasting` outlives a reload. Resolves to whether the server carried it out.
-function send(op) {
-  op = { ...op, id: newId() }
-  if (op.lasting) attempt(() => localStorage.setItem(STORED + op.id, JSON.stringify(op)))
-  forgive(op.key)
-  const outcome = new Promise((settle) => outbox.push({ ...op, settle }))
-  postSoon()
-  return outcome
-}
+export const unsent = () => outbox.filter((op) => !op.done)
 
-// Asks the view with this key for a file, which is made after all that was sent before it is saved.
-function fetchFile(view, name, args, key) {
-  refusals.delete(key)
-  const file = new Promise((deliver) => outbox.push({ id: newId(), view, name, args, key, deliver }))
-  postSoon()
-  return file
-}
+/** The operations that a view which was drawn at this tick does not show yet. @param {number} tick */
+export const pendingSince = (tick) => outbox.filter((op) => op.do && (!op.done || (op.tick ?? 0) > tick))
 
-// The screen answers first, since posting has Streamlit's page render again.
-function postSoon() {
-  redraw()
+/** Resolves to whether the operation was carried out, or to the file, which is made after all that went before.
+ * @param {Request} request @returns {Promise<any>} */
+export function send(request) {
+  const id = `${Date.now()}-${String(issued++).padStart(5, "0")}-${Math.random().toString(36).slice(2, 10)}`
+  if (request.lasting) inBrowser.set(STORED + id, { ...request, id })
+  clearRefusal(request.key)
+  const outcome = new Promise((settle) => outbox.push({ ...request, id, settle }))
+  changes.dispatchEvent(new Event("change")) // The screen answers first, since posting makes Streamlit render.
   clearTimeout(retry)
   retry = setTimeout(post)
+  return outcome
 }
 
 function post(pause = 2000) {
   clearTimeout(retry)
-  const ops = unsent()
+  const ops = unsent().map((op) => ({ id: op.id, do: op.do, args: op.args, view: op.view, name: op.name }))
   if (!courier || !ops.length) return
-  const plain = ops.map(({ id, do: act, args, view, name }) => ({ id, do: act, args, view, name }))
-  courier.setStateValue("post", { session: courier.session, ops: plain, at: Date.now() })
-  // Sending again restarts the server's work, so a file that it has begun on is given time.
-  const patient = () => unsent().every((op) => op.begun) && pause < 60_000
-  const again = () => patient() ? (retry = setTimeout(again, 2000), pause += 2000) : post(Math.min(pause * 1.5, 5000))
+  courier.tell("post", { session: courier.session, ops, held: { ...held }, at: Date.now() })
+  const since = Date.now()
+  const again = () => {
+    // Sending again restarts the server's work, so a file that it has begun on is given time.
+    if (unsent().every((op) => op.begun) && Date.now() - since < 60_000) retry = setTimeout(again, 2000)
+    else post(Math.min(pause * 1.5, 5000))
+  }
   retry = setTimeout(again, pause)
 }
 
-function hearCourier({ setStateValue }, { session, done, begun, tick }) {
+/**
+ * @param {(name: string, value: unknown) => void} tell
+ * @param {{session: string, done: Record<string, string>, begun: string[], tick: number}} said
+ */
+export function hearCourier(tell, { session, done, begun, tick }) {
   const isNew = courier?.session !== session
-  courier = { setStateValue, session }
+  courier = { tell, session }
   for (const op of unsent()) {
     op.begun = begun.includes(op.id)
-    if (op.id in done) finish(op, done[op.id], tick)
+    if (op.id in done) finish(op, done[op.id], tick, !done[op.id])
   }
   if (isNew) post()
-  redraw()
 }
 
-function hearFiles(files) {
+/** @param {Record<string, File>} files by the id of the request */
+export function hearFiles(files) {
   for (const op of unsent().filter((op) => op.id in files)) {
-    finish(op, files[op.id].refusal, 0)
-    op.deliver(files[op.id].refusal ? null : files[op.id])
+    const file = files[op.id]
+    finish(op, file.refusal ?? "", 0, file.refusal ? null : file)
   }
 }
 
-// A text that could not be merged stays stored, and is tried again after a reload, until she replaces or discards it.
-function forgive(key) {
-  if (refusals.has(key)) unstore(refusals.get(key).op)
+/** A text that could not be merged stays stored until she replaces or discards it. @param {Op} op */
+export const holdsHerText = (op) => op.args.base !== undefined
+
+/** @param {string} key */
+export function clearRefusal(key) {
+  inBrowser.remove(STORED + refusals.get(key)?.op.id)
   refusals.delete(key)
 }
 
-function finish(op, refusal, tick) {
+/** @param {Op} op @param {string} refusal @param {number} tick @param {unknown} outcome */
+function finish(op, refusal, tick, outcome) {
   Object.assign(op, { done: true, tick: refusal ? 0 : tick })
-  if (refusal) forgive(op.key)
-  if (refusal) refusals.set(op.key, { text: refusal, op })
-  if (!refusal || op.args?.base === undefined) unstore(op)
-  op.settle?.(!refusal)
+  if (refusal) {
+    clearRefusal(op.key)
+    refusals.set(op.key, { text: refusal, op })
+  }
+  if (!refusal || !holdsHerText(op)) inBrowser.remove(STORED + op.id)
+  op.settle?.(outcome)
   setTimeout(() => outbox.splice(outbox.indexOf(op), 1), 60_000)
 }
-
-// What a view that was drawn at this tick does not show yet.
-const pendingSince = (tick) => outbox.filter((op) => op.do && (!op.done || op.tick > tick))
 
 addEventListener("online", () => post())

@@ -17,6 +17,7 @@ from debate.ui.desk.courier import Op, inbox, mount, name_of
 from debate.ui.kit.look import chip
 
 Operation = Callable[..., object]
+_KEPT_VERSIONS = 12
 
 
 class File(NamedTuple):
@@ -53,6 +54,17 @@ def show_data(key: str, kind: str, data: dict[str, Any], offers: Offers | None =
     files = {op.id: _made(op, offers or {}) for op in wanted}
     mount(f"view-{key.split()[0]}", {"kind": kind, "key": key, "tick": box.tick, "files": files, **data}, **options)
     box.delivered |= {(op.id, box.posted) for op in wanted}
+
+
+def changed_parts(key: str, parts: Mapping[str, object]) -> dict[str, object]:
+    """Return a view's `parts`, less those that the browser has said that it holds."""
+    box = inbox()
+    hashes = {name: hash(json.dumps(part)) for name, part in parts.items()}
+    base, version = box.held.get(key, ""), f"{hash((key, *hashes.items())):x}"
+    held = box.versions.pop(base, {})
+    box.versions = dict([*box.versions.items(), (base, held), (version, hashes)][-_KEPT_VERSIONS:])
+    changed = {name: part for name, part in parts.items() if held.get(name) != hashes[name]}
+    return {"base": base, "version": version, "changed": changed}
 
 
 def _made(op: Op, offers: Offers) -> dict[str, str]:

@@ -1,114 +1,130 @@
-// A view is HTML that is patched in place, so that focus and typing survive each run of the page.
-const views = new Map()
-const kinds = { html: (view) => view.data.html }
-const afterDrawing = []
-const esc = (text) => String(text ?? "").replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`)
-const shownViews = () => [...views.values()].filter((view) => view.root.isConnected)
-const viewOf = (node) => shownViews().find((view) => view.root.contains(node))
+// A view is HTML that is patched in place on each run of the page.
+import { restore } from "./fields.js"
+import { escaped, html, Markup } from "./html.js"
+import { changes, hearFiles, held, holdsHerText, pendingSince, refusals, unsent } from "./outbox.js"
+import { patch } from "./patch.js"
+import { afterPressing, aimAgain, isPressing } from "./pointer.js"
+import { showStatus } from "./status.js"
 
-function draw(component) {
-  const data = JSON.parse(new TextDecoder().decode(component.data))
-  if (data.kind === "courier") return hearCourier(component, data)
-  if (data.kind === "pictures") return hearPictures(data)
-  const isNew = !views.get(data.key)?.root.isConnected
-  if (!views.has(data.key)) views.set(data.key, { root: Object.assign(document.createElement("div"), { className: "sd-desk" }) })
-  const view = Object.assign(views.get(data.key), { data })
-  if (component.parentElement.lastElementChild !== view.root) {
-    component.parentElement.querySelectorAll(":scope > .sd-desk").forEach((other) => other.remove())
-    component.parentElement.append(view.root)
+/**
+ * @typedef {object} View
+ * @property {HTMLElement} root
+ * @property {{kind: string, key: string, tick: number} & Record<string, any>} data
+ * @property {Record<string, any>} parts The long pieces of its data, which are sent only when they change.
+ * @property {Map<string, Record<string, any>>} versions Of its parts, for as long as the server may build on them.
+ * @property {boolean} [painting]
+ *
+ * @typedef {{render: (view: View) => Markup, afterPaint?: (view: View) => void}} Kind
+ */
+
+/** `sent` says which form the server has taken. @typedef {DocumentEventMap & {sent: CustomEvent<string>}} Events */
+
+const KEPT_VERSIONS = 60
+/** @type {Map<string, View>} */
+const views = new Map()
+/** @type {Record<string, Kind>} */
+export const kinds = { html: { render: (view) => new Markup(view.data.html) } }
+/** What to say on and beside a control whose file has come. @type {Map<string, {label?: string, note?: string}>} */
+export const deliveries = new Map()
+
+export const shownViews = () => [...views.values()].filter((view) => view.root.isConnected)
+export const viewOf = (/** @type {Node} */ node) => shownViews().find((view) => view.root.contains(node))
+
+/** @param {HTMLElement} place @param {View["data"]} data */
+export function hearView(place, data) {
+  const view = views.get(data.key) ?? { root: document.createElement("div"), data, parts: {}, versions: new Map() }
+  const isNew = !view.root.isConnected
+  views.set(data.key, view)
+  view.root.className = "sd-desk"
+  view.data = data
+  if (data.parts) hearParts(view, data.parts)
+  if (place.lastElementChild !== view.root) {
+    for (const other of place.querySelectorAll(":scope > .sd-desk")) other.remove()
+    place.append(view.root)
   }
   hearFiles(data.files)
   paint(view)
-  if (isNew) view.root.querySelector("[data-takes-focus]")?.focus({ preventScroll: true })
-  showStatus()
+  if (isNew)
+    /** @type {HTMLElement | null} */ (view.root.querySelector("[data-takes-focus]"))?.focus({ preventScroll: true })
+  redraw() // Another view may follow this one, as the spec follows the open card.
+}
+
+/** @param {View} view @param {{base: string, version: string, changed: Record<string, any>}} parts */
+function hearParts(view, { base, version, changed }) {
+  const built = view.versions.get(base) ?? {}
+  view.parts = { ...built, ...changed }
+  for (const name of [base, version]) view.versions.delete(name)
+  view.versions.set(base, built).set(version, view.parts)
+  for (const old of [...view.versions.keys()].slice(0, -KEPT_VERSIONS)) view.versions.delete(old)
+  held[view.data.key] = version
 }
 
 let due = false
-function redraw() {
-  if (!due) queueMicrotask(() => { due = false; shownViews().forEach(paint); showStatus() })
+let byHer = false
+
+export function redraw() {
+  if (due) return
   due = true
+  queueMicrotask(() => {
+    due = false
+    shownViews().forEach(paint)
+    showStatus()
+    if (byHer && !isPressing()) aimAgain()
+    byHer &&= isPressing()
+  })
 }
 
-// While she presses a control nothing moves, or the click would end beside it.
-let pressing = false
-addEventListener("mousedown", (event) => { pressing = !event.button && Boolean(event.target.closest?.("button, summary, .sd-tick")) }, true)
-for (const type of ["mouseup", "dragend", "blur"]) addEventListener(type, () => { if (pressing) setTimeout(redraw); pressing = false }, type !== "blur")
+/** Draw what an action of hers has changed. */
+export function respond() {
+  byHer = true
+  redraw()
+}
 
+changes.addEventListener("change", respond)
+afterPressing(redraw)
+
+/** @param {View} view */
 function paint(view) {
-  const html = kinds[view.data.kind](view)  // This also tells the view what she typed, which her click may rest on.
-  if (pressing && view.root.hasChildNodes()) return
+  const kind = kinds[view.data.kind]
   const template = document.createElement("template")
-  template.innerHTML = html
-  const pending = new Map(pendingSince(view.data.tick).map((op) => [op.key, op]))
-  const busy = new Set(unsent().map((op) => op.key))
-  for (const control of template.content.querySelectorAll("[data-key]")) {
-    const key = control.dataset.key, refusal = refusals.get(key), copy = copies.get(key)
-    restore(control, pending.get(key) ?? refusal?.op)
-    if (busy.has(key) && control.matches("button, form")) control.ariaBusy = "true"
-    if (copy?.fresh) control.textContent = copy.fresh
-    const discard = refusal?.op.args?.base === undefined ? "" : ` <button type="button" data-discard="${esc(key)}">Show the saved text</button>`
-    const beside = control.closest("label, .sd-actions") ?? control
-    if (refusal) beside.insertAdjacentHTML("afterend", `<p class="sd-error" role="alert">${esc(refusal.text)}${discard}</p>`)
-    else if (copy?.note) beside.insertAdjacentHTML("afterend", `<p class="sd-delivered" role="status">${esc(copy.note)}</p>`)
-  }
-  view.painting = true  // A box that is taken away loses focus, which must not paint again.
+  template.innerHTML = kind.render(view).text // This also brings its state up to date, which her click may rest on.
+  if (isPressing() && view.root.hasChildNodes()) return
+  showOutbox(template.content, view.data.tick)
+  view.painting = true // A box that is taken away loses focus, which must not count as hers.
   patch(view.root, template.content)
   view.painting = false
-  afterDrawing.forEach((act) => act(view))
+  kind.afterPaint?.(view)
 }
 
-const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? node.dataset?.id ?? node.classList?.[0] ?? ""}`
-
-function patch(old, wanted) {
-  const nodes = [...wanted.childNodes], names = new Set(nodes.map(identity))
-  for (const node of [...old.childNodes]) if (!names.has(identity(node))) node.remove()
-  let at = old.firstChild
-  for (const node of nodes) {
-    let same = at
-    while (same && identity(same) !== identity(node)) same = same.nextSibling
-    if (!same) { old.insertBefore(node, at); continue }
-    if (same === at) at = at.nextSibling
-    else if (!same.contains(document.activeElement)) old.insertBefore(same, at)
-    else while (at !== same.nextSibling) { const passed = at; at = at.nextSibling; if (passed !== same) passed.remove() }
-    update(same, node)
+/** Show on each control what is on its way, or has been refused. @param {DocumentFragment} page @param {number} tick */
+function showOutbox(page, tick) {
+  const pending = new Map(pendingSince(tick).map((op) => [op.key, op]))
+  const busy = new Set(unsent().map((op) => op.key))
+  for (const control of /** @type {NodeListOf<HTMLElement>} */ (page.querySelectorAll("[data-key]"))) {
+    const key = control.dataset.key ?? ""
+    const [refusal, delivery] = [refusals.get(key), deliveries.get(key)]
+    restore(control, pending.get(key) ?? refusal?.op)
+    if (busy.has(key) && control.matches("button, form")) control.ariaBusy = "true"
+    if (delivery?.label) control.textContent = delivery.label
+    if (!refusal && !delivery?.note) continue
+    const discard =
+      refusal &&
+      holdsHerText(refusal.op) &&
+      html` <button type="button" data-discard="${key}">Show the saved text</button>`
+    const told = refusal
+      ? html`<p class="sd-error" role="alert">${refusal.text}${discard}</p>`
+      : html`<p class="sd-delivered" role="status">${delivery?.note}</p>`
+    const beside = control.closest("label, .sd-actions") ?? control
+    beside.insertAdjacentHTML("afterend", escaped(told))
   }
-  while (at) { const extra = at; at = at.nextSibling; extra.remove() }
 }
 
-const FIELDS = "input, textarea, select"  // Equal markup may hold different values.
-function update(old, node) {
-  if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue === node.nodeValue || (old.nodeValue = node.nodeValue))
-  if (old.isEqualNode(node) && !old.matches(FIELDS) && !old.querySelector(FIELDS)) return
-  const hers = (name) => name === "open"  // She opens and closes a fold herself.
-  for (const { name } of [...old.attributes]) if (!node.hasAttribute(name) && !hers(name)) old.removeAttribute(name)
-  for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value && !hers(name)) old.setAttribute(name, value)
-  if (old.matches("select") || !("static" in old.dataset || old.matches("textarea"))) {
-    const value = node.value
-    patch(old, node)
-    if (old.matches("select")) return void (old.value = value)
+/** Hear an event of this type inside any view.
+ * @template {keyof Events} K
+ * @param {K} type @param {(target: HTMLElement, event: Events[K]) => void} act */
+export function listen(type, act) {
+  const hear = (/** @type {any} */ event) => {
+    if (event.target instanceof HTMLElement && event.target.closest(".sd-desk, .sd-status")) act(event.target, event)
   }
-  if (!old.matches("input, textarea") || old.typedOver !== undefined) return
-  if (old.value !== node.value) old.value = node.value
-  old.checked = node.checked
-}
-
-const status = Object.assign(document.createElement("div"), { className: "sd-status", role: "status" })
-document.body.append(status)
-let quiet = null
-
-const onScreen = (key) => document.querySelector(`.sd-desk [data-key="${CSS.escape(key)}"]`)
-for (const type of ["pointerdown", "keydown"])
-  addEventListener(type, () => refusals.forEach((refusal, key) => { refusal.seen ||= Boolean(onScreen(key)) }), true)
-
-// A refusal whose control left the screen before she did anything more would otherwise pass unseen.
-function showStatus() {
-  const waiting = unsent(), [key, lost] = [...refusals].find(([key, refusal]) => !refusal.seen && !onScreen(key)) ?? []
-  for (const [key, refusal] of refusals) if (refusal.seen && !refusal.op.lasting && !onScreen(key)) forgive(key)
-  const saving = waiting.some((op) => op.do), late = waiting.some((op) => Date.now() - parseInt(op.id) > 6000 && !op.begun)
-  const text = waiting.length ? (saving ? "Saving…" : "Getting it ready…") + (late ? " Waiting for the server." : "") : ""
-  clearTimeout(quiet)
-  if (waiting.length) quiet = setTimeout(showStatus, 1000)
-  const rescue = lost?.op.args?.text ? `<button type="button" data-rescue="${esc(key)}">Copy my text</button> ` : ""
-  const html = lost ? `Not saved: ${esc(lost.text)} ${rescue}<button type="button" data-discard="${esc(key)}">OK</button>` : text
-  if (status.shown !== html) status.innerHTML = status.shown = html
+  document.addEventListener(type, hear, true)
 }

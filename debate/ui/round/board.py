@@ -1,8 +1,7 @@
-"""What the board shows of a round. `board.js` draws it."""
+"""What the board shows of a round. The scripts in `board/` draw it."""
 
-import re
 from base64 import b64encode
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,67 +9,67 @@ from markupsafe import Markup
 
 from debate.core import progress
 from debate.core.briefs import picture_file
-from debate.core.observations import AUTHOR, GROUPS, Observation
+from debate.core.observations import AUTHOR, STATUS_AFTER, WHOSE, Observation
 from debate.core.round import Round
-from debate.editing.by_hand import sentence_of
 from debate.service import decide, memory, read
 from debate.service.app import Viewer
-from debate.text.markdown import Mark, to_html
-from debate.text.quotes import locate
-from debate.text.words import as_shown
 from debate.ui.desk import view
 from debate.ui.desk.courier import mount
 from debate.ui.jobs import all_screens
+from debate.ui.round import operations
+from debate.ui.round.card import card, pictures_named
 from debate.ui.round.links import invitation
 
-_STANCES = {"holds": "holds the point", "changes": "changed the point", "withdraws": "withdrew the point"}
-_AS_REVIEWED = view.note("This is the text that was reviewed, without the changes made since.", "sd-as-reviewed")
 _IF_EMPTY = {
-    "running": "Points appear here as each reviewer finishes.",
+    "running": "Each point appears here as soon as it is written.",
     "waiting": "No points yet.",
-    "complete": "Nothing is left to decide. That is no proof that the spec is right.",
+    "complete": "The reviewers raised nothing. That is no proof that the spec is right.",
+}
+_STATUSES = {
+    "statusAfter": STATUS_AFTER,
+    "decided": ["accepted", "dismissed"],
+    "settled": ["fixed", "closed"],
+    "words": {"accepted": "Accepted", "dismissed": "Dismissed", "fixed": "Fixed", "closed": "Set aside"},
 }
 
 
 def show_board(viewer: Viewer, round_: Round, read_only: bool) -> None:
-    current = progress.current(round_)
-    quoted = tuple((quote, point.id, point.color) for point in current for quote in point.quotes)
-    remembered, counted = _remembered(viewer, round_, read_only), {point.id for point in current}
-    extras = [
-        screens.on_cards(viewer, round_) for screens in all_screens().values() if screens.on_cards and not read_only
-    ]
+    key, remembered = f"board {round_.id}{' seen' if read_only else ''}", _remembered(viewer, round_, read_only)
+    counted = {point.id for point in progress.current(round_) if point.status != "fixed"}
+    ways_in = [] if read_only else [job.on_cards(viewer, round_) for job in all_screens().values() if job.on_cards]
+    cards = {
+        point.id: card(round_, point)
+        | {"counts": point.id in counted, "remembered": point.id in remembered}
+        | {"extra": "".join(extras[point.id] for extras in ways_in)}
+        for point in round_.observations
+    }
     data = {
+        **_STATUSES,
         "round": round_.id,
+        "live": round_.status == "running",
         "readOnly": read_only,
         "byHand": not round_.source.judges,
         "remembers": round_.source.writes_edits,
         "noReply": "" if round_.source.calls_a_model else decide.NO_REPLY,
         "focus": st.query_params.get("point"),
-        "groups": groups(round_),
-        "points": [
-            card(round_, point)
-            | {"counts": point.id in counted, "remembered": point.id in remembered}
-            | {"extra": "".join(extra[point.id] for extra in extras)}
-            for point in round_.observations
-        ],
-        "unwritten": bool(round_.unwritten),
         "ifEmpty": _IF_EMPTY.get(round_.status, "No points were raised."),
-        "spec": _AS_REVIEWED * bool(round_.applied_edits) + _marked(round_.spec, quoted),
+        "buttons": "" if read_only else _buttons(round_),
+        "parts": view.changed_parts(key, {**cards, "groups": groups(round_)}),
     }
-    offers = {} if read_only else {"link": partial(invitation, viewer, round_)}
-    view.show_data(f"board {round_.id}{' seen' * read_only}", "board", data, offers)
+    view.show_data(key, "board", data, {} if read_only else {"link": partial(invitation, viewer, round_)})
     if round_.pictures and not viewer.share:
         _send_pictures(viewer, round_)
 
 
-def _pictures_named(round_: Round, point: Observation) -> list[int]:
-    named = re.findall(r"Picture (\d{1,2})\b", " ".join([point.title, point.text, *point.quotes]))
-    return [number for number in dict.fromkeys(map(int, named)) if 0 < number <= round_.pictures]
+def _buttons(round_: Round) -> Markup:
+    return view.button(
+        "Update spec", operations.update_spec, "sd-primary" if round_.unwritten else "", round_id=round_.id
+    )
 
 
 def _send_pictures(viewer: Viewer, round_: Round) -> None:
     """Apart from the board, so that they are read and sent once and not with each decision."""
-    wanted = (round_.id, {number for point in round_.observations for number in _pictures_named(round_, point)})
+    wanted = (round_.id, {number for point in round_.observations for number in pictures_named(round_, point)})
     if st.session_state.get("pictures", [None])[0] != wanted:
         files = read.files(viewer, round_.id)
         st.session_state["pictures"] = (wanted, {at: b64encode(files[picture_file(at)]).decode() for at in wanted[1]})
@@ -85,103 +84,32 @@ def _remembered(viewer: Viewer, round_: Round, read_only: bool) -> set[str]:
     return {key.partition(" ")[2] for key in known or () if key.startswith(f"{round_.spec_id} ")}
 
 
-@lru_cache(maxsize=64)
-def _marked(spec: str, quoted: tuple[tuple[str, str, str], ...]) -> Markup:
-    return to_html(spec, [Mark(*span, name, color) for quote, name, color in quoted if (span := locate(spec, quote))])
-
-
 def groups(round_: Round) -> list[dict[str, Any]]:
-    """Until a chair has ranked them, points are in the order raised, and afterwards worst first."""
+    """Until a chair has sorted them, points are in the order raised, and afterwards the most important is first."""
     running, current = round_.status == "running", progress.current(round_)
     due = [point for point in current if point.status != "fixed"]
-    due = due if running and not any(point.group for point in due) else progress.ranked(due)
-    rest = [point for point in due if not point.group and point.agent_id != AUTHOR]
+    is_sorted = any(point.group for point in due)
+    due = due if running and not is_sorted else progress.ranked(due)
     aside = [point for point in round_.observations if point.closed and point.standing != "settled"]
     shown = {point.id for point in (*current, *aside)}
     listed: dict[str, tuple[str, list[Observation]]] = {
-        **{str(key): (label, [point for point in due if point.group == key]) for key, label in GROUPS.items()},
-        "points": ("Raised so far" if running else "Not ranked" if round_.unranked else "Points", rest),
+        whose: (label, [point for point in due if point.whose == whose and (point.group or point.agent_id != AUTHOR)])
+        for whose, label in WHOSE.items()
+    }
+    if not is_sorted:
+        listed["hers"] = (
+            "Raised so far" if running else "Not ranked" if round_.unranked else "Points",
+            listed["hers"][1],
+        )
+    listed |= {
         "own": ("Added by people", [point for point in due if not point.group and point.agent_id == AUTHOR]),
         "fixed": ("Fixed since the last round", [point for point in current if point.status == "fixed"]),
         "aside": ("Set aside", aside),
         "settled": ("Settled earlier", [point for point in round_.observations if point.id not in shown]),
     }
+    folded = ("default", "fixed", "aside", "settled")
     return [
-        {
-            "key": key,
-            "label": label,
-            "ids": [point.id for point in points],
-            "folded": key in ("fixed", "aside", "settled"),
-        }
+        {"key": key, "label": label, "ids": [point.id for point in points], "folded": key in folded}
         for key, (label, points) in listed.items()
         if points
     ]
-
-
-def card(round_: Round, point: Observation) -> dict[str, Any]:
-    decision, edited = point.decision, point.status == "accepted" and round_.edited(point) is not None
-    colors = {said.agent_name: said.color for said in point.additions}
-    rules = sorted(point.rules, key=lambda rule: not rule.recommended)
-    said = {"kind", "text", "who", "rewords"}
-    standing = point.standing.capitalize() if round_.number > 1 and point.standing != "settled" else ""
-    facts = [standing, point.size and f"Size {point.size}", point.tag, point.id]
-    return {
-        **point.model_dump(mode="json", include={"id", "title", "severity", "group", "question", "clashes"}),
-        "status": point.status,
-        "why": point.text if point.text != point.title else "",
-        "quotes": [as_shown(quote) for quote in point.quotes],
-        "sentence": sentence_of(round_.spec, point) if not round_.source.writes_edits else "",
-        "pictures": _pictures_named(round_, point),
-        "who": [{"name": name, "color": color} for name, color in progress.raised_by(round_, point).items()],
-        "role": point.who_knows,
-        "fix": bool(point.fix),
-        "rules": [rule.model_dump() | {"color": colors.get(rule.by, "")} for rule in rules],
-        "lines": _lines(round_, point),
-        "exchanges": _exchanges(round_, point),
-        "answers": [{"name": answer.name, "text": answer.text} for answer in point.new_suggestions],
-        "decision": decision and decision.model_dump(include=said),
-        "earlier": {made.kind: made.model_dump(include=said) for made in point.decisions},
-        "edited": edited,
-        "outcome": round_.outcome(point) if edited or point.status == "accepted" else "",
-        "mine": point.id.startswith("MINE-"),
-        "commenter": point.agent_name * point.id.startswith("COMMENT-"),
-        "canReply": point.agent_id != AUTHOR and round_.source.judges,
-        "facts": " · ".join(filter(None, facts)),
-    }
-
-
-def _lines(round_: Round, point: Observation) -> list[tuple[str, str, str]]:
-    """Each has a label, a text, and the colour of the colleague who said it."""
-    lines = [(f"{said.agent_name} {said.verb}:", said.text, said.color) for said in point.additions if said.text]
-    if point.quotes_not_found:
-        lines.append(("", "The reviewer also quoted words that are not in your spec, so they are left out.", ""))
-    lines += [("Builds on:", other.title, "") for other in round_.observations if other.id in point.builds_on]
-    if point.closed:
-        lines.append(("Withdrawn:" if point.closed == "withdrawn" else "Set aside:", point.closed_reason, ""))
-    if point.check:
-        lines.append((f"{point.check_label}:", point.check.reason, ""))
-    elif point.standing == "still open" and round_.status != "running":
-        lines.append(("", "From an earlier round. No reviewer has confirmed a fix.", ""))
-    if (
-        point.decisions
-        and point.decisions[-1].by_panel
-        and (tried := point.but(decisions=point.decisions[:-1]).resolution)
-    ):
-        lines.append(("You decided earlier:", point.edited or tried, ""))
-    if point.status == "accepted" and point.edited is None and round_.edited(point):
-        lines.append(("", "You reworded this in the spec. Another decision takes that wording out.", ""))
-    return lines + [("Your wording, no longer in the spec:", text, "") for text in round_.left_behind(point) if text]
-
-
-def _exchanges(round_: Round, point: Observation) -> list[tuple[str, str]]:
-    lines = []
-    for exchange in point.exchanges:
-        lines.append(("You:", exchange.message))
-        turn = round_.turn(exchange.turn)
-        if exchange.stance:
-            lines.append((f"{point.agent_name} {_STANCES[exchange.stance]}:", exchange.answer))
-        elif turn and turn.status in ("failed", "stopped"):
-            lines.append((f"{point.agent_name} could not answer:", turn.problem or "it was stopped."))
-        elif exchange.turn.rpartition("/")[2].startswith(f"{round_.number}-"):
-            lines.append((point.agent_name, "is thinking…"))
-    return lines

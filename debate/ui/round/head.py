@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from debate.core import progress
 from debate.core.round import Round
+from debate.core.standing import standing
 from debate.core.turns import Usage
 from debate.engine.live import Speech
 from debate.exports.csv import csv_bytes, observation_rows
@@ -23,7 +24,6 @@ from debate.ui.kit.text import dollars, file_name, visitor_zone
 from debate.ui.round import chatbot, operations
 from debate.ui.round.question import question_form
 from debate.ui.shell.own_key import BILLED_TO_HER, ask_for_key, show_key_form
-from debate.ui.shell.recovery import hand_over_link
 
 _ENDINGS = {
     "stopped": "This round was stopped before it finished.",
@@ -57,22 +57,15 @@ def show_headline(now: State, read_only: bool) -> None:
     when = f"{round_.created.astimezone(visitor_zone()):%d %b %Y}".lstrip("0")
     job = f"Round {round_.number}" if results.reviews(round_) else all_jobs()[round_.format].label
     facts = " · ".join([job, when, *([] if round_.source.calls_a_model else [source_of(round_)])])
-    name: str = html(round_.title)
-    if not read_only:
-        saved = view.saved(operations.rename_spec, "title", round_id=round_.id)
-        name = f'<label><input aria-label="Name of the spec" dir="auto" maxlength="80" value="{name}" {saved}></label>'
-    headline = results.headline(round_)
+    headline, stands = results.headline(round_), standing(round_) if results.reviews(round_) else None
     if round_.question and (read_only or not now.is_last):
         instead = "Waiting for its author" if now.is_last else "Left unanswered"
         headline = headline.replace(progress.STATUS_WORDS["waiting"], instead)
-    view.show(
-        f"headline {round_.id}",
-        Markup(
-            f'<div class="sd-name"><h1 class="sd-title">{name}</h1><p class="sd-note">{html(facts)}</p></div>'
-            f'<h2 class="sd-headline {"sd-long" * (len(headline) > 60)}" aria-live="polite" tabindex="-1" '
-            f"data-takes-focus>{html(headline)}</h2>"
-        ),
+    name = None if read_only else view.saved(operations.rename_spec, "title", round_id=round_.id)
+    shown = view.render(
+        "ui/round/head.html", title=round_.title, name=name, facts=facts, headline=headline, stands=stands
     )
+    view.show(f"headline {round_.id}", shown)
 
 
 def show_buttons(viewer: Viewer, now: State) -> None:
@@ -92,7 +85,7 @@ def show_notices(viewer: Viewer, now: State) -> None:
     told = [*filter(None, [_ENDINGS.get(round_.status), *delays]), *cautions(round_)]
     if round_.status in ("partial", "stopped", "interrupted"):
         told.append("All that was said, and your decisions, are saved.")
-    parts = [_verdict(round_), _better_ways(viewer, now)]
+    parts = [_better_ways(viewer, now)]
     parts += [f'<p class="sd-note sd-remark" dir="auto">{html(remark)}</p>' for remark in progress.remarks(round_)]
     if told:
         tone = "sd-error" if round_.status == "failed" else "sd-caution"
@@ -107,14 +100,6 @@ def show_notices(viewer: Viewer, now: State) -> None:
         show_key_form()
     if not viewer.share:
         ask_for_key(viewer, round_)
-        hand_over_link(viewer, round_)
-
-
-def _verdict(round_: Round) -> str:
-    if not (round_.verdict and "ready" in round_.verdict.details):
-        return ""
-    before = '<span class="sd-note">Before your changes:</span> ' * bool(round_.applied_edits)
-    return f'<p class="sd-chair" dir="auto">{before}{html(round_.verdict.decision)}</p>'
 
 
 def _better_ways(viewer: Viewer, now: State) -> str:

@@ -22,7 +22,7 @@ Since = Callable[[int], Sequence[Entry]]
 Words = Callable[[Turn], Iterator[str]]
 """Each step gives what a turn has said since the last, until it ends."""
 
-_LIVE_HEIGHT, _CROWDED_HEIGHT = 240, 110
+_LIVE_HEIGHT, _CROWDED_HEIGHT, _DONE_HEIGHT = 200, 130, 48
 _QUICKEST_PAUSE, _SLOWEST_PAUSE, _LANES_AT_FULL_PACE = 0.08, 0.2, 15
 _streaming: set[object] = set()
 """The lanes that this process is filling. A crowd gets its words in fewer, longer pieces."""
@@ -69,21 +69,27 @@ def _is_over(seat: Seat) -> bool:
     return isinstance(seat, Turn) and seat.status != "speaking"
 
 
+def _is_speaking(seat: Seat) -> bool:
+    return isinstance(seat, Turn) and seat.status == "speaking"
+
+
 def _show_rows(round_: Round, seats: Sequence[Seat], words: Words | None) -> None:
-    across = max(len(seats), 1) if len(seats) <= 4 else 4 if words and len(seats) in (7, 8) else 3
-    height = _LIVE_HEIGHT if len(seats) <= 4 else _CROWDED_HEIGHT
+    side_by_side = not words or not any(
+        key in {seat.key for seat in seats} for seat in seats for key in seat.heard if key != seat.key
+    )
+    across = min(len(seats), 2 if words else 4 if len(seats) == 4 else 3) if side_by_side and seats else 1
+    speaking_height = _LIVE_HEIGHT if across == 1 or len(seats) <= 2 else _CROWDED_HEIGHT
     for first in range(0, len(seats), across):
         for column, seat in zip(st.columns(across), seats[first : first + across], strict=False):
             name = f"{'live' if words else 'said'}-{seat.key}"
             with column, look.tinted("lane", name, seat.agent.color, height="stretch" if words else "content"):
-                _show_lane(round_, seat, words, height)
+                _show_lane(round_, seat, words, speaking_height if _is_speaking(seat) or across > 1 else _DONE_HEIGHT)
 
 
 def _show_lane(round_: Round, seat: Seat, words: Words | None, height: int) -> None:
     status = seat.status if isinstance(seat, Turn) else "planned"
     st.html(view.render("ui/round/lane.html", agent=seat.agent, status=status, delay=round_.delays.get(seat.key)))
     if not isinstance(seat, Turn):
-        look.note(seat.agent.description)
         return
     box = st.container()
     if words:

@@ -42,9 +42,10 @@ def decide_point(
     text: str = "",
     who: str = "",
     rewords: bool = False,
+    seen: str | None = None,
 ) -> Then | None:
     kind = "open" if kind == "answer" and not text.strip() else kind
-    point = decide.decide(viewer, round_id, point_id, kind, text, who, rewords)
+    point = decide.decide(viewer, round_id, point_id, kind, text, who, rewords, seen)
     if any(earlier.kind == "dismiss" for earlier in point.decisions[:-1]):
         memory.remember(viewer, round_id, point_id)
         return Then({"remembered": None})

@@ -26,8 +26,9 @@ from debate.ui.round.hand_off import show_hand_off
 from debate.ui.round.lanes import Words, logged_words, pause
 from debate.ui.round.links import show_share_button
 from debate.ui.round.operations import CHANGES, tab_key
+from debate.ui.round.pane import show_pane
 from debate.ui.round.stage import show_debate, show_spending, show_stage
-from debate.ui.round.steering import show_notes
+from debate.ui.shell.recovery import hand_over_link
 from debate.ui.start.button import arrived
 
 RESULT, DECIDE, POINTS, HAND_OFF, DEBATE = "Result", "Decide", "Points", "Hand off", "The debate"
@@ -70,39 +71,47 @@ def if_found() -> Iterator[None]:
 
 def show_round(viewer: Viewer, view: View) -> DeltaGenerator | None:
     """Read-only when `viewer.share` is set. While the round runs, returns the place where its spending is shown."""
-    now, round_, spending = view.now, view.now.round, None
+    now, round_ = view.now, view.now.round
     look.palette(seat.agent.color for seat in (*round_.plan, *round_.debate))
-    with st.container(key="round-head", horizontal=True, vertical_alignment="center"):
+    with st.container(key="round-head", horizontal=True, vertical_alignment="top"):
         head.show_headline(now, read_only=bool(viewer.share))
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
             head.show_buttons(viewer, now)
             view.show_buttons()
-    # These two are drawn even when empty, so that what is below keeps its place.
+    # Each place is drawn even when it is empty: a view that moved to another would lose her focus.
     with st.container(key="notices"):
         head.show_notices(viewer, now)
-    if round_.status == "running":
-        with st.container():
-            spending = show_stage(viewer, round_, view.words)
-    else:
-        show_notes(round_, only="Unused")  # Or she would believe that a late note was heard.
-    _show_tabs(viewer, view)
+    stage = _show_tabs(viewer, view, st.container(key="stage"))
+    with stage:
+        spending = show_stage(viewer, round_, view.words)
+    if not viewer.share:
+        hand_over_link(viewer, round_)  # Last, so that it moves nothing when it appears.
     return spending
 
 
-def _show_result(viewer: Viewer, now: State) -> None:
-    """The job's conclusion, then any points."""
-    round_ = now.round
+def _show_result(viewer: Viewer, now: State) -> DeltaGenerator | None:
+    """The job's conclusion, then any points. Beside a review's points there is a place for its lanes."""
+    round_, read_only = now.round, bool(viewer.share) or not now.is_last
     if result := all_screens()[round_.format].result:
         with st.container():
             result(viewer, round_)
-    if round_.observations or results.reviews(round_):
-        show_board(viewer, round_, read_only=bool(viewer.share) or not now.is_last)
+    if not (round_.observations or results.reviews(round_)):
+        return None
+    left, right = st.container(key="workspace").columns([6, 5], gap="medium")
+    with left:
+        show_board(viewer, round_, read_only)
+    with right:
+        stage = st.container(key="beside")
+        show_pane(round_, read_only)
+    return stage if results.reviews(round_) else None
 
 
-def _show_tabs(viewer: Viewer, view: View) -> None:
+def _show_tabs(viewer: Viewer, view: View, stage: DeltaGenerator) -> DeltaGenerator:
+    """Returns the place for the live lanes: `stage`, unless the open tab has a better one."""
     now, round_ = view.now, view.now.round
     reviews, hers = results.reviews(round_), now.is_last and not viewer.share
-    screens = {(DECIDE if hers else POINTS) if reviews else RESULT: _show_result}
+    screens: dict[str, Callable[[Viewer, State], DeltaGenerator | None]] = {}
+    screens[(DECIDE if hers else POINTS) if reviews else RESULT] = _show_result
     if (reviews or round_.observations) and (hers or (viewer.share and view.whole_spec)):
         screens[CHANGES] = show_changes if hers else show_shared_changes
     if hers:
@@ -112,8 +121,9 @@ def _show_tabs(viewer: Viewer, view: View) -> None:
     for tab, show in zip(st.tabs(list(screens), key=key, on_change="rerun"), screens.values(), strict=True):
         if tab.open:
             with tab:
-                show(viewer, now)
+                stage = place if (place := show(viewer, now)) is not None else stage
     look.to_top_when_new(f"{round_.id} {st.session_state[key]}")
+    return stage
 
 
 def watch(viewer: Viewer, drawn: State, spending: DeltaGenerator | None = None) -> None:

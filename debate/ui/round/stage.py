@@ -16,17 +16,20 @@ from debate.ui.round.map import show_map
 from debate.ui.round.steering import show_note_box, show_notes
 
 
-def show_stage(viewer: Viewer, round_: Round, words: Words) -> DeltaGenerator:
-    """Returns the place where its spending is shown."""
-    with st.container():
-        show_map(round_)
-    with st.container():
-        show_live_lanes(round_, words)
-    show_spending(place := st.empty(), viewer, round_)
-    show_notes(round_)
+def show_stage(viewer: Viewer, round_: Round, words: Words) -> DeltaGenerator | None:
+    """While the round runs, returns the place where its spending is shown."""
+    running, live, spending_place = round_.status == "running", st.container(key="live"), None
     if not viewer.share:
         show_note_box(round_)
-    return place
+    with live:
+        if running:
+            with st.container():
+                show_map(round_)
+            with st.container(key="live-lanes"):
+                show_live_lanes(round_, words)
+            show_spending(spending_place := st.empty(), viewer, round_)
+        show_notes(round_, only="" if running else "Unused")  # Or she would believe that a late note was heard.
+    return spending_place
 
 
 def show_spending(place: DeltaGenerator, viewer: Viewer, round_: Round) -> None:

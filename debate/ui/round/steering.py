@@ -4,9 +4,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from debate.core.round import Round
-from debate.text.templates import with_breaks as html
 from debate.ui.desk import view
-from debate.ui.kit import look
 from debate.ui.round import operations
 from debate.ui.round.lanes import phase_name
 
@@ -26,14 +24,8 @@ def fate(round_: Round, index: int) -> tuple[str, str]:
 
 def show_notes(round_: Round, only: str = "") -> None:
     fates = [(note, *fate(round_, index)) for index, note in enumerate(round_.notes)]
-    told = "".join(
-        f'<p class="sd-steering">{look.chip(word, kind="sd-outline")} “{html(note)}” '
-        f'<span class="sd-note">{html(reason)}</span></p>'
-        for note, word, reason in fates
-        if only in ("", word)
-    )
-    if told:
-        st.html(f'<div aria-live="polite">{told}</div>')
+    if shown := [said for said in fates if only in ("", said[1])]:
+        st.html(view.render("ui/round/notes.html", notes=shown))
 
 
 def show_note_box(round_: Round) -> None:
@@ -41,5 +33,8 @@ def show_note_box(round_: Round) -> None:
         return
     hint = "Steer those still to speak, such as “Focus on privacy”"
     box = view.line("A note for the reviewers still to speak", "", view.attrs(name="text"), hint, unseen_label=True)
-    inner = Markup(f'<div class="sd-inline">{box}{view.submit("Send note", "")}</div>')
-    view.show(f"steer {round_.id}", view.form(inner, operations.send_note, round_id=round_.id))
+    inner = Markup('<div class="sd-inline">{}{}</div>').format(box, view.submit("Send note", ""))
+    # It stays when the round ends, and the style sheet hides it once she has left it empty.
+    look_ = "sd-steer" if round_.status == "running" else "sd-steer sd-over"
+    form = view.form(inner, operations.send_note, round_id=round_.id)
+    view.show(f"steer {round_.id}", Markup('<div class="{}">{}</div>').format(look_, form))

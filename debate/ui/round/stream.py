@@ -16,7 +16,7 @@ from debate.text.words import UNSPACED, WORD, as_shown
 from debate.ui.kit.text import plain
 
 _LABELS = {"repeats": "Same point as", "fix": "Fix:", "option": "Option:", "ask": "Ask:"}
-_LABELS |= {"recommended": "Recommended:", "size": "Size:", "severity": "Severity:"}
+_LABELS |= {"recommended": "Recommended:", "effect": "Effect:", "size": "Size:", "severity": "Severity:"}
 _SIGNALS = {
     grammar.NOTHING_FOUND: ":gray-badge[Found nothing] ",
     grammar.FIXED: ":green-badge[Says fixed] ",

@@ -43,7 +43,7 @@ def show_site(folder: Path) -> None:
     try:
         # Storing a new visitor's secret takes a second and one more run, in which a click could be lost.
         at_once = page.url_path == "" and "round" not in st.query_params and gate.is_open(server.hosted_app())
-        if not _let_in(page, unseen, at_once):
+        if not _let_in(page, unseen, notice, at_once):
             return
         _follow_operations()
         _show_cautions()
@@ -63,7 +63,7 @@ def show_site(folder: Path) -> None:
         show_fault(error)
 
 
-def _let_in(page: Page, unseen: DeltaGenerator, at_once: bool) -> bool:
+def _let_in(page: Page, unseen: DeltaGenerator, notice: DeltaGenerator, at_once: bool) -> bool:
     """Also carries out what waits in her outbox, so that all that is drawn afterwards has it."""
     with unseen:
         look.apply()
@@ -76,7 +76,10 @@ def _let_in(page: Page, unseen: DeltaGenerator, at_once: bool) -> bool:
             if not at_once:
                 keep_new_visitor()
         if admitted := identify(page):
-            courier.carry_out(current_viewer())
+            try:
+                courier.carry_out(current_viewer())
+            except Unavailable as outage:  # Her browser keeps it and tries again. Reading may still work.
+                notice.warning(plain(str(outage)), icon=":material/cloud_off:")
     finally:
         with post:
             courier.answer()
