@@ -113,7 +113,8 @@ def check_ranking(points: Sequence[Observation], ranking: Ranking) -> None:
 def conclusion(key: str, round_: Round, ranking: Ranking) -> Concluded:
     points = {point.id: point for point in to_rank(round_)}
     aside = {amendment.observation: amendment for amendment in _set_aside(round_.spec, points, ranking.set_aside)}
-    mended, one_choice = _fitted(points, ranking)
+    leaving = {*aside, *(repeat.id for repeat, _, _ in _merges(round_, points, ranking.merges, aside))}
+    mended, one_choice = _fitted({name: point for name, point in points.items() if name not in leaving}, ranking)
     merges = list(_merges(round_, points, [*one_choice, *ranking.merges], aside))
     amendments = [
         *aside.values(),

@@ -49,7 +49,7 @@ def test_the_chair_orders_groups_and_grades_and_the_reviewers_grade_is_kept(view
     public = round_json(round_)
     assert (public["verdict"]["decision"], public["observations"][0]["raised_as"]) == (VERDICT, "blocker")
     assert [turn["agent_id"] for turn in public["turns"]] == ["pm", "qa", "engineer"]
-    assert results.as_text(round_).index(VERDICT) < results.as_text(round_).index("DECIDE NOW")
+    assert results.as_text(round_).index(VERDICT) < results.as_text(round_).index("YOURS TO DECIDE")
 
 
 def test_points_that_it_omits_are_asked_for_once_and_then_stay(viewer, model):
@@ -176,3 +176,95 @@ def test_a_round_whose_chair_fails_is_complete_and_retry_pays_only_for_the_chair
 def test_a_host_can_switch_the_chair_off(visit, model):
     round_ = play(visit(chair=False))
     assert (len(model.requests), round_.verdict, round_.unranked) == (3, None, False)
+
+
+LOCK = "[QUESTION] minor: Guessing\nRecommended: Lock the keypad.\nOption: Sound an alarm."
+STAY_OPEN = "[QUESTION] minor: Access\nRecommended: The keypad always works.\nOption: Staff can open it."
+
+
+def chaired(viewer, model, pm, qa=NOTHING, **said):
+    for who, reply in ((PM, pm), (QA, qa), (ENGINEER, NOTHING), (CHAIR, ranking(**said))):
+        model.answer(who, reply)
+    return play(viewer)
+
+
+def conflict_of(rule, other_rule, mended=""):
+    return [{"reason": "A locked keypad does not work.", "rule": rule, "other_rule": other_rule, "mended": mended}]
+
+
+def test_the_json_says_whose_each_point_is_and_keeps_its_group(viewer, model):
+    others = [{"id": "ENGINEER-1", "role": "IT", "severity": "minor"}]
+    said = {"decide_now": graded("QA-1"), "other_choices": graded("QA-2"), "for_others": others}
+    model.answer(CHAIR, ranking(defaults=graded("PM-1"), small_fixes=graded("PM-2"), **said))
+    assert {point["id"]: (point["group"], point["whose"]) for point in round_json(play(viewer))["observations"]} == {
+        "PM-1": ("choice", "default"),
+        "PM-2": ("small", "default"),
+        "QA-1": ("decide", "hers"),
+        "QA-2": ("choice", "hers"),
+        "ENGINEER-1": ("others", "others"),
+    }
+
+
+def test_a_point_that_nobody_ranked_is_nobodys_in_the_json(visit):
+    assert {point["whose"] for point in round_json(play(visit(chair=False)))["observations"]} == {None}
+
+
+@pytest.mark.parametrize("listed_under", ["defaults", "small_fixes"])
+@pytest.mark.parametrize(
+    ("way_forward", "qa", "severity", "whose"),
+    [
+        ("Fix: Lock it.", NOTHING, "minor", "default"),
+        ("Fix: Lock it.", NOTHING, "blocker", "hers"),
+        ("Fix: Lock it.", "[DISAGREES] PM-1: It would lock readers out.", "minor", "hers"),
+        ("Fix: Lock it after TBD tries.", NOTHING, "minor", "hers"),
+        ("Ask: Author — How many?", NOTHING, "minor", "hers"),
+    ],
+    ids=["plain", "blocker", "disagreement", "blank", "no rule"],
+)
+def test_a_default_is_an_undisputed_whole_rule_and_no_blocker(
+    viewer, model, listed_under, way_forward, qa, severity, whose
+):
+    said = {listed_under: graded("PM-1", severity=severity)}
+    round_ = chaired(viewer, model, f"[QUESTION] minor: Guessing\n{way_forward}", qa, **said)
+    assert round_.observation("PM-1").whose == whose
+
+
+def test_a_rule_that_clashes_with_one_she_has_taken_is_no_default(viewer, model):
+    said = ranking(defaults=graded("PM-1", "QA-1"), conflicts=conflict_of("PM-1.1", "QA-1.1"))
+    for who, reply in ((PM, LOCK), (QA, STAY_OPEN), (ENGINEER, NOTHING)):
+        model.answer(who, reply)
+    held = model.answer(CHAIR, Say(json.dumps(said), hold_at=5))
+    round_id = run.start(viewer, Request(SPEC))
+    until(lambda: model.asked(CHAIR))
+    decide.decide(viewer, round_id, "PM-1", "accept")
+    held.release.set()
+    point = read.finished(viewer, round_id).observation("QA-1")
+    assert (point.status, point.whose, point.clashes[0].other) == ("open", "hers", "PM-1")
+
+
+def test_a_clash_with_an_option_that_is_not_recommended_leaves_both_defaults(viewer, model):
+    said = {"defaults": graded("PM-1", "QA-1"), "conflicts": conflict_of("PM-1.2", "QA-1.1")}
+    round_ = chaired(viewer, model, LOCK, STAY_OPEN, **said)
+    assert [(point.whose, len(point.clashes)) for point in progress.current(round_)] == [("default", 1)] * 2
+
+
+def test_a_clash_with_a_point_that_is_set_aside_changes_no_rule(viewer, model):
+    said = {"set_aside": [aside("PM-1")], "conflicts": conflict_of("QA-1.1", "PM-1.1", "It works unless locked.")}
+    (point,) = progress.current(chaired(viewer, model, LOCK, STAY_OPEN, defaults=graded("QA-1"), **said))
+    assert point.proposal == "The keypad always works."
+
+
+def test_of_two_recommendations_that_clash_one_is_mended(viewer, model):
+    mended = "The keypad works unless it is locked."
+    said = {"defaults": graded("PM-1", "QA-1"), "conflicts": conflict_of("QA-1.1", "PM-1.1", mended)}
+    lock, access = progress.current(chaired(viewer, model, LOCK, STAY_OPEN, **said))
+    assert (lock.proposal, access.proposal, access.recommended.by) == ("Lock the keypad.", mended, "Chair")
+    assert (lock.whose, access.whose) == ("default", "default")
+    assert "The keypad always works." in [rule.text for rule in access.rules]
+
+
+def test_two_recommendations_that_cannot_be_mended_become_one_choice_of_hers(viewer, model):
+    said = {"defaults": graded("PM-1", "QA-1"), "conflicts": conflict_of("QA-1.1", "PM-1.1")}
+    (point,) = progress.current(chaired(viewer, model, LOCK, STAY_OPEN, **said))
+    assert {"Lock the keypad.", "The keypad always works."} <= {rule.text for rule in point.rules}
+    assert point.whose == "hers"
