@@ -40,6 +40,8 @@ def decide(
         text, who = checked_note(text), " ".join(checked_note(who, longest=200).split())
         if kind == "answer" and not text:
             raise Refused("An answer needs some text.")
+        if kind == "accept" and before.advice and before.options and not (text or before.proposal):
+            raise Refused("This point recommends none of its options. Say which one you accept.")
         if kind == "ask":
             who = who or before.who_knows or SOMEONE
         decided = Decided(observation=before.id, kind=kind, text=text, who=who, rewords=rewords)
