@@ -6,6 +6,7 @@ import pytest
 
 from debate.core import progress
 from debate.core.agents import Agent, get_agent
+from debate.core.standing import standing
 from debate.errors import Refused, TooLarge
 from debate.exports.csv import csv_bytes, observation_rows
 from debate.exports.json import round_json
@@ -26,7 +27,7 @@ def test_each_reviewer_hears_all_who_spoke_before(viewer, model):
     assert "PM-1 [" in engineer.task
     assert "QA-2 [" in engineer.task
     assert round_.status == "complete"
-    assert progress.headline(round_) == "1 blocker, 3 major, 1 minor"
+    assert standing(round_).counts == "1 blocker, 3 major, 1 minor"
 
 
 def test_every_reviewer_shares_one_cached_prefix(viewer, model):
@@ -124,7 +125,7 @@ def test_an_unreadable_reply_fails_its_turn_and_keeps_its_text(viewer, model):
     round_ = play(viewer)
     assert [turn.status for turn in round_.turns] == ["done", "failed", "done"]
     assert round_.turns[1].text == "What a lovely spec."
-    assert progress.headline(round_).startswith("Incomplete")
+    assert standing(round_).headline.startswith("Incomplete")
     assert "QA Engineer could not finish" in results.as_markdown(round_)
     headings, *rows = observation_rows([round_])
     assert {row[headings.index("round_status")] for row in rows} == {"partial"}

@@ -3,6 +3,7 @@
 import pytest
 
 from debate.core import progress
+from debate.core.standing import standing
 from debate.errors import OverLimit, Refused
 from debate.jobs import results
 from debate.jobs.request import Request, new_round_id
@@ -60,7 +61,7 @@ def test_like_points_on_different_parts_of_a_passage_both_stand(review, passage,
 
 def test_a_near_repeat_in_one_turn_is_recorded_and_an_exact_one_is_not(review):
     round_ = review(pm=f"{MINOR}\n\n{MINOR}\n\n{SPEED}")
-    assert (statuses(round_), progress.headline(round_)) == ({"PM-1": "open", "PM-2": "merged"}, "1 blocker")
+    assert (statuses(round_), standing(round_).counts) == ({"PM-1": "open", "PM-2": "merged"}, "1 blocker")
 
 
 def test_a_check_that_nobody_asked_for_is_not_a_review(review):
@@ -68,7 +69,7 @@ def test_a_check_that_nobody_asked_for_is_not_a_review(review):
 
 
 def test_a_blocker_that_repeats_an_open_minor_point_makes_it_a_blocker(review):
-    assert progress.headline(review(qa=f"{ADJECTIVE}\nRepeats: PM-1", after=review(pm=MINOR))).endswith(" · 1 blocker")
+    assert standing(review(qa=f"{ADJECTIVE}\nRepeats: PM-1", after=review(pm=MINOR))).counts.endswith(" · 1 blocker")
 
 
 @pytest.mark.parametrize(("stance", "left"), [("withdraws", "QA-1"), ("changes", "PM-1")])
@@ -83,7 +84,7 @@ def test_a_reviewer_cannot_take_back_the_blocker_of_another(viewer, model, revie
 def test_a_repeat_stands_once_its_original_is_called_fixed(review):
     fixed = '[FIXED] QA-1: Explained.\nQuote: "They feel quick."'
     second = review(SPEC + "They feel quick.", f"{ADJECTIVE}\nRepeats: QA-1", fixed, after=review(qa=SPEED))
-    assert (statuses(second), progress.headline(second)) == (
+    assert (statuses(second), standing(second).counts) == (
         {"QA-1": "fixed", "PM-1": "open"},
         "1 fixed, 1 new · 1 blocker",
     )
@@ -120,12 +121,12 @@ def test_only_reopening_a_fixed_point_on_its_own_round_undoes_the_fix(viewer, re
     assert "Fixed" not in report
 
 
-@pytest.mark.parametrize(("wording", "headline"), [("", "1 blocker"), ("Exports take 2 s.", "No open blockers")])
-def test_an_accepted_blocker_counts_if_the_update_left_it_out(viewer, review, wording, headline):
+@pytest.mark.parametrize(("wording", "counts"), [("", "1 blocker"), ("Exports take 2 s.", "")])
+def test_an_accepted_blocker_counts_if_the_update_left_it_out(viewer, review, wording, counts):
     round_ = review(pm=SPEED)
     decide.decide(viewer, round_.id, "PM-1", "accept", wording)
     update.update_spec(viewer, round_.id, own_words_only=True)
-    assert progress.headline(read.open_round(viewer, round_.id)) == headline
+    assert standing(read.open_round(viewer, round_.id)).counts == counts
 
 
 def test_a_new_decision_is_not_taken_for_written_because_an_old_one_was(viewer, review):
@@ -139,7 +140,7 @@ def test_a_new_decision_is_not_taken_for_written_because_an_old_one_was(viewer, 
 
 def test_the_headline_says_when_the_checklist_could_not_read_the_spec(offline):
     round_ = play(offline, "# 支付\n\n" + "用户点击按钮后系统扣款。导出要快。\n" * 5)
-    assert progress.headline(round_) == "Mostly unchecked: the checklist reads only English"
+    assert standing(round_).headline == "Mostly unchecked: the checklist reads only English"
 
 
 @pytest.mark.parametrize("between", ["nothing", "the checklist", "a failed round"])

@@ -7,6 +7,7 @@ import pytest
 
 from debate.core import progress
 from debate.core.sources import SOURCES
+from debate.core.standing import standing
 from debate.errors import Refused
 from debate.service import chatbot, decide, read, update
 from tests.support import samples
@@ -138,4 +139,4 @@ def test_the_update_and_the_next_round_are_one_paste_each(offline, whole):
         "**QA Engineer**\nQA-3 [CONCERN] major: Five days fills the lockers\n"
         f"**Engineer**\n[STILL_OPEN] ENGINEER-1: No provider.\n**Chair**\n{json.dumps(ranking)}",
     )
-    assert progress.headline(second) == "1 fixed, 1 new · No open blockers; 4 major, 1 minor"
+    assert standing(second).counts == "1 fixed, 1 new · 4 major, 1 minor"

@@ -7,6 +7,7 @@ import pytest
 from debate.backends import demo
 from debate.core import progress
 from debate.core.sources import SOURCES
+from debate.core.standing import standing
 from debate.editing.by_hand import sentence_of
 from debate.errors import Refused
 from debate.exports import report
@@ -65,7 +66,7 @@ def test_any_mix_of_choices_is_written_and_only_those_are_fixed(viewer, first, s
         assert all(edit["text"] in round_.spec for choice in chosen.items() for edit in recorded[choice])
         fixed |= set(chosen)
         assert {point.id for point in round_.observations if point.status == "fixed"} == fixed
-        assert progress.headline(round_).startswith(f"{len(chosen)} fixed, 0 new") and not round_.unranked
+        assert standing(round_).counts.startswith(f"{len(chosen)} fixed, 0 new") and not round_.unranked
         assert round_.title.startswith("Recorded demo") and first.verdict.decision != round_.verdict.decision
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from debate.core import progress
+from debate.core.standing import standing
 from debate.errors import Refused
 from debate.exports import report
 from debate.service import decide, read
@@ -89,9 +90,9 @@ def test_a_blocker_is_open_again_once_its_fix_is_typed_over(viewer, model, first
     decide.decide(viewer, first.id, "PM-1", "accept")
     model.answer(EDITOR, {"edits": [FIVE_DAYS]})
     updated = update(viewer, first)
-    assert progress.headline(updated).startswith("No open blockers")
+    assert "blocker" not in standing(updated).counts
     type_in(viewer, first.id, updated.current_text, updated.current_text.replace("has 5 days", words))
-    assert progress.headline(read.open_round(viewer, first.id)).startswith("1 blocker")
+    assert standing(read.open_round(viewer, first.id)).counts.startswith("1 blocker")
 
 
 def test_her_wording_of_an_edit_is_still_shown_when_its_decision_changes(viewer, model, first):
@@ -112,9 +113,9 @@ def test_an_edit_that_she_places_herself_counts_once_she_has_typed_and_can_be_ta
         placed_by_hand(viewer, first.id, edit.id)
     type_in(viewer, first.id, SPEC, SPEC.replace("has 3", "has 5"))
     placed_by_hand(viewer, first.id, edit.id)
-    assert progress.headline(read.open_round(viewer, first.id)).startswith("No open blockers")
+    assert "blocker" not in standing(read.open_round(viewer, first.id)).counts
     update_spec(viewer, first.id, again=edit.id)
-    assert progress.headline(read.finished(viewer, first.id)).startswith("1 blocker")
+    assert standing(read.finished(viewer, first.id)).counts.startswith("1 blocker")
 
 
 def test_what_she_types_on_an_earlier_round_reaches_the_current_text(viewer, first):
@@ -170,7 +171,7 @@ def test_the_next_round_counts_down_and_a_blank_is_not_a_fix(viewer, model, firs
         "ENGINEER-1": ("still open", "open"),
         "QA-3": ("new", "open"),
     }
-    assert progress.headline(second) == "1 fixed, 1 new · No open blockers; 3 major, 2 minor"
+    assert standing(second).counts == "1 fixed, 1 new · 3 major, 2 minor"
     assert all(quote in second.spec for point in second.observations for quote in point.quotes)
     assert "Added: - The reader has 5 days" in model.asked(QA)[-1].task
     assert "A locker has no screen." in model.asked(QA)[-1].task
@@ -187,7 +188,7 @@ def test_an_accepted_blocker_counts_until_the_spec_bears_out_its_fix(viewer, mod
     model.answer(PM, reply)
     second = play(viewer, spec, after=first.id)
     assert second.observation("PM-1").status == "accepted"
-    assert progress.headline(second).startswith("0 fixed, 0 new · 1 blocker")
+    assert standing(second).counts.startswith("0 fixed, 0 new · 1 blocker")
 
 
 @pytest.mark.parametrize(
@@ -225,9 +226,9 @@ def test_an_answer_given_on_an_old_round_reaches_the_later_ones(viewer, first):
     decide.decide(viewer, first.id, "QA-2", "ask", who="front desk")
     second = play(viewer, after=first.id)
     assert list(progress.waited_on(second).values()) == [2]
-    decide.decide(viewer, first.id, "QA-1", "answer", "Staff | resend it.")
+    decide.decide(viewer, first.id, "QA-1", "answer", "Staff | resend it.", who="Front desk")
     second = read.open_round(viewer, second.id)
-    assert progress.headline(second).endswith("1 waits on front desk")
+    assert "1 question waits on front desk" in standing(second).obstacles
     assert "| Answered | Front desk | Staff \\| resend it. |" in report.decision_log(second)
 
 

@@ -178,7 +178,7 @@ def test_a_panel_that_a_moderator_began_goes_on_after_any_of_its_turns(viewer, r
 def test_a_moderators_report_drops_a_blocker_that_she_has_dismissed(viewer, rounds):
     round_id = rounds["panel"]["id"]
     before = results.as_text(read.open_round(viewer, round_id))
-    assert "\n1 blocker, " in before and "PM-1 · blocker" in before
+    assert "(1 blocker, " in before and "PM-1 · blocker" in before
     decide.decide(viewer, round_id, "PM-1", "dismiss")
     still_open, _, dismissed = results.as_text(read.open_round(viewer, round_id)).partition("\nDISMISSED\n")
     assert "1 blocker" not in still_open and "two lengths" not in still_open and "PM-1 · blocker" in dismissed
