@@ -68,6 +68,26 @@ The chair sets `severity`, `place` and `group` (`decide`, `choice`, `small` or `
 `raised_as` keeps the reviewer's own grade. `additions` holds what colleagues said on the point, and `clashes` its rules
 that cannot be taken together with another point's.
 
+`whose` says whose choice a point is: `hers` (the author's), `default` (a rule that she would probably just take) or
+`others`. It is null when not ranked. A default's `group` is `choice` or `small`.
+
+A reviewer's `text` gives each point in this form. The first line alone, even as `[TAG]: text`, is also a point.
+
+```text
+[REQUIREMENT] major: The pickup window has two lengths
+Why: Readers are promised one deadline and staff work to another.
+Quote: "The reader has 3 days"
+Quote: "Staff empty lockers after 5 days"
+Recommended: Readers have 5 days to collect a book.
+Effect: Matches the staff routine
+Option: Staff empty lockers after 3 days.
+Effect: Frees lockers sooner
+```
+
+In place of the rules, a point may end with `Fix: wording` or `Ask: Role — question`. `Ask: Author` names nobody else to
+ask. Up to eight quotes are kept. `Effect:` is the `consequence` of the rule above it. Without that line, a dash after a
+finished sentence starts the consequence, and any other dash is part of the rule.
+
 `quotes` holds only exact substrings of `spec`. A `closed` observation says why in `closed` (`withdrawn`, `merged`,
 `repeated` or `rejected`) and `closed_reason`. A later round lists the earlier rounds' observations too, under their
 own ids.
