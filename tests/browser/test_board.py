@@ -13,6 +13,7 @@ from tests.support.screen import (
     choose,
     copy,
     csv_rows,
+    open_card,
     open_round,
     press,
     stands,
@@ -37,7 +38,7 @@ Fix: Setting
 @pytest.fixture
 def round_id(server, her, model, page):
     def chair(seen):
-        clash = {"rule": "PM-1.1", "other_rule": "QA-4.1", "reason": "The code dies first."}
+        clash = {"rule": "PM-1.2", "other_rule": "QA-4.1", "reason": "The code dies first."}
         return samples.chair(seen) | {"conflicts": [clash]}
 
     model.answer(samples.QA, samples.QA_REPLY + FIXES)
@@ -47,18 +48,22 @@ def round_id(server, her, model, page):
     return round_id
 
 
+def rows(page):
+    return [row.get_attribute("data-point") for row in page.locator("li[data-point]").all()]
+
+
 def stored(page, her, round_id):
     all_saved(page)
     return {point.id: point.status for point in read.open_round(her, round_id).observations if point.decision}
 
 
 def test_a_round_is_decided_by_keyboard_alone(page, her, round_id):
-    order = page.locator(".sd-what").all_inner_texts()
+    order = rows(page)
     page.keyboard.press("?")
     expect(page.locator(".sd-keys")).to_contain_text("Take that option")
-    for key in "2a":
-        page.keyboard.press(key)
-    expect(page.get_by_role("button", name="Accept 3 fixes")).to_be_focused()
+    page.keyboard.press("2")
+    expect(page.locator(".sd-defaults")).to_be_focused()
+    expect(page.get_by_role("button", name="Accept 4 defaults")).to_be_visible()
     page.keyboard.press("a")
     expect(card(page, "QA-1").locator(".sd-head")).to_be_focused()
     for key in "adu":  # A question cannot be accepted.
@@ -75,26 +80,27 @@ def test_a_round_is_decided_by_keyboard_alone(page, her, round_id):
         "Staff empty lockers after 3 days.",
         "Ask a guard",
     ]
-    assert page.locator(".sd-what").all_inner_texts() == order
+    assert rows(page) == order
 
 
-def test_only_the_fixes_that_she_sees_and_leaves_ticked_are_accepted(page, her, round_id):
+def test_only_the_defaults_that_she_sees_and_leaves_ticked_are_accepted(page, her, round_id):
     page.get_by_label("Show").select_option("by QA Engineer")
     expect(page.get_by_text("Filter on: 3 hidden")).to_be_visible()
-    press(page, "Review and accept")
-    expect(page.locator(".sd-fixes ins")).to_have_text(["The door opens as soon as the code is right.", "Setting"])
-    page.get_by_label("Item is an odd heading").uncheck()
-    press(page, "Accept 1 fix")
+    expect(page.locator(".sd-default")).to_have_text(
+        ["The door opens as soon as the code is right.", "The code works for 3 days.", "Setting"]
+    )
+    page.get_by_label("Setting", exact=True).uncheck()
+    page.get_by_label("The code works for 3 days.").uncheck()
+    press(page, "Accept 1 default")
     assert stored(page, her, round_id) == {"QA-3": "accepted"}
 
 
-def test_a_rule_that_conflicts_with_one_that_she_took_says_so_at_once(page, her, round_id):
-    choose(page, "PM-1", "Accept")
-    choose(page, "QA-4", "Accept")
-    expect(card(page, "QA-4").get_by_role("alert")).to_contain_text("The code dies first.")
-    press(page, "Keep this one")
-    expect(card(page, "PM-1")).to_contain_text("Conflicts with what you accepted on “The code has no expiry”")
-    assert stored(page, her, round_id) == {"QA-4": "accepted"}
+def test_a_rule_that_conflicts_with_one_that_she_took_says_so_beforehand(page, her, round_id):
+    press(page, "Staff empty lockers after 3 days.")
+    warning = "Conflicts with what you accepted on “The pickup window has two lengths”"
+    expect(page.locator('.sd-default[data-point="QA-4"]')).to_contain_text(warning)
+    expect(open_card(page, "QA-4")).to_contain_text(warning)
+    assert stored(page, her, round_id) == {"PM-1": "accepted"}
 
 
 def test_a_point_of_her_own_is_decided_written_in_and_exported(page, model, round_id):

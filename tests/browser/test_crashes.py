@@ -11,6 +11,7 @@ from tests.support.samples import EDITOR, PM, QA, SPEC
 from tests.support.screen import (
     all_saved,
     choose,
+    counts,
     download,
     headline,
     open_round,
@@ -55,7 +56,7 @@ def test_a_kill_loses_no_edit_or_decision_and_leaves_nothing_that_delete_cannot_
     expect(page.get_by_text("This round was interrupted")).to_be_visible()
     stands(page, "PM-2", "dismissed")
     press(page, "Resume")
-    expect(headline(page)).to_have_text("1 fixed, 0 new · No open blockers; 3 major")
+    expect(counts(page)).to_have_text("1 fixed, 0 new · 3 major")
     assert len(model.asked(PM)) == 3  # Once for each of her rounds, and once for the API's.
     open_tab(page, "Changes")
     assert download(page, "Download spec").decode() == revised

@@ -9,6 +9,7 @@ from tests.support.jobs.draft import IDEA, PLAN, REVISE, WRITE, images, picture,
 from tests.support.model import Say
 from tests.support.screen import (
     choose,
+    counts,
     download,
     headline,
     open_tab,
@@ -123,7 +124,7 @@ def test_an_idea_becomes_a_reviewed_spec_though_the_model_cannot_see_her_image(s
     press(page, "Update spec")
     expect(page.get_by_role("region", name="Spec")).to_contain_text("A late tool is reported")
     press(page, "New round")
-    expect(headline(page)).to_contain_text("0 fixed")
+    expect(counts(page)).to_contain_text("0 fixed")
     share(page, guest := new_page())
     open_tab(guest, "Changes")
     assert b"A late tool is reported" in download(guest, "Download spec")

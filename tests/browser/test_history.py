@@ -9,7 +9,7 @@ from debate.service import colleague, decide, share
 from tests.support.jobs.panel import play_panel
 from tests.support.rounds import play
 from tests.support.samples import SPEC
-from tests.support.screen import PHONE, card, csv_rows, go_to, headline, open_tab
+from tests.support.screen import PHONE, card, counts, csv_rows, go_to, open_tab
 
 MARKUP = "<img src=http://127.0.0.1:1/a> ![b](http://127.0.0.1:1/b) *c*"
 
@@ -28,9 +28,9 @@ def test_a_first_visit_to_history_leads_to_a_review_that_is_hers(server, new_pag
     button(page, "Review a spec").click()
     page.get_by_label("Your spec").fill(SPEC)
     button(page, "Start debate").click()
-    expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
+    expect(counts(page)).to_have_text("1 blocker, 3 major, 1 minor")
     page.reload()
-    expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
+    expect(counts(page)).to_have_text("1 blocker, 3 major, 1 minor")
 
 
 @pytest.fixture
@@ -94,7 +94,7 @@ def test_she_deletes_and_opens_specs_by_keyboard(server, page, odd):
     button(page, "Clear filters").press("Enter")
     expect(names(page)).to_have_text(["Blind", "Locker pickup"])
     button(page, "Open Locker pickup").press("Enter")
-    expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
+    expect(counts(page)).to_have_text("1 blocker, 3 major, 1 minor")
 
 
 def test_history_tells_her_of_an_answer_and_open_lands_on_the_card(server, page, her):

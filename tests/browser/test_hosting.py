@@ -16,6 +16,7 @@ from tests.support.provider import Provider, secrets_for
 from tests.support.rounds import hold, play
 from tests.support.screen import (
     PHONE,
+    counts,
     go_to,
     headline,
     press,
@@ -173,7 +174,7 @@ def test_delete_everything_clears_her_spec_from_the_disk(server, page, model, he
     spec = "# Wombat lockers\n\nLet wombats collect books.\n\n- A wombat has 3 days.\n"
     model.answer("", '[CONCERN] major: Wombats are slow\nWhy: A wombat walks.\nQuote: "A wombat has 3 days"')
     screen.start_review(page, server.url, spec)
-    expect(headline(page)).to_have_text("No open blockers; 1 major")
+    expect(counts(page)).to_have_text("1 major")
     assert b"wombat has 3 days" in on_disk(her.app.settings.database_url)
     go_to(page, "Privacy")
     press(page, "Delete everything")

@@ -22,6 +22,7 @@ def test_a_checklist_round_by_keyboard_never_loses_her_place(offline_server, pag
     expect(headline(page)).to_be_focused()
     expect(page.get_by_text("misses most of what an AI model finds")).to_be_visible()
 
+    expect(page.locator(".sd-list:not([data-live])")).to_be_visible()
     first = page.locator("li[data-point]").first
     tab_to(page, dismiss := first.get_by_role("button", name="Dismiss"))
     assert dismiss.bounding_box()["y"] < page.locator(".sd-bottom").bounding_box()["y"] - 40

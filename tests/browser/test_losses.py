@@ -13,11 +13,11 @@ from tests.support.screen import (
     card,
     choose,
     copy,
+    counts,
     csv_rows,
     download,
     expand,
     go_to,
-    headline,
     open_card,
     open_round,
     open_tab,
@@ -121,7 +121,7 @@ def test_she_places_an_edit_that_could_not_be_applied(server, page, her, model):
     expand(page, "Place it myself")
     page.get_by_label("Edit the spec").fill(SPEC.replace("has 3", "has 5"))
     press(page, "It is in now")
-    expect(headline(page)).to_contain_text("No open blockers")
+    expect(counts(page)).to_have_text("3 major, 1 minor")
     open_tab(page, "Decide")
     expect(page.get_by_text("the text that was reviewed")).to_be_visible()
 

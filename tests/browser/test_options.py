@@ -10,6 +10,7 @@ from tests.support.rounds import play
 from tests.support.screen import (
     card,
     choose,
+    counts,
     download,
     headline,
     open_card,
@@ -70,7 +71,7 @@ def test_she_debates_a_card_changes_her_mind_and_deleting_its_spec_takes_the_deb
     press(page, "Update spec")
     expect(page.get_by_role("region", name="Spec")).to_contain_text("has 4 days")
     press(page, "New round")
-    expect(headline(page)).to_contain_text("0 fixed")
+    expect(counts(page)).to_contain_text("0 fixed")
     assert "has 4 days" in model.asked(samples.PM)[-1].text
     expect(open_card(page, "PM-1")).to_contain_text("Debated.")
 

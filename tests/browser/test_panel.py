@@ -5,6 +5,7 @@ from tests.support.jobs import panel, prune
 from tests.support.model import Say
 from tests.support.screen import (
     choose,
+    counts,
     csv_rows,
     download,
     expand,
@@ -51,7 +52,7 @@ def test_she_answers_the_panel_in_her_own_words_and_goes_on_to_a_second_one(serv
     model.answer(samples.CHAIR, samples.chair)
     model.answer(samples.PM, '[FIXED] PM-1: It says six.\nQuote: "The reader has 6 days"')
     press(page, "New round")
-    expect(headline(page)).to_contain_text("1 fixed")
+    expect(counts(page)).to_contain_text("1 fixed")
     assert len(model.asked("This is a blind opening")) == 6
     share(page, guest := new_page())
     row = next(row for row in csv_rows(guest) if row["id"] == "PM-1")

@@ -10,6 +10,7 @@ from tests.support.screen import (
     PHONE,
     card,
     choose,
+    counts,
     csv_rows,
     download,
     headline,
@@ -53,7 +54,7 @@ def test_from_paste_to_csv_with_an_accept_during_a_stream_and_a_reload(server, m
     order = page.locator(".sd-what")
     expect(order.nth(1)).to_have_text("Nothing measures the goal")
     press(page, "Show the new order")
-    expect(page.locator(".sd-group h3")).to_have_text(["Decide now (1)", "Small fixes (1)", "For others (3)"])
+    expect(page.locator(".sd-group h3")).to_have_text(["Yours to decide (1)", "Defaults (1)", "For others (3)"])
     expect(page.get_by_text("2 of 5 decided")).to_be_visible()
 
     stale = page.context.new_page()
@@ -78,7 +79,7 @@ def test_from_paste_to_csv_with_an_accept_during_a_stream_and_a_reload(server, m
 
 def test_the_whole_loop(server, model, page):
     start_review(page, server.url)
-    expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
+    expect(counts(page)).to_have_text("1 blocker, 3 major, 1 minor")
     card(page, "PM-1").get_by_text("Staff empty lockers after 3 days.").click()
     expect(open_card(page, "QA-2").get_by_role("button", name="Accept")).to_have_count(0)
     expect(page.locator("mark.sd-chosen")).to_have_text(["Wrong codes", "TBD"])
@@ -87,8 +88,8 @@ def test_the_whole_loop(server, model, page):
     choose(page, "PM-2", "Dismiss")
     type_into(card(page, "PM-2").get_by_label("Reason"), "The council measures it")
     choose(page, "QA-1", "Ask someone")
-    expect(page.get_by_text("4 of 5 decided")).to_be_visible()
-    expect(headline(page)).to_have_text("1 blocker, 3 major; 1 waits on Front desk")
+    expect(page.get_by_text("3 of 5 decided, 1 waiting")).to_be_visible()
+    expect(counts(page)).to_have_text("1 blocker, 3 major; 1 waits on Front desk")
 
     edits = [
         {"observations": ["PM-1"], "action": "replace", "passage": "**5 days**", "text": "**3 days**"},
@@ -117,7 +118,7 @@ def test_the_whole_loop(server, model, page):
     expect(lane(page, "Engineer")).to_contain_text("Thinking")
     expect(card(page, "QA-3")).to_be_visible()
     engineer.release.set()
-    expect(headline(page)).to_have_text("2 fixed, 1 new · No open blockers; 3 major")
+    expect(counts(page)).to_have_text("2 fixed, 1 new · 3 major")
     expect(open_card(page, "ENGINEER-1")).to_contain_text("Still open: No provider yet.")
     page.get_by_text("Fixed since the last round (2)").click()
     expect(open_card(page, "PM-1")).to_contain_text("Fixed: One length.")
@@ -139,9 +140,9 @@ def test_stop_retry_and_pasting_a_spec_back(server, model, new_page, secret):
     expect(page.get_by_text(re.compile("QA Engineer could not finish.*overloaded"))).to_be_visible()
     model.answer(QA, QA_REPLY)
     press(page, "Retry QA Engineer")
-    expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
+    expect(counts(page)).to_have_text("1 blocker, 3 major, 1 minor")
     choose(page, "PM-1", "Dismiss")
-    expect(headline(page)).to_contain_text("No open blockers")
+    expect(counts(page)).to_have_text("3 major, 1 minor")
 
     page.goto(server.url)
     type_into(page.get_by_label("Your spec"), SPEC + "\nLockers are lit at night.\n")
@@ -151,7 +152,7 @@ def test_stop_retry_and_pasting_a_spec_back(server, model, new_page, secret):
     press(page, "Start debate")
     expect(page.get_by_text("Is this a new draft of “Locker pickup”?")).to_be_visible()
     press(page, "Yes, go on with that spec")
-    expect(headline(page)).to_have_text("0 fixed, 0 new · No open blockers; 3 major, 1 minor")
+    expect(counts(page)).to_have_text("0 fixed, 0 new · 3 major, 1 minor")
     assert "We have nine branches." in model.asked(PM)[-1].task
 
     press(page, "Start another")
@@ -159,5 +160,5 @@ def test_stop_retry_and_pasting_a_spec_back(server, model, new_page, secret):
     type_into(page.get_by_label("Your spec"), SPEC)
     press(page, "Start debate")
     press(page, "No, it is a different spec")
-    expect(headline(page)).to_have_text("1 blocker, 3 major, 1 minor")
+    expect(counts(page)).to_have_text("1 blocker, 3 major, 1 minor")
     assert "nine branches" not in model.asked(PM)[-1].task

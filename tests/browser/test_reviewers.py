@@ -5,7 +5,6 @@ from debate.reviewers.define import write_panel
 from debate.service import reviewers
 from tests.support.screen import (
     download,
-    headline,
     lane,
     open_tab,
     start_review,
@@ -62,6 +61,6 @@ def test_she_resets_her_panel_and_imports_one_that_lasts(offline_server, page, h
     button(dialog, "Use this panel").click()
     expect(names.first).to_have_text("1. Tester")
     start_review(page, url)
-    expect(headline(page)).to_contain_text("Checked only for")
+    expect(page.get_by_text("misses most of what an AI model finds")).to_be_visible()
     open_tab(page, "The debate")
     expect(lane(page, "Tester")).to_be_visible()

@@ -13,9 +13,9 @@ from tests.support.screen import (
     card,
     choose,
     copy,
+    counts,
     download,
     expand,
-    headline,
     open_round,
     open_tab,
     press,
@@ -57,7 +57,7 @@ def test_ask_answer_on_a_phone_use_update_round_two_and_hand_off(server, page, n
     model.answer(QA, '[FIXED] QA-1: Resent.\nQuote: "Staff resend it"')
     model.answer(ENGINEER, "[STILL_OPEN] ENGINEER-1: No provider yet.")
     press(page, "New round")
-    expect(headline(page)).to_have_text("2 fixed, 0 new · No open blockers; 2 major, 1 minor")
+    expect(counts(page)).to_have_text("2 fixed, 0 new · 2 major, 1 minor")
     open_tab(page, "Changes")
     expand(page, "Edit by hand")
     final = SPEC.replace("has 3", "has 5").replace("digit code.", "digit code. Staff resend it.").replace("TBD", "5")

@@ -12,6 +12,7 @@ from tests.support.rounds import hold, play
 from tests.support.screen import (
     card,
     choose,
+    counts,
     download,
     headline,
     lane,
@@ -79,7 +80,7 @@ def test_a_replay_ends_as_the_round_did_and_calls_no_model(server, page, model, 
     page.wait_for_timeout(1500)  # With the page's loading, long enough for the replay to be caught in this turn.
     last.release.set()
     choose(page, "PM-2", "Dismiss")
-    expect(headline(page)).to_have_text("1 blocker, 3 major")
+    expect(counts(page)).to_have_text("1 blocker, 3 major")
     live, calls = debate(page), len(model.requests)
     assert live[2][2] == "Engineer: done. Read Product Manager, QA Engineer."
 
@@ -113,7 +114,7 @@ def test_a_guest_reads_and_branches_her_round_until_she_takes_the_link_back(serv
     assert debate(guest) == live
     button(guest, "Branch my own").click()
     choose(guest, "PM-1", "Dismiss")
-    expect(headline(guest)).to_have_text("No open blockers; 3 major")
+    expect(counts(guest)).to_have_text("3 major")
 
     guest.goto(link)
     expect(headline(guest)).to_have_text(live[0])

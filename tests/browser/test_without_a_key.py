@@ -15,9 +15,9 @@ from tests.support.screen import (
     card,
     choose,
     copy,
+    counts,
     csv_rows,
     download,
-    headline,
     lane,
     open_tab,
     press,
@@ -40,7 +40,7 @@ def test_the_demo_reaches_the_payoff_on_a_small_phone(offline_server, new_page):
     expect(page.locator(".sd-diff ins").first).to_be_visible()
     text = download(page, "Download spec").decode()
     press(page, "New round")
-    expect(headline(page)).to_contain_text("1 fixed, 0 new")
+    expect(counts(page)).to_contain_text("1 fixed, 0 new")
     expect(page.get_by_text("This is a recording.")).to_be_visible()
     assert [(row["id"], row["source"]) for row in csv_rows(page) if row["status"] == "fixed"] == [
         (name, SOURCES["demo"].label)
@@ -85,7 +85,7 @@ def test_the_checklist_says_what_it_checked_takes_her_wording_and_offers_more(of
     start_review(
         page, offline_server.url, "# Doors\n\n## Requirements\n\nThe door must open quickly. It locks at night.\n"
     )
-    expect(headline(page)).to_contain_text("Checked only for blanks and vague wording")
+    expect(page.get_by_text("misses most of what an AI model finds")).to_be_visible()
     choose(page, page.locator("li[data-point]", has_text="quickly").get_attribute("data-point"), "Answer")
     expect(box := page.get_by_label("Reword the sentence")).to_have_value("The door must open quickly.")
     box.fill("The door must open in 2 seconds.")

@@ -38,12 +38,24 @@ def headline(page):
     return page.locator(".sd-headline")
 
 
+def counts(page):
+    return page.locator(".sd-counts")
+
+
 def card(page, point_id):
     return page.locator(f'li[data-point="{point_id}"]')
 
 
 def open_card(page, point_id):
-    head = card(page, point_id).locator(".sd-head")
+    """A default has no row until she unfolds the Defaults."""
+    head, line = card(page, point_id).locator(".sd-head"), page.locator(f'.sd-default[data-point="{point_id}"] button')
+    folded = page.locator('[data-group="default"] h3 [aria-expanded="false"]')
+    expect(head.or_(line).or_(folded).first).to_be_visible()
+    if not head.or_(line).count():
+        folded.click()
+        expect(head.or_(line)).to_be_visible()
+    if line.count():
+        line.click()
     if head.get_attribute("aria-expanded") == "false":
         head.click()
     return card(page, point_id)

@@ -90,3 +90,7 @@ listen("submit", async (target, event) => {
   }
   redraw()
 })
+listen("toggle", (target) => {
+  if (!target.matches(".sd-placing[open]")) return
+  viewOf(target)?.root.querySelector(".sd-by-hand")?.setAttribute("open", "") // That is where she places an edit.
+})

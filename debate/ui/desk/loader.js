@@ -2,6 +2,9 @@
 
 /** @param {Record<string, string>} sources by path, such as `desk/main.js` */
 export async function load(sources) {
+  // Streamlit runs this again after an outage, and a second copy would act on every key and click again.
+  if (document.documentElement.hasAttribute("data-desk-loaded")) return
+  document.documentElement.setAttribute("data-desk-loaded", "")
   /** @type {Record<string, string>} */
   const addresses = {}
   /** @type {(path: string) => string} */

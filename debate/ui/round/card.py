@@ -86,7 +86,7 @@ def _choice(kind: DecisionKind, text: str = "", who: str = "", rewords: bool = F
 def _choices(round_: Round, point: Observation) -> dict[str, Json]:
     """Going back to a kind of decision brings back what she had typed for it."""
     choices = {"dismiss": _choice("dismiss"), "ask": _choice("ask", who=point.who_knows or progress.SOMEONE)}
-    if not point.is_pure_question:
+    if point.rule or not point.is_pure_question:  # Each rule of the checklist ends in a question.
         choices["accept"] = _choice("accept", point.proposal if round_.source.judges else "")
     offered = {"", *(rule.text for rule in point.rules)}
     for made in point.decisions:

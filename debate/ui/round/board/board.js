@@ -71,12 +71,19 @@ function defaultsList(board) {
     ({ id, title, choices }) => html`<div class="sd-default" data-id="${id}" data-point="${id}">
       <label class="sd-tick" data-at="${id}"><input type="checkbox" data-act="tick" aria-label="${choices.accept.text}"
         ${!board.unticked.includes(id) && "checked"}></label>
-      <button type="button" data-act="open" dir="auto" title="${title}">${choices.accept.text}</button></div>`,
+      <button type="button" data-act="open" dir="auto" title="${title}">${choices.accept.text}${clash(board, id, choices.accept.text)}</button></div>`,
   )
   const accept = button(`Accept ${counted(board.ticked.length, "default")}`, "acceptDefaults", "sd-primary")
   return html`<div class="sd-defaults" data-open tabindex="-1">
     <p class="sd-note">Untick any rule that you would not take, or click it to see why it is here.</p>
     ${lines}<div class="sd-actions">${board.ticked.length > 0 && accept}</div></div>`
+}
+
+/** A default may conflict with an option that she has just taken.
+ * @param {Board} board @param {string} id @param {string} text */
+function clash(board, id, text) {
+  const against = board.points.get(id)?.rules.find((rule) => rule.text === text)?.against
+  return against && html` <small class="sd-against">${against}</small>`
 }
 
 /** @param {Board} board */

@@ -103,7 +103,7 @@ function rule(board, point, at) {
   const taken = text === asRead(board, point).choices.accept?.text
   if (board.data.byHand) return line({ label: "What to do:", text, color: "" }, "sd-fix")
   const inner = html`<kbd>${at + 1}</kbd><span>${text}<small>${now ? note : "No longer proposed"}</small>
-    ${rules[at].against && html`<small class="sd-against">${rules[at].against}</small>`}</span>`
+    ${now?.against && html`<small class="sd-against">${now.against}</small>`}</span>`
   const look = html`class="sd-rule" ${taken && "data-recommended"} ${color && html`style="--who:${color}" data-by`}`
   if (board.data.readOnly) return html`<div ${look}>${inner}</div>`
   return html`<button type="button" ${look} data-act="pick" data-at="${at}"
