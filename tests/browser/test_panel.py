@@ -76,7 +76,7 @@ def test_she_cuts_scope_overrules_a_cut_and_reviews_the_smaller_spec(server, pag
 
     press(page, "Test each requirement")
     expect(headline(page)).to_have_text("Of 4 requirements: keep 1, defer 1, cut 1; 1 for you to decide")
-    expect(page.get_by_role("button", name="Review and accept")).to_have_count(0)
+    expect(page.get_by_role("button", name="Look through and accept")).to_have_count(0)
     expect(open_card(page, "SCOPE-3").get_by_role("button", name="Accept", exact=True)).to_have_count(0)
     for point_id, choice in (
         ("SCOPE-3", "Dismiss"),

@@ -16,6 +16,7 @@ from tests.support.screen import (
     download,
     headline,
     lane,
+    open_card,
     open_round,
     open_tab,
     pick_job,
@@ -105,7 +106,7 @@ def test_a_guest_reads_and_branches_her_round_until_she_takes_the_link_back(serv
     link = page.get_by_text("?token=").inner_text()
     guest = new_page()
     guest.goto(link)
-    expect(card(guest, "PM-2")).to_contain_text("Dismissed")
+    expect(open_card(guest, "PM-2")).to_contain_text("Dismissed")
     assert download(guest, "Download CSV") == her_csv
     offered = guest.locator(".stMain :is(button, input, textarea):not(.sd-head, h3 *):visible").all_inner_texts()
     assert {re.sub(r"\b[a-z_]+\s*\n|\s*\n[a-z_]+$", "", label).strip() for label in offered} <= {

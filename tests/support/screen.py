@@ -110,7 +110,7 @@ def copy(page, control):
 
 def share(page, guest):
     """Has the guest open her link, and returns it."""
-    press(page, "Share")
+    page.get_by_test_id("stPopoverButton").filter(has_text="Share").click()
     press(page, "Create link")
     guest.goto(link := page.get_by_text("?token=").inner_text())
     page.keyboard.press("Escape")

@@ -83,10 +83,17 @@ def _choice(kind: DecisionKind, text: str = "", who: str = "", rewords: bool = F
     return {"kind": kind, "text": text, "who": who, "rewords": rewords}
 
 
+def _can_be_accepted(point: Observation) -> bool:
+    """Advice must recommend one of its options. A pure question has no Accept, unless the checklist raised it."""
+    if point.advice and point.options:
+        return bool(point.proposal)
+    return bool(point.rule) or not point.is_pure_question
+
+
 def _choices(round_: Round, point: Observation) -> dict[str, Json]:
     """Going back to a kind of decision brings back what she had typed for it."""
     choices = {"dismiss": _choice("dismiss"), "ask": _choice("ask", who=point.who_knows or progress.SOMEONE)}
-    if point.rule or not point.is_pure_question:  # Each rule of the checklist ends in a question.
+    if _can_be_accepted(point):
         choices["accept"] = _choice("accept", point.proposal if round_.source.judges else "")
     offered = {"", *(rule.text for rule in point.rules)}
     for made in point.decisions:

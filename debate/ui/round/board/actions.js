@@ -110,8 +110,9 @@ export const onBoard = {
     const group = board.groups.find(({ key }) => key === control?.dataset.at)
     if (!group) return
     if (group.key === "default" && board.isFolded(group) && board.defaults.length) return board.openCard(DEFAULTS)
-    const heldOpen = board.holdsOpen(group)
-    if (heldOpen) Object.assign(board, { open: null, begun: true })
+    const heldOpen = board.holdsOpen(group) || board.holdsLast(group)
+    if (board.holdsOpen(group)) Object.assign(board, { open: null, begun: true })
+    if (board.holdsLast(group)) board.last = null
     if (!heldOpen || !board.isFolded(group)) board.unfolded = toggled(board.unfolded, group.key)
   },
   defaults: (board) => board.openCard(DEFAULTS),

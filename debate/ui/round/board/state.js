@@ -196,6 +196,11 @@ export class Board {
     return points.filter((point) => this.#passes(point) || point.id === this.open || this.decidedHere.has(point.id))
   }
 
+  /** The row that she decided last stays in sight, for its Undo and its reason. @param {Group} group */
+  holdsLast(group) {
+    return group.ids.includes(this.last ?? "")
+  }
+
   /** @param {Group} group */
   holdsOpen(group) {
     return this.open === DEFAULTS ? group.key === "default" : group.ids.includes(this.open ?? "")
@@ -203,7 +208,7 @@ export class Board {
 
   /** @param {Group} group */
   isFolded(group) {
-    return group.folded !== this.unfolded.includes(group.key) && !this.holdsOpen(group)
+    return group.folded !== this.unfolded.includes(group.key) && !this.holdsOpen(group) && !this.holdsLast(group)
   }
 
   /** @param {string} key */
