@@ -89,7 +89,8 @@ def test_the_whole_loop(server, model, page):
     type_into(card(page, "PM-2").get_by_label("Reason"), "The council measures it")
     choose(page, "QA-1", "Ask someone")
     expect(page.get_by_text("3 of 5 decided, 1 waiting")).to_be_visible()
-    expect(counts(page)).to_have_text("1 blocker, 3 major; 1 waits on Front desk")
+    expect(counts(page)).to_have_text("1 blocker, 3 major")
+    expect(card(page, "QA-1")).to_contain_text("To ask Front desk")
 
     edits = [
         {"observations": ["PM-1"], "action": "replace", "passage": "**5 days**", "text": "**3 days**"},
