@@ -16,6 +16,7 @@ from debate.documents import LARGEST_FILE, read_document
 from debate.errors import Refused
 from debate.jobs.command import Terminal
 from debate.jobs.request import Request
+from debate.replies.returning import lost_in
 from debate.service import decide, read, reviewers, run, update
 from debate.service.app import LOCAL_OWNER, Viewer, app_for
 from debate.service.attached import with_document
@@ -47,6 +48,8 @@ def _start(viewer: Viewer, arguments: Namespace) -> int:
     round_id = run.start(viewer, arguments.request(arguments, Terminal(_read, _spec, partial(reviewers.named, viewer))))
     reader = viewer.app.settings.destination if viewer.has_model else "the checklist (no AI)"
     tell(f"Round {round_id}, with {reader}")
+    for point in lost_in(read.state(viewer, round_id).round):
+        tell(f"This draft loses the fix for {point.id}, so it is open again: {point.title}")
     round_ = _watch(viewer, round_id)
     code, fail_on = _shown(round_, arguments), getattr(arguments, "fail_on", None)
     return FAIL_ON_MET if code == OK and fail_on and progress.fails(round_, fail_on) else code
@@ -79,7 +82,7 @@ def _revise(viewer: Viewer, arguments: Namespace) -> int:
         elif edit.unsourced:
             tell(f"Check {', '.join(edit.unsourced)} ({names}): it is in neither the spec nor a decision.")
     for conflict in round_.conflicts:
-        tell(f"Conflict ({', '.join(conflict.observations)}): {conflict.reason}")
+        tell(f"Conflict ({', '.join(conflict.between)}): {conflict.title} Decide {conflict.id} to settle it.")
     write(round_.current_text, exactly=True)
     return OK
 

@@ -1,7 +1,8 @@
 """Edits to a spec. Code applies them, so that every byte outside them stays as it was."""
 
 import hashlib
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 
 from debate.core.observations import Observation
 from debate.core.spec import BLANK
@@ -12,6 +13,8 @@ REMOVE = "Remove this requirement from the spec."
 """Decisions that code can carry out. Stored rounds hold these very words."""
 LATER = "Later (not in this release)"
 """The heading of what is deferred."""
+HER_PART = "/hers"
+_SENTENCE = re.compile(r"\s*\S.*?(?:(?<=[^\d\s][.!?。])(?=\s)|(?=\r?\n)|$)")
 
 
 class Edit(Value):
@@ -38,21 +41,37 @@ class Edit(Value):
     rejected: bool = False
     placed_by_hand: bool = False
     """It could not be applied, and she typed it in herself."""
+    already: str = ""
+    """The passage that says it already, so that nothing had to change."""
     heading: str = ""
     """Of a list that several edits make. It leads the first of them that applies."""
+    typed_in: bool = False
+    """She has reworded it, and her words stay in the spec even if it goes."""
+    covers: tuple[str, ...] = ()
+    """Earlier edits whose words it takes in and changes. They show again if it goes, and it goes if they do."""
+    covered: bool = False
+    renumbers: bool = False
+    """It adds or removes a numbered step."""
+    unfinished: str = ""
+    """The key of the turn that is still writing the edits for its decision."""
 
     @property
     def applies(self) -> bool:
-        return not self.problem and not self.rejected
+        return not (self.problem or self.rejected or self.covered)
 
     @property
     def takes_effect(self) -> bool:
         """False also where she has put the old words back."""
-        return self.applies and (self.placed_by_hand or self.after.strip() != self.before.strip())
+        changes = self.placed_by_hand or bool(self.already) or self.after.strip() != self.before.strip()
+        return changes and not (self.problem or self.rejected)
+
+    @property
+    def is_hers(self) -> bool:
+        return not self.observations or self.proposed is not None
 
     @property
     def has_blank(self) -> bool:
-        return bool(BLANK.search(self.after))
+        return not self.covered and bool(BLANK.search(self.after))
 
     @property
     def name(self) -> str:
@@ -61,30 +80,48 @@ class Edit(Value):
     def overlaps(self, other: "Edit") -> bool:
         return self.start < other.end and other.start < self.end
 
-    def reworded(self, wording: str | None) -> "Edit":
+    def reworded(self, wording: str | None, typed_in: bool = False) -> "Edit":
         proposed = self.after if self.proposed is None else self.proposed
         if wording is None or wording == proposed:
-            return self.but(after=proposed, proposed=None)
-        return self.but(after=wording, proposed=proposed)
+            return self.but(after=proposed, proposed=None, typed_in=False)
+        return self.but(after=wording, proposed=proposed, typed_in=typed_in or self.typed_in)
 
-
-class Conflict(Value):
-    observations: tuple[str, ...]
-    reason: str
+    def her_part(self) -> "Edit":
+        """What stays when it goes: of an addition the sentences that she touched, and of a replacement all."""
+        editors = {piece.strip() for piece in _SENTENCE.findall(self.proposed or "")}
+        hers = "".join(piece for piece in _SENTENCE.findall(self.after) if piece.strip() not in editors)
+        after = self.after if self.before or self.covers else hers and hers + self.after[len(self.after.rstrip()) :]
+        place = self.model_dump(include={"start", "end", "before", "covers"})
+        return Edit(id=f"{self.id}{HER_PART}", basis=basis_of([]), after=after, **place)
 
 
 class Revision(Value):
     edits: tuple[Edit, ...] = ()
-    conflicts: tuple[Conflict, ...] = ()
 
-    def changed(self, edit_id: str, rejected: bool, wording: str | None) -> "Revision":
-        edits = (edit.reworded(wording).but(rejected=rejected) if edit.id == edit_id else edit for edit in self.edits)
-        return self.but(edits=tuple(untangled(list(edits))))
+    def changed(self, edit_id: str, rejected: bool, wording: str | None, typed_in: bool) -> "Revision":
+        changed = {edit.id: edit.reworded(wording, typed_in) for edit in self.edits if edit.id == edit_id}
+        edits = [changed[edit.id].but(rejected=rejected) if edit.id in changed else edit for edit in self.edits]
+        return self.but(edits=tuple(untangled(edits)))
+
+
+def in_force(edits: Sequence[Edit], stands: Callable[[Edit], bool]) -> list[Edit]:
+    """Return the edits that stand, and her own words from those that have gone or are switched off."""
+    gone = {edit.id for edit in edits if edit.rejected or not stands(edit)}
+    kept = []
+    for edit in edits:
+        lapsed = not stands(edit) or (bool(edit.observations) and not gone.isdisjoint(edit.covers))
+        kept += [] if lapsed else [edit]
+        if edit.typed_in and (lapsed or edit.rejected) and (hers := edit.her_part()).takes_effect:
+            kept.append(hers)
+    return untangled(kept)
 
 
 def untangled(edits: Sequence[Edit]) -> list[Edit]:
     """The same edits, of which no two that apply overlap. What she typed goes first, and what was blocked last."""
-    result = list(edits)
+    hidden = {name for edit in edits if not (edit.problem or edit.rejected) for name in edit.covers}
+    result = edits = [
+        edit if edit.covered == (edit.id in hidden) else edit.but(covered=not edit.covered) for edit in edits
+    ]
     applied: list[Edit] = []
     for at, edit in sorted(enumerate(edits), key=lambda pair: (pair[1].blocked, bool(pair[1].observations))):
         if edit.blocked:

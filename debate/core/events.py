@@ -204,6 +204,8 @@ class Revised(Value):
 
     type: Literal["revised"] = "revised"
     revision: Revision
+    conflicts: tuple[Observation, ...] = ()
+    """Cards for the decisions that could not both be written."""
 
 
 class Asked(Value):
@@ -249,6 +251,7 @@ class EditChanged(Value):
     rejected: bool
     wording: str | None
     """None keeps what was proposed."""
+    typed_in: bool = False
 
 
 class Noted(Value):

@@ -53,20 +53,22 @@ def apply(round_: Round, entry: ev.Entry) -> Round:
         case ev.Reweighed():
             return round_.but(verdict=event.verdict)
         case ev.Revised():
-            return round_.but(revision=event.revision)
+            return _raised(round_.but(revision=event.revision), event.conflicts)
         case ev.Asked():
             return round_.but(question=event.question)
         case ev.Answered():
             return round_.but(question=None, answers={**round_.answers, event.key: event.text})
         case ev.Decided():
             decision = Decision(**event.model_dump(exclude={"type", "observation"}), at=at, round_number=round_.number)
-            return _change(round_, event.observation, partial(_decided, decision))
+            return _change(_without_conflicts_of(round_, event), event.observation, partial(_decided, decision))
         case ev.Invited():
             return round_.but(observations=tuple(_invited(point, event.who, at) for point in round_.observations))
         case ev.Exchanged():
             return _change(round_, event.observation, partial(_exchanged, event))
         case ev.EditChanged():
-            return round_.but(revision=round_.revision.changed(event.edit, event.rejected, event.wording))
+            return round_.but(
+                revision=round_.revision.changed(event.edit, event.rejected, event.wording, event.typed_in)
+            )
         case ev.Noted():
             return round_.but(notes=(*round_.notes, event.text))
         case ev.Marked():
@@ -238,6 +240,16 @@ def _checked(check: Check, at: datetime, number: int, point: Observation) -> Obs
         reopened = Decision(kind="open", text=check.reason, at=at, round_number=number, by_panel=True)
         return point.but(decisions=(*point.decisions, reopened))
     return point
+
+
+def _without_conflicts_of(round_: Round, event: ev.Decided) -> Round:
+    """A conflict ends when one of its sides is decided anew."""
+    for card in [
+        point for point in round_.observations if event.observation in point.between and point.status != "fixed"
+    ]:
+        ended = card.but(closed="withdrawn", closed_reason=f"You have changed your decision on {event.observation}.")
+        round_ = round_.but(observations=tuple(ended if point is card else point for point in round_.observations))
+    return round_
 
 
 def _decided(decision: Decision, point: Observation) -> Observation:

@@ -175,6 +175,8 @@ class Observation(Finding):
     raised_in: int = 1
     advice: bool = False
     """No later reviewer checks it. It is fixed once her decision on it is written into the spec."""
+    between: tuple[str, ...] = ()
+    """Of a conflict: the points whose decisions cannot all hold. They stay out of the spec until it is settled."""
     raised_as: Severity | None = None
     """Its own agent's grade, whatever `severity` has become."""
     additions: tuple[Addition, ...] = ()

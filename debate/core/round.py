@@ -1,13 +1,15 @@
 """A round as its log tells it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Self
 
 from pydantic import Field, JsonValue
 
-from debate.core.edits import Conflict, Edit, Revision, apply_edits, basis_of, untangled
+from debate.core.edits import Edit, Revision, apply_edits, basis_of, in_force
 from debate.core.events import Question, RoundStatus, Setup, Verdict
+from debate.core.numbering import NUMBER, renumbered
 from debate.core.observations import Observation
 from debate.core.turns import Seat, Turn, Usage, seat_of
 from debate.core.typed import rewritten
@@ -119,38 +121,49 @@ class Round(Setup):
 
     @cached_property
     def edits(self) -> list[Edit]:
-        """The revision's edits whose decisions still stand as they did when it was written."""
+        """The revision's edits whose decisions still stand as they did when it was written, and what she has typed."""
         accepted = {point.id: point for point in self.accepted}
-        standing = [
-            edit
-            for edit in self.revision.edits
-            if all(name in accepted for name in edit.observations)
-            and edit.basis == basis_of([accepted[name] for name in edit.observations])
-        ]
-        return untangled(standing)
+
+        def stands(edit: Edit) -> bool:
+            if edit.unfinished and not ((turn := self.turn(edit.unfinished)) and turn.status in ("speaking", "done")):
+                return False
+            points = [accepted[name] for name in edit.observations if name in accepted]
+            return len(points) == len(edit.observations) and edit.basis == basis_of(points)
+
+        return renumbered(self.spec, in_force(self.revision.edits, stands))
+
+    @cached_property
+    def edits_by_point(self) -> dict[str, list[Edit]]:
+        found: dict[str, list[Edit]] = {}
+        for edit in self.edits:
+            for name in () if edit.id.startswith(NUMBER) else edit.observations:
+                found.setdefault(name, []).append(edit)
+        return found
 
     @property
     def applied_edits(self) -> list[Edit]:
         return [edit for edit in self.edits if edit.applies]
 
+    def revised(self, edits: Sequence[Edit]) -> Revision:
+        """Return `edits`, which were made from its own, as they are stored. Her part of one is then an edit apart."""
+        stored = (edit for edit in edits if not edit.id.startswith(NUMBER))
+        return Revision(
+            edits=tuple(edit.reworded(None) if edit.typed_in and edit.rejected else edit for edit in stored)
+        )
+
     @property
-    def conflicts(self) -> list[Conflict]:
-        """Warnings about decisions that all still stand."""
-        written = {name for edit in self.edits if not edit.rejected for name in edit.observations}
-        standing = written | {point.id for point in self.observations if point.status == "dismissed"}
-        return [
-            conflict
-            for conflict in self.revision.conflicts
-            if standing.issuperset(conflict.observations) and written.intersection(conflict.observations)
-        ]
+    def conflicts(self) -> list[Observation]:
+        """Those that she has yet to settle."""
+        return [point for point in self.observations if point.between and point.status in ("open", "waiting")]
 
     @cached_property
     def unwritten(self) -> list[Observation]:
         """Accepted since the spec was last updated, or left short by an edit that it shared with another decision."""
-        standing = {edit.id: edit.observations for edit in self.edits}
+        standing = {edit.id: edit.observations for edit in self.edits if not edit.unfinished}
         short = {name for edit in self.revision.edits if edit.id not in standing for name in edit.observations}
-        covered = {name for names in standing.values() for name in names} - short
-        return [point for point in self.to_carry_out if point.id not in covered]
+        written = {name for names in standing.values() for name in names} - short
+        held = {name for conflict in self.conflicts for name in conflict.between}
+        return [point for point in self.to_carry_out if point.id not in written and point.id not in held]
 
     @cached_property
     def current_text(self) -> str:
@@ -159,14 +172,22 @@ class Round(Setup):
 
     def rewritten(self, text: str) -> Revision:
         """The revision whose current text is this one."""
-        applied = self.applied_edits
-        names = {edit.id for edit in applied}
-        idle = [edit for edit in self.revision.edits if edit.observations and edit.id not in names]
-        return self.revision.but(edits=(*rewritten(self.spec, applied, text), *idle))
+        shown, standing = self.applied_edits, {edit.id for edit in self.edits}
+        idle = [edit for edit in self.edits if not edit.applies]
+        idle += [
+            edit.reworded(None) if edit.typed_in else edit for edit in self.revision.edits if edit.id not in standing
+        ]
+        numbers = [
+            edit.but(observations=(), basis=basis_of([])) if edit.id.startswith(NUMBER) else edit for edit in shown
+        ]
+        edits = [*rewritten(self.spec, numbers, text), *idle]
+        if self.but(revision=self.revised(edits)).current_text != text:  # She numbers the steps herself.
+            edits = [edit.but(id=edit.id.replace(NUMBER, "typed-"), renumbers=False) for edit in edits]
+        return self.revised(edits)
 
     def edited(self, point: Observation) -> str | None:
         """As `Observation.edited`, taking in this round's edits."""
-        edits = [edit for edit in self.edits if point.id in edit.observations and not edit.problem]
+        edits = [edit for edit in self.edits_by_point.get(point.id, ()) if not edit.problem]
         if not edits:
             return point.edited
         if not any(edit.rejected or edit.proposed is not None for edit in edits):
@@ -177,9 +198,10 @@ class Round(Setup):
 
     def left_behind(self, point: Observation) -> list[str]:
         """Her rewordings of edits that went out of the spec when their decision changed."""
-        standing = {edit.id for edit in self.edits}
-        gone = (edit for edit in self.revision.edits if point.id in edit.observations and edit.id not in standing)
-        return [edit.after.strip() for edit in gone if edit.proposed is not None and edit.takes_effect]
+        standing = {edit.id for edit in self.edits_by_point.get(point.id, ())}
+        reworded = (edit for edit in self.revision.edits if edit.proposed is not None and not edit.typed_in)
+        gone = (edit for edit in reworded if point.id in edit.observations and edit.id not in standing)
+        return [edit.after.strip() for edit in gone if edit.takes_effect]
 
     def as_it_stands(self, point: Observation) -> Observation:
         """For an export that knows only the point: an accepted one's decision is in the words of `outcome`."""
@@ -187,7 +209,15 @@ class Round(Setup):
             return point
         return point.but(decisions=(*point.decisions[:-1], point.decisions[-1].but(text=self.outcome(point))))
 
+    @cached_property
+    def settled_by(self) -> dict[str, Observation]:
+        """For each side of a conflict that she has settled with a rule, that conflict."""
+        settled = (point for point in self.observations if point.status in ("accepted", "fixed"))
+        return {name: point for point in settled for name in point.between}
+
     def outcome(self, point: Observation) -> str:
         """What she decided on an accepted point, in the words that the spec now has."""
         edited = self.edited(point)
+        if edited is None and (settling := self.settled_by.get(point.id)):
+            return settling.resolution or point.resolution
         return point.resolution if edited is None else edited or "Its edit was switched off, so the spec is unchanged."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from debate.core import progress
+from debate.core.conflicts import EDITOR
 from debate.core.round import Round
 from debate.text.words import counted
 
@@ -34,6 +35,10 @@ def _obstacles(round_: Round) -> Iterator[str]:
     if round_.status != "complete":
         so_far = f": {counted(len(left), 'point')} so far" if left else ""
         yield progress.STATUS_WORDS[round_.status] + so_far
+    if any(turn.agent_id == EDITOR for turn in round_.speaking):
+        yield "Writing your decisions into the spec…"
+    if round_.conflicts:
+        yield f"{counted(len(round_.conflicts), 'conflict', 'conflicts')} between your decisions to settle"
     if to_decide := _to_decide(round_):
         yield to_decide
     if rivals := sum(bool(point.decision and point.decision.rival) for point in round_.observations):
@@ -42,8 +47,6 @@ def _obstacles(round_: Round) -> Iterator[str]:
         yield f"{counted(answered, 'question has', 'questions have')} an answer for you to read"
     if round_.unwritten:
         yield f"{counted(len(round_.unwritten), 'decision is', 'decisions are')} not in the spec yet"
-    if round_.conflicts:
-        yield f"{counted(len(round_.conflicts), 'conflict needs', 'conflicts need')} settling"
     due = {point.id for point in round_.to_carry_out} - {point.id for point in round_.unwritten}
     if unfinished := sum(point.id in due for point in left):
         yield f"{counted(unfinished, 'decision is', 'decisions are')} not fully in the spec"
@@ -59,7 +62,7 @@ _ONLY_CHECKED = "Checked only for blanks and vague wording"
 
 
 def _to_decide(round_: Round) -> str:
-    count = Counter(point.whose for point in round_.observations if point.status == "open")
+    count = Counter(point.whose for point in round_.observations if point.status == "open" and not point.between)
     parts = {
         "hers": f"{counted(count['hers'], 'decision is', 'decisions are')} yours",
         "default": f"{counted(count['default'], 'default needs', 'defaults need')} a glance",

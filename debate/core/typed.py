@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
+from zlib import crc32
 
 from debate.core.edits import Edit, apply_edits, basis_of
 from debate.errors import Refused
@@ -51,41 +52,84 @@ def merged(base: str, typed: str, current: str) -> str:
 
 
 def rewritten(spec: str, applied: Sequence[Edit], text: str) -> list[Edit]:
-    """The edits that give `text`, in its order. A change inside a decision's edit rewords that edit."""
-    changes = edits_between(apply_edits(spec, applied), text)
-    edits: list[Edit] = []
-    in_spec = in_text = 0
-    for decided in (place for place in landed(applied) if place.edit.observations):
-        start = max(_start_in_text(changes, decided), in_text)
-        end = max(_end_in_text(changes, decided), start)
-        edits += edits_between(spec[in_spec : decided.edit.start], text[in_text:start], in_spec)
-        edits.append(decided.edit.reworded(text[start:end]))
-        in_spec, in_text = decided.edit.end, end
-    return [*edits, *edits_between(spec[in_spec:], text[in_text:], in_spec)]
+    """Return the edits that give `text`, in its order. A change to the words of a decision's edit rewords that edit."""
+    current = apply_edits(spec, applied)
+    places = [place for place in landed(applied) if place.edit.before or place.edit.after]
+    groups = [_Group(place.start, place.end, [place], []) for place in places]
+    for change in edits_between(current, text):
+        change = _slid_out(change, current, places)
+        met = [group for group in groups if any(_meets(change, place, current) for place in group.places)]
+        start, end = min([change.start, *(one.start for one in met)]), max([change.end, *(one.end for one in met)])
+        joined = _Group(
+            start, end, [at for one in met for at in one.places], [*(c for one in met for c in one.changes), change]
+        )
+        groups = [*(group for group in groups if not any(group is one for one in met)), joined]
+    edits, shift = [edit for edit in applied if not (edit.before or edit.after)], 0
+    for group in sorted(groups, key=lambda group: (group.start, group.end)):
+        growth = sum(len(place.edit.after) - len(place.edit.before) for place in group.places)
+        edits += _edits_of(group, spec, current, (group.start - shift, group.end - shift - growth))
+        shift += growth
+    return edits
 
 
-def _is_inside(change: Edit, place: Landed) -> bool:
-    if change.start == change.end:  # Words typed at either end are her own.
-        return place.start < change.start < place.end
-    return place.start <= change.start and change.end <= place.end
+class _Group(NamedTuple):
+    """A stretch of the current text, with the edits that lie in it and what she has now changed there."""
+
+    start: int
+    end: int
+    places: list[Landed]
+    changes: list[Edit]
 
 
-def _start_in_text(changes: Sequence[Edit], place: Landed) -> int:
-    """A change that reaches in from before, or covers all of it, lies before it."""
-    before = [
-        change
-        for change in changes
-        if not _is_inside(change, place) and (change.start < place.start or change.start == change.end == place.start)
-    ]
-    return max([place.start, *(change.end for change in before)]) + _growth(before)
+def _edits_of(group: _Group, spec: str, current: str, span: tuple[int, int]) -> list[Edit]:
+    old, (start, end) = sorted((place.edit for place in group.places), key=lambda edit: edit.start), span
+    if not group.changes:
+        return old
+    changes = [change.but(start=change.start - group.start, end=change.end - group.start) for change in group.changes]
+    after, decided = apply_edits(current[group.start : group.end], changes), [edit for edit in old if edit.observations]
+    covers = (*(name for edit in old for name in edit.covers), *(edit.id for edit in decided[1:]))
+    place = {"start": start, "end": end, "before": spec[start:end], "covers": covers}
+    if not decided:
+        name = f"typed-{start}-{crc32(after.encode(errors='replace')):x}"
+        return (
+            [Edit(id=name, basis=basis_of([]), after=after).but(**place)] if covers or after != spec[start:end] else []
+        )
+    first = decided[0]
+    proposed = spec[start : first.start] + first.reworded(None).after + spec[first.end : end]
+    return [first.but(**place, proposed=proposed).reworded(after, typed_in=True), *decided[1:]]
 
 
-def _end_in_text(changes: Sequence[Edit], place: Landed) -> int:
-    """A change that reaches on past its end lies after it."""
-    before = [change for change in changes if change.start < place.end and change.end <= place.end]
-    reaching_on = [change.start for change in changes if change.start < place.end < change.end]
-    return min([place.end, *reaching_on]) + _growth(before)
+def _slid_out(change: Edit, current: str, places: Sequence[Landed]) -> Edit:
+    """Text that is added beside an edit may begin or end as the edit does, and so look as if it were inside it."""
+    for place in places if not change.before else ():
+        if place.start < change.start < place.end:
+            head, tail = current[place.start : change.start], current[change.start : place.end]
+            if (head + change.after).endswith(head):
+                return change.but(start=place.start, end=place.start, after=(head + change.after)[: -len(head)])
+            if (change.after + tail).startswith(tail):
+                return change.but(start=place.end, end=place.end, after=(change.after + tail)[len(tail) :])
+    return change
 
 
-def _growth(changes: Sequence[Edit]) -> int:
-    return sum(len(change.after) - len(change.before) for change in changes)
+def _meets(change: Edit, place: Landed, current: str) -> bool:
+    """Whether it changes the edit's words, or would run into other words if the edit were switched off."""
+    edit = place.edit
+    if change.start < place.end and place.start < change.end:
+        return True
+    if not edit.observations:
+        return change.end == place.start or change.start == place.end
+    if change.end == place.start:
+        left, rest = current[max(change.start - 1, 0) : change.start] + change.after, current[place.end : place.end + 1]
+        return not all(_apart(left, words + rest) for words in (edit.before, edit.after))
+    if change.start == place.end:
+        lead, right = (
+            current[max(place.start - 1, 0) : place.start],
+            change.after + current[change.end : change.end + 1],
+        )
+        goes_on = not edit.before and edit.after[-1:].isalnum() and change.after.startswith(" ")
+        return goes_on or not all(_apart(lead + words, right) for words in (edit.before, edit.after))
+    return False
+
+
+def _apart(left: str, right: str) -> bool:
+    return not left[-1:].strip() or right[:1].strip() in ".,;:!?"

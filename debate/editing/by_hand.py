@@ -5,7 +5,7 @@ import re
 from debate.core.edits import DEFER, REMOVE
 from debate.core.observations import Observation
 from debate.core.spec import BLANK
-from debate.editing.place import Action, Pinned, Proposal, Reworded
+from debate.editing.place import Action, Pinned, Proposal, Reworded, Unplaced
 from debate.editing.splice import CODE, PIPE, blocks_at
 from debate.text.quotes import Span, places
 from debate.text.sentences import SENTENCE_END, whole
@@ -30,6 +30,9 @@ def own_wording(spec: str, point: Observation, asked_to_reword: bool) -> Proposa
         return None
     if not decision.text or decision.text == point.fix:  # A reviewer's fix may be an instruction, and not wording.
         return _blank_for(spec, point)
+    if len(point.quotes) > 1 and not (decision.rewords or point.rule):  # Adding to one would contradict the others.
+        reason = "It affects several passages, and there is no AI here to fit your words to each."
+        return Unplaced(observations=[point.id], action="replace", passage="", text=decision.text, reason=reason)
     passage = sentence_of(spec, point) if decision.rewords else next(iter(point.quotes), "")
     text = decision.text
     if len(found := places(spec, passage)) != 1:

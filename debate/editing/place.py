@@ -1,6 +1,7 @@
 """Turns proposed changes into edits with a place in the spec, or a reason for having none."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -8,12 +9,13 @@ from pydantic import BaseModel, Field
 from debate.core.edits import Edit, apply_edits, basis_of, untangled
 from debate.core.observations import Observation
 from debate.core.typed import Landed, edits_between, landed
-from debate.editing import splice
+from debate.editing import slips, splice
 from debate.text.numbers import numbers_in, unsourced
-from debate.text.quotes import Span, places
-from debate.text.words import in_line_endings_of
+from debate.text.quotes import Span, find_quote, places
+from debate.text.words import WORD, in_line_endings_of
 
-Action = Literal["replace", "continue", "add_below"]
+Action = Literal["replace", "continue", "add_below", "already"]
+HELD = "Another part of this change could not be applied."
 
 
 class Proposal(BaseModel):
@@ -29,6 +31,12 @@ class Pinned(Proposal):
     span: Span
 
 
+class Unplaced(Proposal):
+    """Her words, which code alone cannot fit into the spec."""
+
+    reason: str
+
+
 class Reworded(Pinned):
     """Her own version of a sentence. Only the words that differ are replaced, so another card can reword the rest."""
 
@@ -41,30 +49,55 @@ def place(
     applied = [edit for edit in kept if edit.applies]
     current, taken = apply_edits(spec, applied), list(landed(applied))
     known = set(numbers_in("\n".join([spec, current, *(f"Decided: {point.resolution}" for point in decided)])).values())
-    order = {place.edit.id: (place.start, place.end) for place in taken}
+    # Insertions at one place are applied in the order of the list. A sentence goes on before a new line begins.
+    order = {place.edit.id: (place.start, place.end, False) for place in taken}
     new: list[Edit] = []
-    last = (len(current) + 1, 0)
+    on_current: list[int] = []
+    last, used = (len(current) + 1, 0), set(slips.labels_in(current))
 
     def add(points: list[Observation], edit: Edit, where: Span = last) -> None:
         names = tuple(point.id for point in points)
         new.append(edit.but(id=f"{prefix}-{len(new) + 1}", observations=names, basis=basis_of(points)))
-        order[new[-1].id] = where
+        order[new[-1].id] = (*where, edit.after.startswith(("\n", "\r")))
 
     for proposal in proposals:
         names = dict.fromkeys(name.strip().casefold() for name in proposal.observations)
-        if points := [by_id[name] for name in names if name in by_id]:
-            flagged = {"unsourced": unsourced(proposal.text, known)}
-            if isinstance(proposal, Reworded) and not (edit := _placed(spec, proposal)).problem:
-                add(points, _least(edit).but(**flagged))
-            elif isinstance(proposal, Pinned) or (edit := _placed(current, proposal)).problem:
-                add(points, _placed(spec, proposal).but(**flagged))
-            else:
-                add(points, _in_spec(edit, taken).but(**flagged), (edit.start, edit.end))
+        if not (points := [by_id[name] for name in names if name in by_id]):
+            continue
+        if isinstance(proposal, Pinned):
+            edit = _placed(spec, proposal)
+            edit = _least(edit) if isinstance(proposal, Reworded) and not edit.problem else edit
+            add(points, edit.but(unsourced=unsourced(proposal.text, known)))
+            continue
+        edit = _placed(current, proposal)
+        if edit.problem or edit.already:
+            add(points, edit)
+        else:
+            stated = re.sub(r"\b[A-Z]+-?\d+\b|(?i:\bsteps? \d+)", "", proposal.text)  # An id or a step is no claim.
+            edit = slips.with_unused_ids(edit, used).but(unsourced=unsourced(stated, known))
+            add(points, edit, (edit.start, edit.end))
+            on_current.append(len(new) - 1)
+    on_current.sort(key=lambda at: order[new[at].id])
+    for at, edit in zip(on_current, _in_spec([new[at] for at in on_current], taken, spec, current), strict=True):
+        new[at] = edit
+    written = {name for edit in new for name in edit.observations}
     for point in decided:
-        if not any(point.id in edit.observations for edit in new):
+        if point.id not in written:
             add([point], Edit(id="", problem="No wording was written for it."))
-    # Insertions at one place are applied in the order of the list, which must be their order in the current text.
-    return sorted(untangled([*kept, *new]), key=lambda edit: order.get(edit.id, last))
+    return _whole_or_not_at_all(
+        sorted(untangled([*kept, *new]), key=lambda edit: order.get(edit.id, (*last, True))), new
+    )
+
+
+def _whole_or_not_at_all(edits: list[Edit], new: Sequence[Edit]) -> list[Edit]:
+    """Half of a decision would leave the spec saying two things."""
+    names = {edit.id for edit in new}
+    failed = {name for edit in edits if edit.problem and edit.id in names for name in edit.observations}
+    held = {edit.id for edit in edits if edit.id in names and not edit.problem and failed.issuperset(edit.observations)}
+    held_back = [edit.but(problem=HELD) if edit.id in held else edit for edit in edits]
+    # Were it only blocked, it would come back by itself, without the rest.
+    halves = {name for edit in edits if edit.id in held for name in edit.observations}
+    return untangled([edit if halves.isdisjoint(edit.observations) else edit.but(blocked=False) for edit in held_back])
 
 
 def _least(edit: Edit) -> Edit:
@@ -76,36 +109,78 @@ def _least(edit: Edit) -> Edit:
     return edit.but(start=edit.start + start, end=edit.start + end, before=edit.before[start:end], after=after)
 
 
-def _in_spec(edit: Edit, taken: Sequence[Landed]) -> Edit:
-    """An edit of the current text, as one of the round's own. The words that it leaves alone may be another edit's."""
+def _in_spec(edits: Sequence[Edit], taken: Sequence[Landed], spec: str, current: str) -> Iterator[Edit]:
+    """Turn edits of the current text, in its order, into edits of the round's own.
 
-    def clashes(tried: Edit) -> list[Edit]:
-        return [place.edit for place in taken if tried.start < place.end and place.start < tried.end]
+    One that changes the words of earlier edits covers them. If two change the same one, the second covers the first.
+    """
 
-    if clashes(edit) and not clashes(least := _least(edit)):
-        edit = least
-    if others := clashes(edit):
-        return Edit(id="", before=edit.before, after=edit.after, problem=f"It changes the words of {others[0].name}.")
-    shift = sum(len(place.edit.after) - len(place.edit.before) for place in taken if place.end <= edit.start)
-    return edit.but(start=edit.start - shift, end=edit.end - shift)
+    def met(start: int, end: int) -> list[Landed]:
+        return [place for place in taken if start < place.end and place.start < end]
+
+    run: list[Edit] = []
+    start = end = 0
+    for edit in edits:
+        edit = _least(edit) if met(edit.start, edit.end) else edit
+        removals = [
+            change for change in edits_between(edit.before, edit.after, edit.start) if WORD.search(change.before)
+        ]
+        if any(place.edit.is_hers for change in removals for place in met(change.start, change.end)):
+            yield edit.but(problem="It would change words that you typed yourself.")
+            continue
+        if run and (clash := next(filter(edit.overlaps, run), None)):
+            yield edit.but(problem=f"It changes the same passage as {clash.name}.")
+            continue
+        own = met(edit.start, edit.end)
+        first = min([edit.start, *(place.start for place in own)])
+        if not (own and first < end):
+            run, start = [], first
+        run.append(edit)
+        end = max([edit.end, *(place.end for place in own)])
+        inside, shift = met(start, end), _growth(place for place in taken if place.end <= start)
+        span = (start - shift, end - shift - _growth(inside))
+        below = [*(place.edit for place in inside), *run[:-1]]
+        yield edit.but(
+            start=span[0],
+            end=span[1],
+            before=spec[slice(*span)],
+            after=apply_edits(
+                current[start:end], [one.but(start=one.start - start, end=one.end - start) for one in run]
+            ),
+            covers=tuple(dict.fromkeys(name for other in below for name in (other.id, *other.covers))),
+            renumbers=any(other.renumbers for other in (edit, *below)),
+        )
+
+
+def _growth(places: Iterable[Landed]) -> int:
+    return sum(len(place.edit.after) - len(place.edit.before) for place in places)
 
 
 def _placed(spec: str, proposal: Proposal) -> Edit:
     text = proposal.text.replace("\r\n", "\n").strip("\n")
     try:
+        if proposal.action == "already":
+            if not (passage := find_quote(spec, proposal.passage)):
+                raise splice.Unfit("The editor took the spec to say this already, but it does not.")
+            return Edit(id="", already=passage)
         start, end = _span(spec, proposal)
+        hers = isinstance(proposal, Pinned)
+        text = text if hers else slips.without_echo(spec, (start, end), text, proposal.action == "replace")
         if proposal.action == "replace":
             start, end, text = splice.replacing(spec, start, end, text)
         elif proposal.action == "continue":
             start, end, text = splice.continuing(spec, end, text)
         else:
             start, end, text = splice.below(spec, end, text)
+        edit = Edit(id="", start=start, end=end, before=spec[start:end], after=in_line_endings_of(spec, text))
+        return edit if hers else slips.checked(edit.but(after=slips.with_her_typography(edit.before, edit.after)))
     except splice.Unfit as reason:
-        return Edit(id="", before=proposal.passage, after=text, problem=str(reason))
-    return Edit(id="", start=start, end=end, before=spec[start:end], after=in_line_endings_of(spec, text))
+        return Edit(id="", before=proposal.passage, after=proposal.text.strip(), problem=str(reason))
 
 
 def _span(spec: str, proposal: Proposal) -> Span:
+    if isinstance(proposal, Unplaced):
+        raise splice.Unfit(proposal.reason)
     if isinstance(proposal, Pinned):
         return proposal.span
     if proposal.action == "add_below" and not proposal.passage.strip():

@@ -17,6 +17,9 @@ CODE = ("fence", "code_block")
 _ITEM = re.compile(r"[ \t]*(?:[-*+]|\d+[.)]) ")
 _MARGIN = re.compile(r"[ \t>]*")
 _TABLE_RULE = re.compile(r"(?m)^[ |:]*-[-|: ]*$")
+_FRONT_MATTER = re.compile(r"---\r?\n((?:.*\n)+?)---")
+_SETTING = re.compile(r"\s*(?:[\w-]+:|- )")
+_PROSE = re.compile(r"(?s)\s*(?:[-*|#] |\d+\. |(?![^\n]*(?:--|->|=>|[{};]$))[^\W_].*\w[)\"”`]*[.!?。]\s*\Z)")
 _MARKED = [
     re.compile(pattern)
     for pattern in (
@@ -123,6 +126,9 @@ def continuing(spec: str, at: int, text: str) -> Fitted:
 def below(spec: str, at: int, text: str) -> Fitted:
     """A row follows the row at `at`, and an item the item with all that is under it. Prose follows the whole block."""
     blocks = blocks_at(spec, at)
+    if _belongs_inside(spec, at, text):
+        line = spec[spec.rfind("\n", 0, at) + 1 : _line_end(spec, at)]
+        return Fitted(_line_end(spec, at), _line_end(spec, at), "\n" + _aligned(text, line))
     if (table := blocks.get("table")) and all(map(PIPE.search, text.split("\n"))) and not _TABLE_RULE.search(text):
         header, rule, *_ = spec[table.start : table.end].split("\n")
         if any(_cells(line) > _cells(header) for line in text.split("\n")):
@@ -136,6 +142,14 @@ def below(spec: str, at: int, text: str) -> Fitted:
     end = max((block.end for block in blocks.values()), default=_line_end(spec, at))
     crowded = re.compile(r"\r?\n[ \t]*\S").match(spec, end)
     return Fitted(end, end, f"\n\n{text}" + ("\n" if crowded else ""))
+
+
+def _belongs_inside(spec: str, at: int, text: str) -> bool:
+    """A setting goes into the front matter, and anything but prose into the code or diagram, that holds `at`."""
+    if (front := _FRONT_MATTER.match(spec)) and at < front.end(1):
+        return bool(_SETTING.match(text))
+    fence = blocks_at(spec, at).get("fence")
+    return bool(fence and _line_end(spec, at) < fence.end and "```" not in text and not _PROSE.match(text))
 
 
 def _aligned(text: str, neighbour: str) -> str:

@@ -8,7 +8,7 @@ from debate.core.round import Round
 _OBSERVATION = (
     *("id", "agent_id", "tag", "severity", "title", "text", "quotes", "quotes_not_found", "builds_on", "same_as"),
     *("fix", "options", "question", "who_knows", "size", "rule", "source", "standing", "closed", "closed_reason"),
-    *("group", "place", "additions", "clashes"),
+    *("group", "place", "additions", "clashes", "between"),
 )
 
 

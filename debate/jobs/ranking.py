@@ -165,7 +165,7 @@ def _verdict(round_: Round, ranking: Ranking, blockers: int) -> Verdict:
 
 def _is_hers(point: Observation) -> bool:
     """Only she may close what she has decided on, or what a person raised."""
-    return bool(point.decisions) or point.agent_id == AUTHOR
+    return bool(point.decisions) or point.agent_id == AUTHOR or bool(point.between)
 
 
 def _set_aside(spec: str, points: Mapping[str, Observation], wanted: Sequence[SetAside]) -> Iterator[Amendment]:
@@ -268,7 +268,7 @@ def _placings(spec: str, points: Mapping[str, Observation], ranking: Ranking, co
         if name not in points:
             continue
         group, hides_choice = placing.group, name in contested or not _is_finished_wording(points[name], known)
-        if placing.severity == "blocker" and group != "others":
+        if points[name].between or (placing.severity == "blocker" and group != "others"):
             group = "decide"
         elif (group == "decide" and to_decide >= MOST_TO_DECIDE) or (group == "small" and hides_choice):
             group = "choice"

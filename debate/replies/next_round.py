@@ -6,6 +6,7 @@ from debate.core.events import Setup
 from debate.core.observations import Check, Finding, Observation
 from debate.core.round import Round
 from debate.core.spec import BLANK, LABELLED_BLANK
+from debate.replies.returning import losses, reopened
 from debate.text.diff import changed_lines
 from debate.text.quotes import find_quote
 
@@ -19,12 +20,15 @@ def checked_all(round_: Round) -> bool:
     return round_.status == "complete" and all(point.check for point in due)
 
 
-def after(earlier: Sequence[Round], setup: Setup, background: str | None, checklist: Rules) -> Setup:
+def after(
+    earlier: Sequence[Round], setup: Setup, background: str | None, checklist: Rules, drafts: Sequence[str] = ()
+) -> Setup:
     """`setup` as the round that follows the last of `earlier`. Text that she kept to the checklist reaches no model."""
     if not earlier:
         return setup
     parent, to_model = earlier[-1], setup.source.judges
     changes, carried = changed_lines(earlier[0].spec, setup.spec), carry(parent, setup.spec)
+    carried = tuple(reopened(carried, losses(parent, setup.spec, drafts), parent.number + 1))
     if to_model and not earlier[0].source.judges:
         changes = _without_removals(changes)
     if to_model and not parent.source.judges:
@@ -65,7 +69,11 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
         # A passage that went may come back, unless a check has since shown where the point now lies.
         former = () if point.check and point.check.quotes else point.former_quotes
         found = {quote: find_quote(spec, quote) for quote in (*point.quotes, *former)}
-        edits = [edit.after.strip() for edit in parent.applied_edits if point.id in edit.observations]
+        edits = [
+            edit.already or edit.after.strip()
+            for edit in parent.edits_by_point.get(point.id, ())
+            if edit.applies or edit.covered
+        ]
         decided_anew = point.status == "accepted" and point.decisions[-1].round_number == parent.number
         written = edits if decided_anew else (*point.written, *edits)
         fixed = point.status == "fixed" or (point.advice and point.status == "accepted" and bool(edits))

@@ -4,6 +4,7 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +20,7 @@ from debate.text.words import WORD, count_words, shortened, storable, without_ma
 _TITLE_LENGTH, _MOST_QUOTES = 110, 8
 _AFTER_A_RULE = re.compile(r"(?<=[.!?。！？])[\"”’)]?(\s[—–]\s|\s--\s|——)")
 _DASH = re.compile(r"\s[—–]\s|\s--\s|——")
+_NEXT_ITEM = re.compile(r"[\s,]*(?=\{)")
 _SEVERITY = "|".join(grammar.SEVERITY_WORDS)
 _SEVERITY_FIRST = re.compile(rf"\W*({_SEVERITY})\b", re.I)
 _SEVERITY_LAST = re.compile(rf"(?:[(\[（]|\s[—–|-]\s)(?:severity:\s?)?({_SEVERITY})[)\]）]?\.?$", re.I)
@@ -213,6 +215,18 @@ def read_data(text: str, shape: type[Shape]) -> Shape:
                 problem = "The JSON is malformed or incomplete."
                 break  # An object inside a broken one is not the answer.
     raise ValueError(problem)
+
+
+def whole_items(text: str, name: str, shape: type[Shape]) -> list[Shape]:
+    """Return the finished items of a list in JSON that is still being written, up to any that cannot be read."""
+    items: list[Shape] = []
+    opening = re.search(rf'"{name}"\s*:\s*\[', text)
+    at = opening.end() if opening else len(text)
+    with suppress(ValueError, RecursionError):
+        while start := _NEXT_ITEM.match(text, at):
+            item, at = json.JSONDecoder(strict=False).raw_decode(text, start.end())
+            items.append(_validated(json.loads(storable(json.dumps(item, ensure_ascii=False))), shape))
+    return items
 
 
 def _validated(data: Any, shape: type[Shape]) -> Shape:

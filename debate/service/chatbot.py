@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from debate.backends.chatbot import paste, prompt
 from debate.core.edits import basis_of
-from debate.core.events import Answered, Marked, Revised
+from debate.core.events import Answered, Marked
 from debate.core.round import Round
 from debate.core.spec import LONGEST_SPEC, checked_note
 from debate.editing import editor
@@ -61,10 +61,10 @@ def take_edits(viewer: Viewer, round_id: str, text: str) -> None:
         copied = marked if isinstance(marked := round_.marks.get(_COPIED), dict) else {}
         stale = {point.id for point in round_.observations if copied.get(point.id) != basis_of([point])}
         draft.edits = [edit for edit in draft.edits if stale.isdisjoint(map(str.upper, edit.observations))]
-        if not (covered := editor.covered(round_.unwritten, draft)):
+        if not (covered := editor.covered(round_, round_.unwritten, draft)):
             raise Refused("These edits are for other decisions than yours now are. Copy the prompt again.")
         key = f"{REVISE}{round_.sequence}"
-        opened.append(Revised(revision=editor.revision(round_, covered, draft, key)))
+        opened.append(editor.revised(round_, covered, draft, key))
 
 
 def _hers(round_: Round) -> Round:

@@ -2,6 +2,7 @@
 
 from pydantic import JsonValue
 
+from debate.core import conflicts
 from debate.core.events import Decided, Exchanged, Marked, PointsAdded, Renamed
 from debate.core.observations import DecisionKind, Exchange, Observation, Severity
 from debate.core.progress import SOMEONE
@@ -51,6 +52,8 @@ def decide(
             return before
         opened.append(decided)
         after = opened.round.observation(before.id)
+        if cards := tuple(conflicts.foreseen(opened.round, after)):
+            opened.append(PointsAdded(points=cards))
     announce(after)
     return after
 

@@ -110,6 +110,7 @@ def setup_of(viewer: Viewer, request: Request, earlier: Sequence[Round]) -> Setu
     )
     if earlier and (name := check(viewer, earlier[-1].id)[earlier[-1].id].spec.name):
         fresh = fresh.but(title=name)
-    setup = next_round.after(earlier, fresh, request.background, viewer.app.checklist.findings)
+    drafts = read.drafts(viewer, earlier[-1].id) if earlier else []
+    setup = next_round.after(earlier, fresh, request.background, viewer.app.checklist.findings, drafts)
     setup = attached.with_files(setup, request, earlier[-1] if earlier else None)
     return _with_pictures(viewer, setup) if job.reviews else setup

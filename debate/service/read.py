@@ -127,6 +127,11 @@ def first_draft(viewer: Viewer, round_id: str) -> str:
     return state(viewer, round_id).round.spec
 
 
+def drafts(viewer: Viewer, round_id: str) -> list[str]:
+    """Return every text that this round's spec has been reviewed in."""
+    return [*(state(viewer, name).round.spec for name in check(viewer, round_id)), first_draft(viewer, round_id)]
+
+
 def earlier_draft(viewer: Viewer, spec: str) -> Round | None:
     """The latest round of the recent spec that this text is most like, if it is plainly a draft of one."""
     newest: dict[str, str] = {}

@@ -1,16 +1,16 @@
 """From decisions, and what she types, to the current text."""
 
-from debate.core.edits import Edit
+from debate.core.edits import HER_PART, Edit, apply_edits
 from debate.core.events import EditChanged, Revised
-from debate.core.observations import Observation
 from debate.core.round import Round
 from debate.core.spec import checked
 from debate.core.typed import merged
 from debate.editing import editor
 from debate.editing.by_hand import own_wording
 from debate.editing.place import Proposal
+from debate.editing.recorded import recorded_edits
 from debate.editing.splice import for_its_cell
-from debate.engine.floor import Floor, Step
+from debate.engine.floor import Step
 from debate.errors import NotFound, Refused
 from debate.service import examples
 from debate.service.access import changing, changing_only
@@ -34,52 +34,94 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, aga
             raise Refused("Nothing is accepted yet. Accept or answer a point first.")
         if any(lease.aside.startswith(REVISE) for lease in leases.find(opened.connection, round_id=opened.round_id)):
             return
-        failed = _edit(opened.round, again) if again else None
-        if failed and (failed.problem or failed.placed_by_hand):
-            _replace(opened, failed.but(basis=""))  # On a basis that no decision has, it leaves its own unwritten.
+        if again and ((failed := _edit(opened.round, again)).problem or failed.placed_by_hand or failed.already):
+            # Clear the fingerprints, so that the whole change is written again.
+            _replace(
+                opened,
+                [
+                    edit.but(basis="")
+                    for edit in _change_of(opened.round, failed)
+                    if edit.problem or not (edit.before or edit.after)
+                ],
+            )
         round_, key = opened.round, f"{REVISE}{opened.round.sequence}"
         if not (decided := round_.unwritten):
             return
         if round_.source.needs_paste and not own_words_only:
             return  # She brings the edits back herself.
         if own_words_only or not round_.source.calls_a_model:
-            draft = editor.Draft(edits=[edit for point in decided for edit in _without_a_model(round_, point)])
-            opened.append(Revised(revision=editor.revision(round_, decided, draft, key)))
+            opened.append(written_by_code(round_, key))
             return
-        fault = f"{failed.problem} It was: {failed.after}" if failed and failed.problem else ""
         floor = open_floor(viewer, opened, [Step(key, editor.editor_brief(round_, decided))], aside=key)
-
-    async def revise(floor: Floor) -> None:
-        await editor.revise(floor, key, decided, fault)
-
-    viewer.app.runner.start(floor, revise)
+    viewer.app.runner.start(floor, lambda floor: editor.revise(floor, key, decided))
 
 
-def _without_a_model(round_: Round, point: Observation) -> list[Proposal]:
-    recorded = examples.demo()[1].get((point.id, point.resolution), ()) if round_.source.is_recording else ()
-    edits = [Proposal.model_validate({"observations": [point.id], **edit}) for edit in recorded]
-    return edits or [*filter(None, [own_wording(round_.spec, point, not round_.source.judges)])]
+def written_by_code(round_: Round, key: str) -> Revised:
+    """From her own words, or in the demo from its recorded edits. Where a conflict is settled, only that rule is."""
+    proposals: list[Proposal] = []
+    for point in round_.unwritten:
+        settling = round_.settled_by.get(point.id)
+        if point.between and any(round_.observation(name).resolution == point.resolution for name in point.between):
+            continue
+        if not settling or settling.resolution == point.resolution:
+            recorded = recorded_edits(point, examples.demo()[1]) if round_.source.is_recording else []
+            proposals += recorded or filter(None, [own_wording(round_.spec, point, not round_.source.judges)])
+    return editor.revised(round_, round_.unwritten, editor.Draft(edits=proposals), key)
 
 
 def change_edit(
-    viewer: Viewer, round_id: str, edit_id: str, rejected: bool | None = None, wording: str | None = None
+    viewer: Viewer,
+    round_id: str,
+    edit_id: str,
+    rejected: bool | None = None,
+    wording: str | None = None,
+    base: str | None = None,
 ) -> None:
-    """Switch an edit off or on, or give it her own wording. What is not given stays as it is."""
+    """Give an edit her own wording, or switch it off or on together with all the others of its decision."""
     with changing_only(viewer, round_id) as opened:
-        edit = _edit(opened.round, edit_id)
-        after = edit.after
-        if wording is not None:  # The spacing that sets the edit into its place is not hers to retype.
-            proposed = edit.after if edit.proposed is None else edit.proposed
-            lead, _, tail = proposed.partition(proposed.strip()) if proposed.strip() else ("", "", "")
-            spec, wording = opened.round.spec, storable(wording).strip()
-            if "\n" not in lead:  # After a line break it is a row or a paragraph of its own.
-                wording = for_its_cell(spec, edit.start, edit.end, wording)
-            after = lead + in_line_endings_of(spec, wording) + tail
-        rejected = edit.rejected if rejected is None else rejected
-        if edit.rejected and not rejected and (clash := next(filter(edit.overlaps, opened.round.applied_edits), None)):
-            raise Refused(f"That passage is now changed by {clash.name}. Take that back first, then keep this one.")
-        if (after, rejected) != (edit.after, edit.rejected):
-            opened.append(EditChanged(edit=edit_id, rejected=rejected, wording=after))
+        round_, edit = opened.round, _edit(opened.round, edit_id)
+        if wording is not None and base is not None:  # Another tab may have reworded it since she began.
+            wording = merged(*(in_line_endings_of("", text).strip() for text in (base, wording, edit.after)))
+        after = edit.after if wording is None else _fitted(round_.spec, edit, wording)
+        if not edit.observations:  # Her own typing is simply changed, or taken back.
+            others = [
+                other.but(after=edit.before if rejected else after) if other is edit else other
+                for other in round_.applied_edits
+            ]
+            if (text := checked(apply_edits(round_.spec, others))) != round_.current_text:
+                opened.append(Revised(revision=round_.rewritten(text)))
+            return
+        if after != edit.after:
+            opened.append(EditChanged(edit=edit_id, rejected=edit.rejected, wording=after, typed_in=True))
+        for part in _change_of(opened.round, edit) if rejected is not None else ():
+            others = [other for other in round_.applied_edits if other.id not in (part.id + HER_PART, *part.covers)]
+            if part.rejected and not rejected and (clash := next(filter(part.overlaps, others), None)):
+                raise Refused(f"That passage is now changed by {clash.name}. Take that back first, then keep this one.")
+            if part.rejected != rejected:
+                stored = next(other for other in opened.round.revision.edits if other.id == part.id)
+                opened.append(EditChanged(edit=part.id, rejected=bool(rejected), wording=stored.after))
+
+
+def _fitted(spec: str, edit: Edit, wording: str) -> str:
+    """The spacing that sets the edit into its place is not hers to retype."""
+    proposed = edit.reworded(None).after
+    lead, _, tail = proposed.partition(proposed.strip()) if proposed.strip() else ("", "", "")
+    if not proposed.strip() and wording.strip():
+        lead, _, tail = edit.before.partition(edit.before.strip()) if edit.before.strip() else (" ", "", "")
+    wording = storable(wording).strip()
+    if "\n" not in lead:  # After a line break it is a row or a paragraph of its own.
+        wording = for_its_cell(spec, edit.start, edit.end, wording)
+    return lead + in_line_endings_of(spec, wording) + tail
+
+
+def _change_of(round_: Round, edit: Edit) -> list[Edit]:
+    """One decision is one change: all its edits, and those of any decision that shares one with it."""
+    edits = {other.id: other for name in edit.observations for other in round_.edits_by_point.get(name, ())}
+    names = set(edit.observations)
+    while wider := {name for other in edits.values() for name in other.observations} - names:
+        names |= wider
+        edits |= {other.id: other for name in wider for other in round_.edits_by_point.get(name, ())}
+    return list(edits.values())
 
 
 def type_in(viewer: Viewer, round_id: str, base: str, text: str) -> None:
@@ -95,9 +137,16 @@ def placed_by_hand(viewer: Viewer, round_id: str, edit_id: str) -> None:
     """She has typed in an edit that could not be applied, so its decision counts as written."""
     with changing_only(viewer, round_id) as opened:
         if (edit := _edit(opened.round, edit_id)).problem:
-            if not any(other.proposed is not None or not other.observations for other in opened.round.applied_edits):
+            if not any(other.is_hers for other in opened.round.applied_edits):
                 raise Refused("You have typed nothing into the spec yet. If it needs no change, dismiss the point.")
-            _replace(opened, Edit(id=edit.id, observations=edit.observations, basis=edit.basis, placed_by_hand=True))
+            parts = [part for part in _change_of(opened.round, edit) if part.problem]
+            _replace(
+                opened,
+                [
+                    Edit(**part.model_dump(include={"id", "observations", "basis"}), placed_by_hand=True)
+                    for part in parts
+                ],
+            )
 
 
 def _edit(round_: Round, edit_id: str) -> Edit:
@@ -106,7 +155,6 @@ def _edit(round_: Round, edit_id: str) -> Edit:
     raise NotFound("That change is no longer on the list, because its decision has changed.")
 
 
-def _replace(opened: Log, new: Edit) -> None:
-    revision = opened.round.revision
-    edits = tuple(new if edit.id == new.id else edit for edit in revision.edits)
-    opened.append(Revised(revision=revision.but(edits=edits)))
+def _replace(opened: Log, new: list[Edit]) -> None:
+    revision, by_id = opened.round.revision, {edit.id: edit for edit in new}
+    opened.append(Revised(revision=revision.but(edits=tuple(by_id.get(edit.id, edit) for edit in revision.edits))))

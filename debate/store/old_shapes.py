@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
+from debate.core.conflicts import conflict_card
+from debate.core.observations import Observation
 from debate.core.round import Round
 from debate.core.typed import merged
 from debate.errors import Refused
@@ -58,7 +60,7 @@ def _point(point: Json) -> Json:
 def _concluded(event: Json, before: Round) -> Json | None:
     key = event["key"]
     if event.get("revision"):
-        return {"type": "revised", "revision": event["revision"]}
+        return {"type": "revised", "revision": event["revision"], "conflicts": _conflicts(event["revision"], before)}
     if key == "comments" or key.startswith("added/"):
         return {"type": "points-added", "points": event["raised"]}
     if key.startswith("reply/"):
@@ -66,6 +68,15 @@ def _concluded(event: Json, before: Round) -> Json | None:
     if key.startswith("verdict-"):
         return {"type": "reweighed", "verdict": event["verdict"]}
     return event | {"raised": list(map(_point, event.get("raised", ())))} | _rulings_as_a_ranking(event, before)
+
+
+def _conflicts(revision: Json, before: Round) -> list[Json]:
+    """A warning becomes a card."""
+    cards: list[Observation] = []
+    for warning in revision.get("conflicts", ()):
+        known = before.but(observations=(*before.observations, *cards))
+        cards += filter(None, [conflict_card(known, warning["observations"], warning["reason"])])
+    return [card.model_dump(mode="json") for card in cards]
 
 
 def _rulings_as_a_ranking(event: Json, before: Round) -> Json:

@@ -23,6 +23,12 @@ class Mark(NamedTuple):
     end: int
     name: str
     color: str
+    edit: str = ""
+    """The id of the edit that it shows, if it is not a quoted passage."""
+    removed: str = ""
+    """Shown struck through, before the words that it marks."""
+    look: str = "added"
+    """Or `gone` or `undone`, which mark no words of their own: what is struck then follows the word that they span."""
 
 
 @cache
@@ -95,6 +101,7 @@ def _with_marks(html: str, marks: Sequence[Mark]) -> str:
         return html
     html = re.sub(f"([^>;\U000f0000-\U000fffff])({_PRIVATE.pattern}+)([^<&]?)", _stepped_out, html)
     inside: dict[int, Mark] = {}
+    struck: set[int] = set()
     parts = []
     for piece in _TAG_OR_TEXT.findall(html):
         if piece.startswith("<"):
@@ -105,9 +112,14 @@ def _with_marks(html: str, marks: Sequence[Mark]) -> str:
         for run in re.split(f"({_PRIVATE.pattern})", piece):
             if _PRIVATE.fullmatch(run):
                 index, closes = divmod(ord(run) - _FIRST, 2)
-                if closes or index >= len(marks):
+                if index >= len(marks):
+                    continue
+                if index not in struck and marks[index].removed and closes == (marks[index].look != "added"):
+                    struck.add(index)
+                    parts.append(_struck(marks[index]))
+                if closes:
                     inside.pop(index, None)
-                else:
+                elif marks[index].look == "added":
                     inside[index] = marks[index]
             else:
                 parts.append(_marked(run, list(inside.values())) if inside and run.strip("\n") else run)
@@ -121,6 +133,16 @@ def _stepped_out(match: re.Match[str]) -> str:
     return opening + before + after + closing
 
 
+def _struck(mark: Mark) -> Markup:
+    tag = Markup('<del class="sd-{}" data-edit="{}" data-points="{}">{}</del>')
+    return tag.format(mark.look, mark.edit, mark.name, mark.removed)
+
+
 def _marked(html: str, marks: list[Mark]) -> Markup:
-    tag = Markup('<mark data-points="{0}" title="{0}" style="--who:{1}">{2}</mark>')
-    return tag.format(" ".join(mark.name for mark in marks), marks[0].color, Markup(html))
+    marked = Markup(html)
+    if quoted := [mark for mark in marks if not mark.edit]:
+        tag = Markup('<mark data-points="{0}" title="{0}" style="--who:{1}">{2}</mark>')
+        marked = tag.format(" ".join(mark.name for mark in quoted), quoted[0].color, marked)
+    if added := next((mark for mark in marks if mark.edit), None):
+        marked = Markup('<ins data-edit="{}" data-points="{}">{}</ins>').format(added.edit, added.name, marked)
+    return marked

@@ -16,6 +16,7 @@ _STATED = re.compile(
     rf"(?:{_SCALE}{_TAIL}|\d{{1,3}}(?:\.\d+)?(?= {_SCALE})|{SPELLED})(?:[ -]{_SCALE}{_TAIL}){{0,6}}|{NUMBER}",
     re.IGNORECASE,
 )
+AMOUNT = re.compile(rf"[$€£]?{NUMBER}(?:%| (?:second|minute|hour|day|week|month|year)s?\b)?")
 _NUMBERING = re.compile(r"(?m)^[ \t#]*\d+(?:\.\d+)*[.)] ")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, islice
 
-from debate.text.words import WORD, folded
+from debate.text.words import WORD, folded, plain_typography
 
 Span = tuple[int, int]
 
@@ -68,7 +68,7 @@ def places(spec: str, quote: str) -> list[Span]:
     """Where the quote stands, as whole words and numbers. Letter-for-letter matches shut out looser ones."""
     quote = quote.strip()
     found = list(islice(_places(spec, quote), _MOST_PLACES))
-    return [span for span in found if spec[span[0] : span[1]] == quote] or found
+    return [span for span in found if plain_typography(spec[span[0] : span[1]]) == plain_typography(quote)] or found
 
 
 def locate(spec: str, quote: str) -> Span | None:

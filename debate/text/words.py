@@ -89,3 +89,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def in_line_endings_of(spec: str, text: str) -> str:
     return re.sub(r"\r?\n", "\r\n" if "\r\n" in spec else "\n", text)
+
+
+_TYPOGRAPHY = str.maketrans("‘’“”„\xa0\u202f\u2009‑–—", '\'\'"""   ---')
+
+
+def plain_typography(text: str) -> str:
+    """With straight quotes, and ordinary spaces and hyphens. Each character keeps its place."""
+    return text.translate(_TYPOGRAPHY)

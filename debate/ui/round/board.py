@@ -11,6 +11,7 @@ from debate.core import progress
 from debate.core.briefs import picture_file
 from debate.core.observations import AUTHOR, STATUS_AFTER, WHOSE, Observation
 from debate.core.round import Round
+from debate.jobs import results
 from debate.service import decide, memory, read
 from debate.service.app import Viewer
 from debate.ui.desk import view
@@ -19,6 +20,7 @@ from debate.ui.jobs import all_screens
 from debate.ui.round import operations
 from debate.ui.round.card import card, pictures_named
 from debate.ui.round.links import invitation
+from debate.ui.start.button import destination
 
 _IF_EMPTY = {
     "running": "Each point appears here as soon as it is written.",
@@ -53,7 +55,7 @@ def show_board(viewer: Viewer, round_: Round, read_only: bool) -> None:
         "noReply": "" if round_.source.calls_a_model else decide.NO_REPLY,
         "focus": st.query_params.get("point"),
         "ifEmpty": _IF_EMPTY.get(round_.status, "No points were raised."),
-        "buttons": "" if read_only else _buttons(round_),
+        "buttons": "" if read_only else _buttons(viewer, round_),
         "parts": view.changed_parts(key, {**cards, "groups": groups(round_)}),
     }
     view.show_data(key, "board", data, {} if read_only else {"link": partial(invitation, viewer, round_)})
@@ -61,10 +63,19 @@ def show_board(viewer: Viewer, round_: Round, read_only: bool) -> None:
         _send_pictures(viewer, round_)
 
 
-def _buttons(round_: Round) -> Markup:
-    return view.button(
+def _buttons(viewer: Viewer, round_: Round) -> Markup:
+    update = view.button(
         "Update spec", operations.update_spec, "sd-primary" if round_.unwritten else "", round_id=round_.id
     )
+    if round_.status == "running":
+        return update
+    label, due = (
+        "New round" if results.reviews(round_) else "Review the smaller spec",
+        round_.applied_edits and not round_.unwritten,
+    )
+    again = view.button(label, operations.new_round, "sd-primary" if due else "", round_id=round_.id)
+    goes = destination(viewer, operations.next_request(round_, round_.backend), priced=False)
+    return update + view.with_tip(again, f"The reviewers check what is fixed. {goes}")
 
 
 def _send_pictures(viewer: Viewer, round_: Round) -> None:

@@ -40,7 +40,7 @@ def card(round_: Round, point: Observation) -> Json:
         "choices": _choices(round_, point),
         "boxes": _boxes(round_, point),
         "mine": point.id.startswith("MINE-"),
-        "canReply": point.agent_id != AUTHOR and round_.source.judges,
+        "canReply": point.agent_id != AUTHOR and not point.between and round_.source.judges,
         "facts": " · ".join(filter(None, [standing, point.size and f"Size {point.size}", point.tag, point.id])),
     }
 
@@ -72,6 +72,8 @@ def _state(point: Observation) -> str:
         return f"{point.new_suggestions[-1].name} answered"
     if decision and decision.unsent and point.status == "waiting":
         return f"To ask {decision.who}"
+    if point.between and point.status == "open":
+        return "Conflict"
     if point.status != "open":
         return ""
     if point.agent_id == AUTHOR and not point.id.startswith("MINE-"):

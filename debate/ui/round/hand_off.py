@@ -67,7 +67,7 @@ def _final_spec(round_: Round) -> str:
         parts.append(view.caution(f"{counted(unwritten, 'decision is', 'decisions are')} not in the spec yet."))
         parts.append(view.actions(view.button("Update spec", operations.update_spec, round_id=round_.id)))
     if failed := sum(bool(edit.problem) for edit in round_.edits):
-        parts.append(view.caution(f"{counted(failed, 'edit')} could not be applied. See Changes."))
+        parts.append(view.caution(f"{counted(failed, 'edit')} could not be applied. See the Decide tab."))
     buttons = view.actions(
         view.copy("Copy final spec", "copy", "sd-primary"),
         view.download("Download spec", "spec"),

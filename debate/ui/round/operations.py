@@ -18,7 +18,7 @@ from debate.service.app import Viewer
 from debate.ui.desk.courier import Then, operation
 from debate.ui.start.button import for_those_who_can
 
-CHANGES = "Changes"
+DECIDE, RESULT = "Decide", "Result"
 ADDING_KEY = "adding a key"
 NEXT_BACKGROUND = "next background"
 """The name of a mark."""
@@ -101,7 +101,8 @@ def answer_round(viewer: Viewer, round_id: str, choice: str = "", text: str = ""
 @operation
 def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, again: str = "") -> Then:
     update.update_spec(viewer, round_id, own_words_only, again)
-    return Then({tab_key(round_id): CHANGES})
+    reviews = all_jobs()[read.state(viewer, round_id).round.format].reviews
+    return Then({tab_key(round_id): DECIDE if reviews else RESULT})
 
 
 @operation
@@ -110,8 +111,8 @@ def keep_edit(viewer: Viewer, round_id: str, edit_id: str, keep: bool) -> None:
 
 
 @operation
-def reword_edit(viewer: Viewer, round_id: str, edit_id: str, text: str) -> None:
-    update.change_edit(viewer, round_id, edit_id, wording=text)
+def reword_edit(viewer: Viewer, round_id: str, edit_id: str, text: str, base: str | None = None) -> None:
+    update.change_edit(viewer, round_id, edit_id, wording=text, base=base)
 
 
 @operation

@@ -21,17 +21,16 @@ from debate.ui.kit.leftovers import hide_leftovers
 from debate.ui.kit.widgets import go_to_round
 from debate.ui.round import head
 from debate.ui.round.board import show_board
-from debate.ui.round.changes import show_changes, show_shared_changes
 from debate.ui.round.hand_off import show_hand_off
 from debate.ui.round.lanes import Words, logged_words, pause
 from debate.ui.round.links import show_share_button
-from debate.ui.round.operations import CHANGES, tab_key
+from debate.ui.round.operations import DECIDE, RESULT, tab_key
 from debate.ui.round.pane import show_pane
 from debate.ui.round.stage import show_debate, show_spending, show_stage
 from debate.ui.shell.recovery import hand_over_link
 from debate.ui.start.button import arrived
 
-RESULT, DECIDE, POINTS, HAND_OFF, DEBATE = "Result", "Decide", "Points", "Hand off", "The debate"
+POINTS, HAND_OFF, DEBATE = "Points", "Hand off", "The debate"
 _WATCH_SECONDS, _SPENDING_SECONDS, _IDLE_SECONDS = 0.15, 1.5, 3
 
 
@@ -89,7 +88,7 @@ def show_round(viewer: Viewer, view: View) -> DeltaGenerator | None:
     return spending
 
 
-def _show_result(viewer: Viewer, now: State) -> DeltaGenerator | None:
+def _show_result(viewer: Viewer, now: State, whole_spec: bool) -> DeltaGenerator | None:
     """The job's conclusion, then any points. Beside a review's points there is a place for its lanes."""
     round_, read_only = now.round, bool(viewer.share) or not now.is_last
     if result := all_screens()[round_.format].result:
@@ -102,7 +101,7 @@ def _show_result(viewer: Viewer, now: State) -> DeltaGenerator | None:
         show_board(viewer, round_, read_only)
     with right:
         stage = st.container(key="beside")
-        show_pane(round_, read_only)
+        show_pane(viewer, now, whole_spec)
     return stage if results.reviews(round_) else None
 
 
@@ -111,9 +110,7 @@ def _show_tabs(viewer: Viewer, view: View, stage: DeltaGenerator) -> DeltaGenera
     now, round_ = view.now, view.now.round
     reviews, hers = results.reviews(round_), now.is_last and not viewer.share
     screens: dict[str, Callable[[Viewer, State], DeltaGenerator | None]] = {}
-    screens[(DECIDE if hers else POINTS) if reviews else RESULT] = _show_result
-    if (reviews or round_.observations) and (hers or (viewer.share and view.whole_spec)):
-        screens[CHANGES] = show_changes if hers else show_shared_changes
+    screens[(DECIDE if hers else POINTS) if reviews else RESULT] = partial(_show_result, whole_spec=view.whole_spec)
     if hers:
         screens[HAND_OFF] = show_hand_off
     screens[DEBATE] = lambda viewer, now: show_debate(viewer, now.round)

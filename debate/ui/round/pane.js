@@ -1,20 +1,48 @@
 // The spec beside the board. It follows the open card, and a click on a passage opens that passage's card.
 import { Markup } from "../desk/html.js"
-import { kinds, listen, respond } from "../desk/views.js"
+import { kinds, listen, respond, shownViews } from "../desk/views.js"
 import { DEFAULTS, shownBoard } from "./board/state.js"
 
 const BLOCKS = "li, td, th, p, pre, h1, h2, h3, h4, h5, h6"
 /** What each pane's text was last drawn from, and scrolled to. @type {WeakMap<Element, {html: string, open: unknown}>} */
 const drawn = new WeakMap()
 
+/** The id of the change that she is looking at. */
+let picked = ""
+/** Its panel as last sent. It stays while she types in it, even if the change has gone. */
+let panel = ""
+
+/** @param {import("../desk/views.js").View} view */
+function panelOf(view) {
+  const typing = document.activeElement?.matches(".sd-change textarea")
+  if (view.parts.order.includes(picked)) panel = view.parts[`edit ${picked}`]
+  else if (!typing) panel = ""
+  return panel
+}
+
+/** Go to the next or the previous change, or with 0 leave them. @param {number} by */
+export function stepThroughChanges(by) {
+  const view = shownViews().find(({ data }) => data.kind === "pane")
+  /** @type {string[]} */
+  const order = view?.parts.order ?? []
+  const at = order.indexOf(picked)
+  picked = (by && order[at < 0 && by < 0 ? order.length - 1 : at + by]) || ""
+  const mark = view?.root.querySelector(`[data-edit="${CSS.escape(picked)}"]`)
+  mark?.scrollIntoView({ block: "nearest" })
+  scrollTo(mark ?? null)
+}
+
 kinds.pane = {
-  render: (view) => new Markup(view.parts.frame),
+  render: (view) => new Markup(view.parts.frame.replace("<!-- change -->", () => panelOf(view))),
   afterPaint(view) {
     const [text, board] = [view.root.querySelector(".sd-text"), shownBoard()]
     if (!text) return
     const before = drawn.get(text)
     if (before?.html !== view.parts.text) text.innerHTML = view.parts.text
     drawn.set(text, { html: view.parts.text, open: board?.open })
+    for (const mark of text.querySelectorAll("[data-edit]")) {
+      mark.classList.toggle("sd-picked", mark.getAttribute("data-edit") === picked)
+    }
     if (!board) return
     markPassages(text, board)
     if (before?.open !== board.open) scrollTo(text.querySelector(".sd-chosen"))
@@ -24,7 +52,7 @@ kinds.pane = {
 /** @param {Element} text @param {import("./board/state.js").Board} board */
 function markPassages(text, board) {
   const chosen = board.open === DEFAULTS ? [] : [board.open]
-  const marks = [...text.querySelectorAll("mark")]
+  const marks = /** @type {HTMLElement[]} */ ([...text.querySelectorAll("[data-points]")])
   const dotted = new Set()
   for (const mark of marks) {
     const points = (mark.dataset.points ?? "").split(" ").flatMap((id) => board.points.get(id) ?? [])
@@ -38,7 +66,7 @@ function markPassages(text, board) {
 }
 
 /** Scroll the pane alone, never the page. @param {Element | null} mark */
-export function scrollTo(mark) {
+function scrollTo(mark) {
   const pane = mark?.closest(".sd-pane")
   if (!mark || !pane) return
   const top = pane.getBoundingClientRect().top
@@ -48,10 +76,17 @@ export function scrollTo(mark) {
 }
 
 listen("click", (target) => {
-  const id = target.closest("mark")?.dataset.points?.split(" ")[0]
-  if (!id || String(getSelection()).trim()) return
-  shownBoard()?.openCard(id)
+  const step = target.closest("[data-step]")?.getAttribute("data-step")
+  const edit = target.closest("[data-edit]")?.getAttribute("data-edit")
+  const point = target.closest("mark")?.dataset.points?.split(" ")[0]
+  if (step) stepThroughChanges(Number(step))
+  else if (String(getSelection()).trim() || !(edit || point)) return
+  else if (edit) picked = edit
+  else if (point) shownBoard()?.openCard(point)
   respond()
+})
+listen("toggle", (target) => {
+  if (target.matches(".sd-placing[open]")) document.querySelector(".sd-by-hand")?.setAttribute("open", "")
 })
 
 document.addEventListener("selectionchange", () => {

@@ -1,25 +1,86 @@
-"""The spec beside the board, with the passages that its points quote."""
-
-from functools import lru_cache
+"""The spec beside the board: its current text, with each change marked in place."""
 
 from markupsafe import Markup
 
-from debate.core import progress
+from debate.core.edits import HER_PART, Edit
+from debate.core.numbering import NUMBER
 from debate.core.round import Round
-from debate.text.markdown import Mark, to_html
-from debate.text.quotes import locate
+from debate.core.typed import landed
+from debate.editing.place import HELD
+from debate.service import read
+from debate.service.app import Viewer
+from debate.service.read import State
+from debate.service.update import REVISE
 from debate.ui.desk import view
+from debate.ui.round import chatbot, operations
+from debate.ui.round.changes import change_html, changes_between, diff_html, text_offers
+from debate.ui.round.marks import marked_text
 
 
-def show_pane(round_: Round, read_only: bool) -> None:
-    quoted = tuple((quote, point.id, point.color) for point in progress.current(round_) for quote in point.quotes)
-    frame = view.render("ui/round/pane.html", round=round_, read_only=read_only)
+def show_pane(viewer: Viewer, now: State, whole_spec: bool) -> None:
+    round_, read_only = now.round, bool(viewer.share) or not now.is_last
+    shown = [place.edit for place in landed([edit for edit in round_.edits if edit.applies or edit.rejected])]
+    shown = [edit for edit in shown if (edit.before or edit.after) and not edit.id.startswith(NUMBER)]
+    shown = [edit for edit in shown if not (edit.rejected and edit.typed_in)]
+    first_draft = read.first_draft(viewer, round_.id) if whole_spec and round_.number > 1 else round_.spec
+    frame = view.render(
+        "ui/round/pane.html",
+        round=round_,
+        read_only=read_only,
+        count=len({edit.observations or edit.id for edit in shown if edit.applies}),
+        earlier=[change_html(change) for change in changes_between(first_draft, round_.spec)],
+        notices="" if read_only else _notices(now),
+        operations=operations,
+    )
+    parts = {"frame": frame, "text": marked_text(round_), "order": [edit.id for edit in shown]}
+    parts |= {f"edit {edit.id}": _panel(round_, edit, read_only) for edit in shown}
+    offers = {**text_offers(round_), **({} if read_only else chatbot.offers(viewer, round_))}
     key = f"pane {round_.id}"
-    view.show_data(
-        key, "pane", {"parts": view.changed_parts(key, {"frame": frame, "text": _marked(round_.spec, quoted)})}
+    view.show_data(key, "pane", {"parts": view.changed_parts(key, parts)}, offers)
+
+
+def _panel(round_: Round, edit: Edit, read_only: bool) -> Markup:
+    """What she sees on clicking a change."""
+    covered = (
+        [name for other in round_.edits if other.id in edit.covers for name in other.observations]
+        if edit.covers
+        else []
+    )
+    undone = (
+        next((other for other in round_.edits if other.id + HER_PART == edit.id), None)
+        if edit.id.endswith(HER_PART)
+        else None
+    )
+    return view.render(
+        "ui/round/change.html",
+        edit=edit,
+        undone=undone,
+        points=[round_.observation(name) for name in dict.fromkeys([*edit.observations, *covered])],
+        unsourced=[number for number in edit.unsourced if number in edit.after],
+        round=round_,
+        read_only=read_only,
+        operations=operations,
     )
 
 
-@lru_cache(maxsize=64)
-def _marked(spec: str, quoted: tuple[tuple[str, str, str], ...]) -> Markup:
-    return to_html(spec, [Mark(*span, name, color) for quote, name, color in quoted if (span := locate(spec, quote))])
+def _notices(now: State) -> Markup:
+    """All that is not in the text yet, and the ways to put it in."""
+    round_, writing = now.round, any(key.startswith(REVISE) for key in now.under_way)
+    attempt = next((turn for turn in reversed(round_.asides) if turn.key.startswith(REVISE)), None)
+    failed = {edit.observations: edit for edit in round_.edits if edit.problem and edit.problem != HELD}
+    return view.render(
+        "ui/round/notices.html",
+        round=round_,
+        writing=writing,
+        paste=chatbot.edit_form(round_) if round_.unwritten and round_.source.needs_paste else "",
+        failure=(attempt.problem or "it was stopped.") if attempt and round_.unwritten and not attempt.done else "",
+        failed=[] if writing else [(edit, _wording(round_, edit)) for edit in failed.values()],
+        unchanged=list(
+            {edit.observations: edit for edit in round_.applied_edits if edit.placed_by_hand or edit.already}.values()
+        ),
+        operations=operations,
+    )
+
+
+def _wording(round_: Round, edit: Edit) -> str:
+    return diff_html(edit.before, edit.after) or round_.observation(edit.observations[0]).resolution

@@ -1,11 +1,12 @@
 """The first screen: one box and one button."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
-from markupsafe import Markup
 
 from debate.core.spec import LONGEST_SPEC
+from debate.errors import NotFound
 from debate.jobs.job import Job
 from debate.jobs.request import DEFAULT_JOB, Request
 from debate.service import examples, memory, planning, read, reviewers
@@ -13,10 +14,10 @@ from debate.service.app import DEMO_ONLY, KEY_WITHHELD, Viewer
 from debate.ui.jobs import all_screens
 from debate.ui.kit import look
 from debate.ui.kit.text import plain
-from debate.ui.kit.widgets import go_to_round
 from debate.ui.shell.own_key import BILLED_TO_HER, show_key_form
 from debate.ui.start.button import FIRST_SCREEN, destination, start, start_button
 from debate.ui.start.examples import show_examples
+from debate.ui.start.returning import ask_if_same
 from debate.ui.start.spec_box import SPEC
 
 JOB = "job"
@@ -133,23 +134,8 @@ def _start_or_ask(viewer: Viewer, request: Request, pressed: bool, pasting: bool
         if not earlier or earlier.id == state.get(f"starts-{FIRST_SCREEN}"):
             start(viewer, request, FIRST_SCREEN)
             return
-        changed = bool(earlier.changes or earlier.applied_edits) and earlier.current_text != request.spec
-        state["looks like"] = (request.spec, earlier.id, earlier.title, changed)
-        state[f"pressed-{FIRST_SCREEN}"] = False
-    spec, earlier_id, title, changed = state.get("looks like") or (None, "", "", False)
-    if spec != request.spec:
-        return
-    with st.container(border=True):
-        question = Markup('<p dir="auto"><b>Is this a new draft of “{}”?</b> If so, your decisions carry over.</p>')
-        st.html(question.format(title))
-        if changed:
-            look.note("This text then replaces that spec’s. Changes that you made there stay only if they are in it.")
-        with st.container(horizontal=True):
-            same, other = (
-                st.button("Yes, go on with that spec", type="primary"),
-                st.button("No, it is a different spec"),
-            )
-            if changed and st.button("Open that spec", type="tertiary"):
-                go_to_round(earlier_id)
-        if same or other:
-            start(viewer, replace(request, after=earlier_id if same else None), FIRST_SCREEN)
+        state["looks like"], state[f"pressed-{FIRST_SCREEN}"] = (request.spec, earlier.id), False
+    spec, earlier_id = state.get("looks like") or (None, "")
+    if spec == request.spec:
+        with suppress(NotFound):
+            ask_if_same(viewer, request, read.latest(viewer, earlier_id))

@@ -2,6 +2,7 @@
 import { saveTyping } from "../../desk/controls.js"
 import { takesText } from "../../desk/fields.js"
 import { respond } from "../../desk/views.js"
+import { stepThroughChanges } from "../pane.js"
 import { onBoard, onPoint } from "./actions.js"
 import { DEFAULTS, shownBoard } from "./state.js"
 
@@ -16,6 +17,8 @@ export const KEYS = [
   ["E", "Answer"],
   ["S", "Ask someone"],
   ["U", "Undo"],
+  ["N", "Next change in the spec"],
+  ["P", "Previous change"],
   ["?", "This list"],
 ]
 /** @type {Record<string, string>} */
@@ -40,6 +43,7 @@ function press(board, key, repeated) {
   const point = board.points.get(board.open ?? "")
   const name = /^[1-9]$/.test(key) ? "pick" : DECISIONS[key]
   if (key === "j" || key === "k") step(board, key === "j" ? 1 : -1)
+  else if (key === "n" || key === "p") stepThroughChanges(key === "n" ? 1 : -1)
   else if (board.data.readOnly || repeated) return false
   else if (key === "?") onBoard.help(board)
   else if (key === "u") onBoard.undoLast(board)
