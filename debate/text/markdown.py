@@ -99,7 +99,7 @@ def _word_spans(text: str, mark: Mark) -> list[tuple[int, int]]:
 def _with_marks(html: str, marks: Sequence[Mark]) -> str:
     if not marks:
         return html
-    html = re.sub(f"([^>;\U000f0000-\U000fffff])({_PRIVATE.pattern}+)([^<&]?)", _stepped_out, html)
+    html = _stepped_out(html)
     inside: dict[int, Mark] = {}
     struck: set[int] = set()
     parts = []
@@ -126,15 +126,20 @@ def _with_marks(html: str, marks: Sequence[Mark]) -> str:
     return "".join(parts)
 
 
-def _stepped_out(match: re.Match[str]) -> str:
+def _stepped_out(html: str) -> str:
     """Move opening signs back over the character before them, and closing signs on over the one after."""
-    before, signs, after = match.groups()
-    opening, closing = ("".join(sign for sign in signs if (ord(sign) - _FIRST) % 2 == side) for side in (0, 1))
-    return opening + before + after + closing
+
+    def around(signs: str, character: str) -> str:
+        opening, closing = ("".join(sign for sign in signs if (ord(sign) - _FIRST) % 2 == side) for side in (0, 1))
+        return opening + character + closing
+
+    # In two passes, since both signs of a three-letter word touch its middle letter.
+    html = re.sub(f"([^>;\U000f0000-\U000fffff])({_PRIVATE.pattern}+)", lambda at: around(at[2], at[1]), html)
+    return re.sub(rf"({_PRIVATE.pattern}+)(\w?)", lambda at: around(at[1], at[2]), html)
 
 
 def _struck(mark: Mark) -> Markup:
-    tag = Markup('<del class="sd-{}" data-edit="{}" data-points="{}">{}</del>')
+    tag = Markup('<del data-look="{}" data-edit="{}" data-points="{}">{}</del>')
     return tag.format(mark.look, mark.edit, mark.name, mark.removed)
 
 

@@ -38,7 +38,7 @@ Fix: Setting
 @pytest.fixture
 def round_id(server, her, model, page):
     def chair(seen):
-        clash = {"rule": "PM-1.2", "other_rule": "QA-4.1", "reason": "The code dies first."}
+        clash = {"rule": "PM-1.1", "other_rule": "QA-4.1", "reason": "The code dies first."}
         return samples.chair(seen) | {"conflicts": [clash]}
 
     model.answer(samples.QA, samples.QA_REPLY + FIXES)
@@ -96,9 +96,11 @@ def test_only_the_defaults_that_she_sees_and_leaves_ticked_are_accepted(page, he
 
 
 def test_a_rule_that_conflicts_with_one_that_she_took_says_so_beforehand(page, her, round_id):
-    press(page, "Staff empty lockers after 3 days.")
+    press(page, "Readers have 5 days to collect a book.")
     warning = "Conflicts with what you accepted on “The pickup window has two lengths”"
     expect(page.locator('.sd-default[data-point="QA-4"]')).to_contain_text(warning)
+    expect(page.get_by_role("checkbox", name="The code works for 3 days.")).not_to_be_checked()
+    expect(page.get_by_role("button", name="Accept 3 defaults")).to_be_visible()
     expect(open_card(page, "QA-4")).to_contain_text(warning)
     assert stored(page, her, round_id) == {"PM-1": "accepted"}
 
@@ -115,7 +117,7 @@ def test_a_point_of_her_own_is_decided_written_in_and_exported(page, model, roun
     edit = {"observations": ["MINE-1"], "action": "add_below", "passage": "", "text": "Large books wait at the desk."}
     model.answer(samples.EDITOR, {"edits": [edit]})
     press(page, "Update spec")
-    expect(page.locator(".sd-diff ins")).to_have_text("Large books wait at the desk.")
+    expect(page.locator(".sd-text ins")).to_have_text("Large books wait at the desk")
     assert [(row["status"], row["title"]) for row in csv_rows(page) if row["id"] == "MINE-1"] == [
         ("accepted", "An atlas does not fit")
     ]

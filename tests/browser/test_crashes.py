@@ -40,7 +40,6 @@ def test_a_kill_loses_no_edit_or_decision_and_leaves_nothing_that_delete_cannot_
         url += f"/{read_until(events_in(sent.iter_lines()), 'text-delta', 'qa')[0]['roundId']}"
     model.answer(PM, '[FIXED] PM-1: One length.\nQuote: "has 5 days"')
     open_round(page, server.url, first.id)
-    open_tab(page, "Changes")
     press(page, "New round")
     until(lambda: len(model.asked(QA)) == 3)
     choose(page, "PM-2", "Dismiss")
@@ -58,7 +57,6 @@ def test_a_kill_loses_no_edit_or_decision_and_leaves_nothing_that_delete_cannot_
     press(page, "Resume")
     expect(counts(page)).to_have_text("1 fixed, 0 new · 3 major")
     assert len(model.asked(PM)) == 3  # Once for each of her rounds, and once for the API's.
-    open_tab(page, "Changes")
     assert download(page, "Download spec").decode() == revised
 
     last = list(events_in(httpx2.get(f"{url}/events", timeout=60, **token).iter_lines()))[-1]

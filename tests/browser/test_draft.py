@@ -126,5 +126,4 @@ def test_an_idea_becomes_a_reviewed_spec_though_the_model_cannot_see_her_image(s
     press(page, "New round")
     expect(counts(page)).to_contain_text("0 fixed")
     share(page, guest := new_page())
-    open_tab(guest, "Changes")
     assert b"A late tool is reported" in download(guest, "Download spec")

@@ -20,7 +20,6 @@ from tests.support.screen import (
     go_to,
     open_card,
     open_round,
-    open_tab,
     pick_job,
     press,
     stands,
@@ -45,7 +44,7 @@ def test_what_she_is_still_typing_is_in_the_file_that_she_asks_for(server, page,
     choose(page, "PM-2", "Dismiss")
     card(page, "PM-2").get_by_label("Reason").fill("The council measures it")
     assert "The council measures it" in next(row for row in csv_rows(page) if row["id"] == "PM-2").values()
-    open_tab(page, "Changes")
+    page.locator(".sd-text ins").click()
     expand(page, "Reword")
     page.get_by_label("New wording").fill("has a week")
     text = SPEC.replace("has 3 days", "has a week")
@@ -58,7 +57,6 @@ def test_what_she_is_still_typing_is_in_the_file_that_she_asks_for(server, page,
 
 def test_edits_by_hand_in_two_tabs_are_merged_or_refused_but_never_overwritten(server, page, her, updated):
     open_round(page, server.url, updated.id)
-    open_tab(page, "Changes")
     expand(page, "Edit by hand")
     box, text = page.get_by_label("Edit the spec"), updated.current_text
     box.fill(text.replace("| 4 |", "| 6 |"))
@@ -72,7 +70,6 @@ def test_edits_by_hand_in_two_tabs_are_merged_or_refused_but_never_overwritten(s
     expect(box).to_have_value(text.replace("night", "noon"))
     page.reload()
     assert copy(page, page.get_by_role("button", name="Copy my text")) == text.replace("night", "noon")
-    open_tab(page, "Changes")
     expand(page, "Edit by hand")
     expect(box).to_have_value(text.replace("night", "noon"))
     press(page, "Show the saved text")
@@ -100,7 +97,6 @@ def test_her_own_wording_comes_back_with_accept(server, page, her):
 
 def test_a_click_lands_although_leaving_a_box_takes_an_error_away(server, page, updated):
     open_round(page, server.url, updated.id)
-    open_tab(page, "Changes")
     expand(page, "Edit by hand")
     type_into(box := page.get_by_label("Edit the spec"), "")
     expect(page.get_by_role("alert")).to_contain_text("empty")
@@ -122,8 +118,8 @@ def test_she_places_an_edit_that_could_not_be_applied(server, page, her, model):
     page.get_by_label("Edit the spec").fill(SPEC.replace("has 3", "has 5"))
     press(page, "It is in now")
     expect(counts(page)).to_have_text("3 major, 1 minor")
-    open_tab(page, "Decide")
-    expect(page.get_by_text("the text that was reviewed")).to_be_visible()
+    expand(page, "Edit by hand")
+    expect(page.locator(".sd-text ins")).to_have_text("5")
 
 
 def test_what_she_does_while_the_server_is_away_is_saved_when_it_is_back(own_server, page, secret, viewer):

@@ -91,7 +91,6 @@ def test_she_cuts_scope_overrules_a_cut_and_reviews_the_smaller_spec(server, pag
     expect(page.locator(".sd-rulings tr").last).to_contain_text("The panel advised: cut.")
     assert b'"Text a code; drop 2"' in download(page, "Ledger as CSV")
     model.answer(samples.EDITOR, Say(status=400))
-    open_tab(page, "Changes")
     press(page, "Review the smaller spec")
     expect(page.get_by_role("alert")).to_contain_text("Choose Update spec first")
     press(page, "Update spec")

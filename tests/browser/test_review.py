@@ -98,8 +98,8 @@ def test_the_whole_loop(server, model, page):
     ]
     model.answer(EDITOR, {"edits": edits})
     press(page, "Update spec")
-    expect(page.locator(".sd-diff del")).to_have_text(["5", "TBD"])
-    expect(page.locator(".sd-diff ins")).to_have_text(["3", "Five in a row"])
+    expect(page.locator(".sd-text del")).to_have_text(["5", "TBD"])
+    expect(page.locator(".sd-text ins")).to_have_text(["3", "Five in a row"])
     assert "The author decided: Staff empty lockers after 3 days." in model.asked(EDITOR)[0].task
     revised = SPEC.replace("**5", "**3").replace("TBD", "Five in a row")
     assert download(page, "Download spec").decode() == revised
@@ -110,7 +110,7 @@ def test_the_whole_loop(server, model, page):
     edit = {"observations": ["QA-1"], "action": "continue", "passage": "6-digit code.", "text": "Staff can resend it."}
     model.answer(EDITOR, {"edits": [edit]})
     press(page, "Update spec")
-    expect(page.locator(".sd-diff ins")).to_have_count(3)
+    expect(page.locator(".sd-text ins")).to_have_count(3)
     again = "[SUGGESTION] minor: Success is undefined\nRepeats: PM-2"
     model.answer(PM, f'[FIXED] PM-1: One length.\nQuote: "after 3 days"\n\n{again}')
     model.answer(QA, '[FIXED] QA-1: Resent.\nQuote: "Staff can resend it"\n\n[CONCERN] major: Who unlocks the keypad')

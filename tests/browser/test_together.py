@@ -51,14 +51,13 @@ def test_ask_answer_on_a_phone_use_update_round_two_and_hand_off(server, page, n
     ]
     model.answer(EDITOR, {"edits": edits})
     press(page, "Update spec")
-    expect(page.locator(".sd-diff ins")).to_have_count(2)
+    expect(page.locator(".sd-text ins")).to_have_count(2)
     assert f"The author decided: {ANSWER}" in model.asked(EDITOR)[0].task
     model.answer(PM, '[FIXED] PM-1: One length.\nQuote: "has 5 days"')
     model.answer(QA, '[FIXED] QA-1: Resent.\nQuote: "Staff resend it"')
     model.answer(ENGINEER, "[STILL_OPEN] ENGINEER-1: No provider yet.")
     press(page, "New round")
     expect(counts(page)).to_have_text("2 fixed, 0 new · 2 major, 1 minor")
-    open_tab(page, "Changes")
     expand(page, "Edit by hand")
     final = SPEC.replace("has 3", "has 5").replace("digit code.", "digit code. Staff resend it.").replace("TBD", "5")
     page.get_by_label("Edit the spec").fill(final)
@@ -74,7 +73,6 @@ def test_ask_answer_on_a_phone_use_update_round_two_and_hand_off(server, page, n
     press(page, "Share")
     press(page, "Create link")
     phone.goto(copy(page, page.get_by_role("group", name="The spec").get_by_role("button", name="Copy link")))
-    open_tab(phone, "Changes")
     assert download(phone, "Download spec").decode() == final
     page.get_by_role("group", name="The spec").get_by_role("button", name="Revoke").click()
     expect(phone.get_by_text("This link does not work")).to_be_visible()

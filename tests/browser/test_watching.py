@@ -110,7 +110,7 @@ def test_a_guest_reads_and_branches_her_round_until_she_takes_the_link_back(serv
     assert download(guest, "Download CSV") == her_csv
     offered = guest.locator(".stMain :is(button, input, textarea):not(.sd-head, h3 *):visible").all_inner_texts()
     assert {re.sub(r"\b[a-z_]+\s*\n|\s*\n[a-z_]+$", "", label).strip() for label in offered} <= {
-        *("Replay", "Branch my own", "Download CSV", "Points", "Changes", "The debate")
+        *("Replay", "Branch my own", "Download CSV", "Points", "The debate", "Copy spec", "Download spec")
     }
     assert debate(guest) == live
     button(guest, "Branch my own").click()

@@ -37,7 +37,7 @@ def test_the_demo_reaches_the_payoff_on_a_small_phone(offline_server, new_page):
     expect(card(page, name)).to_contain_text("needs a live AI model")
     choose(page, name, "Accept")
     press(page, "Update spec")
-    expect(page.locator(".sd-diff ins").first).to_be_visible()
+    expect(page.locator(".sd-text ins").first).to_be_visible()
     text = download(page, "Download spec").decode()
     press(page, "New round")
     expect(counts(page)).to_contain_text("1 fixed, 0 new")
@@ -74,7 +74,7 @@ def test_she_reviews_and_updates_her_spec_with_her_own_chatbot(offline_server, p
     assert SPEC in prompt and "The author decided" in copy(page, page.get_by_role("button", name="Copy prompt"))
     edit = {"observations": ["PM-1"], "action": "replace", "passage": "has 3 days", "text": "has 5 days"}
     paste(page, json.dumps({"edits": [edit]}))
-    expect(page.locator(".sd-diff ins")).to_have_text("5")
+    expect(page.locator(".sd-text ins")).to_have_text("5")
     assert {row["source"] for row in csv_rows(page)} == {SOURCES["chatbot"].label}
 
 

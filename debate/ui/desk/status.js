@@ -9,7 +9,7 @@ let shown = ""
 let timer = 0
 
 const isOnScreen = (/** @type {string} */ key) =>
-  Boolean(document.querySelector(`.sd-desk [data-key="${CSS.escape(key)}"]`))
+  Boolean(document.querySelector(`.sd-desk [data-key="${CSS.escape(key)}"]:not(details:not([open]) *)`))
 
 function noteSeen() {
   for (const [key, refusal] of refusals) refusal.seen ||= isOnScreen(key)

@@ -4,13 +4,16 @@ import { kinds, listen, respond, shownViews } from "../desk/views.js"
 import { DEFAULTS, shownBoard } from "./board/state.js"
 
 const BLOCKS = "li, td, th, p, pre, h1, h2, h3, h4, h5, h6"
-/** What each pane's text was last drawn from, and scrolled to. @type {WeakMap<Element, {html: string, open: unknown}>} */
+/** What each pane's text was last drawn from, and scrolled to.
+ * @type {WeakMap<Element, {html: string, open: unknown, order: string[], picked: string}>} */
 const drawn = new WeakMap()
 
 /** The id of the change that she is looking at. */
 let picked = ""
 /** Its panel as last sent. It stays while she types in it, even if the change has gone. */
 let panel = ""
+/** She has pressed Update spec, and no change has come yet. */
+let awaited = false
 
 /** @param {import("../desk/views.js").View} view */
 function panelOf(view) {
@@ -39,14 +42,35 @@ kinds.pane = {
     if (!text) return
     const before = drawn.get(text)
     if (before?.html !== view.parts.text) text.innerHTML = view.parts.text
-    drawn.set(text, { html: view.parts.text, open: board?.open })
+    drawn.set(text, { html: view.parts.text, open: board?.open, order: view.parts.order, picked })
     for (const mark of text.querySelectorAll("[data-edit]")) {
       mark.classList.toggle("sd-picked", mark.getAttribute("data-edit") === picked)
     }
+    if (before?.picked !== picked) showPanel()
+    if (awaited && before && !picked) showFirstNew(text, before.order)
     if (!board) return
     markPassages(text, board)
     if (before?.open !== board.open) scrollTo(text.querySelector(".sd-chosen"))
   },
+}
+
+function showPanel() {
+  document.querySelector(".sd-change")?.scrollIntoView({ block: "nearest" })
+}
+
+/** @param {Element} text @param {string[]} known */
+function showFirstNew(text, known) {
+  const marks = [...text.querySelectorAll("[data-edit]")]
+  const first = marks.find((mark) => !known.includes(mark.getAttribute("data-edit") ?? ""))
+  awaited = !first
+  scrollTo(first ?? null)
+}
+
+/** On a phone the spec is below the whole board. */
+function awaitChanges() {
+  awaited = true
+  const notices = document.querySelector(".sd-notices")
+  if (matchMedia("(max-width: 860px)").matches) notices?.scrollIntoView({ block: "center" })
 }
 
 /** @param {Element} text @param {import("./board/state.js").Board} board */
@@ -77,15 +101,19 @@ function scrollTo(mark) {
 
 listen("click", (target) => {
   const step = target.closest("[data-step]")?.getAttribute("data-step")
+  const card = target.closest(".sd-notices [data-card]")?.getAttribute("data-card")
   const edit = target.closest("[data-edit]")?.getAttribute("data-edit")
   const point = target.closest("mark")?.dataset.points?.split(" ")[0]
+  if (target.closest('.sd-bottom .sd-primary[data-do="update_spec"]')) awaitChanges()
   if (step) stepThroughChanges(Number(step))
+  else if (card) shownBoard()?.openCard(card)
   else if (String(getSelection()).trim() || !(edit || point)) return
   else if (edit) picked = edit
   else if (point) shownBoard()?.openCard(point)
   respond()
 })
 listen("toggle", (target) => {
+  if (target.matches(".sd-reword[open]")) showPanel()
   if (target.matches(".sd-placing[open]")) document.querySelector(".sd-by-hand")?.setAttribute("open", "")
 })
 

@@ -41,7 +41,7 @@ import { shownViews } from "../../desk/views.js"
 
 /** Stands in `open` for the list of defaults. */
 export const DEFAULTS = "the defaults"
-const KEPT = /** @type {const} */ (["open", "mode", "last", "adding", "filter", "unticked", "unfolded", "keysOff"])
+const KEPT = /** @type {const} */ (["open", "mode", "last", "adding", "filter", "unticked", "warned", "unfolded", "keysOff"])
 /** How long keys do nothing on a card that opened without her. */
 const READING_MS = 700
 
@@ -56,6 +56,7 @@ export class Board {
   /** The point that she decided last. @type {string | null} */ last = null
   /** @type {{passage: string} | null} */ adding = null
   /** @type {string[]} */ unticked = []
+  /** The defaults that were unticked for a clash. She may tick them again. @type {string[]} */ warned = []
   /** @type {string[]} */ unfolded = []
   /** @type {[string, Choice | null][][]} */ undoable = []
   /** What she decided under a filter stays in sight, so that no row moves. @type {Set<string>} */
@@ -89,6 +90,7 @@ export class Board {
     const first = !this.groups.length
     this.applyPending()
     this.#arrange()
+    this.#untickClashes()
     const mine =
       !first &&
       (this.adding || this.expectsOwn) &&
@@ -108,6 +110,14 @@ export class Board {
     }
     if (!this.read.length) this.#freeze()
     inTab.set(this.data.key, Object.fromEntries(KEPT.map((name) => [name, this[name]])))
+  }
+
+  #untickClashes() {
+    for (const { id, rules, choices } of this.defaults) {
+      if (this.warned.includes(id) || !rules.some((rule) => rule.against && rule.text === choices.accept.text)) continue
+      this.warned = [...this.warned, id]
+      this.unticked = [...new Set([...this.unticked, id])]
+    }
   }
 
   /** @param {Map<string, Point>} known */
