@@ -66,7 +66,8 @@ and its `decision` |
 
 The chair sets `severity`, `place` and `group` (`decide`, `choice`, `small` or `others`; null when not ranked), and
 `raised_as` keeps the reviewer's own grade. `additions` holds what colleagues said on the point, and `clashes` its rules
-that cannot be taken together with another point's.
+that cannot be taken together with another point's. A conflict between decisions is an observation too, and its
+`between` holds their ids.
 
 `whose` says whose choice a point is: `hers` (the author's), `default` (a rule that she would probably just take) or
 `others`. It is null when not ranked. A default's `group` is `choice` or `small`.

@@ -119,6 +119,7 @@ def in_force(edits: Sequence[Edit], stands: Callable[[Edit], bool]) -> list[Edit
 def untangled(edits: Sequence[Edit]) -> list[Edit]:
     """The same edits, of which no two that apply overlap. What she typed goes first, and what was blocked last."""
     hidden = {name for edit in edits if not (edit.problem or edit.rejected) for name in edit.covers}
+    hidden |= {name + HER_PART for name in hidden}
     result = edits = [
         edit if edit.covered == (edit.id in hidden) else edit.but(covered=not edit.covered) for edit in edits
     ]

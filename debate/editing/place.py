@@ -6,10 +6,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from debate.core.edits import Edit, apply_edits, basis_of, untangled
+from debate.core.edits import HER_PART, Edit, apply_edits, basis_of, untangled
 from debate.core.observations import Observation
 from debate.core.typed import Landed, edits_between, landed
 from debate.editing import slips, splice
+from debate.text.diff import word_diff
 from debate.text.numbers import numbers_in, unsourced
 from debate.text.quotes import Span, find_quote, places
 from debate.text.words import WORD, in_line_endings_of
@@ -78,7 +79,8 @@ def place(
             add(points, edit, (edit.start, edit.end))
             on_current.append(len(new) - 1)
     on_current.sort(key=lambda at: order[new[at].id])
-    for at, edit in zip(on_current, _in_spec([new[at] for at in on_current], taken, spec, current), strict=True):
+    in_spec = _in_spec([new[at] for at in on_current], taken, list(_typed_spans(kept, taken)), spec, current)
+    for at, edit in zip(on_current, in_spec, strict=True):
         new[at] = edit
     written = {name for edit in new for name in edit.observations}
     for point in decided:
@@ -109,7 +111,25 @@ def _least(edit: Edit) -> Edit:
     return edit.but(start=edit.start + start, end=edit.start + end, before=edit.before[start:end], after=after)
 
 
-def _in_spec(edits: Sequence[Edit], taken: Sequence[Landed], spec: str, current: str) -> Iterator[Edit]:
+def _typed_spans(kept: Sequence[Edit], taken: Sequence[Landed]) -> Iterator[Span]:
+    """Where the current text has her own words, also inside an edit that has taken them in."""
+    typed = [edit for edit in kept if edit.is_hers and not edit.rejected]
+    for edit, start, end in taken:
+        if edit.is_hers:
+            yield start, end
+            continue
+        for hers in typed:
+            if hers.id in edit.covers or hers.id.removesuffix(HER_PART) in edit.covers:
+                at = start
+                for kind, text in word_diff(hers.after, edit.after):
+                    if kind == "same" and WORD.search(text):
+                        yield at, at + len(text)
+                    at += 0 if kind == "removed" else len(text)
+
+
+def _in_spec(
+    edits: Sequence[Edit], taken: Sequence[Landed], typed: Sequence[Span], spec: str, current: str
+) -> Iterator[Edit]:
     """Turn edits of the current text, in its order, into edits of the round's own.
 
     One that changes the words of earlier edits covers them. If two change the same one, the second covers the first.
@@ -125,7 +145,7 @@ def _in_spec(edits: Sequence[Edit], taken: Sequence[Landed], spec: str, current:
         removals = [
             change for change in edits_between(edit.before, edit.after, edit.start) if WORD.search(change.before)
         ]
-        if any(place.edit.is_hers for change in removals for place in met(change.start, change.end)):
+        if any(change.start < span[1] and span[0] < change.end for change in removals for span in typed):
             yield edit.but(problem="It would change words that you typed yourself.")
             continue
         if run and (clash := next(filter(edit.overlaps, run), None)):

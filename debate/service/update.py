@@ -4,7 +4,7 @@ from debate.core.edits import HER_PART, Edit, apply_edits
 from debate.core.events import EditChanged, Revised
 from debate.core.round import Round
 from debate.core.spec import checked
-from debate.core.typed import merged
+from debate.core.typed import edits_between, merged
 from debate.editing import editor
 from debate.editing.by_hand import own_wording
 from debate.editing.place import Proposal
@@ -18,7 +18,7 @@ from debate.service.app import Viewer
 from debate.service.run import open_floor
 from debate.store import leases
 from debate.store.log import Log
-from debate.text.words import in_line_endings_of, storable
+from debate.text.words import WORD, in_line_endings_of, storable
 
 REVISE = "revise/"
 """What the keys of the editor's turns start with."""
@@ -50,13 +50,13 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, aga
         if round_.source.needs_paste and not own_words_only:
             return  # She brings the edits back herself.
         if own_words_only or not round_.source.calls_a_model:
-            opened.append(written_by_code(round_, key))
+            opened.append(_written_by_code(round_, key))
             return
         floor = open_floor(viewer, opened, [Step(key, editor.editor_brief(round_, decided))], aside=key)
     viewer.app.runner.start(floor, lambda floor: editor.revise(floor, key, decided))
 
 
-def written_by_code(round_: Round, key: str) -> Revised:
+def _written_by_code(round_: Round, key: str) -> Revised:
     """From her own words, or in the demo from its recorded edits. Where a conflict is settled, only that rule is."""
     proposals: list[Proposal] = []
     for point in round_.unwritten:
@@ -94,12 +94,20 @@ def change_edit(
         if after != edit.after:
             opened.append(EditChanged(edit=edit_id, rejected=edit.rejected, wording=after, typed_in=True))
         for part in _change_of(opened.round, edit) if rejected is not None else ():
-            others = [other for other in round_.applied_edits if other.id not in (part.id + HER_PART, *part.covers)]
+            others = [other for other in round_.applied_edits if not _gives_way(other, part)]
             if part.rejected and not rejected and (clash := next(filter(part.overlaps, others), None)):
                 raise Refused(f"That passage is now changed by {clash.name}. Take that back first, then keep this one.")
             if part.rejected != rejected:
                 stored = next(other for other in opened.round.revision.edits if other.id == part.id)
                 opened.append(EditChanged(edit=part.id, rejected=bool(rejected), wording=stored.after))
+
+
+def _gives_way(other: Edit, edit: Edit) -> bool:
+    """Whether `edit` can be switched on over `other` without losing anything that she has typed there since."""
+    if other.id not in edit.covers:
+        return other.id == edit.id + HER_PART
+    changes = edits_between(other.after, edit.after) if other.is_hers else []
+    return not any(WORD.search(change.before) for change in changes)
 
 
 def _fitted(spec: str, edit: Edit, wording: str) -> str:

@@ -7,11 +7,13 @@ from typing import Literal
 
 from rapidfuzz.distance import Indel
 
-from debate.text.words import WORD
+from debate.text.words import UNSPACED, WORD
 
 Change = tuple[Literal["same", "removed", "added"], str]
+_JOINED = rf"(?<=[^\W_{UNSPACED}])(?=[^\W_{UNSPACED}])"
+"""Between the letters and digits of a word such as "R2", which is changed whole or not at all."""
 # A space goes with the word after it and a blank line with the line before, so that neither alone counts as a match.
-_PIECE = re.compile(rf" ?(?:{WORD.pattern}|.)", re.DOTALL)
+_PIECE = re.compile(rf" ?(?:(?:{WORD.pattern})(?:{_JOINED}(?:{WORD.pattern}))*|.)", re.DOTALL)
 _LINE = re.compile(r"[^\n]*\n[\r\n]*|[^\n]+")
 _MOST_COMPARED = 20_000
 """Comparing takes a bit of memory for each pair of items, so longer lists are compared in halves."""

@@ -145,3 +145,14 @@ def test_a_wait_is_told_once(run, model):
     model.answer(lambda seen: seen is model.requests[0], busy)
     code, _, err = run("review", "spec.md")
     assert (code, err.count("is overloaded. Waiting 1 second to try again.")) == (0, 1)
+
+
+def test_a_draft_that_loses_a_fix_opens_its_point_again(run, model):
+    first = json.loads(run("review", "spec.md", "--format", "json")[1])
+    run("decide", first["id"], "PM-1", "accept")
+    edit = {"observations": ["PM-1"], "action": "replace", "passage": "3 days", "text": "5 days"}
+    model.answer(EDITOR, {"edits": [edit]})
+    run("revise", first["id"])
+    _, out, told = run("review", "spec.md", "--after", first["id"], "--format", "json")
+    assert "This draft loses the fix for PM-1" in told
+    assert {point["id"]: point["status"] for point in json.loads(out)["observations"]}["PM-1"] == "open"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from debate.core.edits import Revision, apply_edits
 from debate.core.observations import Decision, Observation
 from debate.editing.by_hand import own_wording
-from debate.editing.place import Proposal, place
+from debate.editing.place import HELD, Proposal, place
 
 HEAD = "| Plan | Limit |\n|---|---|\n"
 TABLE = HEAD + "| Free | small |\n| Pro | large |\n"
@@ -50,7 +50,7 @@ def test_text_outside_the_edits_is_unchanged_and_rejecting_all_gives_the_origina
     spec, changes = case
     revision = Revision(edits=tuple(edits_for(spec, *changes)))
     for edit in revision.edits:
-        revision = revision.changed(edit.id, random.random() < 0.3, None)
+        revision = revision.changed(edit.id, random.random() < 0.3, None, False)
     applied = [edit for edit in revision.edits if edit.applies]
     removed = [at for edit in applied for at in range(edit.start, edit.end)]
     assert len(removed) == len(set(removed))
@@ -59,7 +59,7 @@ def test_text_outside_the_edits_is_unchanged_and_rejecting_all_gives_the_origina
     assert outside == "".join(character for at, character in enumerate(spec) if at not in removed)
     assert fenced.replace("<", "").replace(">", "") == apply_edits(spec, applied)
     for edit in revision.edits:
-        revision = revision.changed(edit.id, True, None)
+        revision = revision.changed(edit.id, True, None, False)
     assert apply_edits(spec, [edit for edit in revision.edits if edit.applies]) == spec
 
 
@@ -74,10 +74,10 @@ def test_an_edit_that_cannot_be_placed_says_why():
     assert {edit.problem for edit in edits} == {
         "Its passage is not in the spec.",
         "Its passage occurs more than once in the spec.",
-        "",
+        HELD,
         "It changes the same passage as the edit for QA-1.",
     }
-    assert [edit.before for edit in edits if edit.applies] == ["Blue lamp"]
+    assert not any(edit.applies for edit in edits)
 
 
 def test_words_that_continue_a_sentence_get_a_space_and_punctuation_gets_none():

@@ -291,3 +291,12 @@ def test_the_default_cap_fits_15000_words(viewer, model):
 def test_without_ai_it_says_that_it_needs_a_model(offline):
     with pytest.raises(Refused, match="needs an AI model"):
         play(offline, job="prune")
+
+
+def test_a_deferral_is_one_change_whichever_of_its_edits_she_switches(viewer, waiting):
+    round_ = updated(viewer, go_on(viewer, waiting, "ok"), "SCOPE-2", own_words_only=True)
+    assert len(round_.edits) == 2
+    for edit in round_.edits:
+        for rejected, text in ((True, SPEC), (False, round_.current_text)):
+            change_edit(viewer, round_.id, edit.id, rejected)
+            assert read.open_round(viewer, round_.id).current_text == text

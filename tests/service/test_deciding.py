@@ -104,4 +104,4 @@ def test_the_headline_is_not_ready_over_unwritten_or_conflicting_decisions(viewe
     assert standing(dismiss_the_rest(viewer, round_)).headline == "2 decisions are not in the spec yet"
     edits = edit("PM-1", "has 3 days", "has 5 days")["edits"] + edit("PM-2", "any hour", "night")["edits"]
     model.answer(EDITOR, {"edits": edits, "conflicts": [{"observations": names, "reason": "R"}]})
-    assert standing(updated(viewer, round_)).headline == "1 conflict needs settling"
+    assert standing(updated(viewer, round_)).headline == "1 conflict between your decisions to settle"

@@ -60,6 +60,9 @@ def test_any_mix_of_choices_is_written_and_only_those_are_fixed(viewer, first, s
                 decide.decide(viewer, round_.id, point.id, "accept", chosen[point.id])
             elif roll < 0.65:
                 decide.decide(viewer, round_.id, point.id, chance.choice(["dismiss", "ask"]))
+        for conflict in read.open_round(viewer, round_.id).conflicts:
+            decide.decide(viewer, round_.id, conflict.between[-1], "open")
+            chosen.pop(conflict.between[-1], None)
         updated, round_ = go_on(viewer, round_)
         assert [edit.problem for edit in updated.edits if edit.problem] == []
         assert {name for edit in updated.applied_edits for name in edit.observations} == set(chosen)

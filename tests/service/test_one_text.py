@@ -1,5 +1,6 @@
 """Whatever she does, everything that shows the spec shows one text."""
 
+import os
 import random
 import re
 from dataclasses import replace
@@ -8,15 +9,19 @@ from html import unescape
 import pytest
 
 from debate.core.fold import fold
+from debate.core.typed import landed
 from debate.documents.kinds import read_here
 from debate.errors import Refused
 from debate.service import decide, hand_off, read, share, update
-from debate.ui.round.changes import changes_between, current_html, text_offers
+from debate.ui.round.changes import changes_between, text_offers
+from debate.ui.round.marks import marked_text
 from tests.support import files
 from tests.support.rounds import play
 from tests.support.samples import EDITOR, ENGINEER, PM, QA
 
 TOKEN = re.compile(r"w\d+x")
+SEEDS = sorted({*range(int(os.environ.get("ONE_TEXT_SEEDS", "6"))), 14, 16, 79, 84, 96})
+"""Those that are named have each shown a fault."""
 
 
 class Author:
@@ -87,6 +92,89 @@ class Author:
         assert self.round.current_text == text
 
 
+class Typist(Author):
+    """She types wherever edits begin and end, and her editor rewrites what earlier edits wrote."""
+
+    def __init__(self, viewer, model, seed):
+        self.hers = set()
+        super().__init__(viewer, model, seed, uploads=False)
+
+    def edits(self, seen):
+        text = seen.blocks[0]["text"]
+        written = [word for word in TOKEN.findall(text) if word not in self.first_draft]
+
+        def edit(name):
+            word = self.chance.choice(written if written and self.chance.random() < 0.6 else TOKEN.findall(text))
+            passage = re.search(rf"{word}( w\d+x){{0,{self.chance.randrange(4)}}}", text)[0]
+            action = self.chance.choice(["replace", "replace", "continue", "add_below"])
+            return {"observations": [name], "action": action, "passage": passage, "text": self.sentence(2)}
+
+        names = re.findall(r"(?m)^(PM-\d+) \[", seen.task)
+        return {"edits": [edit(name) for name in names for _ in range(self.chance.randint(1, 2))]}
+
+    def update(self):
+        update.update_spec(self.viewer, self.id, own_words_only=self.chance.random() < 0.1)
+
+    def switch(self):
+        if edits := [edit for edit in self.round.edits if edit.observations and not edit.problem]:
+            edit = self.chance.choice(edits)
+            update.change_edit(self.viewer, self.id, edit.id, rejected=not edit.rejected)
+
+    def reword(self):
+        if edits := [edit for edit in self.round.applied_edits if edit.observations and edit.after.strip()]:
+            edit, wording = self.chance.choice(edits), self.sentence(2)
+            update.change_edit(self.viewer, self.id, edit.id, wording=wording)
+            self.hers = self.hers - set(TOKEN.findall(edit.after)) | set(TOKEN.findall(wording))
+
+    def type(self):
+        text, new = self.round.current_text, self.sentence(2)
+        words = list(TOKEN.finditer(text))
+        edges = [at for place in landed(self.round.applied_edits) for at in (place.start, place.end)]
+        near = [word for word in words if any(word.start() - 3 <= at <= word.end() + 1 for at in edges)]
+        word = self.chance.choice(near if near and self.chance.random() < 0.8 else words)
+        last = self.chance.choice(words[words.index(word) :][:4])
+        line_start, line_end = text.rfind("\n", 0, word.start()) + 1, text.index("\n", word.end())
+        start, end, put = self.chance.choice(
+            [
+                (word.start(), word.start(), f"{new} "),
+                (word.end(), word.end(), f" {new}"),
+                (word.start(), last.end(), new),
+                (word.end(), last.end(), ""),
+                (line_end, line_end, f"\n- {new}"),
+                (line_start, line_start, f"- {new}\n"),
+                (line_start, line_end, new),
+                (line_start, line_end + 1, "" if len(words) > 20 else f"{new}\n"),
+            ]
+        )
+        typed = text[:start] + put + text[end:]
+        update.type_in(self.viewer, self.id, text, typed)
+        assert self.round.current_text == typed
+        self.hers = (self.hers | set(TOKEN.findall(put))) & set(TOKEN.findall(typed))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_what_she_typed_survives_and_no_two_words_run_together(viewer, model, seed):
+    she = Typist(viewer, model, seed)
+    for point in she.round.observations:
+        decide.decide(viewer, she.id, point.id, "accept")
+    acts = [she.decide] * 3 + [she.update] * 3 + [she.type] * 4 + [she.switch] * 3 + [she.reword]
+    for act in [she.update, *she.chance.choices(acts, k=25)]:
+        try:
+            act()
+        except Refused as refusal:
+            assert re.search("Nothing is accepted yet|Take that back first", str(refusal))
+        text = she.round.current_text
+        words = TOKEN.findall(text)
+        assert she.hers <= set(words), f"Her words were lost by {act.__name__}"
+        assert all(words.count(word) == 1 for word in she.hers), f"Her words were doubled by {act.__name__}"
+        assert not re.search(r"x[w-]|-w|Planw", text), f"Words were run together by {act.__name__}"
+        assert TOKEN.findall(on_the_page(she.round)) == words
+
+
+def on_the_page(round_):
+    return unescape(re.sub(r"(?s)<del\b.*?</del>|<[^>]*>", "", str(marked_text(round_))))
+
+
 def by_the_list(text, changes):
     """As she would change her own document."""
     for change in changes:
@@ -113,7 +201,7 @@ def test_screen_download_word_file_change_list_and_link_give_one_text(viewer, mo
         assert she.gone.isdisjoint(TOKEN.findall(text)), "An edit that she switched off came back"
         assert fold(share.shared_log(guest, guest.share)).current_text == text
         listed = by_the_list(she.first_draft, changes_between(she.first_draft, text))
-        views = [unescape(current_html(she.round)), text_offers(she.round)["copy"]().html, listed]
+        views = [on_the_page(she.round), text_offers(she.round)["copy"]().html, listed]
         if step % 15 == 0:
             word = hand_off.word_file(viewer, she.id)
             views.append(read_here(files.settled(word.data, accept=True)).text)

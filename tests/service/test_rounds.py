@@ -59,8 +59,15 @@ def test_a_failed_update_changes_nothing_and_her_own_words_still_go_in(viewer, m
     assert read.open_round(viewer, first.id).current_text == SPEC.replace("TBD", "5 in a row")
 
 
-def test_her_own_words_follow_the_passage_of_a_reviewers_point(viewer, first):
+def test_her_own_words_for_a_point_with_several_passages_are_not_applied(viewer, first):
     decide.decide(viewer, first.id, "PM-1", "accept", "The reader has 5 days")
+    update_spec(viewer, first.id, own_words_only=True)
+    round_ = read.open_round(viewer, first.id)
+    assert (round_.current_text, [bool(edit.problem) for edit in round_.edits]) == (SPEC, [True])
+
+
+def test_her_own_words_follow_the_passage_of_a_reviewers_point(viewer, first):
+    decide.decide(viewer, first.id, "PM-2", "accept", "The reader has 5 days")
     update_spec(viewer, first.id, own_words_only=True)
     (edit,) = read.open_round(viewer, first.id).applied_edits
     assert (edit.before, edit.after) == ("", " The reader has 5 days")
@@ -95,14 +102,14 @@ def test_a_blocker_is_open_again_once_its_fix_is_typed_over(viewer, model, first
     assert standing(read.open_round(viewer, first.id)).counts.startswith("1 blocker")
 
 
-def test_her_wording_of_an_edit_is_still_shown_when_its_decision_changes(viewer, model, first):
+def test_her_wording_of_an_edit_stays_when_its_decision_changes(viewer, model, first):
     decide.decide(viewer, first.id, "PM-1", "accept")
     model.answer(EDITOR, {"edits": [FIVE_DAYS]})
     text = update(viewer, first).current_text
     type_in(viewer, first.id, text, text.replace("has 5 days", "has 5 working days"))
     point = decide.decide(viewer, first.id, "PM-1", "dismiss")
     round_ = read.open_round(viewer, first.id)
-    assert (round_.current_text, round_.left_behind(point)) == (SPEC, ["has 5 working days"])
+    assert (round_.current_text, round_.left_behind(point)) == (SPEC.replace("has 3 days", "has 5 working days"), [])
 
 
 def test_an_edit_that_she_places_herself_counts_once_she_has_typed_and_can_be_taken_back(viewer, model, first):
@@ -124,17 +131,15 @@ def test_what_she_types_on_an_earlier_round_reaches_the_current_text(viewer, fir
     assert read.open_round(viewer, second.id).current_text == SPEC.replace("any hour", "night") + "More."
 
 
-def test_rejecting_an_edit_frees_the_one_that_it_blocked(viewer, model, first):
+def test_the_second_of_two_edits_to_one_passage_is_written_again_over_the_first(viewer, model, first):
     for name in ("PM-1", "QA-1"):
         decide.decide(viewer, first.id, name, "accept")
-    model.answer(EDITOR, {"edits": [FIVE_DAYS, {**FIVE_DAYS, "observations": ["QA-1"], "text": "has a week"}]})
-    days, week = update(viewer, first).edits
-    change_edit(viewer, first.id, days.id, rejected=True)
+    a_week = {**FIVE_DAYS, "observations": ["QA-1"], "text": "has a week"}
+    model.answer(EDITOR, {"edits": [FIVE_DAYS, a_week]})
+    model.answer("It changes the same passage", {"edits": [{**a_week, "passage": "has 5 days"}]})
+    (week,) = update(viewer, first).applied_edits
     assert read.open_round(viewer, first.id).current_text == SPEC.replace("3 days", "a week")
-    with pytest.raises(Refused, match="the edit for QA-1"):
-        change_edit(viewer, first.id, days.id, rejected=False)
     change_edit(viewer, first.id, week.id, rejected=True)
-    change_edit(viewer, first.id, days.id, rejected=False)
     assert read.open_round(viewer, first.id).current_text == SPEC.replace("3 days", "5 days")
 
 
@@ -151,7 +156,7 @@ def test_a_conflict_is_shown_until_one_side_is_undone(viewer, model, first):
     model.answer(
         EDITOR, {"edits": [FIVE_DAYS, BLANK], "conflicts": [{"observations": ["PM-1", "QA-2"], "reason": "R"}]}
     )
-    assert [conflict.reason for conflict in update(viewer, first).conflicts] == ["R"]
+    assert [conflict.title for conflict in update(viewer, first).conflicts] == ["R"]
     decide.decide(viewer, first.id, "QA-2", "open")
     assert read.open_round(viewer, first.id).conflicts == []
 

@@ -108,8 +108,11 @@ def test_every_event_keeps_its_place_its_time_and_what_was_said(viewer, stored, 
         if now["type"] != then["type"]:  # What `concluded` also stood for has names of its own.
             assert then["type"] == "concluded"
             amendment = next(iter(then["amendments"]), None)
-            then = {name: (then | {"points": then["raised"], "amendment": amendment})[name] for name in now}
+            renamed = then | {"points": then["raised"], "amendment": amendment}
+            then = {name: renamed[name] for name in now if name != "conflicts"}
             then["type"] = now["type"]
+            if "revision" in then:  # Its warnings are cards now.
+                assert len(then["revision"].pop("conflicts")) == len(now["conflicts"])
         elif then["type"] == "concluded":
             assert then.pop("revision", None) is None
             for amendment in then["amendments"]:
