@@ -140,7 +140,8 @@ def _stepped_out(html: str) -> str:
 
 def _struck(mark: Mark) -> Markup:
     tag = Markup('<del data-look="{}" data-edit="{}" data-points="{}">{}</del>')
-    return tag.format(mark.look, mark.edit, mark.name, mark.removed)
+    apart = f"{mark.removed} " if mark.look == "added" else f" {mark.removed}"  # Or 3 struck for 6 is read as 36.
+    return tag.format(mark.look, mark.edit, mark.name, apart)
 
 
 def _marked(html: str, marks: list[Mark]) -> Markup:

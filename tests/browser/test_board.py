@@ -38,7 +38,7 @@ Fix: Setting
 @pytest.fixture
 def round_id(server, her, model, page):
     def chair(seen):
-        clash = {"rule": "PM-1.1", "other_rule": "QA-4.1", "reason": "The code dies first."}
+        clash = {"rule": "PM-1.2", "other_rule": "QA-4.1", "reason": "The code dies first."}
         return samples.chair(seen) | {"conflicts": [clash]}
 
     model.answer(samples.QA, samples.QA_REPLY + FIXES)
@@ -63,8 +63,10 @@ def test_a_round_is_decided_by_keyboard_alone(page, her, round_id):
     expect(page.locator(".sd-keys")).to_contain_text("Take that option")
     page.keyboard.press("2")
     expect(page.locator(".sd-defaults")).to_be_focused()
-    expect(page.get_by_role("button", name="Accept 4 defaults")).to_be_visible()
+    expect(page.get_by_role("button", name="Accept 3 defaults")).to_be_visible()  # QA-4 clashes with her choice.
     page.keyboard.press("a")
+    expect(card(page, "QA-4").locator(".sd-head")).to_be_focused()
+    page.keyboard.press("d")
     expect(card(page, "QA-1").locator(".sd-head")).to_be_focused()
     for key in "adu":  # A question cannot be accepted.
         page.keyboard.press(key)
@@ -73,8 +75,8 @@ def test_a_round_is_decided_by_keyboard_alone(page, her, round_id):
         page.keyboard.press(key)
     page.keyboard.type("Ask a guard")
     page.keyboard.press("Escape")
-    accepted = dict.fromkeys(["PM-1", "PM-2", "QA-2", "QA-3", "QA-4", "QA-5"], "accepted")
-    assert stored(page, her, round_id) == accepted | {"QA-1": "waiting"}
+    accepted = dict.fromkeys(["PM-1", "PM-2", "QA-2", "QA-3", "QA-5"], "accepted")
+    assert stored(page, her, round_id) == accepted | {"QA-1": "waiting", "QA-4": "dismissed"}
     points = read.open_round(her, round_id)
     assert [points.observation(name).resolution for name in ("PM-1", "QA-2")] == [
         "Staff empty lockers after 3 days.",
@@ -96,7 +98,7 @@ def test_only_the_defaults_that_she_sees_and_leaves_ticked_are_accepted(page, he
 
 
 def test_a_rule_that_conflicts_with_one_that_she_took_says_so_beforehand(page, her, round_id):
-    press(page, "Readers have 5 days to collect a book.")
+    press(page, "Staff empty lockers after 3 days.")
     warning = "Conflicts with what you accepted on “The pickup window has two lengths”"
     expect(page.locator('.sd-default[data-point="QA-4"]')).to_contain_text(warning)
     expect(page.get_by_role("checkbox", name="The code works for 3 days.")).not_to_be_checked()

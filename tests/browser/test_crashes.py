@@ -15,7 +15,6 @@ from tests.support.screen import (
     download,
     headline,
     open_round,
-    open_tab,
     press,
     stands,
 )
@@ -42,6 +41,7 @@ def test_a_kill_loses_no_edit_or_decision_and_leaves_nothing_that_delete_cannot_
     open_round(page, server.url, first.id)
     press(page, "New round")
     until(lambda: len(model.asked(QA)) == 3)
+    expect(page.get_by_text("Fixed since the last round")).to_be_visible()
     choose(page, "PM-2", "Dismiss")
     all_saved(page)
     address = page.url

@@ -12,7 +12,6 @@ from tests.support.screen import (
     counts,
     download,
     headline,
-    open_tab,
     pick_job,
     press,
     share,
@@ -122,7 +121,7 @@ def test_an_idea_becomes_a_reviewed_spec_though_the_model_cannot_see_her_image(s
     assert len(model.requests) == calls
     model.answer(samples.EDITOR, samples.edit("PM-2", "costs 5 euros", "is reported"))
     press(page, "Update spec")
-    expect(page.get_by_role("region", name="Spec")).to_contain_text("A late tool is reported")
+    expect(page.locator(".sd-text ins")).to_have_text("is reported")
     press(page, "New round")
     expect(counts(page)).to_contain_text("0 fixed")
     share(page, guest := new_page())

@@ -11,7 +11,6 @@ from tests.support.screen import (
     expand,
     headline,
     open_card,
-    open_tab,
     press,
     share,
     stands,
@@ -46,7 +45,7 @@ def test_she_answers_the_panel_in_her_own_words_and_goes_on_to_a_second_one(serv
     type_into(box, "Six days")
     model.answer(samples.EDITOR, samples.edit("PM-1", "has 3 days", "has 6 days"))
     press(page, "Update spec")
-    expect(page.get_by_role("region", name="Spec")).to_contain_text("has 6 days")
+    expect(page.locator(".sd-text ins")).to_have_text("6")
     assert "The author decided: Six days" in model.asked(samples.EDITOR)[0].task
 
     model.answer(samples.CHAIR, samples.chair)

@@ -41,7 +41,17 @@ import { shownViews } from "../../desk/views.js"
 
 /** Stands in `open` for the list of defaults. */
 export const DEFAULTS = "the defaults"
-const KEPT = /** @type {const} */ (["open", "mode", "last", "adding", "filter", "unticked", "warned", "unfolded", "keysOff"])
+const KEPT = /** @type {const} */ ([
+  "open",
+  "mode",
+  "last",
+  "adding",
+  "filter",
+  "unticked",
+  "warned",
+  "unfolded",
+  "keysOff",
+])
 /** How long keys do nothing on a card that opened without her. */
 const READING_MS = 700
 
