@@ -1,6 +1,7 @@
 import streamlit as st
 
-from debate.ui.round.recording import show_example, show_replay, show_shared
+from debate.ui.round.recording import show_example, show_replay
+from debate.ui.round.shared import show_link
 from debate.ui.shell.visitor import current_viewer
 
 viewer = current_viewer()
@@ -9,4 +10,4 @@ if job := st.query_params.get("example"):
 elif round_id := st.query_params.get("replay"):
     show_replay(viewer, round_id)
 else:
-    show_shared(viewer, st.query_params.get("token", ""))
+    show_link(viewer, st.query_params.get("token", ""))

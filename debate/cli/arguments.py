@@ -40,6 +40,10 @@ def parser() -> ArgumentParser:
 
     command("revise", "Print the spec with the accepted changes made", on_round=True, prints=False)
 
+    finish = command("finish", "Take every recommendation, test-drive the spec, and print its clean copy", prints=False)
+    finish.add_argument("source", metavar="FILE_OR_ROUND", help="a spec to review first, or the id of a round")
+    finish.add_argument("--format", choices=["markdown", "json"], default="markdown")
+
     command("show", "Print a stored round", on_round=True)
     resume = command("resume", "Go on with a round that stopped, failed or is waiting", on_round=True)
     resume.add_argument("--answer", metavar="TEXT", help="the answer to its question")

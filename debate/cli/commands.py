@@ -12,12 +12,14 @@ from typing import Any
 from debate.cli.printing import print_history, print_round, tell, write
 from debate.core import progress
 from debate.core.round import Round
+from debate.core.standing import standing
 from debate.documents import LARGEST_FILE, read_document
 from debate.errors import Refused
+from debate.exports.clean_copy import assumptions, for_engineers, own_document
 from debate.jobs.command import Terminal
 from debate.jobs.request import Request
 from debate.replies.returning import lost_in
-from debate.service import decide, read, reviewers, run, update
+from debate.service import decide, finish, read, reviewers, run, update
 from debate.service.app import LOCAL_OWNER, Viewer, app_for
 from debate.service.attached import with_document
 from debate.settings import Settings, without_strays
@@ -83,7 +85,38 @@ def _revise(viewer: Viewer, arguments: Namespace) -> int:
             tell(f"Check {', '.join(edit.unsourced)} ({names}): it is in neither the spec nor a decision.")
     for conflict in round_.conflicts:
         tell(f"Conflict ({', '.join(conflict.between)}): {conflict.title} Decide {conflict.id} to settle it.")
-    write(round_.current_text, exactly=True)
+    write(own_document(round_), exactly=True)
+    return OK
+
+
+def _finish(viewer: Viewer, arguments: Namespace) -> int:
+    round_id = arguments.source
+    if round_id == "-" or Path(round_id).exists() or not round_id.isalnum():
+        request = _spec(round_id)
+        if not viewer.has_model:
+            raise Refused("This needs an AI model. Set ANTHROPIC_API_KEY first.")
+        round_id = run.start(viewer, request)
+        tell(f"Round {round_id}, with {viewer.app.settings.destination}")
+    elif (last := read.latest(viewer, round_id)).status != "complete" and not last.question:
+        run.resume(viewer, round_id := last.id)
+    round_ = _watch(viewer, read.latest(viewer, round_id).id)
+    if round_.status == "complete":
+        tell(f"Finishing it will cost about ${finish.forecast(viewer, round_, 'finish'):.2f}.")
+        finish.start(viewer, round_.id, "finish")
+        round_ = _watch(viewer, round_.id, round_)
+    ended = round_.requests.get("finish")
+    if not (ended and ended.status == "complete"):
+        tell(f"{ended.problem if ended else round_.problem} To go on: spec-debate finish {round_.id}".strip())
+        return INCOMPLETE
+    for doubt in round_.clean_copy.doubts if round_.clean_copy else ():
+        tell(f"Check: {doubt}")
+    for point in assumptions(round_):
+        tell(f"Assumed ({point.id}): {round_.outcome(point)}")
+    tell(f"{standing(round_).headline}.")
+    if arguments.format == "json":
+        print_round(round_, "json")
+    else:
+        write(for_engineers(round_), exactly=True)
     return OK
 
 
@@ -114,6 +147,7 @@ def _check(viewer: Viewer, _: Namespace) -> int:
 _COMMANDS: dict[str, Callable[[Viewer, Namespace], int]] = {
     "decide": _decide,
     "revise": _revise,
+    "finish": _finish,
     "show": _show,
     "resume": _resume,
     "history": _history,

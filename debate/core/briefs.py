@@ -63,6 +63,9 @@ class Brief:
     """Hidden thinking counts against this too."""
     notes: tuple[str, ...] = ()
     """The author's steering, which the floor fills in."""
+    key: str = ""
+    pasted: str = ""
+    """The turn's key, and any reply that she has brought from her own chatbot. The floor fills these in too."""
 
     @property
     def kind(self) -> TurnKind:

@@ -28,7 +28,7 @@ def conflict_card(round_: Round, names: Sequence[str], reason: str, rule: str = 
         title=shortened(reason, 140) or "Two of your decisions cannot both hold",
         text="\n".join(_said(round_, side) for side in sides),
         quotes=tuple(dict.fromkeys(quote for side in sides for quote in side.quotes[:1])),
-        options=(*both, *(_only(round_, side) for side in sides if _rule_of(round_, side) != rule)),
+        options=(*both, *(_only(round_, side) for side in sides if rule_of(round_, side) != rule)),
         agent_id=EDITOR,
         agent_name="Editor",
         role=EDITOR,
@@ -42,18 +42,18 @@ def conflict_card(round_: Round, names: Sequence[str], reason: str, rule: str = 
     )
 
 
-def _rule_of(round_: Round, side: Observation) -> str:
+def rule_of(round_: Round, side: Observation) -> str:
     if side.status == "dismissed":
         return f"Leave the spec as it is on this: {side.title}"
     return round_.outcome(side) or side.title
 
 
 def _said(round_: Round, side: Observation) -> str:
-    return f"You dismissed “{side.title}”." if side.status == "dismissed" else f"You decided: {_rule_of(round_, side)}"
+    return f"You dismissed “{side.title}”." if side.status == "dismissed" else f"You decided: {rule_of(round_, side)}"
 
 
 def _only(round_: Round, side: Observation) -> Option:
-    return Option(text=_rule_of(round_, side), consequence="This decision wins")
+    return Option(text=rule_of(round_, side), consequence="This decision wins")
 
 
 def foreseen(round_: Round, point: Observation) -> Iterator[Observation]:

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field, JsonValue, TypeAdapter
 
 from debate.core.agents import Agent
+from debate.core.derived import CleanCopy, Drive, Story, Test
 from debate.core.edits import Revision
 from debate.core.observations import (
     Addition,
@@ -56,6 +57,10 @@ class Setup(Value):
     pictures: int = 0
     """How many its reviewers see. They are the first of its files `picture 1`, `picture 2` and so on."""
     all_pictures: int = 0
+    drive: Drive = Drive()
+    clean_copy: CleanCopy | None = None
+    adopted: bool = False
+    """Its text is the clean copy, which she has made her spec. Nobody reviews in it."""
 
     @property
     def source(self) -> Source:
@@ -127,6 +132,8 @@ class TurnStarted(Value):
     type: Literal["turn-started"] = "turn-started"
     seat: Seat
     aside: bool = False
+    request: str = ""
+    """The side request that it belongs to, where that has more turns than this one."""
     notes: int = 0
     estimate: Estimate = Estimate()
 
@@ -208,6 +215,54 @@ class Revised(Value):
     """Cards for the decisions that could not both be written."""
 
 
+class Driven(Value):
+    """More of the test drive. A story or a test takes the place of any with its id."""
+
+    type: Literal["driven"] = "driven"
+    text: str | None = None
+    stock: str = ""
+    stories: tuple[Story, ...] = ()
+    tests: tuple[Test, ...] = ()
+    points: tuple[Observation, ...] = ()
+    amendments: tuple[Amendment, ...] = ()
+
+
+class Copied(Value):
+    type: Literal["copied"] = "copied"
+    clean_copy: CleanCopy
+
+
+class Confirmed(Value):
+    """She agrees with what was assumed for her."""
+
+    type: Literal["confirmed"] = "confirmed"
+    observation: str
+
+
+class RequestChanged(Value):
+    """A side request has started or ended."""
+
+    type: Literal["request-changed"] = "request-changed"
+    name: str
+    status: RoundStatus
+    problem: str = ""
+
+
+class PasteWanted(Value):
+    """A side request waits for her to carry this prompt to her own chatbot."""
+
+    type: Literal["paste-wanted"] = "paste-wanted"
+    request: str
+    key: str
+    prompt: str
+
+
+class Pasted(Value):
+    type: Literal["pasted"] = "pasted"
+    key: str
+    text: str
+
+
 class Asked(Value):
     type: Literal["asked"] = "asked"
     question: Question
@@ -228,6 +283,8 @@ class Decided(Value):
     rewords: bool = False
     rival: str = ""
     unsent: bool = False
+    by_finish: bool = False
+    assumed: bool = False
 
 
 class Invited(Value):
@@ -315,6 +372,12 @@ Event = (
     | Amended
     | Reweighed
     | Revised
+    | Driven
+    | Copied
+    | Confirmed
+    | RequestChanged
+    | PasteWanted
+    | Pasted
     | Asked
     | Answered
     | Decided

@@ -5,9 +5,10 @@ from datetime import datetime
 from functools import partial, reduce
 
 from debate.core import events as ev
+from debate.core.derived import Drive
 from debate.core.observations import Addition, Check, Decision, Finding, Observation, Suggestion, worst
 from debate.core.round import Round
-from debate.core.turns import Turn
+from debate.core.turns import Turn, seat_of
 
 
 def fold(entries: Iterable[ev.Entry]) -> Round:
@@ -54,6 +55,22 @@ def apply(round_: Round, entry: ev.Entry) -> Round:
             return round_.but(verdict=event.verdict)
         case ev.Revised():
             return _raised(round_.but(revision=event.revision), event.conflicts)
+        case ev.Driven():
+            round_ = _with_amendments(_raised(round_, event.points), event.amendments)
+            return round_.but(drive=_driven(round_.drive, event))
+        case ev.Copied():
+            return round_.but(clean_copy=event.clean_copy)
+        case ev.Confirmed():
+            return _change(round_, event.observation, _confirmed)
+        case ev.RequestChanged():
+            others = {name: state for name, state in round_.requests.items() if name != event.name}
+            wanted = round_.paste_wanted
+            over = wanted and wanted.request == event.name and event.status != "waiting"
+            return round_.but(requests={**others, event.name: event}, paste_wanted=None if over else wanted)
+        case ev.PasteWanted():
+            return round_.but(paste_wanted=event)
+        case ev.Pasted():
+            return round_.but(paste_wanted=None, pasted={**round_.pasted, event.key: event.text})
         case ev.Asked():
             return round_.but(question=event.question)
         case ev.Answered():
@@ -102,6 +119,7 @@ def _started(round_: Round, event: ev.TurnStarted, sequence: int, at: datetime) 
     turn = Turn(
         **dict(event.seat),
         aside=event.aside,
+        request=event.request or (seat_of(event.seat.key) if event.aside else ""),
         notes=event.notes,
         estimate=event.estimate,
         started=at,
@@ -129,7 +147,8 @@ def _ended(round_: Round, turn: Turn, event: ev.TurnEnded, at: datetime) -> Roun
         round_ = _change(round_, check.observation, partial(_checked, check, at, round_.number))
         if check.fixed:  # A repeat raised against the new text opens, even though its original is now fixed.
             round_ = _unfolded(round_, [point for point in _repeats_of(round_, check.observation) if point.turn])
-    return round_.but(usage=round_.usage + event.usage, cost_usd=round_.cost_usd + event.cost_usd)
+    pasted = {key: text for key, text in round_.pasted.items() if key != event.key}
+    return round_.but(usage=round_.usage + event.usage, cost_usd=round_.cost_usd + event.cost_usd, pasted=pasted)
 
 
 def _raised(round_: Round, points: tuple[Observation, ...]) -> Round:
@@ -266,6 +285,21 @@ def _invited(point: Observation, who: str, at: datetime) -> Observation:
     if not ((asked := point.decision) and asked.unsent and asked.who.casefold() == who.casefold()):
         return point
     return point.but(decisions=(*point.decisions[:-1], asked.but(unsent=False, at=at)))
+
+
+def _confirmed(point: Observation) -> Observation:
+    return point.but(decisions=(*point.decisions[:-1], point.decisions[-1].but(assumed=False, by_finish=False)))
+
+
+def _driven(drive: Drive, event: ev.Driven) -> Drive:
+    first = 0 if drive.whole else sum(not test.point for test in event.tests)
+    return Drive(
+        text=drive.text if event.text is None else event.text,
+        stock=event.stock or drive.stock,
+        stories=tuple({story.id: story for story in (*drive.stories, *event.stories)}.values()),
+        tests=tuple({test.id: test for test in (*drive.tests, *event.tests)}.values()),
+        answered_at_first=drive.answered_at_first + first,
+    )
 
 
 def _exchanged(event: ev.Exchanged, point: Observation) -> Observation:

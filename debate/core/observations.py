@@ -138,6 +138,10 @@ class Decision(Value):
     """What another tab had decided meanwhile. It is kept until she chooses between the two."""
     unsent: bool = False
     """She means to ask, and has not copied the link yet."""
+    by_finish: bool = False
+    """Finish it for me took it."""
+    assumed: bool = False
+    """It was hers to take, and she has yet to confirm it."""
     at: datetime
     round_number: int = 1
     by_panel: bool = False
@@ -221,6 +225,10 @@ class Observation(Finding):
         if self.group == "others":
             return "others"
         return "default" if self.by_default or self.group == "small" else "hers"
+
+    @property
+    def assumed(self) -> bool:
+        return bool(self.decision and self.decision.assumed and not self.closed)
 
     @property
     def unresolved(self) -> bool:

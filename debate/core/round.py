@@ -8,7 +8,7 @@ from typing import Any, Self
 from pydantic import Field, JsonValue
 
 from debate.core.edits import Edit, Revision, apply_edits, basis_of, in_force
-from debate.core.events import Question, RoundStatus, Setup, Verdict
+from debate.core.events import PasteWanted, Question, RequestChanged, RoundStatus, Setup, Verdict
 from debate.core.numbering import NUMBER, renumbered
 from debate.core.observations import Observation
 from debate.core.turns import Seat, Turn, Usage, seat_of
@@ -52,6 +52,11 @@ class Round(Setup):
     marks: dict[str, JsonValue] = Field(default_factory=dict)
     delays: dict[str, str] = Field(default_factory=dict)
     """Why a turn, by its key, or the round, by none, is waiting."""
+    requests: dict[str, RequestChanged] = Field(default_factory=dict)
+    """How each side request stands, with the one that changed last at the end."""
+    paste_wanted: PasteWanted | None = None
+    pasted: dict[str, str] = Field(default_factory=dict)
+    """By the key of the turn that has yet to use it."""
     receipts: frozenset[str] = frozenset()
     usage: Usage = Usage()
     cost_usd: float = 0
@@ -203,21 +208,33 @@ class Round(Setup):
         gone = (edit for edit in reworded if point.id in edit.observations and edit.id not in standing)
         return [edit.after.strip() for edit in gone if edit.takes_effect]
 
-    def as_it_stands(self, point: Observation) -> Observation:
-        """For an export that knows only the point: an accepted one's decision is in the words of `outcome`."""
-        if point.status != "accepted":
-            return point
-        return point.but(decisions=(*point.decisions[:-1], point.decisions[-1].but(text=self.outcome(point))))
-
     @cached_property
     def settled_by(self) -> dict[str, Observation]:
         """For each side of a conflict that she has settled with a rule, that conflict."""
         settled = (point for point in self.observations if point.status in ("accepted", "fixed"))
         return {name: point for point in settled for name in point.between}
 
+    @cached_property
+    def decisions_in_force(self) -> dict[str, str]:
+        """The rule that each of her decisions has put, or will put, into the spec."""
+        held = {name for conflict in self.conflicts for name in conflict.between}
+        return {
+            point.id: self.outcome(point)
+            for point in self.observations
+            if point.status in ("accepted", "fixed") and point.decision and point.decision.kind in ("accept", "answer")
+            if point.resolution and point.id not in held and self.edited(point) != ""
+        }
+
+    @property
+    def copy_is_current(self) -> bool:
+        copy = self.clean_copy
+        return bool(
+            copy and copy.checked and (copy.source, copy.decisions) == (self.current_text, self.decisions_in_force)
+        )
+
     def outcome(self, point: Observation) -> str:
         """What she decided on an accepted point, in the words that the spec now has."""
         edited = self.edited(point)
         if edited is None and (settling := self.settled_by.get(point.id)):
             return settling.resolution or point.resolution
-        return point.resolution if edited is None else edited or "Its edit was switched off, so the spec is unchanged."
+        return point.resolution if edited is None else edited or f"Undone, so the spec is unchanged: {point.title}"

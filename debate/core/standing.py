@@ -7,6 +7,8 @@ from typing import NamedTuple
 from debate.core import progress
 from debate.core.conflicts import EDITOR
 from debate.core.round import Round
+from debate.core.situations import situations
+from debate.core.spec import BLANK
 from debate.text.words import counted
 
 
@@ -26,7 +28,7 @@ class Standing(NamedTuple):
 
 def standing(round_: Round) -> Standing:
     obstacles = tuple(_obstacles(round_))
-    headline = obstacles[0] if obstacles else "Nothing is left to decide"
+    headline = obstacles[0] if obstacles else "Ready to build"
     return Standing(headline, progress.tally(round_), obstacles, _verdict(round_))
 
 
@@ -35,8 +37,7 @@ def _obstacles(round_: Round) -> Iterator[str]:
     if round_.status != "complete":
         so_far = f": {counted(len(left), 'point')} so far" if left else ""
         yield progress.STATUS_WORDS[round_.status] + so_far
-    if any(turn.agent_id == EDITOR for turn in round_.speaking):
-        yield "Writing your decisions into the spec…"
+    yield from [_DOING[turn.agent_id] for turn in round_.speaking if turn.aside and turn.agent_id in _DOING][-1:]
     if round_.conflicts:
         yield f"{counted(len(round_.conflicts), 'conflict', 'conflicts')} between your decisions to settle"
     if to_decide := _to_decide(round_):
@@ -56,8 +57,32 @@ def _obstacles(round_: Round) -> Iterator[str]:
     if not round_.source.judges:  # It cannot know that nothing else is wrong.
         foreign = any(turn.remarks for turn in round_.turns)  # It remarks on nothing else.
         yield "Mostly unchecked: the checklist reads only English" if foreign else _ONLY_CHECKED
+    else:
+        yield from _untested(round_)
 
 
+def _untested(round_: Round) -> Iterator[str]:
+    if assumed := sum(point.assumed for point in round_.observations):
+        yield f"{counted(assumed, 'assumption needs', 'assumptions need')} your confirmation"
+    if blanks := len(BLANK.findall(round_.current_text)):
+        yield f"The spec has {counted(blanks, 'blank')} to fill in"
+    left_out = (point for point in round_.accepted if point.severity == "blocker" and point.edited == "")
+    if blockers := sum(round_.edited(point) == "" for point in left_out):
+        yield f"The fix for {counted(blockers, 'blocker')} is not in the spec"
+    if not round_.drive.whole:
+        yield "The test drive is not finished" if round_.drive.stories else "Next, test-drive the spec"
+    elif round_.drive.text != round_.current_text:
+        yield "The spec has changed since its test drive"
+    if unanswered := sum(situation.state == "open" for situation in situations(round_)):
+        yield f"{counted(unanswered, 'situation has', 'situations have')} no answer"
+
+
+_DOING = {
+    EDITOR: "Writing your decisions into the spec…",
+    "tester": "Test-driving the spec…",
+    "writer": "Writing the clean copy…",
+    "checker": "Checking the clean copy…",
+}
 _ONLY_CHECKED = "Checked only for blanks and vague wording"
 
 

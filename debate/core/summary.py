@@ -8,6 +8,7 @@ from debate.core.events import RoundStatus
 from debate.core.observations import Observation, Severity, Status
 from debate.core.progress import current, outstanding
 from debate.core.round import Round
+from debate.core.situations import situations
 from debate.core.sources import SOURCES, BackendName, Source
 from debate.core.standing import standing
 from debate.core.value import Value
@@ -69,6 +70,8 @@ class Summary(Value):
     open_blockers: int = 0
     obstacle: str = ""
     """The first thing between the spec and being ready."""
+    situations: tuple[int, int, int] = (0, 0, 0)
+    """How many the spec answered at its first test drive, how many it answers now, and how many there are."""
     question: str = ""
     sitting: Sitting | None = None
 
@@ -79,7 +82,7 @@ class Summary(Value):
 
 def summarise(round_: Round) -> Summary:
     shown, left = current(round_), {point.id: point for point in outstanding(round_)}
-    statuses = [point.status for point in shown]
+    statuses, tested = [point.status for point in shown], situations(round_)
     return Summary(
         id=round_.id,
         created=round_.created,
@@ -101,6 +104,7 @@ def summarise(round_: Round) -> Summary:
         blockers=sum(point.severity == "blocker" and point.status != "fixed" for point in shown),
         open_blockers=sum(point.severity == "blocker" for point in left.values()),
         obstacle=next(iter(standing(round_).obstacles), ""),
+        situations=(round_.drive.answered_at_first, sum(one.state == "answered" for one in tested), len(tested)),
         question=round_.question.text if round_.question else "",
         sitting=sitting_of(round_),
     )

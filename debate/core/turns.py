@@ -74,6 +74,8 @@ class Turn(Seat):
     status: TurnStatus = "speaking"
     aside: bool = False
     """Asked for by the author beside the round, such as a reply on a card. It has no say in the round's status."""
+    request: str = ""
+    """The name of that side request."""
     notes: int = 0
     """How many of the author's steering notes it received."""
     estimate: Estimate = Estimate()

@@ -78,7 +78,7 @@ def labels_in(text: str) -> list[tuple[str, str]]:
 
 
 def checked(edit: Edit) -> Edit:
-    if edit.before.split() == edit.after.split():
+    if plain_typography(edit.before).strip() == plain_typography(edit.after).strip():
         raise Unfit("It changes nothing.")
     if len(_STAND_IN.findall(edit.after)) > len(_STAND_IN.findall(edit.before)):
         raise Unfit("It puts a remark such as “the rest stays as it is” in the place of the spec’s own words.")

@@ -9,12 +9,13 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from debate.backends import Backend, Hear
+from debate.backends.chatbot.prompt import for_one
 from debate.core import events as ev
 from debate.core.briefs import Brief, Image, Reply, picture_file
 from debate.core.round import Round
 from debate.core.turns import Estimate, Seat, Turn, Usage, seat_of
 from debate.engine import budget
-from debate.engine.leases import holding
+from debate.engine.leases import ending_of, holding
 from debate.engine.live import LiveText, Speech
 from debate.engine.record import Validate, ending, fault_in, raised_so_far, reading_of, taken_back
 from debate.errors import OverLimit, Unavailable
@@ -93,9 +94,16 @@ class Floor:
             self._listeners[key] = on_text
         return await self._speak(key, brief, validate, asyncio.Event())
 
-    async def together(self, briefs: Mapping[str, Brief], validate: Mapping[str, Validate] | None = None) -> list[Turn]:
+    async def together(
+        self,
+        briefs: Mapping[str, Brief],
+        validate: Mapping[str, Validate] | None = None,
+        on_text: Mapping[str, OnText] | None = None,
+    ) -> list[Turn]:
         """All speak at once, paid for as a whole, and none hears another."""
-        await self.plan([Step(key, brief) for key, brief in briefs.items()])
+        self._listeners |= on_text or {}
+        if not self.lease.aside:  # A side request does as much as fits under the cap.
+            await self.plan([Step(key, brief) for key, brief in briefs.items()])
         tasks = []
         begun = asyncio.Event()
         try:
@@ -135,6 +143,11 @@ class Floor:
         """Record what the function makes of the round, under its lock."""
         await self.write(lambda log, _: log.append(event_for(log.round)))
 
+    def model_of(self, key: str) -> str:
+        """Return the name of what is speaking in this turn."""
+        speech = self._live.speeches(self.round.id).get(key)
+        return (speech.model if speech else "") or self.round.source.label
+
     async def files(self) -> dict[str, bytes]:
         return await self.write(lambda log, _: specs.files_of(log.connection, log.round))
 
@@ -162,7 +175,9 @@ class Floor:
                 return result
 
     def reserve(self, log: Log, lease: Lease, steps: Sequence[Step]) -> None:
-        done = {key for turn in log.round.debate if turn.done for key in (turn.key, seat_of(turn.key))}
+        done = {
+            key for turn in (*log.round.debate, *log.round.asides) if turn.done for key in (turn.key, seat_of(turn.key))
+        }
         due = [step for step in steps if step.key not in done]
         needed = estimates(self._terms.backend(), [step for step in due if not step.brief.closing])
         budget.reserve(log, lease, {key: cost.most_usd for key, cost in needed.items()}, self._terms.settings())
@@ -178,8 +193,11 @@ class Floor:
             status = "complete"
         elif status is None:
             status = "partial" if any(turn.done or turn.observations for turn in spoken) else "failed"
-        if not self.lease.aside:
-            log.append(ev.RoundEnded(status=status, problem=problem))
+        if self.lease.aside and not problem:
+            problem = next(
+                (f"{turn.agent.name} could not finish: {turn.problem}" for turn in spoken if turn.problem), ""
+            )
+        log.append(ending_of(self.lease, status, problem))
         leases.release(log.connection, self.lease.token)
 
     def _finished(self, key: str) -> Turn | None:
@@ -235,11 +253,15 @@ class Floor:
         self, key: str, brief: Brief, validate: Validate | None, begun: asyncio.Event, last_try: bool = False
     ) -> tuple[Reply, str]:
         backend = self._terms.backend()
+        if self.lease.aside and self.round.source.needs_paste and key not in self.round.pasted:
+            prompt = for_one(brief.remembering(self._terms.memory()))
+            await self.record(ev.PasteWanted(request=self.lease.aside, key=key, prompt=prompt))
+            raise Waiting
 
         def start(log: Log, lease: Lease) -> Brief:
             notes = () if not log.round.source.judges or lease.aside else log.round.notes
             steered = brief.remembering(self._terms.memory()) if log.round.source.calls_a_model else brief
-            steered = replace(steered, notes=notes)
+            steered = replace(steered, notes=notes, key=key, pasted=log.round.pasted.get(key, ""))
             if brief.pictures:
                 files = specs.files_of(log.connection, log.round)
                 seen = (Image("image/jpeg", files[picture_file(at + 1)]) for at in range(brief.pictures))
@@ -247,7 +269,8 @@ class Floor:
             estimate = backend.estimate(steered)
             budget.reserve(log, lease, {key: estimate.most_usd}, self._terms.settings())
             seat = Step(key, brief).seat
-            log.append(ev.TurnStarted(seat=seat, aside=bool(lease.aside), notes=len(steered.notes), estimate=estimate))
+            started = ev.TurnStarted(seat=seat, notes=len(steered.notes), estimate=estimate)
+            log.append(started.but(aside=bool(lease.aside), request=lease.aside))
             return steered
 
         def began(usage: Usage, usd: float, model: str) -> None:

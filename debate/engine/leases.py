@@ -10,8 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from debate.core.events import RoundEnded
-from debate.core.turns import seat_of
+from debate.core.events import RequestChanged, RoundEnded, RoundStatus
 from debate.engine import budget, record
 from debate.errors import NotFound, OverLimit, Refused
 from debate.settings import Settings
@@ -86,12 +85,17 @@ def holding(database: Database, lease: Lease) -> Iterator[tuple[Log, Lease]]:
         raise LeaseLost from None
 
 
+def ending_of(lease: Lease, status: RoundStatus, problem: str) -> RequestChanged | RoundEnded:
+    if lease.aside:
+        return RequestChanged(name=lease.aside, status=status, problem=problem)
+    return RoundEnded(status=status, problem=problem)
+
+
 def cut_short(log: Log, lease: Lease, status: Literal["stopped", "interrupted", "failed"], problem: str = "") -> None:
     """End a lease from outside, keeping what its turns had said and charging an estimate for them."""
     last_alive = lease.expires - leases.LEASE_SECONDS  # A crash may be noticed hours later.
     for turn in with_live_text(log.connection, log.round).speaking:
-        if seat_of(turn.key) == lease.aside or not (lease.aside or turn.aside):
+        if turn.request == lease.aside:
             budget.settle(log, lease, record.stopped(log.round, turn, last_alive))
-    if not lease.aside:
-        log.append(RoundEnded(status=status, problem=problem))
+    log.append(ending_of(lease, status, problem))
     leases.release(log.connection, lease.token)

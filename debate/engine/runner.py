@@ -91,7 +91,7 @@ class Runner:
         self._loop.close()
 
     async def _in_turn(self, floor: Floor, script: Script) -> None:
-        """An aside is one short turn, so it never waits."""
+        """She is waiting for a side request, so it never waits its turn."""
         if floor.lease.aside:
             await _play(floor, script)
             return

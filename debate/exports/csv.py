@@ -32,6 +32,7 @@ COLUMNS = {
     "source": "The model that raised it, `Checklist (no AI)` and the rule, or another source in words",
     "round_status": "Anything but `complete` means that points may be missing",
     "round_number": "The round's place among those of its spec, from 1",
+    "assumed": "`yes` if Finish it for me took the decision, and she has yet to confirm it",
 }
 _FORMULA = re.compile(r"[\t\r\n]|[\s\ufeff\u200b]*[=+\-@＝＋－＠]")
 
@@ -61,6 +62,7 @@ def _row(round_: Round, point: Observation, zone: tzinfo) -> dict[str, str]:
         "source": f"{point.source}: {point.rule}" if point.rule else point.source,
         "round_status": round_.status,
         "round_number": str(round_.number),
+        "assumed": "yes" if point.assumed else "",
     }
 
 

@@ -4,6 +4,9 @@ from typing import Any
 
 from debate.core.observations import Observation
 from debate.core.round import Round
+from debate.core.situations import Situation, by_story
+from debate.core.standing import standing
+from debate.exports.clean_copy import for_engineers, own_document
 
 _OBSERVATION = (
     *("id", "agent_id", "tag", "severity", "title", "text", "quotes", "quotes_not_found", "builds_on", "same_as"),
@@ -20,6 +23,7 @@ def observation_json(point: Observation) -> dict[str, Any]:
         "raised_as": point.raised_as or point.severity,
         "whose": point.whose if point.group else None,
         "status": point.status,
+        "assumed": point.assumed,
         "decision": decision and decision.model_dump(mode="json", include={"kind", "text", "who", "at"}),
     }
 
@@ -36,4 +40,19 @@ def round_json(round_: Round) -> dict[str, Any]:
             for turn in round_.turns
         ],
         "observations": [observation_json(point) for point in round_.observations],
+        "current_spec": own_document(round_),
+        "ready": (stands := standing(round_)).ready,
+        "obstacles": stands.obstacles,
+        "stories": [
+            story.model_dump(mode="json", include={"id", "title", "text", "size", "depends_on"})
+            | {"tests": [_test_json(one) for one in tests]}
+            for story, tests in by_story(round_)
+        ],
+        "clean_copy": round_.clean_copy
+        and {"text": for_engineers(round_), "current": round_.copy_is_current, "doubts": round_.clean_copy.doubts},
     }
+
+
+def _test_json(situation: Situation) -> dict[str, Any]:
+    test = situation.test.model_dump(mode="json", include={"id", "given", "when", "quotes"})
+    return test | {"then": situation.then, "state": situation.state, "observation": situation.test.point or None}

@@ -2,13 +2,11 @@
 
 import re
 from collections.abc import Callable
-from datetime import UTC, tzinfo
 
 from debate.core import progress
 from debate.core.events import Verdict
 from debate.core.observations import WHOSE, Observation
 from debate.core.round import Round
-from debate.text.tables import pipe_table
 from debate.text.words import as_shown
 
 _DECISION_WORDS = {
@@ -114,20 +112,3 @@ def as_text(round_: Round, headline: str, described: str) -> str:
 
 def _item(first: str, details: list[str], show: Callable[[str], str]) -> str:
     return "\n".join([f"- {show(first)}", *(f"  - {show(line)}" for line in details)])
-
-
-def decision_log(round_: Round, zone: tzinfo = UTC) -> str:
-    """Every decision on this spec so far, oldest first, as Markdown."""
-    made = sorted(((d, point) for point in round_.observations for d in point.decisions), key=lambda pair: pair[0].at)
-    rows = [["When", "Round", "What", "Decision", "Who", "Why or how"]]
-    for decision, point in made:
-        proposal = point.but(decisions=(decision,)).resolution if decision.kind == "accept" else decision.text
-        if decision is point.decision and decision.kind in ("accept", "answer"):
-            proposal = round_.outcome(point)
-        who = "The panel" if decision.by_panel else decision.who or "The author"
-        when = f"{decision.at.astimezone(zone):%Y-%m-%d %H:%M %Z}"
-        what = f"{point.id} {point.title}"
-        rows.append([when, str(decision.round_number), what, _DECISION_WORDS[decision.kind], who, proposal])
-    table = pipe_table(rows, escaped)
-    head = f"# Decisions on {escaped(round_.title)}\n\n{escaped(_byline(round_))}"
-    return f"{head}\n\n{table if made else 'No decisions yet.'}\n"

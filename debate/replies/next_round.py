@@ -31,6 +31,7 @@ def after(
     carried = tuple(reopened(carried, losses(parent, setup.spec, drafts), parent.number + 1))
     if to_model and not earlier[0].source.judges:
         changes = _without_removals(changes)
+    setup = setup.but(drive=parent.drive, clean_copy=parent.clean_copy)
     if to_model and not parent.source.judges:
         carried = _borne_out(carried, setup.spec, checklist)
     elif background is None:
@@ -82,8 +83,8 @@ def carry(parent: Round, spec: str) -> tuple[Observation, ...]:
                 turn="",
                 check=None,
                 place=0,
-                group=None,
-                by_default=False,
+                group=point.group if point.advice else None,
+                by_default=point.whose == "default" and (point.advice or point.status != "open"),
                 standing="fixed" if fixed else "still open" if point.unresolved else "settled",
                 unchanged=same_text and bool(point.turn or point.check or point.unchanged),
                 quotes=tuple(dict.fromkeys(filter(None, found.values()))),

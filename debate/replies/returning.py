@@ -36,7 +36,7 @@ def losses(last: Round, draft: str, earlier_drafts: Sequence[str]) -> list[Loss]
     for point in last.observations:
         if point.status not in ("accepted", "fixed"):
             continue
-        passages = [span for span in sentences(text) if any(overlap(span, own) for own in _written(last, point))]
+        passages = [span for span in sentences(text) if any(overlap(span, own) for own in written_at(last, point))]
         gone = [span for span in passages if not find_quote(draft, text[slice(*span)])]
         missing = [span for span in gone if all(likeness(_key(text, span), other) < _REWORDED for other in reworded)]
         back = [
@@ -53,7 +53,7 @@ def _key(text: str, span: Span) -> tuple[str, ...]:
     return tuple(words(text[slice(*span)]))
 
 
-def _written(last: Round, point: Observation) -> list[Span]:
+def written_at(last: Round, point: Observation) -> list[Span]:
     """Where the current text carries out its decision."""
     own = {edit.id for edit in last.edits_by_point.get(point.id, ())}
     here = [(at.start, at.end) for at in landed(last.applied_edits) if own.intersection((at.edit.id, *at.edit.covers))]

@@ -28,8 +28,9 @@ def check(viewer: Viewer, round_id: str, shared: bool = False) -> dict[str, Head
         if (head := heads.get(round_id)) and head.spec.owner == viewer.owner:
             return heads
         if head and shared and viewer.share:
-            if links.find(connection, token=viewer.share, spec_id=head.spec.id, person=""):
-                return heads
+            for link in links.find(connection, token=viewer.share, spec_id=head.spec.id, person=""):
+                if link.with_debate and link.round_id in ("", round_id):
+                    return {round_id: head} if link.round_id else heads
             if (grant := tokens.find(connection, SHARE, viewer.share)) and grant.round_id == round_id:
                 return {round_id: head}
     raise NotFound

@@ -20,6 +20,8 @@ from debate.editing.reply import Stance
 from debate.engine import leases
 from debate.engine.floor import Floor, Step, Terms
 from debate.errors import NotFound
+from debate.finishing import drive
+from debate.finishing.copy import Repairs
 from debate.jobs import all_jobs
 from debate.jobs.request import DEFAULT_JOB, new_round_id
 from debate.service import delete, read
@@ -93,7 +95,11 @@ def check_up(viewer: Viewer) -> list[Result]:
 
 
 def reply_shapes() -> list[type[BaseModel]]:
-    return list(dict.fromkeys([Draft, Stance, *(shape for job in all_jobs().values() for shape in job.shapes)]))
+    return list(
+        dict.fromkeys(
+            [Draft, Stance, *drive.SHAPES, Repairs, *(shape for job in all_jobs().values() for shape in job.shapes)]
+        )
+    )
 
 
 def _keyed_shapes() -> dict[str, type[BaseModel]]:

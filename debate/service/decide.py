@@ -3,7 +3,7 @@
 from pydantic import JsonValue
 
 from debate.core import conflicts
-from debate.core.events import Decided, Exchanged, Marked, PointsAdded, Renamed
+from debate.core.events import Confirmed, Decided, Exchanged, Marked, PointsAdded, Renamed
 from debate.core.observations import DecisionKind, Exchange, Observation, Severity
 from debate.core.progress import SOMEONE
 from debate.core.spec import checked_note
@@ -48,6 +48,9 @@ def decide(
         decided = Decided(observation=before.id, kind=kind, text=text, who=who, rewords=rewords)
         if seen is not None:
             decided = decided.but(rival=_rival(before, seen.strip(), text), unsent=kind == "ask")
+        if before.assumed and kind == "accept" and text in ("", before.resolution):
+            opened.append(Confirmed(observation=before.id))
+            return opened.round.observation(before.id)
         if _changes_nothing(decided, before):
             return before
         opened.append(decided)

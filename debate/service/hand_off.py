@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from debate.core import progress
 from debate.core.typed import edits_between
 from debate.documents import read_document
+from debate.exports.clean_copy import own_document
 from debate.service import read
 from debate.service.access import check
 from debate.service.app import Viewer
@@ -27,4 +28,6 @@ def word_file(viewer: Viewer, round_id: str, since: str = "") -> "WordFile":
     else:
         original = b""
         base = read.state(viewer, since).round.spec if since in names else read.first_draft(viewer, round_id)
-    return tracked_word_file(base, edits_between(base, last.current_text), progress.outstanding(last), original or None)
+    return tracked_word_file(
+        base, edits_between(base, own_document(last)), progress.outstanding(last), original or None
+    )

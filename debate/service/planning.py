@@ -12,6 +12,7 @@ from debate.core.spec import checked, checked_note, title_of
 from debate.core.turns import Estimate
 from debate.engine.floor import estimates
 from debate.errors import NotFound, Refused
+from debate.exports.clean_copy import ASSUMED
 from debate.jobs import all_jobs
 from debate.jobs.job import Job
 from debate.jobs.request import Request
@@ -67,7 +68,7 @@ def prepared(viewer: Viewer, request: Request) -> Request:
         raise Refused(f"“{job.label}” needs an AI model, and the checklist cannot stand in. Add an API key first.")
     request = replace(request, agents=request.agents or tuple(reviewers.panel(viewer)), checklist=checklist)
     request = job.prepare(request, viewer.app.settings)
-    spec = checked(request.spec)
+    spec = checked(request.spec.replace(ASSUMED, "") if request.after else request.spec)  # Our own marks come back.
     if not request.agents:
         raise Refused("No reviewer is switched on. Switch one on under Reviewers.")
     if checklist and not any(viewer.app.checklist.has_rules_for(agent) for agent in request.agents):

@@ -2,7 +2,17 @@
 
 from collections.abc import Sequence
 
-from debate.core.events import Answered, Asked, Noted, PointsAdded, Question, RoundEnded, RoundResumed, Setup
+from debate.core.events import (
+    Answered,
+    Asked,
+    Noted,
+    PointsAdded,
+    Question,
+    RequestChanged,
+    RoundEnded,
+    RoundResumed,
+    Setup,
+)
 from debate.core.round import Origin
 from debate.core.spec import LONGEST_SPEC, checked_note
 from debate.engine import leases
@@ -96,6 +106,8 @@ def stop(viewer: Viewer, round_id: str) -> None:
     with changing(viewer, round_id) as opened:
         if opened.round_id == round_id:  # Starting a later round has stopped it already.
             viewer.app.runner.stop(opened)
+            waiting = [state for state in opened.round.requests.values() if state.status == "waiting"]
+            opened.append(*(state.but(status="stopped") for state in waiting))
 
 
 def steer(viewer: Viewer, round_id: str, note: str) -> None:
@@ -110,6 +122,8 @@ def open_floor(viewer: Viewer, opened: log.Log, steps: Sequence[Step], aside: st
     app, round_ = viewer.app, opened.round
     terms = Terms(lambda: backend_for(viewer, round_), lambda: app.settings, lambda: memory.recall(viewer).text)
     lease = leases.take(opened, viewer.owner, app.settings, bool(viewer.api_key), aside)
-    floor = Floor(app.runner.live, terms, lease, round_)
+    if aside:
+        opened.append(RequestChanged(name=aside, status="running"))
+    floor = Floor(app.runner.live, terms, lease, opened.round)
     floor.reserve(opened, lease, steps)
     return floor

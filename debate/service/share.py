@@ -1,19 +1,20 @@
 """Read-only links to a spec, and what their holders may do."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from debate.core import events as ev
 from debate.core.fold import fold
+from debate.core.round import Round
 from debate.core.turns import Usage
 from debate.errors import NotFound, Refused
 from debate.service import read
 from debate.service.access import SHARE, changing, check
 from debate.service.app import Viewer
 from debate.service.shown import shown
-from debate.store import links, specs, tokens
+from debate.store import links, log, specs, tokens
 from debate.store.log import add_copy
 
 GONE = "This link does not work. It may have been revoked, or its spec deleted. Ask the sender for a new one."
@@ -26,12 +27,24 @@ class LiveLink(NamedTuple):
     person: str
     """Whose questions it opens, if it does not open the spec."""
     created: float
+    round_id: str = ""
+    """Empty if it follows the spec as it changes."""
+    sequence: int = 0
+    with_debate: bool = True
 
 
 class Shared(NamedTuple):
     round_id: str
     whole_spec: bool
     """False for a link to one round."""
+    until: int = 0
+    """The last event that it shows, if it does not follow the spec."""
+
+
+class HandOff(NamedTuple):
+    round: Round
+    """As it was when she made or updated the link. Only its documents may be shown."""
+    with_debate: bool
 
 
 def create_link(viewer: Viewer, round_id: str, person: str = "") -> str:
@@ -43,13 +56,47 @@ def create_link(viewer: Viewer, round_id: str, person: str = "") -> str:
         return links.get_or_add(opened.connection, opened.round.spec_id, person).token
 
 
+def publish(viewer: Viewer, round_id: str, with_debate: bool | None = None) -> str:
+    """Have the spec's link show it as it now stands, until she updates the link. Returns its token."""
+    with changing(viewer, round_id) as opened:
+        round_, link = opened.round, links.get_or_add(opened.connection, opened.round.spec_id, "")
+        wanted = bool(link.round_id and link.with_debate) if with_debate is None else with_debate
+        # Other jobs have no spec to hand off: their result is the debate.
+        wanted = wanted or not all_jobs()[round_.format].reviews
+        links.pin(opened.connection, link.token, round_.id, round_.sequence, wanted)
+    return link.token
+
+
+def show_debate(viewer: Viewer, round_id: str, wanted: bool) -> None:
+    """Change what the link includes, and not which draft it shows."""
+    with changing(viewer, round_id) as opened:
+        for link in links.find(opened.connection, spec_id=opened.round.spec_id, person=""):
+            pinned = (link.round_id, link.sequence) if link.round_id else (opened.round_id, opened.round.sequence)
+            links.pin(opened.connection, link.token, *pinned, wanted)
+
+
+def hand_off(viewer: Viewer, token: str) -> HandOff | None:
+    """Return what a link opens on, or None if it opens on the debate."""
+    with viewer.app.database.reading() as connection:
+        pinned = [link for link in links.find(connection, token=token, person="") if link.round_id]
+        entries = log.since(connection, pinned[0].round_id, 0) if pinned else []
+    if pinned and not entries:
+        raise NotFound(GONE)
+    if not pinned:
+        return None
+    round_ = fold(
+        entry for entry in entries if entry.sequence <= pinned[0].sequence and not isinstance(entry.event, ev.TextAdded)
+    )
+    return HandOff(round_, pinned[0].with_debate) if all_jobs()[round_.format].reviews else None
+
+
 def live_links(viewer: Viewer, round_id: str) -> list[LiveLink]:
     heads = check(viewer, round_id)
     with viewer.app.database.reading() as connection:
         found = links.find(connection, spec_id=heads[round_id].spec.id)
         earlier = tokens.of_rounds(connection, SHARE, heads)
     return [
-        *(LiveLink(tokens.hashed(link.token), link.token, link.name, link.created) for link in found),
+        *(LiveLink(tokens.hashed(link.token), link.token, link.name, *link[4:]) for link in found),
         *(LiveLink(hashed, "", "", created) for hashed, created in earlier.items()),
     ]
 
@@ -66,7 +113,9 @@ def shared(viewer: Viewer, token: str) -> Shared:
     """The round that a link shows: the last of its spec, or the one that it was made for."""
     with viewer.app.database.reading() as connection:
         for link in links.find(connection, token=token, person=""):
-            for spec in specs.find(connection, id=link.spec_id):
+            if link.round_id and link.with_debate:
+                return Shared(link.round_id, whole_spec=True, until=link.sequence)
+            for spec in specs.find(connection, id=link.spec_id) if not link.round_id else ():
                 return Shared(spec.last_round, whole_spec=True)
         if (grant := tokens.find(connection, SHARE, token)) and grant.round_id:
             return Shared(grant.round_id, whole_spec=False)
@@ -77,11 +126,23 @@ def shared_log(viewer: Viewer, token: str, sequence: int = 0) -> list[ev.Entry]:
     """What a link shows of its round's log after `sequence`."""
     target, holder = shared(viewer, token), replace(viewer, share=token)
     read.state(holder, target.round_id)  # A round whose server has died must not show as running.
-    entries = read.entries_since(holder, target.round_id, sequence)
+    entries = read.entries_since(holder, target.round_id, 0 if target.until else sequence)
+    if target.until:
+        entries = [entry for entry in _until(entries, target.until) if entry.sequence > sequence]
     round_ = read.state(holder, target.round_id).round
     return [
         entry._replace(event=event) for entry in entries if (event := shown(entry.event, round_, target.whole_spec))
     ]
+
+
+def _until(entries: Sequence[ev.Entry], last: int) -> Iterator[ev.Entry]:
+    """A debate that was going on when she shared it is shown to its end."""
+    running = True
+    for entry in entries:
+        if entry.sequence > last and not running:
+            return
+        running = isinstance(entry.event, ev.RoundResumed) or (running and not isinstance(entry.event, ev.RoundEnded))
+        yield entry
 
 
 def copy_of(viewer: Viewer, token: str) -> str | None:

@@ -24,6 +24,11 @@ REVISE = "revise/"
 """What the keys of the editor's turns start with."""
 
 
+def writes(request: str) -> bool:
+    """Whether a side request of this name may change the spec's text. Only one such runs at a time."""
+    return request.startswith(REVISE) or request in ("test drive", "hand-off", "finish")
+
+
 def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, again: str = "") -> None:
     """Write the decisions that have no edit yet: in the background with a model, or at once from her own words.
 
@@ -32,7 +37,7 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, aga
     with changing(viewer, round_id) as opened:
         if not opened.round.accepted:
             raise Refused("Nothing is accepted yet. Accept or answer a point first.")
-        if any(lease.aside.startswith(REVISE) for lease in leases.find(opened.connection, round_id=opened.round_id)):
+        if any(writes(lease.aside) for lease in leases.find(opened.connection, round_id=opened.round_id)):
             return
         if again and ((failed := _edit(opened.round, again)).problem or failed.placed_by_hand or failed.already):
             # Clear the fingerprints, so that the whole change is written again.
@@ -50,13 +55,13 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, aga
         if round_.source.needs_paste and not own_words_only:
             return  # She brings the edits back herself.
         if own_words_only or not round_.source.calls_a_model:
-            opened.append(_written_by_code(round_, key))
+            opened.append(written_by_code(round_, key))
             return
         floor = open_floor(viewer, opened, [Step(key, editor.editor_brief(round_, decided))], aside=key)
     viewer.app.runner.start(floor, lambda floor: editor.revise(floor, key, decided))
 
 
-def _written_by_code(round_: Round, key: str) -> Revised:
+def written_by_code(round_: Round, key: str) -> Revised:
     """From her own words, or in the demo from its recorded edits. Where a conflict is settled, only that rule is."""
     proposals: list[Proposal] = []
     for point in round_.unwritten:

@@ -74,6 +74,9 @@ def _format_3(connection: Connection) -> None:
         CREATE TABLE files (
             spec_id TEXT NOT NULL, hash TEXT NOT NULL, data {blob} NOT NULL, PRIMARY KEY (spec_id, hash));
         ALTER TABLE links DROP COLUMN owner;
+        ALTER TABLE links ADD COLUMN round_id TEXT NOT NULL DEFAULT '';
+        ALTER TABLE links ADD COLUMN sequence INTEGER NOT NULL DEFAULT 0;
+        ALTER TABLE links ADD COLUMN with_debate BOOLEAN NOT NULL DEFAULT TRUE;
         ALTER TABLE links RENAME COLUMN chain TO spec_id"""
     _execute(connection, new_tables)
     move_rounds(connection)

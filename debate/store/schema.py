@@ -97,6 +97,10 @@ links = Table(
     Column("person", Text, nullable=False),  # Whose questions it opens, in folded case. Empty for the whole spec.
     Column("name", Text, nullable=False),  # That person, as she wrote it.
     Column("created", Double, nullable=False),
+    # A link to the hand-off shows one round up to one event. Without a round, it follows the whole spec.
+    Column("round_id", Text, nullable=False),
+    Column("sequence", Integer, nullable=False),
+    Column("with_debate", Boolean, nullable=False),
     Index("links_by_spec", "spec_id", "person", unique=True),
 )
 

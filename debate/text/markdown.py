@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from markdown_it import MarkdownIt
@@ -68,6 +68,22 @@ def block_tokens(text: str) -> list[Token]:
     tokens: list[Token] = []
     parser().block.parse(re.sub(r"\r\n?", "\n", text), parser(), {}, tokens)
     return tokens
+
+
+@lru_cache(maxsize=8)
+def code_blocks(text: str) -> list[tuple[int, int]]:
+    """Return where each fenced block lies, with its fences."""
+    starts = line_starts(text)
+    spans = [
+        (starts[token.map[0]], starts[token.map[1]])
+        for token in block_tokens(text)
+        if token.type == "fence" and token.map
+    ]
+    return [(start, start + len(text[start:end].rstrip())) for start, end in spans]
+
+
+def in_code(text: str, at: int) -> bool:
+    return any(start <= at <= end for start, end in code_blocks(text))
 
 
 def to_html(markdown: str, marks: Sequence[Mark] = ()) -> Markup:

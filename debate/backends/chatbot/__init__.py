@@ -21,6 +21,9 @@ class Chatbot:
         return Estimate()
 
     async def answer(self, brief: Brief, hear: Hear) -> Reply:
+        if brief.pasted:
+            hear.said(brief.pasted)
+            return Reply(text=brief.pasted, model=SOURCES["chatbot"].label)
         names = list(self._sections)
         if brief.agent.id not in names:
             cut = END not in names

@@ -16,7 +16,7 @@ def code_of(setup: Setup) -> str:
 
 
 def for_one(brief: Brief) -> str:
-    return "\n\n".join(texts(brief))
+    return "\n\n".join([*texts(brief), _prompt("one_block")])
 
 
 def for_all(setup: Setup, briefs: Sequence[Brief]) -> str:
@@ -27,7 +27,7 @@ def for_all(setup: Setup, briefs: Sequence[Brief]) -> str:
     to_check = tuple(name for brief in reviews for name in brief.to_check)
     panel = replace(reviews[0], agent=everyone, material=material, to_check=to_check)
     task = texts(replace(chair, material={}, earlier=()))[-1]
-    return "\n\n".join([for_one(panel), f"# {chair.agent.name}", _prompt("chair"), task, _prompt("begin")])
+    return "\n\n".join([*texts(panel), f"# {chair.agent.name}", _prompt("chair"), task, _prompt("begin")])
 
 
 def _part(setup: Setup, brief: Brief) -> str:

@@ -23,7 +23,12 @@ const KEPT_VERSIONS = 60
 /** @type {Map<string, View>} */
 const views = new Map()
 /** @type {Record<string, Kind>} */
-export const kinds = { html: { render: (view) => new Markup(view.data.html) } }
+export const kinds = {
+  html: { render: (view) => new Markup(view.data.html) },
+  parts: {
+    render: ({ data, parts }) => new Markup(data.order.map((/** @type {string} */ name) => parts[name]).join("")),
+  },
+}
 /** What to say on and beside a control whose file has come. @type {Map<string, {label?: string, note?: string}>} */
 export const deliveries = new Map()
 

@@ -5,22 +5,19 @@ from functools import partial
 from typing import Any
 
 import streamlit as st
-from markupsafe import Markup
 
 from debate.core import progress
 from debate.core.briefs import picture_file
 from debate.core.observations import AUTHOR, STATUS_AFTER, WHOSE, Observation
 from debate.core.round import Round
-from debate.jobs import results
 from debate.service import decide, memory, read
 from debate.service.app import Viewer
 from debate.ui.desk import view
 from debate.ui.desk.courier import mount
 from debate.ui.jobs import all_screens
-from debate.ui.round import operations
 from debate.ui.round.card import card, pictures_named
 from debate.ui.round.links import invitation
-from debate.ui.start.button import destination
+from debate.ui.round.steps import bar_buttons
 
 _IF_EMPTY = {
     "running": "Each point appears here as soon as it is written.",
@@ -35,7 +32,7 @@ _STATUSES = {
 }
 
 
-def show_board(viewer: Viewer, round_: Round, read_only: bool) -> None:
+def show_board(viewer: Viewer, round_: Round, read_only: bool, testing: bool = False) -> None:
     key, remembered = f"board {round_.id}{' seen' if read_only else ''}", _remembered(viewer, round_, read_only)
     counted = {point.id for point in progress.current(round_) if point.status != "fixed"}
     ways_in = [] if read_only else [job.on_cards(viewer, round_) for job in all_screens().values() if job.on_cards]
@@ -55,27 +52,12 @@ def show_board(viewer: Viewer, round_: Round, read_only: bool) -> None:
         "noReply": "" if round_.source.calls_a_model else decide.NO_REPLY,
         "focus": st.query_params.get("point"),
         "ifEmpty": _IF_EMPTY.get(round_.status, "No points were raised."),
-        "buttons": "" if read_only else _buttons(viewer, round_),
+        "buttons": "" if read_only else bar_buttons(viewer, round_, testing),
         "parts": view.changed_parts(key, {**cards, "groups": groups(round_)}),
     }
     view.show_data(key, "board", data, {} if read_only else {"link": partial(invitation, viewer, round_)})
     if round_.pictures and not viewer.share:
         _send_pictures(viewer, round_)
-
-
-def _buttons(viewer: Viewer, round_: Round) -> Markup:
-    update = view.button(
-        "Update spec", operations.update_spec, "sd-primary" if round_.unwritten else "", round_id=round_.id
-    )
-    if round_.status == "running":
-        return update
-    label, due = (
-        "New round" if results.reviews(round_) else "Review the smaller spec",
-        round_.applied_edits and not round_.unwritten,
-    )
-    again = view.button(label, operations.new_round, "sd-primary" if due else "", round_id=round_.id)
-    goes = destination(viewer, operations.next_request(round_, round_.backend), priced=False)
-    return update + view.with_tip(again, f"The reviewers check what is fixed. {goes}")
 
 
 def _send_pictures(viewer: Viewer, round_: Round) -> None:

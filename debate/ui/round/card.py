@@ -40,7 +40,7 @@ def card(round_: Round, point: Observation) -> Json:
         "choices": _choices(round_, point),
         "boxes": _boxes(round_, point),
         "mine": point.id.startswith("MINE-"),
-        "canReply": point.agent_id != AUTHOR and not point.between and round_.source.judges,
+        "canReply": point.agent_id != AUTHOR and not point.advice and round_.source.judges,
         "facts": " · ".join(filter(None, [standing, point.size and f"Size {point.size}", point.tag, point.id])),
     }
 
@@ -68,6 +68,8 @@ def _state(point: Observation) -> str:
     decision = point.decision
     if decision and decision.rival:
         return "Two versions"
+    if point.assumed:
+        return "Assumed"
     if point.new_suggestions:
         return f"{point.new_suggestions[-1].name} answered"
     if decision and decision.unsent and point.status == "waiting":

@@ -7,6 +7,7 @@ from markupsafe import Markup
 from debate.core.round import Round
 from debate.core.typed import edits_between
 from debate.exports.changes import Change, change_list, formatted
+from debate.exports.clean_copy import own_document
 from debate.text.diff import word_diff
 from debate.text.words import without_markdown
 from debate.ui.desk import view
@@ -34,6 +35,6 @@ def change_html(change: Change, instruction: str = "", controls: str = "") -> Ma
 
 def text_offers(round_: Round) -> view.Offers:
     return {
-        "spec": lambda: view.File(file_name(round_.title, ".md"), round_.current_text),
-        "copy": lambda: view.Clip(round_.current_text, formatted(round_.current_text)),
+        "spec": lambda: view.File(file_name(round_.title, ".md"), own_document(round_)),
+        "copy": lambda: view.Clip(own_document(round_), formatted(own_document(round_))),
     }

@@ -1,9 +1,11 @@
 """Copying a prompt for her own chatbot, and pasting its reply."""
 
+from dataclasses import replace
+
 from markupsafe import Markup
 
 from debate.core.round import Round
-from debate.service import chatbot
+from debate.service import chatbot, finish
 from debate.service.app import Viewer
 from debate.text.words import counted
 from debate.ui.desk import view
@@ -22,6 +24,7 @@ def paste_review(viewer: Viewer, round_id: str, text: str) -> None:
 @operation
 def paste_edits(viewer: Viewer, round_id: str, text: str) -> None:
     chatbot.take_edits(viewer, round_id, text)
+    finish.go_on(replace(viewer, receipt=""), round_id)
 
 
 def offers(viewer: Viewer, round_: Round) -> view.Offers:
@@ -29,6 +32,7 @@ def offers(viewer: Viewer, round_: Round) -> view.Offers:
     return {
         "review prompt": lambda: view.Clip(chatbot.review_prompt(viewer, round_)),
         "prompt file": lambda: view.File("prompt.txt", chatbot.review_prompt(viewer, round_)),
+        "request prompt": lambda: view.Clip(round_.paste_wanted.prompt if round_.paste_wanted else ""),
         "go on": lambda: view.Clip(_GO_ON.format(missing)),
         "edit prompt": lambda: view.Clip(chatbot.edit_prompt(viewer, round_.id)),
     }
@@ -50,5 +54,16 @@ def edit_form(round_: Round) -> Markup:
     return _steps(title, f"Paste the prompt into a new chat. {WHERE_IT_GOES}", buttons, paste_edits, round_)
 
 
-def _steps(title: str, told: str, buttons: list[Markup], do: view.Operation, round_: Round) -> Markup:
-    return view.render("ui/round/chatbot.html", title=title, told=told, buttons=buttons, do=do, round=round_)
+def request_form(round_: Round, name: str, do: view.Operation, key: str, cancel: Markup) -> Markup:
+    turn = round_.turn(key)
+    again = "That reply could not be used, so here is the prompt again. " if turn and turn.status == "failed" else ""
+    told, buttons = (
+        f"{again}Paste the prompt into a new chat. {WHERE_IT_GOES}",
+        [view.copy("Copy prompt", "request prompt", "sd-primary"), cancel],
+    )
+    return _steps(f"{name} needs your chatbot", told, buttons, do, round_, key=key)
+
+
+def _steps(title: str, told: str, buttons: list[Markup], do: view.Operation, round_: Round, **args: str) -> Markup:
+    args = {"round_id": round_.id, **args}
+    return view.render("ui/round/chatbot.html", title=title, told=told, buttons=buttons, do=do, args=args)

@@ -23,6 +23,7 @@ from debate.ui.kit import look
 from debate.ui.kit.text import dollars, file_name, visitor_zone
 from debate.ui.round import chatbot, operations
 from debate.ui.round.question import question_form
+from debate.ui.round.steps import unfinished
 from debate.ui.shell.own_key import BILLED_TO_HER, ask_for_key, show_key_form
 
 _ENDINGS = {
@@ -92,7 +93,7 @@ def show_notices(viewer: Viewer, now: State) -> None:
         parts.append(f'<p class="{tone}" role="alert">{"<br>".join(map(html, told))}</p>')
     view.show(
         f"notices {round_.id}",
-        Markup("".join([*parts, _way_on(viewer, now)])),
+        Markup("".join([*parts, _way_on(viewer, now), Markup() if viewer.share else unfinished(now)])),
         chatbot.offers(viewer, round_) if not viewer.share else {},
     )
     if not round_.source.judges and not viewer.has_model and st.session_state.get(operations.ADDING_KEY):
@@ -104,6 +105,9 @@ def show_notices(viewer: Viewer, now: State) -> None:
 
 def _better_ways(viewer: Viewer, now: State) -> str:
     round_ = now.round
+    if round_.adopted and now.is_last and not viewer.share:
+        undo = view.button("Go back to my own layout", operations.unadopt_copy, "sd-quiet", round_id=round_.id)
+        return view.actions(Markup("<span>The clean copy is now your spec.</span>"), undo)
     if round_.source.is_recording:
         return f'<p class="sd-limit">{_RECORDING}</p>'
     if round_.source.judges:

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import streamlit as st
@@ -23,6 +23,7 @@ Words = Callable[[Turn], Iterator[str]]
 """Each step gives what a turn has said since the last, until it ends."""
 
 _LIVE_HEIGHT, _CROWDED_HEIGHT, _DONE_HEIGHT = 200, 130, 48
+_DOCUMENT_HEIGHT = 420
 _QUICKEST_PAUSE, _SLOWEST_PAUSE, _LANES_AT_FULL_PACE = 0.08, 0.2, 15
 _streaming: set[object] = set()
 """The lanes that this process is filling. A crowd gets its words in fewer, longer pieces."""
@@ -52,6 +53,15 @@ def show_live_lanes(round_: Round, words: Words) -> None:
     now = {seat.phase for seat in speaking or round_.debate[-1:] or round_.plan[:1]}
     seats = [seat for seats in phases(round_) for seat in seats if seat.phase in now]
     _show_rows(round_, seats, words)
+
+
+def show_request_lanes(round_: Round, words: Words, requests: Collection[str]) -> None:
+    """Two of the turns that these side requests have under way. A document that is being written has them all."""
+    speaking = [turn for turn in round_.speaking if turn.request in requests]
+    writing = [turn for turn in speaking if turn.kind == "prose"][:1]
+    for turn in writing or speaking[:2]:
+        with look.tinted("lane", f"live-{turn.key}", turn.agent.color):
+            _show_lane(round_, turn, words, _DOCUMENT_HEIGHT if writing else _CROWDED_HEIGHT)
 
 
 def show_all_lanes(round_: Round) -> None:

@@ -10,10 +10,10 @@ from markupsafe import Markup
 from debate.core.progress import SOMEONE, waited_on
 from debate.core.round import Round
 from debate.errors import Refused
+from debate.jobs import results
 from debate.service import share
 from debate.service.app import Viewer
 from debate.service.share import LiveLink
-from debate.text.templates import with_breaks as html
 from debate.text.words import counted
 from debate.ui.desk import view
 from debate.ui.kit.text import visitor_zone
@@ -66,30 +66,15 @@ def _clip(links: list[LiveLink], link_id: str) -> view.Clip:
 
 
 def _panel(viewer: Viewer, round_: Round, links: list[LiveLink]) -> Markup:
-    code = " and the access code" if viewer.app.settings.access_code else ""
-    told = Markup(
-        f"<p>Anyone with the link{code} can read <b>your whole spec as it stands</b>, now and later: its changes, "
-        "background, debate, decisions with reasons, and open questions. They can copy it, but change nothing.</p>"
-    )
-    told += view.note("It leaves out your files, your notes for every spec, and answers that you have not used.")
-    if not any(link.token and not link.person for link in links):
-        told += view.actions(view.button("Create link", operations.create_link, "sd-primary", round_id=round_.id))
-    return told + Markup().join(_listed(round_, link) for link in sorted(links, key=lambda link: bool(link.person)))
-
-
-def _listed(round_: Round, link: LiveLink) -> Markup:
-    made = f"{datetime.fromtimestamp(link.created, UTC).astimezone(visitor_zone()):%d %b %Y}".lstrip("0")
-    name = f"Questions for {link.person}" if link.person else "The spec" if link.token else "One round"
-    shown = (
-        _address(ANSWER if link.person else SHARED, link.token)
-        if link.token
-        else "It still works, but cannot be shown again."
-    )
-    controls = view.actions(
-        view.copy("Copy link", "link", link_id=link.id) * bool(link.token),
-        view.button("Revoke", operations.revoke_link, "sd-quiet", round_id=round_.id, link_id=link.id),
-    )
-    return Markup(
-        f'<div class="sd-link" data-id="{link.id}" role="group" aria-label="{html(name)}"><b>{html(name)}</b> '
-        f'<span class="sd-note">{made}</span><p class="sd-note">{html(shown)}</p>{controls}</div>'
+    return view.render(
+        "ui/round/links.html",
+        round=round_,
+        reviews=results.reviews(round_),
+        needs_code=bool(viewer.app.settings.access_code),
+        links=sorted(links, key=lambda link: bool(link.person)),
+        address=lambda link: _address(ANSWER if link.person else SHARED, link.token),
+        made=lambda link: f"{datetime.fromtimestamp(link.created, UTC).astimezone(visitor_zone()):%d %b %Y}".lstrip(
+            "0"
+        ),
+        operations=operations,
     )

@@ -13,12 +13,12 @@ from debate.core.spec import checked_note
 from debate.errors import Refused
 from debate.jobs import all_jobs
 from debate.jobs.request import DEFAULT_JOB, Request
-from debate.service import decide, memory, read, run, share, update
+from debate.service import decide, finish, memory, read, run, share, update
 from debate.service.app import Viewer
 from debate.ui.desk.courier import Then, operation
 from debate.ui.start.button import for_those_who_can
 
-DECIDE, RESULT = "Decide", "Result"
+DECIDE, TEST_DRIVE, HAND_OFF, RESULT = "Decide", "Test drive", "Hand off", "Result"
 ADDING_KEY = "adding a key"
 NEXT_BACKGROUND = "next background"
 """The name of a mark."""
@@ -101,6 +101,7 @@ def answer_round(viewer: Viewer, round_id: str, choice: str = "", text: str = ""
 @operation
 def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, again: str = "") -> Then:
     update.update_spec(viewer, round_id, own_words_only, again)
+    finish.go_on(replace(viewer, receipt=""), round_id)
     reviews = all_jobs()[read.state(viewer, round_id).round.format].reviews
     return Then({tab_key(round_id): DECIDE if reviews else RESULT})
 
@@ -146,12 +147,22 @@ def new_round(viewer: Viewer, round_id: str, backend: Literal["claude", "chatbot
     now = read.state(viewer, round_id)
     if not now.is_last:
         return Then(round_id=now.spec_rounds[-1])
-    if any(key.startswith(update.REVISE) for key in now.under_way):
+    if any(update.writes(key) for key in now.under_way):
         raise Refused("Your decisions are still being written into the spec. Start the round when they are in.")
     if now.round.unwritten and not all_jobs()[now.round.format].reviews:  # The spec is not smaller yet.
         raise Refused("Some of your decisions are not in the spec yet. Choose Update spec first, or undo them.")
     request, _ = for_those_who_can(viewer, next_request(now.round, backend or now.round.backend))
     return Then(round_id=run.start(viewer, replace(request, id=new_id(viewer))))
+
+
+@operation
+def adopt_copy(viewer: Viewer, round_id: str) -> Then:
+    return Then(round_id=finish.adopt(viewer, round_id, new_id(viewer)))
+
+
+@operation
+def unadopt_copy(viewer: Viewer, round_id: str) -> Then:
+    return Then(round_id=finish.unadopt(viewer, round_id, new_id(viewer)))
 
 
 @operation
@@ -161,7 +172,12 @@ def show_key_box(viewer: Viewer) -> Then:
 
 @operation
 def create_link(viewer: Viewer, round_id: str) -> None:
-    share.create_link(viewer, round_id)
+    share.publish(viewer, round_id)
+
+
+@operation
+def share_debate(viewer: Viewer, round_id: str, wanted: bool) -> None:
+    share.show_debate(viewer, round_id, wanted)
 
 
 @operation
@@ -172,6 +188,11 @@ def revoke_link(viewer: Viewer, round_id: str, link_id: str) -> None:
 @operation
 def open_round(viewer: Viewer, round_id: str, point_id: str = "") -> Then:
     return Then(round_id=round_id, point_id=point_id)
+
+
+@operation
+def open_point(viewer: Viewer, round_id: str, point_id: str) -> Then:
+    return Then({tab_key(round_id): DECIDE}, round_id, point_id)
 
 
 @operation

@@ -24,13 +24,14 @@ from debate.ui.round.board import show_board
 from debate.ui.round.hand_off import show_hand_off
 from debate.ui.round.lanes import Words, logged_words, pause
 from debate.ui.round.links import show_share_button
-from debate.ui.round.operations import DECIDE, RESULT, tab_key
+from debate.ui.round.operations import DECIDE, HAND_OFF, RESULT, TEST_DRIVE, tab_key
 from debate.ui.round.pane import show_pane
 from debate.ui.round.stage import show_debate, show_spending, show_stage
+from debate.ui.round.stories import show_stories
 from debate.ui.shell.recovery import hand_over_link
 from debate.ui.start.button import arrived
 
-POINTS, HAND_OFF, DEBATE = "Points", "Hand off", "The debate"
+POINTS, DEBATE = "Points", "The debate"
 _WATCH_SECONDS, _SPENDING_SECONDS, _IDLE_SECONDS = 0.15, 1.5, 3
 
 
@@ -71,7 +72,7 @@ def if_found() -> Iterator[None]:
 def show_round(viewer: Viewer, view: View) -> DeltaGenerator | None:
     """Read-only when `viewer.share` is set. While the round runs, returns the place where its spending is shown."""
     now, round_ = view.now, view.now.round
-    look.palette(seat.agent.color for seat in (*round_.plan, *round_.debate))
+    look.palette(seat.agent.color for seat in (*round_.plan, *round_.debate, *round_.asides))
     with st.container(key="round-head", horizontal=True, vertical_alignment="top"):
         head.show_headline(now, read_only=bool(viewer.share))
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
@@ -105,12 +106,24 @@ def _show_result(viewer: Viewer, now: State, whole_spec: bool) -> DeltaGenerator
     return stage if results.reviews(round_) else None
 
 
+def _show_test_drive(viewer: Viewer, now: State) -> DeltaGenerator:
+    left, right = st.container(key="workspace").columns([6, 5], gap="medium")
+    with left:
+        show_board(viewer, now.round, read_only=False, testing=True)
+    with right:
+        stage = st.container(key="beside")
+        show_stories(viewer, now)
+    return stage
+
+
 def _show_tabs(viewer: Viewer, view: View, stage: DeltaGenerator) -> DeltaGenerator:
     """Returns the place for the live lanes: `stage`, unless the open tab has a better one."""
     now, round_ = view.now, view.now.round
     reviews, hers = results.reviews(round_), now.is_last and not viewer.share
     screens: dict[str, Callable[[Viewer, State], DeltaGenerator | None]] = {}
     screens[(DECIDE if hers else POINTS) if reviews else RESULT] = partial(_show_result, whole_spec=view.whole_spec)
+    if reviews and hers:
+        screens[TEST_DRIVE] = _show_test_drive
     if hers:
         screens[HAND_OFF] = show_hand_off
     screens[DEBATE] = lambda viewer, now: show_debate(viewer, now.round)

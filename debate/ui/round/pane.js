@@ -126,3 +126,11 @@ document.addEventListener("selectionchange", () => {
   const bottom = selection.getRangeAt(0).getBoundingClientRect().bottom
   button.style.top = `${bottom - button.parentElement.getBoundingClientRect().top + 6}px`
 })
+
+// A test, an answer or a change may lead to its card.
+listen("click", (target) => {
+  const id = target.closest("[data-card]")?.getAttribute("data-card")
+  if (!id) return
+  shownBoard()?.openCard(id)
+  respond()
+})

@@ -65,14 +65,19 @@ def _panel(round_: Round, edit: Edit, read_only: bool) -> Markup:
 
 def _notices(now: State) -> Markup:
     """All that is not in the text yet, and the ways to put it in."""
-    round_, writing = now.round, any(key.startswith(REVISE) for key in now.under_way)
+    round_, writing = (
+        now.round,
+        any(turn.key.startswith(REVISE) for turn in now.round.speaking)
+        or any(key.startswith(REVISE) for key in now.under_way),
+    )
+    waits = any(state.status == "waiting" for state in round_.requests.values())  # Its form is at the top.
     attempt = next((turn for turn in reversed(round_.asides) if turn.key.startswith(REVISE)), None)
     failed = {edit.observations: edit for edit in round_.edits if edit.problem and edit.problem != HELD}
     return view.render(
         "ui/round/notices.html",
         round=round_,
         writing=writing,
-        paste=chatbot.edit_form(round_) if round_.unwritten and round_.source.needs_paste else "",
+        paste=chatbot.edit_form(round_) if round_.unwritten and round_.source.needs_paste and not waits else "",
         failure=(attempt.problem or "it was stopped.") if attempt and round_.unwritten and not attempt.done else "",
         failed=[] if writing else [(edit, _wording(round_, edit)) for edit in failed.values()],
         unchanged=list(

@@ -6,11 +6,11 @@ from streamlit.delta_generator import DeltaGenerator
 
 from debate.core.round import Round
 from debate.exports.report import source_of
-from debate.service import read
+from debate.service import finish, read
 from debate.service.app import Viewer
 from debate.ui.kit import look
 from debate.ui.round.head import spending
-from debate.ui.round.lanes import Words, show_all_lanes, show_live_lanes
+from debate.ui.round.lanes import Words, show_all_lanes, show_live_lanes, show_request_lanes
 from debate.ui.round.links import go_to_recording
 from debate.ui.round.map import show_map
 from debate.ui.round.steering import show_note_box, show_notes
@@ -28,6 +28,9 @@ def show_stage(viewer: Viewer, round_: Round, words: Words) -> DeltaGenerator | 
             with st.container(key="live-lanes"):
                 show_live_lanes(round_, words)
             show_spending(spending_place := st.empty(), viewer, round_)
+        else:
+            with st.container():
+                show_request_lanes(round_, words, finish.NAMES)
         show_notes(round_, only="" if running else "Unused")  # Or she would believe that a late note was heard.
     return spending_place
 

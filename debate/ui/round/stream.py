@@ -27,11 +27,14 @@ _SIGNALS = {
 _HUES = {15: "red", 45: "orange", 70: "yellow", 170: "green", 250: "blue", 335: "violet", 360: "red"}
 _LINK = re.compile(r"!?\[([^\[\]]*)\]\([^()\s]*\)")
 _LITTER = re.compile(r"(?<![\d*])\*\*+|\*\*+(?![\d*])|`+|~~+|(?<![\w*])[*_]+(?=[^\s*_])|(?<=[^\s*_])[*_]+(?![\w*])")
+_WRITERS_MARKS = re.compile(r"\[R\] |\s*\{[A-Z{][^}]*(?:\}+|$)")
 _BLOCK_MARKS = re.compile(r"(?:(?:#{1,6}|>|(?P<bullet>[-*+•]))\s+)*")
 _UP_TO_A_BREAK = re.compile(rf".*[\s{UNSPACED}]", re.DOTALL)
 _PARTIAL: tuple[Literal["trailing-strings"], Literal["on"]] = ("trailing-strings", "on")
 # Quotes that nothing has checked yet, and choices of layout.
-_UNSHOWN = re.compile("quote|passage|evidence|^(?:kind|width|background|theme)$")
+_UNSHOWN = re.compile(
+    "quote|passage|evidence|^(?:kind|width|background|theme|action|whose|severity|first_line|last_line)$"
+)
 _LONGEST_LABEL = 4
 _LONGEST_FIELD, _LONGEST_TAG, _LONGEST_SEVERITY = 45, 110, 22
 
@@ -69,6 +72,7 @@ class Stream:
         return added
 
     def _line(self, raw: str, whole: bool) -> str:
+        raw = _WRITERS_MARKS.sub("", raw) if self._seat.kind == "prose" else raw
         raw = (raw if whole else _whole_words(raw)).rstrip()
         line = grammar.read_line(raw, self._seat.agent.tags)
         prose = self._seat.kind == "prose"
