@@ -10,6 +10,7 @@ from debate.core.fold import fold
 from debate.core.round import Round
 from debate.core.turns import Usage
 from debate.errors import NotFound, Refused
+from debate.jobs import all_jobs
 from debate.service import read
 from debate.service.access import SHARE, changing, check
 from debate.service.app import Viewer
