@@ -2,9 +2,9 @@
 
 import asyncio
 import json
-from collections.abc import Mapping, Sequence
 
 from debate.backends import Hear
+from debate.backends.demo_finish import Edits, Finishing, clean_copy, drive_reply, repairs
 from debate.core.briefs import Brief, Reply
 from debate.core.events import Setup
 from debate.core.observations import Observation
@@ -14,10 +14,9 @@ from debate.core.turns import Estimate
 from debate.replies import grammar
 from debate.text.quotes import locate
 
-Edits = Mapping[tuple[str, str], Sequence[Mapping[str, str]]]
-"""By a point's id and the text of one of its rules."""
 CHARACTERS_A_SECOND = 1500
 _PIECE = 60
+_FINISHING_SPEEDUP = 2
 _LATER_VERDICT = (
     "A recording can only confirm the edits that you chose, and it ranks what is left as before. "
     "A live panel would also judge your own words, and look for new problems."
@@ -25,25 +24,36 @@ _LATER_VERDICT = (
 
 
 class Demo:
-    def __init__(self, setup: Setup, recording: Round, edits: Edits) -> None:
-        self._setup, self._recording, self._edits = setup, recording, edits
+    def __init__(self, setup: Setup, recording: Round, edits: Edits, finishing: Finishing) -> None:
+        self._setup, self._recording, self._edits, self._finishing = setup, recording, edits, finishing
 
     def estimate(self, brief: Brief, unseen_tokens: int = 0) -> Estimate:
         return Estimate()
 
     async def answer(self, brief: Brief, hear: Hear) -> Reply:
-        turn = next(turn for turn in self._recording.debate if turn.agent_id == brief.agent.id)
-        if not self._setup.parent:
-            text = turn.text
-        elif isinstance(turn.data, dict):
-            text = json.dumps(turn.data | {"verdict": _LATER_VERDICT, "ready": False})
+        if isinstance(self._setup, Round) and brief.key.startswith(("drive/", "copy/")):
+            text, pace = self._finish(brief.key, self._setup), CHARACTERS_A_SECOND * _FINISHING_SPEEDUP
         else:
-            checks = (self._check(point) for point in brief.earlier if point.id in brief.to_check)
-            text = "\n\n".join(filter(None, checks)) or f"[{grammar.NOTHING_FOUND}]"
+            text, pace = self._review(brief), CHARACTERS_A_SECOND
         for at in range(0, len(text), _PIECE):
             hear.said(text[at : at + _PIECE])
-            await asyncio.sleep(_PIECE / CHARACTERS_A_SECOND)
+            await asyncio.sleep(_PIECE / pace)
         return Reply(text=text, model=SOURCES["demo"].label)
+
+    def _review(self, brief: Brief) -> str:
+        turn = next(turn for turn in self._recording.debate if turn.agent_id == brief.agent.id)
+        if not self._setup.parent:
+            return turn.text
+        if isinstance(turn.data, dict):
+            return json.dumps(turn.data | {"verdict": _LATER_VERDICT, "ready": False})
+        checks = (self._check(point) for point in brief.earlier if point.id in brief.to_check)
+        return "\n\n".join(filter(None, checks)) or f"[{grammar.NOTHING_FOUND}]"
+
+    def _finish(self, key: str, round_: Round) -> str:
+        if key.startswith("drive/"):
+            return json.dumps(drive_reply(key, round_, self._finishing))
+        copy = clean_copy(round_, self._recording.spec, self._edits, self._finishing)
+        return json.dumps(repairs(round_, copy)) if key.startswith("copy/check") else copy
 
     def _check(self, point: Observation) -> str:
         """Words of her own get no answer, since a recording cannot judge them."""

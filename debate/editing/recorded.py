@@ -1,6 +1,6 @@
 """The demo's edits, which an editor wrote in advance for each rule."""
 
-from debate.backends.demo import Edits
+from debate.backends.demo_finish import Edits, edits_of
 from debate.core.observations import Observation
 from debate.editing.place import Proposal
 from debate.text.numbers import AMOUNT
@@ -16,8 +16,7 @@ def recorded_edits(point: Observation, edits: Edits) -> list[Proposal]:
         old, new = AMOUNT.findall(rule.text), AMOUNT.findall(hers)
         amounts = dict(zip(old, new, strict=False))
         written = [
-            Proposal.model_validate({"observations": [point.id], **edit})
-            for edit in edits.get((point.id, rule.text), ())
+            Proposal.model_validate({"observations": [point.id], **edit}) for edit in edits_of(edits, point, rule.text)
         ]
         stated = {amount for edit in written for amount in AMOUNT.findall(edit.text)}
         if [amounts.get(amount) for amount in old] != new or any(

@@ -106,7 +106,7 @@ def backend_for(viewer: Viewer, setup: Setup) -> Backend:
     if setup.backend == "chatbot":
         return Chatbot(setup)
     if setup.backend == "demo":
-        return Demo(setup, *examples.demo())
+        return Demo(setup, *examples.demo(), examples.demo_finishing())
     if setup.own_key and not viewer.api_key:
         raise Refused("This round runs on your own key, which is never stored. Enter it again to go on.")
     if viewer.host_key_withheld and not viewer.api_key:

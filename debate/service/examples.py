@@ -7,12 +7,13 @@ from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 
-from debate.backends.demo import Edits
+from debate.backends.demo_finish import Edits, Finishing
 from debate.core.events import Entry, Event, TextAdded, TurnEnded, TurnStarted, read_event
 from debate.core.fold import fold
 from debate.core.round import Round
 from debate.core.spec import title_of
 from debate.errors import NotFound
+from debate.finishing.tests import TESTER
 from debate.jobs import job_names
 from debate.jobs.request import DEFAULT_JOB, Request
 
@@ -59,12 +60,26 @@ def title(job: str) -> str:
 def demo() -> tuple[Round, Edits]:
     """The review's example, and what an editor wrote for each of its rules."""
     recording = fold(log_of(DEFAULT_JOB))
-    edits = json.loads(files("debate").joinpath("examples", "demo-edits.json").read_text("utf-8"))
-    return recording, {
+    edits = json.loads(_read("demo-edits.json"))
+    of_tests = {
+        (TESTER.id, rule): [{"action": "add_below", "passage": test.below, "text": f"- {rule}"}]
+        for test in demo_finishing().tests
+        for rule in test.rules
+    }
+    return recording, of_tests | {
         (point.id, rule.text): edits[point.id][at]
         for point in recording.observations
         for at, rule in enumerate(point.rules)
     }
+
+
+@cache
+def demo_finishing() -> Finishing:
+    return Finishing(**json.loads(_read("demo-tests.json")), copy_lines=tuple(_read("demo-copy.txt").splitlines()))
+
+
+def _read(name: str) -> str:
+    return files("debate").joinpath("examples", name).read_text("utf-8")
 
 
 def demo_request() -> Request:

@@ -119,8 +119,9 @@ def steer(viewer: Viewer, round_id: str, note: str) -> None:
 
 def open_floor(viewer: Viewer, opened: log.Log, steps: Sequence[Step], aside: str = "") -> Floor:
     """Take the lease and reserve the steps. A refusal undoes the whole transaction."""
-    app, round_ = viewer.app, opened.round
-    terms = Terms(lambda: backend_for(viewer, round_), lambda: app.settings, lambda: memory.recall(viewer).text)
+    app = viewer.app
+    floor: Floor
+    terms = Terms(lambda: backend_for(viewer, floor.round), lambda: app.settings, lambda: memory.recall(viewer).text)
     lease = leases.take(opened, viewer.owner, app.settings, bool(viewer.api_key), aside)
     if aside:
         opened.append(RequestChanged(name=aside, status="running"))
