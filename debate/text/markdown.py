@@ -86,8 +86,11 @@ def in_code(text: str, at: int) -> bool:
     return any(start <= at <= end for start, end in code_blocks(text))
 
 
-def to_html(markdown: str, marks: Sequence[Mark] = ()) -> Markup:
-    """A marked passage is a `<mark>` whose `data-points` lists the names of the marks that cover it."""
+def to_html(markdown: str, marks: Sequence[Mark] = (), insertions: Sequence[tuple[int, str]] = ()) -> Markup:
+    """A marked passage is a `<mark>` whose `data-points` lists the names of the marks that cover it.
+
+    Each insertion is a position and the words to put there, which move no mark.
+    """
     text = _PRIVATE.sub("\ufffd", markdown)
     signs = []
     for index, mark in enumerate(marks):
@@ -95,7 +98,7 @@ def to_html(markdown: str, marks: Sequence[Mark] = ()) -> Markup:
             # Set one character in from each end, a sign cannot change how the Markdown around it is read.
             signs += [(start + 1, chr(_FIRST + 2 * index)), (max(end - 1, start + 1), chr(_FIRST + 2 * index + 1))]
     parts, at = [], 0
-    for position, sign in sorted(signs):
+    for position, sign in sorted([*sorted(signs), *insertions], key=lambda pair: pair[0]):
         parts += [text[at:position], sign]
         at = position
     html: str = parser().render("".join([*parts, text[at:]]))

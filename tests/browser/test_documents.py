@@ -69,7 +69,7 @@ def test_a_reload_keeps_her_file_until_its_round_has_it(page, her):
     until(lambda: not [row for row in dump(her)["uploads"] if row.owner == her.owner])
 
 
-def test_from_her_word_file_to_tracked_changes_and_tickets(page, tmp_path):
+def test_from_her_word_file_to_tracked_changes_and_decisions(page, tmp_path):
     box, typed = page.get_by_label("Your spec"), "Typed first.\n"
     type_into(box, typed)
     upload(page, "old.doc", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
@@ -108,16 +108,14 @@ def test_from_her_word_file_to_tracked_changes_and_tickets(page, tmp_path):
     assert read_here(files.settled(marked, accept=True)).text.split() == revised.split() != spec.split()
     assert any("fast" in words for words, _, _ in files.comments(marked))
 
-    copy(page, page.get_by_role("button", name="Copy final spec"))
+    copy(page, page.get_by_role("button", name="Copy spec"))
     assert "<h2>Steps</h2>" in page.evaluate(COPIED)
-    expand(page, "one at a time")
+    expand(page, "since the first draft")
     copy(page, page.get_by_role("button", name="Copy new text"))
     copied = page.evaluate(COPIED)
     assert "five cards" in copied and "Steps" not in copied
 
-    expand(page, "Turn points into tickets")
-    page.get_by_role("checkbox").first.check()
-    assert "Decided: The daily limit is five cards." in download(page, "Download tickets").decode()
+    assert "The daily limit is five cards." in download(page, "Decisions").decode()
 
 
 def test_a_card_shows_the_mock_up_that_it_names_and_a_comment_its_author(server, new_page, secret, model):

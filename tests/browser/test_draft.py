@@ -125,4 +125,4 @@ def test_an_idea_becomes_a_reviewed_spec_though_the_model_cannot_see_her_image(s
     press(page, "New round")
     expect(counts(page)).to_contain_text("0 fixed")
     share(page, guest := new_page())
-    assert b"A late tool is reported" in download(guest, "Download spec")
+    assert b"A late tool is reported" in download(guest, "File for a coding agent")

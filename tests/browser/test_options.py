@@ -69,7 +69,7 @@ def test_she_debates_a_card_changes_her_mind_and_deleting_its_spec_takes_the_deb
     expect(card(page, "PM-1")).to_contain_text("You chose: Four days")
     model.answer(samples.EDITOR, samples.edit("PM-1", "has 3 days", "has 4 days"))
     press(page, "Update spec")
-    expect(page.get_by_role("region", name="Spec")).to_contain_text("has 4 days")
+    expect(page.locator(".sd-text ins")).to_have_text("4")
     press(page, "New round")
     expect(counts(page)).to_contain_text("0 fixed")
     assert "has 4 days" in model.asked(samples.PM)[-1].text

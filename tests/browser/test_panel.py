@@ -53,7 +53,7 @@ def test_she_answers_the_panel_in_her_own_words_and_goes_on_to_a_second_one(serv
     press(page, "New round")
     expect(counts(page)).to_contain_text("1 fixed")
     assert len(model.asked("This is a blind opening")) == 6
-    share(page, guest := new_page())
+    share(page, guest := new_page(), with_debate=True)
     row = next(row for row in csv_rows(guest) if row["id"] == "PM-1")
     assert (row["status"], row["note"]) == ("fixed", "Six days")
 
@@ -84,8 +84,12 @@ def test_she_cuts_scope_overrules_a_cut_and_reviews_the_smaller_spec(server, pag
         ("SCOPE-4", "Dismiss"),
     ):
         choose(page, point_id, choice)
-    for screen in (page, guest):
-        expect(headline(screen)).to_have_text("Of 4 requirements: keep 3, defer 1")
+    expect(headline(page)).to_have_text("Of 4 requirements: keep 3, defer 1")
+    expect(headline(guest)).to_have_text("Waiting for its author")
+    press(page, "Share")
+    press(page, "Update link")
+    expect(headline(guest)).to_have_text("Of 4 requirements: keep 3, defer 1")
+    page.keyboard.press("Escape")
     expand(page, "The ledger of all 4")
     expect(page.locator(".sd-rulings tr").last).to_contain_text("The panel advised: cut.")
     assert b'"Text a code; drop 2"' in download(page, "Ledger as CSV")

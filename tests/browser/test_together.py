@@ -63,17 +63,17 @@ def test_ask_answer_on_a_phone_use_update_round_two_and_hand_off(server, page, n
     page.get_by_label("Edit the spec").fill(final)
 
     open_tab(page, "Hand off")
-    expect(page.get_by_role("heading", name="3 changes since the first draft")).to_be_visible()
-    assert copy(page, page.get_by_role("button", name="Copy final spec")) == final
+    expect(page.get_by_text("3 changes since the first draft")).to_be_visible()
+    assert copy(page, page.get_by_role("button", name="Copy spec")) == final
     word = download(page, "Word with tracked changes")
     for accept, text in ((True, final), (False, SPEC)):
         assert re.findall(r"\w+", read_here(files.settled(word, accept)).text) == re.findall(r"\w+", text)
-    assert "Night lockers" in download(page, "Decision log").decode()
+    assert "Night lockers" in download(page, "Decisions").decode()
 
     press(page, "Share")
     press(page, "Create link")
     phone.goto(copy(page, page.get_by_role("group", name="The spec").get_by_role("button", name="Copy link")))
-    assert download(phone, "Download spec").decode() == final
+    assert copy(phone, phone.get_by_role("button", name="Copy for engineers")) == final
     page.get_by_role("group", name="The spec").get_by_role("button", name="Revoke").click()
     expect(phone.get_by_text("This link does not work")).to_be_visible()
     phone.goto(message.split()[-1])

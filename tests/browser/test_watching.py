@@ -18,8 +18,10 @@ from tests.support.screen import (
     lane,
     open_card,
     open_round,
+    open_shared_debate,
     open_tab,
     pick_job,
+    share,
     start_review,
 )
 
@@ -101,27 +103,32 @@ def test_a_guest_reads_and_branches_her_round_until_she_takes_the_link_back(serv
     open_round(page, server.url, round_id)
     her_csv, live = download(page, "Download CSV"), debate(page)
     button(page, "Share").click()
-    expect(page.get_by_text("your whole spec")).to_be_visible()
+    expect(page.get_by_text("Later changes stay private")).to_be_visible()
     button(page, "Create link").click()
     link = page.get_by_text("?token=").inner_text()
     guest = new_page()
     guest.goto(link)
+    expect(guest.get_by_role("region", name="For engineers")).to_contain_text("Locker pickup")
+    expect(guest.locator(".stMain")).not_to_contain_text(re.compile("The debate|Nothing measures the goal"))
+    page.get_by_label("Also show the debate").check()
+    open_shared_debate(guest, link)
     expect(open_card(guest, "PM-2")).to_contain_text("Dismissed")
     assert download(guest, "Download CSV") == her_csv
     offered = guest.locator(".stMain :is(button, input, textarea):not(.sd-head, h3 *):visible").all_inner_texts()
     assert {re.sub(r"\b[a-z_]+\s*\n|\s*\n[a-z_]+$", "", label).strip() for label in offered} <= {
-        *("Replay", "Branch my own", "Download CSV", "Points", "The debate", "Copy spec", "Download spec")
+        *("Replay", "Branch my own", "Download CSV", "Points", "The debate", "Copy spec", "Download spec"),
+        "The spec",
     }
     assert debate(guest) == live
     button(guest, "Branch my own").click()
     choose(guest, "PM-1", "Dismiss")
     expect(counts(guest)).to_have_text("3 major")
 
-    guest.goto(link)
+    open_shared_debate(guest, link)
     expect(headline(guest)).to_have_text(live[0])
     button(guest, "Open your copy").click()
     expect(card(guest, "PM-1")).to_contain_text("Dismissed")
-    guest.goto(link)
+    open_shared_debate(guest, link)
     expect(button(guest, "Branch again")).to_be_visible()
     button(page, "Revoke").click()
     expect(button(page, "Create link")).to_be_visible()
@@ -143,10 +150,7 @@ def test_stop_closes_every_parallel_stream_and_a_viewer_sees_it_happen(server, p
     page.get_by_role("option", name="panel").click()
     expect(page.get_by_text("without seeing each other")).to_be_visible()
     button(page, "Start debate").click()
-    button(page, "Share").click()
-    button(page, "Create link").click()
-    guest.goto(page.get_by_text("?token=").inner_text())
-    page.keyboard.press("Escape")
+    share(page, guest, with_debate=True)
     for name in names:
         shows(page, name, "Speaking")
         shows(guest, name, "Speaking")

@@ -108,13 +108,23 @@ def copy(page, control):
     return until(lambda: page.evaluate("navigator.clipboard.readText()"))
 
 
-def share(page, guest):
-    """Has the guest open her link, and returns it."""
+def share(page, guest, with_debate=False):
+    """Has the guest open her link, and returns it. With the debate, the guest goes on to that."""
     page.get_by_test_id("stPopoverButton").filter(has_text="Share").click()
     press(page, "Create link")
-    guest.goto(link := page.get_by_text("?token=").inner_text())
+    link = page.get_by_text("?token=").inner_text()
+    if with_debate:
+        page.get_by_label("Also show the debate").check()
+        open_shared_debate(guest, link)
+    else:
+        guest.goto(link)
     page.keyboard.press("Escape")
     return link
+
+
+def open_shared_debate(guest, link):
+    guest.goto(link)
+    guest.get_by_role("radio", name="The debate").click()
 
 
 def go_to(page, name):

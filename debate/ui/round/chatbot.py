@@ -54,14 +54,14 @@ def edit_form(round_: Round) -> Markup:
     return _steps(title, f"Paste the prompt into a new chat. {WHERE_IT_GOES}", buttons, paste_edits, round_)
 
 
-def request_form(round_: Round, name: str, do: view.Operation, key: str, cancel: Markup) -> Markup:
+def request_form(round_: Round, task: str, do: view.Operation, key: str, cancel: Markup) -> Markup:
     turn = round_.turn(key)
     again = "That reply could not be used, so here is the prompt again. " if turn and turn.status == "failed" else ""
     told, buttons = (
         f"{again}Paste the prompt into a new chat. {WHERE_IT_GOES}",
         [view.copy("Copy prompt", "request prompt", "sd-primary"), cancel],
     )
-    return _steps(f"{name} needs your chatbot", told, buttons, do, round_, key=key)
+    return _steps(f"Have your chatbot {task}", told, buttons, do, round_, key=key)
 
 
 def _steps(title: str, told: str, buttons: list[Markup], do: view.Operation, round_: Round, **args: str) -> Markup:

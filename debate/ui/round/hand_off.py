@@ -27,7 +27,7 @@ from debate.ui.round.changes import change_html, changes_between, text_offers
 from debate.ui.round.clean_copy import traced
 from debate.ui.round.head import csv_file
 from debate.ui.round.links import invitation
-from debate.ui.round.steps import step_button
+from debate.ui.round.steps import is_pending, step_button
 
 
 @operation
@@ -50,10 +50,10 @@ def show_hand_off(viewer: Viewer, now: State) -> None:
     changes = changes_between(since.spec if since else read.first_draft(viewer, round_.id), own_document(round_))
     reviews, running = results.reviews(round_), not now.under_way.isdisjoint(finish.NAMES)
     label = "Bring it up to date" if round_.clean_copy else "Write the clean copy"
-    due = not running and (not round_.copy_is_current or round_.unwritten)
+    due = not running and not is_pending(round_) and (not round_.copy_is_current or round_.unwritten)
     values = {
         "round": round_,
-        "has_text": reviews or bool(round_.observations),
+        "has_text": (reviews or bool(round_.observations)) and (bool(round_.clean_copy) or not running),
         "reviews": reviews,
         "running": running,
         "operations": operations,

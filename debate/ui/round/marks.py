@@ -11,9 +11,11 @@ from debate.core.edits import Edit
 from debate.core.numbering import NUMBER
 from debate.core.round import Round
 from debate.core.typed import edits_between, landed
+from debate.exports.clean_copy import ASSUMED, assumed_at
 from debate.text.markdown import Mark, to_html
 from debate.text.quotes import locate
 from debate.text.words import WORD, as_shown, shortened
+from debate.ui.round.clean_copy import with_chips
 
 _LAST_WORD = re.compile(r"([^\W_]+)(?:[\W_]|\n\s*\d+[.)] |(?<=\])\([^()\s]*\))*\Z")
 _SHORTEST_KEPT = 3
@@ -23,12 +25,16 @@ _SHORTEST_KEPT = 3
 def marked_text(round_: Round) -> Markup:
     quoted = tuple((quote, point.id, point.color) for point in progress.current(round_) for quote in point.quotes)
     undone = tuple(edit for edit in round_.edits if edit.rejected and not edit.typed_in)
-    return _marked(round_.current_text, quoted, tuple(round_.applied_edits), undone)
+    return _marked(round_.current_text, quoted, tuple(round_.applied_edits), undone, tuple(assumed_at(round_)))
 
 
 @lru_cache(maxsize=64)
 def _marked(
-    text: str, quoted: tuple[tuple[str, str, str], ...], applied: tuple[Edit, ...], undone: tuple[Edit, ...]
+    text: str,
+    quoted: tuple[tuple[str, str, str], ...],
+    applied: tuple[Edit, ...],
+    undone: tuple[Edit, ...],
+    assumed: tuple[int, ...],
 ) -> Markup:
     marks = [Mark(*span, name, color) for quote, name, color in quoted if (span := locate(text, quote))]
     for edit, start, _ in landed(applied):
@@ -37,7 +43,7 @@ def _marked(
         at = edit.end + sum(len(other.after) - len(other.before) for other in applied if other.end <= edit.start)
         said = shortened(as_shown(edit.after), 60) or "(kept)"
         marks.append(Mark(*_anchor(text, at), " ".join(edit.observations), "", edit.id, said, "undone"))
-    return to_html(text, marks)
+    return with_chips(to_html(text, marks, [(at, ASSUMED) for at in assumed]))
 
 
 def _marks_of(edit: Edit, start: int, text: str) -> Iterator[Mark]:

@@ -27,6 +27,7 @@ from debate.ui.round.links import show_share_button
 from debate.ui.round.operations import DECIDE, HAND_OFF, RESULT, TEST_DRIVE, tab_key
 from debate.ui.round.pane import show_pane
 from debate.ui.round.stage import show_debate, show_spending, show_stage
+from debate.ui.round.steps import tab_reached
 from debate.ui.round.stories import show_stories
 from debate.ui.shell.recovery import hand_over_link
 from debate.ui.start.button import arrived
@@ -116,6 +117,12 @@ def _show_test_drive(viewer: Viewer, now: State) -> DeltaGenerator:
     return stage
 
 
+def _show_hand_off(viewer: Viewer, now: State) -> DeltaGenerator | None:
+    stage = st.container(key="beside")
+    show_hand_off(viewer, now)
+    return None if now.round.status == "running" else stage
+
+
 def _show_tabs(viewer: Viewer, view: View, stage: DeltaGenerator) -> DeltaGenerator:
     """Returns the place for the live lanes: `stage`, unless the open tab has a better one."""
     now, round_ = view.now, view.now.round
@@ -125,10 +132,15 @@ def _show_tabs(viewer: Viewer, view: View, stage: DeltaGenerator) -> DeltaGenera
     if reviews and hers:
         screens[TEST_DRIVE] = _show_test_drive
     if hers:
-        screens[HAND_OFF] = show_hand_off
+        screens[HAND_OFF] = _show_hand_off
     screens[DEBATE] = lambda viewer, now: show_debate(viewer, now.round)
     key = tab_key(round_.id if hers else f"seen-{round_.id}")
-    for tab, show in zip(st.tabs(list(screens), key=key, on_change="rerun"), screens.values(), strict=True):
+    if TEST_DRIVE in screens and "point" not in st.query_params:
+        st.session_state.setdefault(key, tab_reached(round_))
+    tabs = st.container(key="steps" if TEST_DRIVE in screens else "tabs").tabs(
+        list(screens), key=key, on_change="rerun"
+    )
+    for tab, show in zip(tabs, screens.values(), strict=True):
         if tab.open:
             with tab:
                 stage = place if (place := show(viewer, now)) is not None else stage

@@ -7,14 +7,16 @@ from debate.service.app import Viewer
 from debate.service.read import State
 from debate.text.words import as_shown
 from debate.ui.desk import view
-from debate.ui.round.steps import step_button
+from debate.ui.round.steps import is_pending, step_button
 
 
 def show_stories(viewer: Viewer, now: State) -> None:
     round_, stories = now.round, by_story(now.round)
     running, tests = not now.under_way.isdisjoint(finish.NAMES), [one for _, own in stories for one in own]
     label = "Check the tests again" if round_.drive.whole else "Start the test drive"
-    due = not running and (not round_.drive.whole or round_.drive.text != round_.current_text)
+    due = (
+        not running and not is_pending(round_) and (not round_.drive.whole or round_.drive.text != round_.current_text)
+    )
     frame = view.render(
         "ui/round/stories.html",
         round=round_,
