@@ -42,14 +42,18 @@ def round_json(round_: Round) -> dict[str, Any]:
         "observations": [observation_json(point) for point in round_.observations],
         "current_spec": own_document(round_),
         "ready": (stands := standing(round_)).ready,
-        "obstacles": stands.obstacles,
+        "obstacles": list(stands.obstacles),
         "stories": [
             story.model_dump(mode="json", include={"id", "title", "text", "size", "depends_on"})
             | {"tests": [_test_json(one) for one in tests]}
             for story, tests in by_story(round_)
         ],
         "clean_copy": round_.clean_copy
-        and {"text": for_engineers(round_), "current": round_.copy_is_current, "doubts": round_.clean_copy.doubts},
+        and {
+            "text": for_engineers(round_),
+            "current": round_.copy_is_current,
+            "doubts": list(round_.clean_copy.doubts),
+        },
     }
 
 

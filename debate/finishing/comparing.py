@@ -60,9 +60,14 @@ def _words(line: str) -> list[str]:
 
 def losses(source: str, copy: str) -> Iterator[str]:
     """Yield a sentence for each number, id, link, picture or code block of the source that the copy lacks."""
-    for kind, wanted in (("link", _LINK.findall(source)), ("picture", _PICTURE.findall(source))):
-        yield from (f"The {kind} {one} is missing." for one in dict.fromkeys(wanted) if one not in copy)
-    yield from (f"The id {name} is missing." for name in map("".join, labels_in(source)) if name not in copy)
+    for kind, pattern in (("link", _LINK), ("picture", _PICTURE)):
+        kept = set(pattern.findall(copy))
+        yield from (
+            f"The {kind} {one} is missing." for one in dict.fromkeys(pattern.findall(source)) if one not in kept
+        )
+    for name in map("".join, labels_in(source)):
+        if not re.search(rf"(?<![^\W_]){re.escape(name)}(?!\d)", copy):
+            yield f"The id {name} is missing."
     said = " ".join(copy.split())
     for block in blocks_of(source):
         if " ".join(inside := block.split("\n")[1:-1]).strip() and " ".join(" ".join(inside).split()) not in said:

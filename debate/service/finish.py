@@ -146,11 +146,13 @@ def unadopt(viewer: Viewer, round_id: str, new_id: str) -> str:
         return parent.id
     with changing_only(viewer, round_id) as opened:
         viewer.app.runner.stop(opened)
-        setup, earlier = (
-            _following(opened.round, new_id, parent.current_text),
-            next_round.carry(parent, parent.current_text),
-        )
-        same = {point.id: point for point in earlier if point.decisions == opened.round.observation(point.id).decisions}
+        decisions = {point.id: point.decisions for point in opened.round.observations}
+        unchanged = {point.id for point in parent.observations if point.decisions == decisions.get(point.id)}
+        # With today's decisions, the edits for those that she has changed since drop out of the text.
+        points = (point.but(decisions=decisions.get(point.id, point.decisions)) for point in parent.observations)
+        parent = parent.but(observations=tuple(points))
+        setup = _following(opened.round, new_id, parent.current_text)
+        same = {point.id: point for point in next_round.carry(parent, parent.current_text) if point.id in unchanged}
         carried = [
             same.get(point.id) or point.but(written=(), edited=None, standing="still open") for point in setup.carried
         ]

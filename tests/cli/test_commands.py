@@ -9,7 +9,7 @@ import pytest
 
 import debate.service.app
 from debate.cli import main
-from tests.support import check
+from tests.support import check, finishing
 from tests.support.model import Say
 from tests.support.samples import EDITOR, ENGINEER, QA, QA_REPLY, SPEC
 from tests.support.server import environment_for
@@ -156,3 +156,22 @@ def test_a_draft_that_loses_a_fix_opens_its_point_again(run, model):
     _, out, told = run("review", "spec.md", "--after", first["id"], "--format", "json")
     assert "This draft loses the fix for PM-1" in told
     assert {point["id"]: point["status"] for point in json.loads(out)["observations"]}["PM-1"] == "open"
+
+
+def test_finish_takes_a_file_to_its_clean_copy(run, model):
+    finishing.script(model)
+    code, out, told = run("finish", "spec.md")
+    assert code == 0 and out.startswith("# Locker pickup") and f"{finishing.FEE_RULE} [Assumed]" in out
+    assert told.index("will cost about $") < told.index("Assumed (PM-1)") < told.index(finishing.FEE_RULE)
+
+
+def test_finish_goes_on_by_a_rounds_id(run, model):
+    finishing.script(model)
+    round_id = json.loads(run("review", "spec.md", "--format", "json")[1])["id"]
+    model.answer(finishing.WRITER, Say(status=400))
+    code, out, told = run("finish", round_id)
+    assert code != 0 and not out and f"spec-debate finish {round_id}" in told
+    finishing.script(model)
+    code, out, _ = run("finish", round_id, "--format", "json")
+    assert (code, json.loads(out)["id"], len(model.asked(finishing.PLAN))) == (0, round_id, 1)
+    assert finishing.FEE_RULE in json.dumps(json.loads(out)["clean_copy"])

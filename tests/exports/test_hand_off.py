@@ -1,14 +1,14 @@
 import csv
 import io
-from datetime import UTC, datetime
 
 import pytest
 
+from debate.core import derived
 from debate.core.edits import Edit
-from debate.core.observations import Decision
+from debate.core.round import Round
 from debate.exports.changes import change_list, formatted_page
 from debate.exports.tickets import TRACKERS, tickets_csv
-from tests.support.files import edit, point
+from tests.support.files import edit
 
 SPEC = """# Cards
 
@@ -58,40 +58,48 @@ def test_the_formatted_copy_has_her_structure_and_runs_nothing():
     assert not any(tag in page for tag in ("<script", "<img"))
 
 
+def with_stories(*stories, tests=()):
+    drive = derived.Drive(stories=stories, tests=tests)
+    return Round.model_construct(title="Cards", spec=SPEC, backend="claude", drive=drive)
+
+
 @pytest.mark.parametrize(
-    ("tracker", "title", "priority", "quote"),
+    ("tracker", "title", "labels", "outcome"),
     [
-        ("Jira", "Summary", "Highest", "a < \\[b\\]"),
-        ("Linear", "Title", "Urgent", "a \\< \\[b\\]"),
-        ("Azure DevOps", "Title", "1", "a &lt; [b]"),
+        ("Jira", "Summary", "Labels", "a < \\[b\\]"),
+        ("Linear", "Title", "Labels", "a \\< \\[b\\]"),
+        ("Azure DevOps", "Title", "Tags", "a &lt; [b]"),
     ],
 )
-def test_tickets_speak_each_trackers_language(tracker, title, priority, quote):
-    answer = Decision(kind="answer", text="Ten a day", at=datetime.now(UTC))
-    points = [
-        point("a < [b]", severity="blocker", decisions=(answer,)),
-        point(title="=1+1\n" + "long " * 99, fix="Cap it"),
-    ]
-    first, second = csv.DictReader(io.StringIO(tickets_csv(tracker, points, "Cards").decode(), newline=""))
-    assert (first[title], first["Priority"]) == ("QA-1: No limit", priority)
-    assert all(words in first["Description"] for words in (quote, "Decided: Ten a day", "“Cards”: QA-1"))
-    assert second[title].startswith("QA-1: =1+1 long")
+def test_tickets_speak_each_trackers_language(tracker, title, labels, outcome):
+    round_ = with_stories(
+        derived.Story(id="S1", title="Buy a card", size="M", why_size="One form", depends_on=("Billing",)),
+        derived.Story(id="S2", title="=1+1\n" + "long " * 99),
+        tests=(derived.Test(id="T1.1", story="S1", given="a card", when="it is bought", then="a < [b]"),),
+    )
+    first, second = csv.DictReader(io.StringIO(tickets_csv(tracker, round_).decode(), newline=""))
+    assert (first[title], first[labels]) == ("S1: Buy a card", "size-M")
+    for words in (outcome, "T1.1 Given a card", "Size M: One form. Depends on: Billing.", "“Cards”"):
+        assert words in first["Description"]
+    assert second[title].startswith("S2: =1+1 long")
     assert len(second[title]) <= 255
-    assert "Fix: Cap it" in second["Description"]
+    assert "T1.1" not in second["Description"]
 
 
 @pytest.mark.parametrize("tracker", TRACKERS)
 @pytest.mark.parametrize("start", "@-+=")
 def test_a_ticket_needs_no_guard_against_formulas(tracker, start):
-    points = [point(title=f"{start}mentions", text=f"{start}44 numbers")]
-    _, cells = csv.reader(io.StringIO(tickets_csv(tracker, points, "Cards").decode(), newline=""))
-    assert f"QA-1: {start}mentions" in cells
+    round_ = with_stories(derived.Story(id="S1", title=f"{start}mentions", text=f"{start}44 numbers"))
+    _, cells = csv.reader(io.StringIO(tickets_csv(tracker, round_).decode(), newline=""))
+    assert f"S1: {start}mentions" in cells
     assert all(cell[0].isalnum() for cell in cells)
 
 
 def test_jira_shows_her_marks_as_they_are():
     said = "A well-known a*b*2 is -5- or _x_ (x) at C:\\d | 10^6^??\nh1. Not a heading"
-    (row,) = csv.DictReader(io.StringIO(tickets_csv("Jira", [point(text=said)], "Cards").decode(), newline=""))
+    round_ = with_stories(derived.Story(id="S1", title="Buy a card", text=said))
+    (row,) = csv.DictReader(io.StringIO(tickets_csv("Jira", round_).decode(), newline=""))
     assert row["Description"].endswith(
         "A well-known a\\*b\\*2 is \\-5\\- or \\_x\\_ \\(x) at C:&#92;d \\| 10\\^6\\^\\?\\?\nh1&#46; Not a heading"
+        "\n\nAcceptance tests:"
     )

@@ -9,7 +9,7 @@ from debate.service.choices import debate_card
 from debate.service.history import history, words_in_text
 from debate.store import log
 from debate.ui.history.rounds import round_records
-from tests.support import samples
+from tests.support import finishing, samples
 from tests.support.databases import on_both_databases
 from tests.support.history import NOTHING, REPAIRED, second_round
 from tests.support.jobs import options, prune
@@ -58,14 +58,19 @@ def test_a_point_counts_once_however_many_rounds_carry_it(viewer, model):
     assert states(viewer) == ["2 to decide", "Waiting on Front desk since today"]
 
 
-def test_a_spec_is_ready_only_once_what_she_accepted_is_in_it(viewer):
-    round_ = play(viewer)
+def test_a_spec_is_ready_only_once_what_she_accepted_is_in_it_and_tested(viewer, model):
+    finishing.script(model)
+    round_ = play(viewer, samples.SPEC.replace("TBD", "5"))
     dismiss_all(viewer, round_)
+    assert states(viewer) == ["Next, test-drive the spec"]
+    dismiss_all(viewer, finishing.run_step(viewer, round_, "test drive"))
     assert states(viewer) == ["Ready"]
     decide.decide(viewer, round_.id, "PM-1", "accept", "The reader has 5 days to collect the book.", rewords=True)
     assert states(viewer) == ["1 decision to write in"]
     update.update_spec(viewer, round_.id, own_words_only=True)
     (edit,) = read.finished(viewer, round_.id).applied_edits
+    assert states(viewer) == ["The spec has changed since its test drive"]
+    finishing.run_step(viewer, round_, "test drive")
     assert states(viewer) == ["Ready"]
     update.change_edit(viewer, round_.id, edit.id, rejected=True)
     assert states(viewer) == ["1 accepted, but not yet fixed"]

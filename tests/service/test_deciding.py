@@ -81,14 +81,14 @@ def test_a_question_is_asked_once_that_persons_link_is_made(viewer):
 
 
 @pytest.mark.parametrize("chair", [True, False], ids=["graded", "ungraded"])
-def test_the_headline_is_ready_only_once_no_point_is_open(visit, model, chair):
+def test_the_headline_leads_to_the_test_drive_only_once_no_point_is_open(visit, model, chair):
     for who, reply in ((PM, "[REQUIREMENT]: Nothing measures the goal."), (QA, NOTHING), (ENGINEER, NOTHING)):
         model.answer(who, reply)
     model.answer(CHAIR, ranking(other_choices=[{"id": "PM-1", "severity": "minor"}], ready=True))
-    round_ = play(viewer := visit(chair=chair))
+    round_ = play(viewer := visit(chair=chair), SPEC.replace("TBD", "5"))
     assert (standing(round_).headline, standing(round_).ready) == ("1 decision is yours", False)
     after = standing(dismiss_the_rest(viewer, round_))
-    assert (after.headline, after.ready, after.verdict) == ("Nothing is left to decide", True, "")
+    assert (after.headline, after.ready, after.verdict) == ("Next, test-drive the spec", False, "")
 
 
 def test_the_headline_is_not_ready_over_a_waiting_point(viewer):

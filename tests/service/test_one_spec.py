@@ -14,7 +14,7 @@ from debate.core import events as ev
 from debate.core.fold import fold
 from debate.core.value import Value
 from debate.documents.kinds import read_here
-from debate.exports.report import decision_log
+from debate.exports.hand_off import decisions_page
 from debate.jobs import results
 from debate.jobs.request import Request
 from debate.service import colleague, decide, delete, hand_off, read, run, share, update
@@ -108,7 +108,7 @@ def test_a_colleagues_answer_sent_as_a_new_round_starts_is_never_lost(offline, v
                 assert [said.text for said in round_.observation(point_id).new_suggestions] == sent
 
 
-def test_the_report_and_the_decision_log_cover_every_round(viewer, model):
+def test_the_report_and_the_page_of_decisions_cover_every_round(viewer, model):
     first = play(viewer)
     decide.decide(viewer, first.id, "PM-1", "accept")
     decide.decide(viewer, first.id, "PM-2", "dismiss", "Measured elsewhere.")
@@ -119,7 +119,7 @@ def test_the_report_and_the_decision_log_cover_every_round(viewer, model):
     second = next_round(viewer, first)
     decide.decide(viewer, second.id, "QA-1", "dismiss", "The desk resends it.")
     third = next_round(viewer, second, checklist=True)
-    report, log = results.as_markdown(third), decision_log(third)
+    report, log = results.as_markdown(third), decisions_page(third)
     fixed, dismissed = report.partition("## Fixed")[2].split("## Dismissed")
     assert "PM-1" in fixed and "PM-2" in dismissed and "QA-1" in dismissed
     for words in ("Readers have 5 days", "Measured elsewhere.", "The desk resends it."):
@@ -141,9 +141,9 @@ def test_cutting_scope_and_reviewing_the_smaller_spec_keep_every_decision_and_un
         model.answer(reviewer, panel.MINOR.format("Quickly has no figure", "The door should open quickly"))
     smaller = next_round(viewer, cut)
     assert undecided <= {point.id for point in smaller.observations if point.status == "open"}
-    report, log = results.as_markdown(smaller), decision_log(smaller)
+    report, log = results.as_markdown(smaller), decisions_page(smaller)
     assert all(name in report for name in (*undecided, "PM-2", "SCOPE-4"))
-    assert "Measured elsewhere." in log and "SCOPE-4" in log
+    assert "Measured elsewhere." in log and smaller.outcome(smaller.observation("SCOPE-4")) in log
 
 
 @on_both_databases

@@ -40,6 +40,7 @@ READ_ONLY = {
 INDIRECT = {
     *("run.start", "planning.forecast", "planning.earlier_rounds", "history.in_full", "read.follow"),
     *("share.shared", "share.shared_log", "share.copy_of", "share.branch", "colleague.questions", "colleague.answer"),
+    "share.hand_off",
 }
 FOR_HOLDERS = ("shared", "shared_log", "copy_of", "branch")
 # These reach stored data only through the viewer's own name. A stranger calls each.
@@ -63,6 +64,7 @@ NEED_NO_CHECK = {
             "attached.persons_point",
             "attached.points_of",
             "chatbot.review_prompt",
+            *("finish.obstacle", "finish.forecast", "update.written_by_code"),
             *("shown.shown", "choices.can_debate", "attached.with_files", "planning.setup_of"),
         ),
     },
@@ -79,6 +81,7 @@ NEED_NO_CHECK = {
             "attached.is_word_file",
             "planning.job_named",
             "planning.prepared",
+            "update.writes",
         ),
         *(
             "examples.specs",
@@ -86,6 +89,7 @@ NEED_NO_CHECK = {
             "examples.log_of",
             "examples.title",
             "examples.demo",
+            "examples.demo_finishing",
             "examples.demo_request",
         ),
     },
@@ -93,6 +97,8 @@ NEED_NO_CHECK = {
 ARGUMENTS = {
     "search": "Her text",
     "point_id": "PM-1",
+    "point_ids": ["PM-1"],
+    "wanted": True,
     "kind": "dismiss",
     "message": "Why?",
     "note": "Look again",
@@ -182,6 +188,7 @@ def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
         ]:
             with pytest.raises(NotFound):
                 FUNCTIONS[name](viewer, *arguments)
+        assert not any(share.hand_off(viewer, token) for token in (hers.id, to_ben))
         assert rows and not list(history.in_full(viewer, rows))
         assert not read.history(viewer, hers.spec_id)
     with pytest.raises(NotFound):

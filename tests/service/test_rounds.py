@@ -5,7 +5,7 @@ import pytest
 from debate.core import progress
 from debate.core.standing import standing
 from debate.errors import Refused
-from debate.exports import report
+from debate.exports.hand_off import decisions_page
 from debate.service import decide, read
 from debate.service.update import change_edit, placed_by_hand, type_in, update_spec
 from tests.support.rounds import play
@@ -234,7 +234,7 @@ def test_an_answer_given_on_an_old_round_reaches_the_later_ones(viewer, first):
     decide.decide(viewer, first.id, "QA-1", "answer", "Staff | resend it.", who="Front desk")
     second = read.open_round(viewer, second.id)
     assert "1 question waits on front desk" in standing(second).obstacles
-    assert "| Answered | Front desk | Staff \\| resend it. |" in report.decision_log(second)
+    assert "resend it. Answered by Front desk." in decisions_page(second)
 
 
 def test_a_spec_edited_elsewhere_is_recognised_and_another_is_not(viewer, visit, first):

@@ -21,7 +21,7 @@ def test_a_link_follows_its_spec_until_it_is_revoked_or_the_spec_is_deleted(view
     with pytest.raises(NotFound):
         read.open_round(replace(guest, share=token), other.id)
     second, to_ben = play(viewer, after=first.id), share.create_link(viewer, first.id, "Ben")
-    assert (share.create_link(viewer, second.id), share.shared(guest, token)) == (token, (second.id, True))
+    assert (share.create_link(viewer, second.id), share.shared(guest, token)) == (token, (second.id, True, 0))
     links = {link.token: link for link in share.live_links(viewer, second.id)}
     assert set(links) == {token, to_ben}
     share.revoke_link(viewer, second.id, links[token].id)
@@ -46,7 +46,7 @@ def test_a_link_that_was_made_to_one_round_never_shows_more(viewer):
     update.type_in(viewer, first.id, samples.SPEC, samples.SPEC + "Secret plans")
     decide.rename(viewer, first.id, "Secret name")
     second = play(viewer, samples.SPEC + "Secret plans", after=first.id)
-    assert share.shared(guest, guest.share) == (first.id, False)
+    assert share.shared(guest, guest.share) == (first.id, False, 0)
     assert "Secret" not in repr(share.shared_log(guest, guest.share))
     with pytest.raises(NotFound):
         read.open_round(guest, second.id)

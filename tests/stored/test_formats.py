@@ -206,3 +206,11 @@ def test_her_memory_pictures_and_a_colleagues_link_and_answer_remain(viewer, vis
     remembered = memory.recall(viewer)
     assert remembered.notes == "We sell in one country." and "Refunds are out of scope." in remembered.text
     assert set(read.files(viewer, rounds["living"]["id"])) == {"original", "picture 1", "picture 2"}
+
+
+@on_both_databases
+@pytest.mark.parametrize("stored", STORED[2:], ids=lambda path: path.stem)
+def test_a_finished_spec_and_its_pinned_link_remain(viewer, visitor):
+    opened = share.hand_off(Viewer(viewer.app, "colleague"), visitor["pinned_link"])
+    assert opened.round.copy_is_current and opened.round.drive.whole and not opened.with_debate
+    assert sum(point.assumed for point in opened.round.observations) == 2

@@ -23,6 +23,7 @@ from debate.service import (
     colleague,
     decide,
     examples,
+    finish,
     identity,
     memory,
     read,
@@ -34,7 +35,7 @@ from debate.service import (
 from debate.service.app import App, Viewer
 from debate.service.attached import with_document
 from debate.settings import Settings
-from tests.support import samples
+from tests.support import finishing, samples
 from tests.support.chatbot import REPLY
 from tests.support.files import mock_ups_and_comments
 from tests.support.jobs import draft, options, panel, prune
@@ -50,7 +51,8 @@ def shown(round_):
     """The public JSON, and the work of hers that it leaves out."""
     replies = {point.id: [[one.message, one.answer] for one in point.exchanges] for point in round_.observations}
     hers = {"revised_spec": round_.current_text, "notes": list(round_.notes), "marks": round_.marks, "replies": replies}
-    return round_json(round_) | hers
+    # The obstacles are worded afresh by each version.
+    return {name: value for name, value in round_json(round_).items() if name != "obstacles"} | hers
 
 
 def script_reviews(model):
@@ -145,6 +147,15 @@ def write_living_spec(viewer, model):
     return round_.id, answer_link
 
 
+def write_finished_spec(viewer, model):
+    """Its tests, its clean copy, assumptions of which she has confirmed one, and a pinned link."""
+    script_reviews(model)
+    finishing.script(model)
+    round_ = finishing.run_step(viewer, play(viewer))
+    finish.confirm(viewer, round_.id, ["PM-1"])
+    return round_.id, share.publish(viewer, round_.id)
+
+
 def write_stand_ins(viewer):
     pasted = play(viewer, stand_in="chatbot").id
     chatbot.take_review(viewer, pasted, REPLY)
@@ -160,6 +171,7 @@ def write(name):
         with closing(App(Settings(database_url=f"sqlite:///{path}", api_key="dummy", base_url=model.url))) as app:
             viewer = Viewer(app, identity.browser_owner(app, "her browser"))
             ids = write_rounds(viewer, model) | write_stand_ins(viewer)
+            ids["finished"], pinned_link = write_finished_spec(viewer, model)
             ids["living"], answer_link = write_living_spec(viewer, model)
             reviewers.add(viewer, Agent(id="finance", name="Finance", role="finance", prompt="Follow each charge."))
             expected = {f"round-{label}": shown(read.open_round(viewer, round_id)) for label, round_id in ids.items()}
@@ -168,6 +180,7 @@ def write(name):
                 "recovery_code": identity.new_recovery_code(viewer, "her browser"),
                 "share_link": share.create_link(viewer, ids["review-2"]),
                 "answer_link": answer_link,
+                "pinned_link": pinned_link,
             }
         database.unlink(missing_ok=True)
         with closing(sqlite3.connect(path)) as connection:

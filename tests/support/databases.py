@@ -52,6 +52,10 @@ def as_stored(postgres_url, sqlite_file):
         stored.row_factory = sqlite3.Row
         for (name,) in stored.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
             if rows := [dict(row) for row in stored.execute(f"SELECT * FROM {name}")]:
+                flags = {
+                    one["name"] for one in stored.execute(f"PRAGMA table_info({name})") if one["type"] == "BOOLEAN"
+                }
+                rows = [row | {flag: bool(row[flag]) for flag in flags} for row in rows]
                 connection.execute(insert(table(name, *map(column, rows[0]))), rows)
 
 
