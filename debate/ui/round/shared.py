@@ -5,6 +5,7 @@ from contextlib import suppress
 
 import streamlit as st
 
+from debate.core.round import Round
 from debate.core.situations import by_story
 from debate.core.standing import standing
 from debate.errors import NotFound, Unavailable
@@ -25,15 +26,25 @@ _IDLE_SECONDS = 3
 @if_found()
 def show_link(viewer: Viewer, token: str) -> None:
     shared = share.hand_off(viewer, token)
+    drawn = _version(viewer, token, shared)
     if shared and shared.with_debate:
         choice = st.segmented_control(
             "Show", ["The spec", "The debate"], default="The spec", key="shared-view", label_visibility="collapsed"
         )
         shared = None if choice == "The debate" else shared
-    if not shared:
+    if shared:
+        _show_documents(shared.round)
+    else:
         show_shared(viewer, token)
-        return
-    round_ = shared.round
+    _follow_link(viewer, token, drawn, time.monotonic())
+
+
+def _version(viewer: Viewer, token: str, shared: share.HandOff | None) -> object:
+    """Return a value that changes whenever she updates the link."""
+    return (shared.round.id, shared.round.sequence, shared.with_debate) if shared else share.shared(viewer, token)
+
+
+def _show_documents(round_: Round) -> None:
     page = view.render(
         "ui/round/shared.html",
         title=round_.title,
@@ -45,17 +56,15 @@ def show_link(viewer: Viewer, token: str) -> None:
         trackers=TRACKERS,
     )
     view.show("shared", page, engineers_offers(round_))
-    _follow_link(viewer, token, (round_.id, round_.sequence, shared.with_debate), time.monotonic())
 
 
 @st.fragment(run_every=_IDLE_SECONDS)
-def _follow_link(viewer: Viewer, token: str, drawn: tuple[str, int, bool], since: float) -> None:
+def _follow_link(viewer: Viewer, token: str, drawn: object, since: float) -> None:
     """Draw the page again once the link has been revoked or updated."""
     if time.monotonic() - since < _IDLE_SECONDS / 2:
         return
     with suppress(Unavailable):
         with suppress(NotFound):
-            now = share.hand_off(viewer, token)
-            if now and (now.round.id, now.round.sequence, now.with_debate) == drawn:
+            if _version(viewer, token, share.hand_off(viewer, token)) == drawn:
                 return
         st.rerun()
