@@ -29,7 +29,7 @@ class Situation(NamedTuple):
         if self.state == "open":
             return f"{situation}: not decided yet."
         outdated = " (The spec has changed here since this was tested.)" if self.state == "outdated" else ""
-        return f"{situation}, then{':' if self.point else ''} {self.then}{outdated}"
+        return f"{situation}, then: {self.then}{outdated}"
 
 
 def situations(round_: Round) -> list[Situation]:

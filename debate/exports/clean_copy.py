@@ -7,7 +7,7 @@ from debate.core import progress
 from debate.core.edits import Edit, apply_edits
 from debate.core.observations import SEVERITIES, Observation
 from debate.core.round import Round
-from debate.core.situations import Situation, situations
+from debate.core.situations import Situation, by_story
 from debate.exports.report import escaped
 from debate.replies.returning import written_at
 from debate.text.markdown import in_code
@@ -19,7 +19,7 @@ _LEGEND = "A rule marked [Assumed] was taken for the author, who has yet to conf
 _OUTDATED = "**This copy is out of date: the spec or a decision has changed since it was written.**"
 _UNCHECKED = "**This copy has not been checked against the spec yet.**"
 _OPEN_QUESTIONS = re.compile(r"(?im)^#{1,3} open questions\s*$")
-_MOST_KEY_TESTS = 16
+_MOST_KEY_TESTS = 12
 
 
 def assumptions(round_: Round) -> list[Observation]:
@@ -81,7 +81,7 @@ def for_engineers(round_: Round, with_tests: bool = True) -> str:
 
 
 def key_tests(round_: Round) -> list[Situation]:
-    return [one for one in situations(round_) if one.test.key and one.state == "answered"][:_MOST_KEY_TESTS]
+    return [one for _, tests in by_story(round_) for one in tests if one.test.key and one.state == "answered"][:_MOST_KEY_TESTS]
 
 
 def as_line(situation: Situation) -> str:

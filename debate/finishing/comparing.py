@@ -17,8 +17,9 @@ _BLOCK = re.compile(r"(?m)^[ \t]*\{\{block (\d+)\}\}[ \t]*$")
 _LINK = re.compile(r"https?://[^\s<>()\[\]`\"']+(?<![.,;:])|(?<=\]\()(?!https?:|#)[^\s()]+")
 _PICTURE = re.compile(r"\[Picture \d+[^\]\n]*\]")
 _NO_CLAIM = re.compile(
-    rf"{_LINK.pattern}|{GIVEN_ID.pattern}|{TAG.pattern}|(?i:\b(?:steps?|sections?) [\d.]+)|\bR\d+\b|(?m:^#+ [\d.]+)"
+    rf"{_LINK.pattern}|{GIVEN_ID.pattern}|{TAG.pattern}|(?i:\b(?:steps?|sections?|rules?) [\d.]+)|\bR\d+\b|(?m:^#+ [\d.]+)"
 )
+_WORKED_EXAMPLE = re.compile(r"(?im)^\W*(?:worked |for )?example\b.*")
 _SAME_RULE = 0.8
 
 
@@ -80,7 +81,8 @@ def additions(source: str, decisions: Iterable[str], copy: str) -> Iterator[str]
     yield from (
         f"The link {link} is not in the spec." for link in dict.fromkeys(_LINK.findall(copy)) if link not in known
     )
-    yield from _numbers(copy, [known], "The number {} is in neither the spec nor a decision: “{}”.")
+    rules = _WORKED_EXAMPLE.sub("", copy)
+    yield from _numbers(rules, [known], "The number {} is in neither the spec nor a decision: “{}”.")
 
 
 def _numbers(text: str, others: Iterable[str], sentence: str) -> Iterator[str]:

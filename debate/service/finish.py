@@ -140,6 +140,8 @@ def unadopt(viewer: Viewer, round_id: str, new_id: str) -> str:
     now = read.state(viewer, round_id)
     if not (now.is_last and now.round.adopted and now.round.parent in now.spec_rounds[:-1]):
         raise Refused("There is no earlier layout to go back to from here.")
+    if any(edit.is_hers for edit in now.round.applied_edits):
+        raise Refused("What you have typed into this copy would be lost. Copy it, and undo those changes first.")
     parent = read.state(viewer, now.spec_rounds[-2]).round
     if now.round.sequence <= 2:  # It has only started and ended.
         delete.delete_round(viewer, round_id)
