@@ -170,6 +170,10 @@ def _following(before: Round, new_id: str, text: str) -> Setup:
         parent=before.id,
         number=before.number + 1,
         changes=changed_lines(before.spec, text),
-        carried=next_round.carry(before, text),
+        # No chair will sort them again.
+        carried=tuple(
+            point.but(group=was.group, by_default=was.by_default, place=was.place)
+            for point, was in zip(next_round.carry(before, text), before.observations, strict=True)
+        ),
         adopted=False,
     )

@@ -146,7 +146,8 @@ function moveFocus(board) {
 
 /** @param {HTMLElement} control */
 function perform(control) {
-  const [board, name] = [shownBoard(), control.dataset.act ?? ""]
+  const [view, name] = [viewOf(control), control.dataset.act ?? ""]
+  const board = view?.data.kind === "board" ? boardOf(view) : shownBoard()
   const point = board?.points.get(control.closest("[data-point]")?.getAttribute("data-point") ?? "")
   if (board && point && name in onPoint) onPoint[name](board, point, Number(control.dataset.at))
   else if (board) onBoard[name]?.(board, control)
