@@ -42,7 +42,15 @@ def parser() -> ArgumentParser:
 
     finish = command("finish", "Take every recommendation, test-drive the spec, and print its clean copy", prints=False)
     finish.add_argument("source", metavar="FILE_OR_ROUND", help="a spec to review first, or the id of a round")
+    finish.add_argument("--related", metavar="FILE", action="append", help="as for `review`")
     finish.add_argument("--format", choices=["markdown", "json"], default="markdown")
+
+    ask = command(
+        "ask", "Ask about a spec, say what to change in it, or give it feedback to sort", on_round=True, prints=False
+    )
+    ask.add_argument("text", metavar="TEXT", help="or - for standard input")
+    ask.add_argument("--keep", action="store_true", help="make the changes that it suggests")
+    ask.add_argument("--format", choices=["text", "json"], default="text")
 
     command("show", "Print a stored round", on_round=True)
     resume = command("resume", "Go on with a round that stopped, failed or is waiting", on_round=True)

@@ -5,11 +5,12 @@ import sys
 import tomllib
 from argparse import Namespace
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from debate.cli.printing import print_history, print_round, tell, write
+from debate.cli.printing import print_history, print_message, print_round, tell, write
 from debate.core import progress
 from debate.core.round import Round
 from debate.core.standing import standing
@@ -19,7 +20,7 @@ from debate.exports.clean_copy import assumptions, for_engineers, own_document
 from debate.jobs.command import Terminal
 from debate.jobs.request import Request
 from debate.replies.returning import lost_in
-from debate.service import decide, finish, read, reviewers, run, update
+from debate.service import ask, decide, finish, read, related, reviewers, run, update
 from debate.service.app import LOCAL_OWNER, Viewer, app_for
 from debate.service.attached import with_document
 from debate.settings import Settings, without_strays
@@ -47,7 +48,8 @@ def _pages_secrets() -> dict[str, Any]:
 
 
 def _start(viewer: Viewer, arguments: Namespace) -> int:
-    round_id = run.start(viewer, arguments.request(arguments, Terminal(_read, _spec, partial(reviewers.named, viewer))))
+    request = arguments.request(arguments, Terminal(_read, _spec, partial(reviewers.named, viewer)))
+    round_id = run.start(viewer, _with_related(viewer, request, arguments))
     reader = viewer.app.settings.destination if viewer.has_model else "the checklist (no AI)"
     tell(f"Round {round_id}, with {reader}")
     for point in lost_in(read.state(viewer, round_id).round):
@@ -95,7 +97,7 @@ def _finish(viewer: Viewer, arguments: Namespace) -> int:
         request = _spec(round_id)
         if not viewer.has_model:
             raise Refused("This needs an AI model. Set ANTHROPIC_API_KEY first.")
-        round_id = run.start(viewer, request)
+        round_id = run.start(viewer, _with_related(viewer, request, arguments))
         tell(f"Round {round_id}, with {viewer.app.settings.destination}")
     elif (last := read.latest(viewer, round_id)).status != "complete" and not last.question:
         run.resume(viewer, round_id := last.id)
@@ -117,6 +119,22 @@ def _finish(viewer: Viewer, arguments: Namespace) -> int:
         print_round(round_, "json")
     else:
         write(for_engineers(round_), exactly=True)
+    return OK
+
+
+def _ask(viewer: Viewer, arguments: Namespace) -> int:
+    before = read.latest(viewer, arguments.round)
+    key = ask.ask(viewer, before.id, read_document(_read("-")).text if arguments.text == "-" else arguments.text)
+    round_ = _watch(viewer, before.id, before)
+    message = next(message for message in round_.conversation if message.key == key)
+    if not message.answer:
+        tell(round_.requests[key].problem or "It was stopped before it answered.")
+        return INCOMPLETE
+    if arguments.keep and message.suggestions:
+        ask.settle_suggestions(viewer, round_.id, [one.id for one in message.suggestions], keep=True)
+    elif message.suggestions:
+        tell("Nothing is changed. Ask with --keep to have the suggestions made.")
+    print_message(round_, message, arguments.format)
     return OK
 
 
@@ -148,6 +166,7 @@ _COMMANDS: dict[str, Callable[[Viewer, Namespace], int]] = {
     "decide": _decide,
     "revise": _revise,
     "finish": _finish,
+    "ask": _ask,
     "show": _show,
     "resume": _resume,
     "history": _history,
@@ -169,6 +188,18 @@ def _spec(name: str) -> Request:
     for note in document.left_out:
         tell(note)
     return with_document(Request(document.text, files={} if document.kind == "text" else {"original": data}), document)
+
+
+def _with_related(viewer: Viewer, request: Request, arguments: Namespace) -> Request:
+    ids = []
+    for name in getattr(arguments, "related", None) or ():
+        document = read_document(_read(name))
+        for note in document.left_out:
+            tell(f"{name}: {note}")
+        ids.append(related.keep(viewer, Path(name).name, document.text))
+    if ids and not viewer.has_model:
+        tell("The checklist does not read related documents.")
+    return replace(request, related=tuple(ids)) if ids else request
 
 
 def _watch(viewer: Viewer, round_id: str, before: Round | None = None) -> Round:

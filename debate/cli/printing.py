@@ -6,9 +6,10 @@ import re
 import sys
 from typing import TextIO
 
+from debate.core.conversation import Message
 from debate.core.round import Round
 from debate.exports.csv import csv_bytes, observation_rows
-from debate.exports.json import round_json
+from debate.exports.json import message_json, round_json
 from debate.exports.report import escaped
 from debate.jobs import results
 from debate.service import read
@@ -46,6 +47,17 @@ def print_round(round_: Round, form: str) -> None:
         write(csv_bytes(results.table(round_)).decode(), exactly=True)
     else:
         write(results.as_markdown(round_) if form == "markdown" else results.as_text(round_))
+
+
+def print_message(round_: Round, message: Message, form: str) -> None:
+    if form == "json":
+        _write_json(message_json(message))
+        return
+    lines = [message.answer, *(f"“{quote}”" for quote in message.quotes)]
+    lines += [f"{cited.document}: “{cited.quote}”" for cited in message.cited]
+    lines += [f"{point.id} ({point.agent_name}) {point.title}" for point in map(round_.observation, message.points)]
+    lines += [f"At “{one.passage}”, {one.action.replace('_', ' ')}: {one.text}" for one in message.suggestions]
+    write("\n".join([*lines, *([f"\nA reply to send:\n{message.reply}"] if message.reply else [])]) + "\n")
 
 
 def print_history(viewer: Viewer, form: str) -> None:

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from debate.core.agents import Agent
 from debate.core.observations import Addition, Check, Finding, Observation
+from debate.core.related import Related
 from debate.core.turns import (
     Turn,
     TurnKind,
@@ -50,6 +51,8 @@ class Brief:
     """What earlier rounds of this spec raised."""
     to_check: tuple[str, ...] = ()
     """Those of `earlier` that this agent is to call fixed or still open."""
+    related: tuple[Related, ...] = ()
+    """The floor fills in their text."""
     images: tuple[Image, ...] = ()
     pictures: int = 0
     """How many of the spec's own it sees. The floor puts them in `images`."""

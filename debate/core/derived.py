@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from debate.core.related import Citation
 from debate.core.value import Value
 
 Size = Literal["S", "M", "L", "XL"]
@@ -28,6 +29,7 @@ class Test(Value):
     when: str
     then: str
     quotes: tuple[str, ...] = ()
+    cited: tuple[Citation, ...] = ()
     point: str = ""
     key: bool = False
     """One of the few that the clean copy lists."""

@@ -10,6 +10,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field, JsonValue, TypeAdapter
 
 from debate.core.agents import Agent
+from debate.core.conversation import Message
 from debate.core.derived import CleanCopy, Drive, Story, Test
 from debate.core.edits import Revision
 from debate.core.observations import (
@@ -24,6 +25,7 @@ from debate.core.observations import (
     Observation,
     Severity,
 )
+from debate.core.related import Related
 from debate.core.sources import SOURCES, BackendName, Source
 from debate.core.turns import Estimate, Seat, Usage
 from debate.core.value import Value
@@ -57,6 +59,10 @@ class Setup(Value):
     pictures: int = 0
     """How many its reviewers see. They are the first of its files `picture 1`, `picture 2` and so on."""
     all_pictures: int = 0
+    related: tuple[Related, ...] = ()
+    related_left_out: tuple[str, ...] = ()
+    """The names of those that did not fit."""
+    conversation: tuple[Message, ...] = ()
     drive: Drive = Drive()
     clean_copy: CleanCopy | None = None
     adopted: bool = False
@@ -227,6 +233,13 @@ class Driven(Value):
     amendments: tuple[Amendment, ...] = ()
 
 
+class Messaged(Value):
+    """Recorded when she writes in the box, again with the answer, and whenever she deals with its suggestions."""
+
+    type: Literal["messaged"] = "messaged"
+    message: Message
+
+
 class Copied(Value):
     type: Literal["copied"] = "copied"
     clean_copy: CleanCopy
@@ -373,6 +386,7 @@ Event = (
     | Reweighed
     | Revised
     | Driven
+    | Messaged
     | Copied
     | Confirmed
     | RequestChanged

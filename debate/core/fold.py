@@ -58,6 +58,9 @@ def apply(round_: Round, entry: ev.Entry) -> Round:
         case ev.Driven():
             round_ = _with_amendments(_raised(round_, event.points), event.amendments)
             return round_.but(drive=_driven(round_.drive, event))
+        case ev.Messaged():
+            messages = {message.key: message for message in (*round_.conversation, event.message)}
+            return round_.but(conversation=tuple(messages.values()))
         case ev.Copied():
             return round_.but(clean_copy=event.clean_copy)
         case ev.Confirmed():

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
+from debate.core.related import Citation
 from debate.core.value import Value
 
 Severity = Literal["blocker", "major", "minor"]
@@ -37,6 +38,8 @@ class Option(Value):
     text: str
     consequence: str = ""
     recommended: bool = False
+    changes: str = ""
+    """The other document that would have to change."""
     by: str = ""
     """The name of the agent that added it to a colleague's point."""
 
@@ -74,6 +77,8 @@ class Finding(Value):
     text: str = ""
     quotes: tuple[str, ...] = ()
     """Exact substrings of the spec."""
+    cited: tuple[Citation, ...] = ()
+    """Quotes that are found in her other documents."""
     quotes_not_found: int = 0
     builds_on: tuple[str, ...] = ()
     same_as: str = ""

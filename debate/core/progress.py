@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from debate.core.observations import SEVERITIES, Observation, Severity
+from debate.core.related import MOST_WORDS
 from debate.core.round import Round
 from debate.text.words import counted
 
@@ -97,6 +98,8 @@ def _pictures_seen(round_: Round) -> str:
 def remarks(round_: Round) -> list[str]:
     """What a reader must know of finished reviews: what they saw, what an all-clear covers, which were cut off."""
     told = [_pictures_seen(round_)] if round_.all_pictures else []
+    if names := ", ".join(round_.related_left_out):
+        told.append(f"Not read, since related documents may have {MOST_WORDS:,} words in all: {names}.")
     for turn in round_.turns:
         if (
             turn.done

@@ -66,11 +66,11 @@ def place(
         if not (points := [by_id[name] for name in names if name in by_id]):
             continue
         if isinstance(proposal, Pinned):
-            edit = _placed(spec, proposal)
+            edit = placed(spec, proposal)
             edit = _least(edit) if isinstance(proposal, Reworded) and not edit.problem else edit
             add(points, edit.but(unsourced=unsourced(proposal.text, known)))
             continue
-        edit = _placed(current, proposal)
+        edit = placed(current, proposal)
         if edit.problem or edit.already:
             add(points, edit)
         else:
@@ -176,7 +176,7 @@ def _growth(places: Iterable[Landed]) -> int:
     return sum(len(place.edit.after) - len(place.edit.before) for place in places)
 
 
-def _placed(spec: str, proposal: Proposal) -> Edit:
+def placed(spec: str, proposal: Proposal) -> Edit:
     text = proposal.text.replace("\r\n", "\n").strip("\n")
     try:
         if proposal.action == "already":

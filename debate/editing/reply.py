@@ -35,7 +35,15 @@ def reply_brief(round_: Round, point: Observation, message: str) -> Brief:
         "your exchange so far": "\n".join(earlier),
         "reply from the author": message,
     }
-    return Brief(_prompt("reply"), agent, round_.spec, material=material, shape=Stance, max_tokens=6000)
+    return Brief(
+        _prompt("reply"),
+        agent,
+        round_.current_text,
+        material=material,
+        related=round_.related,
+        shape=Stance,
+        max_tokens=6000,
+    )
 
 
 async def answer_reply(floor: Floor, key: str, point: Observation, message: str) -> None:
@@ -54,7 +62,9 @@ async def answer_reply(floor: Floor, key: str, point: Observation, message: str)
     if said.stance == "withdraws":
         amendments = [Amendment(observation=point.id, closed="withdrawn", closed_reason=answer)]
     elif said.stance == "changes":
-        finding = read_reply(said.observation, brief.spec, brief.agent.tags).findings[0]
+        finding = read_reply(
+            said.observation, brief.spec, brief.agent.tags, documents=await floor.documents()
+        ).findings[0]
         if others := [option for option in point.options if option.by]:  # It can change only its own word.
             finding = finding.but(fix="", options=(*finding.rules, *(rule.but(recommended=False) for rule in others)))
         amendments = [Amendment(observation=point.id, finding=finding)]

@@ -12,6 +12,7 @@ from debate.backends import Backend, Hear
 from debate.backends.chatbot.prompt import for_one
 from debate.core import events as ev
 from debate.core.briefs import Brief, Image, Reply, picture_file
+from debate.core.related import by_name
 from debate.core.round import Round
 from debate.core.turns import Estimate, Seat, Turn, Usage, seat_of
 from debate.engine import budget
@@ -22,6 +23,7 @@ from debate.errors import OverLimit, Unavailable
 from debate.replies.parse import read_reply, start_of_last_point
 from debate.settings import Settings
 from debate.store import leases, specs
+from debate.store.documents import with_texts
 from debate.store.leases import Lease
 from debate.store.log import Log
 
@@ -148,6 +150,15 @@ class Floor:
         speech = self._live.speeches(self.round.id).get(key)
         return (speech.model if speech else "") or self.round.source.label
 
+    async def documents(self) -> dict[str, str]:
+        """Return the texts besides the spec that a quote may be found in, by name."""
+        if not self.round.related:
+            return by_name((), self.round.background)
+        return by_name(
+            await self.write(lambda log, lease: with_texts(log.connection, lease.owner, log.round.related)),
+            self.round.background,
+        )
+
     async def files(self) -> dict[str, bytes]:
         return await self.write(lambda log, _: specs.files_of(log.connection, log.round))
 
@@ -252,7 +263,10 @@ class Floor:
     async def _attempt(
         self, key: str, brief: Brief, validate: Validate | None, begun: asyncio.Event, last_try: bool = False
     ) -> tuple[Reply, str]:
-        backend = self._terms.backend()
+        backend, documents = self._terms.backend(), await self.documents()
+        brief = replace(
+            brief, related=tuple(one.but(text=documents[one.name]) for one in brief.related if one.name in documents)
+        )
         if self.lease.aside and self.round.source.needs_paste and key not in self.round.pasted:
             prompt = for_one(brief.remembering(self._terms.memory()))
             await self.record(ev.PasteWanted(request=self.lease.aside, key=key, prompt=prompt))
@@ -279,11 +293,15 @@ class Floor:
 
         with self._live.streaming(self.lease, key) as (speech, add):
             hear = Hear(began, add, lambda reason: self.record(ev.Delayed(key=key, reason=reason)))
-            on_text = self._raising(key, brief, speech) if brief.kind == "observations" else self._listeners.get(key)
+            on_text = (
+                self._raising(key, brief, speech, documents)
+                if brief.kind == "observations"
+                else self._listeners.get(key)
+            )
             reply = await _listening(backend.answer(await self.write(start), hear), speech, on_text)
         self._halted |= reply.lasting
         fault = fault_in(reply, brief, validate, last_try)
-        reading = await asyncio.to_thread(reading_of, reply, brief)
+        reading = await asyncio.to_thread(reading_of, reply, brief, documents)
 
         last_words = await self._live.unlogged(self.lease, key)
 
@@ -296,7 +314,7 @@ class Floor:
         await self.write(end)
         return reply, fault
 
-    def _raising(self, key: str, brief: Brief, speech: Speech) -> OnText:
+    def _raising(self, key: str, brief: Brief, speech: Speech, documents: Mapping[str, str]) -> OnText:
         """Put each point before her as soon as the next one begins."""
         read = 0
 
@@ -304,7 +322,7 @@ class Floor:
             nonlocal read
             if whole := text[read : read + start_of_last_point(text[read:], brief.agent.tags)]:
                 read += len(whole)
-                reading = await asyncio.to_thread(read_reply, whole, brief.spec, brief.agent.tags)
+                reading = await asyncio.to_thread(read_reply, whole, brief.spec, brief.agent.tags, documents=documents)
                 if reading.findings or reading.additions:
                     turn = self._turn(key)
                     await self.write(lambda log, _: log.append(*raised_so_far(log.round, turn, reading, speech.model)))

@@ -1,6 +1,6 @@
 """Makes the record of a turn from a back end's reply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -34,10 +34,10 @@ def fault_in(reply: Reply, brief: Brief, validate: Validate | None, last_try: bo
     return ""
 
 
-def reading_of(reply: Reply, brief: Brief) -> Reading:
+def reading_of(reply: Reply, brief: Brief, documents: Mapping[str, str]) -> Reading:
     if brief.kind != "observations":
         return Reading()
-    reading = reply.reading or read_reply(reply.text, brief.spec, brief.agent.tags, whole=not reply.problem)
+    reading = reply.reading or read_reply(reply.text, brief.spec, brief.agent.tags, not reply.problem, documents)
     return replace(reading, checks=tuple(check for check in reading.checks if check.observation in brief.to_check))
 
 

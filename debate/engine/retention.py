@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from debate.engine.runner import Runner, log_fault
 from debate.errors import Unavailable
-from debate.store import rounds, specs, uploads
+from debate.store import documents, rounds, specs, uploads
 from debate.store.database import Database
 from debate.store.log import Log, load
 
@@ -74,5 +74,7 @@ class Retention:
             uploads.expire(self._database, time.time() - _DAY_SECONDS)
             with self._database.reading() as connection:
                 old = specs.unused(connection, since) if days else []
-            if old:
+            with self._database.writing() as connection:
+                expired = documents.expire(connection, since) if days else 0
+            if old or expired:
                 erase_specs(self._database, self._runner, old, since)

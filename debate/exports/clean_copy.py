@@ -81,7 +81,9 @@ def for_engineers(round_: Round, with_tests: bool = True) -> str:
 
 
 def key_tests(round_: Round) -> list[Situation]:
-    return [one for _, tests in by_story(round_) for one in tests if one.test.key and one.state == "answered"][:_MOST_KEY_TESTS]
+    return [one for _, tests in by_story(round_) for one in tests if one.test.key and one.state == "answered"][
+        :_MOST_KEY_TESTS
+    ]
 
 
 def as_line(situation: Situation) -> str:

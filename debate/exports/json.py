@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from debate.core.conversation import Message
 from debate.core.observations import Observation
 from debate.core.round import Round
 from debate.core.situations import Situation, by_story
@@ -11,7 +12,7 @@ from debate.exports.clean_copy import for_engineers, own_document
 _OBSERVATION = (
     *("id", "agent_id", "tag", "severity", "title", "text", "quotes", "quotes_not_found", "builds_on", "same_as"),
     *("fix", "options", "question", "who_knows", "size", "rule", "source", "standing", "closed", "closed_reason"),
-    *("group", "place", "additions", "clashes", "between"),
+    *("group", "place", "additions", "clashes", "between", "cited"),
 )
 
 
@@ -60,3 +61,8 @@ def round_json(round_: Round) -> dict[str, Any]:
 def _test_json(situation: Situation) -> dict[str, Any]:
     test = situation.test.model_dump(mode="json", include={"id", "given", "when", "quotes"})
     return test | {"then": situation.then, "state": situation.state, "observation": situation.test.point or None}
+
+
+def message_json(message: Message) -> dict[str, Any]:
+    fields = message.model_dump(mode="json", include={"text", "answer", "quotes", "cited", "suggestions", "reply"})
+    return fields | {"observations": message.points}

@@ -56,6 +56,7 @@ def cautions(round_: Round) -> list[str]:
 def _details(round_: Round, point: Observation) -> list[str]:
     lines = [point.text] if point.text != point.title else []
     lines += [f"“{as_shown(quote)}”" for quote in point.quotes]
+    lines += [f"{cited.document}: “{as_shown(cited.quote)}”" for cited in point.cited]
     if point.quotes_not_found:
         lines.append("The reviewer also quoted words that are not in the spec; they are left out.")
     if point.check:

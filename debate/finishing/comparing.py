@@ -17,7 +17,8 @@ _BLOCK = re.compile(r"(?m)^[ \t]*\{\{block (\d+)\}\}[ \t]*$")
 _LINK = re.compile(r"https?://[^\s<>()\[\]`\"']+(?<![.,;:])|(?<=\]\()(?!https?:|#)[^\s()]+")
 _PICTURE = re.compile(r"\[Picture \d+[^\]\n]*\]")
 _NO_CLAIM = re.compile(
-    rf"{_LINK.pattern}|{GIVEN_ID.pattern}|{TAG.pattern}|(?i:\b(?:steps?|sections?|rules?) [\d.]+)|\bR\d+\b|(?m:^#+ [\d.]+)"
+    rf"{_LINK.pattern}|{GIVEN_ID.pattern}|{TAG.pattern}"
+    r"|(?i:\b(?:steps?|sections?|rules?) [\d.]+)|\bR\d+\b|(?m:^#+ [\d.]+)"
 )
 _WORKED_EXAMPLE = re.compile(r"(?im)^\W*(?:worked |for )?example\b.*")
 _SAME_RULE = 0.8

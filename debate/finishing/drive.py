@@ -67,7 +67,15 @@ SHAPES = (Plan, Tests, Sizes, Retests)
 
 def _brief(round_: Round, task: str, shape: type[BaseModel], material: dict[str, str]) -> Brief:
     text = round_.current_text
-    return Brief(task, TESTER, text, material=settled(round_) | material, shape=shape, max_tokens=room_for(text))
+    return Brief(
+        task,
+        TESTER,
+        text,
+        material=settled(round_) | material,
+        related=round_.related,
+        shape=shape,
+        max_tokens=room_for(text),
+    )
 
 
 def _plan_brief(round_: Round) -> Brief:

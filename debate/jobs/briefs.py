@@ -43,6 +43,7 @@ def review_brief(instructions: str, setup: Setup, agent: Agent, heard: Sequence[
         material,
         earlier=setup.carried,
         to_check=to_check,
+        related=setup.related,
         pictures=setup.pictures,
         max_tokens=room_for(setup.spec),
     )

@@ -29,7 +29,8 @@ async def rank(floor: Floor, heard: Sequence[Turn]) -> None:
         await floor.conclude(Concluded(key=UNRANKED))
         return
     if turn.done:
-        await floor.conclude(lambda round_: conclusion(key, round_, turn.parsed(Ranking)))
+        documents = await floor.documents()
+        await floor.conclude(lambda round_: conclusion(key, round_, turn.parsed(Ranking), documents))
 
 
 def step(setup: Setup, after: tuple[str, ...]) -> Step:
@@ -51,6 +52,7 @@ def brief(setup: Setup, points: Sequence[Observation], heard: Sequence[Turn]) ->
         material=material,
         earlier=tuple(point for point in known if not point.turn and point.id not in listed),
         shape=Ranking,
+        related=setup.related,
         pictures=setup.pictures,
         closing=True,
         max_tokens=room_for(setup.spec),

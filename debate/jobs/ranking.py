@@ -21,6 +21,7 @@ from debate.core.observations import (
     Severity,
     worst,
 )
+from debate.core.related import cite
 from debate.core.round import Round
 from debate.core.spec import BLANK
 from debate.engine.record import Incomplete
@@ -110,9 +111,12 @@ def check_ranking(points: Sequence[Observation], ranking: Ranking) -> None:
         raise Incomplete(f"Give the whole reply again, with a place for each of these too: {', '.join(left_out)}.")
 
 
-def conclusion(key: str, round_: Round, ranking: Ranking) -> Concluded:
+def conclusion(key: str, round_: Round, ranking: Ranking, documents: Mapping[str, str] | None = None) -> Concluded:
     points = {point.id: point for point in to_rank(round_)}
-    aside = {amendment.observation: amendment for amendment in _set_aside(round_.spec, points, ranking.set_aside)}
+    aside = {
+        amendment.observation: amendment
+        for amendment in _set_aside(round_.spec, documents or {}, points, ranking.set_aside)
+    }
     leaving = {*aside, *(repeat.id for repeat, _, _ in _merges(round_, points, ranking.merges, aside))}
     mended, one_choice = _fitted({name: point for name, point in points.items() if name not in leaving}, ranking)
     merges = list(_merges(round_, points, [*one_choice, *ranking.merges], aside))
@@ -168,7 +172,9 @@ def _is_hers(point: Observation) -> bool:
     return bool(point.decisions) or point.agent_id == AUTHOR or bool(point.between)
 
 
-def _set_aside(spec: str, points: Mapping[str, Observation], wanted: Sequence[SetAside]) -> Iterator[Amendment]:
+def _set_aside(
+    spec: str, documents: Mapping[str, str], points: Mapping[str, Observation], wanted: Sequence[SetAside]
+) -> Iterator[Amendment]:
     """One that is said to be answered needs a passage that is there, and a blocker goes for no other reason."""
     for item in wanted:
         if not (point := points.get(_id(item.id))) or _is_hers(point):
@@ -176,6 +182,8 @@ def _set_aside(spec: str, points: Mapping[str, Observation], wanted: Sequence[Se
         reason = without_markdown(item.reason).strip()
         if item.kind == "answered" and (quote := find_quote(spec, item.quote)):
             reason = f"The chair finds it answered: “{as_shown(quote)}” {reason}"
+        elif item.kind == "answered" and (cited := cite(documents, item.quote)) and not point.cited:
+            reason = f"The chair finds it answered in {cited.document}: “{as_shown(cited.quote)}” {reason}"
         elif item.kind == "answered" or point.severity == "blocker":
             continue
         else:

@@ -38,6 +38,8 @@ class Request:
     all_pictures: int = 0
     """With those that could not be read."""
     comments: "tuple[Comment, ...]" = ()
+    related: tuple[str, ...] | None = None
+    """The ids of her related documents. None keeps those of the earlier round."""
     checklist: bool = False
     """Keep the spec from any model."""
     stand_in: Literal["chatbot", "demo"] | None = None

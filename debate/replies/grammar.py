@@ -35,7 +35,7 @@ _SEVERITY = re.compile(
     re.I,
 )
 _FIELD = re.compile(
-    rf"{_LEAD}(?P<name>why|quote|repeats|fix|option|recommended|effect|ask|size|severity|title)"
+    rf"{_LEAD}(?P<name>why|quote|repeats|fix|option|recommended|effect|changes|ask|size|severity|title)"
     r"(?: it matters| option| [A-C1-3]| from [^:：]{1,80})?[*_]{0,2}\s?[:：]",
     re.I,
 )
@@ -93,6 +93,7 @@ def as_reply(finding: Finding) -> str:
         f"[{finding.tag}] {finding.severity}: {finding.title}",
         finding.text not in ("", finding.title) and f"Why: {finding.text}",
         *(f'Quote: "{" ".join(quote.split())}"' for quote in finding.quotes),
+        *(f'Quote from {cited.document}: "{" ".join(cited.quote.split())}"' for cited in finding.cited),
         finding.size and f"Size: {finding.size}",
         finding.but(options=tuple(map(_with_effect_line, finding.options))).way_forward,
     ]

@@ -31,7 +31,7 @@ def after(
     carried = tuple(reopened(carried, losses(parent, setup.spec, drafts), parent.number + 1))
     if to_model and not earlier[0].source.judges:
         changes = _without_removals(changes)
-    setup = setup.but(drive=parent.drive, clean_copy=parent.clean_copy)
+    setup = setup.but(drive=parent.drive, clean_copy=parent.clean_copy, conversation=parent.conversation)
     if to_model and not parent.source.judges:
         carried = _borne_out(carried, setup.spec, checklist)
     elif background is None:

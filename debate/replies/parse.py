@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -12,6 +12,7 @@ from pydantic import ValidationError
 
 from debate.core.briefs import Reading
 from debate.core.observations import Addition, Check, Finding, Option
+from debate.core.related import cite
 from debate.core.turns import Shape
 from debate.replies import grammar
 from debate.text.quotes import find_quote
@@ -48,7 +49,9 @@ class _Block:
             self.fields[-1] = (name, f"{value}\n{text}")
 
 
-def read_reply(text: str, spec: str, tags: Collection[str], whole: bool = True) -> Reading:
+def read_reply(
+    text: str, spec: str, tags: Collection[str], whole: bool = True, documents: Mapping[str, str] | None = None
+) -> Reading:
     """Of a reply that is not `whole`, the last observation is left out: it may have been cut anywhere."""
     blocks, remarks = _blocks(text, tags)
     if not whole and not text.endswith("\n\n"):
@@ -63,7 +66,7 @@ def read_reply(text: str, spec: str, tags: Collection[str], whole: bool = True) 
             additions.append(addition)
         elif block.head.name in (grammar.FIXED, grammar.STILL_OPEN):
             checks += _checks(block, spec)
-        elif finding := _finding(block, spec):
+        elif finding := _finding(block, spec, documents or {}):
             findings.append(finding)
     return Reading(tuple(findings), tuple(checks), _plain("\n".join(remarks)), found_nothing, tuple(additions))
 
@@ -139,7 +142,7 @@ def _addition(block: _Block) -> Addition | None:
     )
 
 
-def _finding(block: _Block, spec: str) -> Finding | None:
+def _finding(block: _Block, spec: str, documents: Mapping[str, str]) -> Finding | None:
     values = block.values()
     title, text = _plain(block.head.value) or " ".join(values["title"]), "\n".join(values["why"])
     stated = _SEVERITY_FIRST.match(" ".join(values["severity"]))
@@ -151,6 +154,8 @@ def _finding(block: _Block, spec: str) -> Finding | None:
     if not WORD.search(title):
         return None
     quotes, not_found = _quotes(values["quote"], spec)
+    elsewhere = (grammar.unquoted(quote) for quote in values["quote"] if not find_quote(spec, grammar.unquoted(quote)))
+    cited = [citation for quote in elsewhere if (citation := cite(documents, quote))] if not_found else []
     if not values["quote"]:
         quotes, _ = _quotes(
             [piece for piece in re.findall(r'["“]([^"“”\n]+)["”]', text) if count_words(piece) > 2], spec
@@ -165,7 +170,8 @@ def _finding(block: _Block, spec: str) -> Finding | None:
         title=title,
         text=text,
         quotes=quotes,
-        quotes_not_found=not_found,
+        cited=tuple(dict.fromkeys(cited)),
+        quotes_not_found=not_found - len(cited),
         same_as=_repeated(values["repeats"]),
         fix="\n".join(values["fix"]),
         options=_options(block),
@@ -186,6 +192,8 @@ def _options(block: _Block) -> tuple[Option, ...]:
         if name in ("option", "recommended") and WORD.search(value):
             recommended = name == "recommended" and not any(option.recommended for option in options)
             options.append(Option(text=_plain(value), recommended=recommended))
+        elif name == "changes" and options:
+            options[-1] = options[-1].but(changes=_plain(value))
         elif name == "effect" and options:
             options[-1] = options[-1].but(consequence=_plain(value))
     return tuple(option if option.consequence else _parted(option) for option in options)

@@ -47,7 +47,7 @@ def pictures_in(files: Iterable[str]) -> list[str]:
 
 def persons_point(round_: Round, prefix: str, name: str, text: str, passage: str) -> Observation:
     taken = {point.id for point in round_.observations}
-    quote = find_quote(round_.spec, passage[:2000])
+    quote = find_quote(round_.current_text, passage[:2000])
     return Observation(
         id=next(f"{prefix}-{number}" for number in count(1) if f"{prefix}-{number}" not in taken),
         tag="NOTE",

@@ -15,6 +15,7 @@ from debate.service import memory, run
 from debate.service.access import changing_only
 from debate.service.app import Viewer
 from debate.service.update import REVISE
+from debate.store.documents import with_texts
 
 _COPIED = "decisions in the prompt"
 """The name of a mark."""
@@ -22,7 +23,10 @@ _COPIED = "decisions in the prompt"
 
 def review_prompt(viewer: Viewer, round_: Round) -> str:
     notes = memory.recall(viewer).text
-    return prompt.for_all(round_, [step.brief.remembering(notes) for step in all_jobs()[round_.format].plan(round_)])
+    with viewer.app.database.writing() as connection:
+        related = with_texts(connection, viewer.owner, round_.related)
+    steps = all_jobs()[round_.format].plan(round_.but(related=related))
+    return prompt.for_all(round_, [step.brief.remembering(notes) for step in steps])
 
 
 def take_review(viewer: Viewer, round_id: str, text: str) -> None:
@@ -32,7 +36,12 @@ def take_review(viewer: Viewer, round_id: str, text: str) -> None:
         if not round_.resumable:
             raise Refused("This round has its reply already.")
         if text not in (earlier := list(round_.answers.values())):
-            paste.check(text, earlier, round_.agents, round_.spec, prompt.code_of(round_))
+            quotable = [
+                round_.spec,
+                round_.background,
+                *(one.text for one in with_texts(opened.connection, viewer.owner, round_.related)),
+            ]
+            paste.check(text, earlier, round_.agents, "\n".join(quotable), prompt.code_of(round_))
             opened.append(Answered(key=f"paste {len(earlier) + 1}", text=text))
     run.resume(replace(viewer, receipt=""), round_id)
 

@@ -15,6 +15,7 @@ from debate.core.briefs import Brief, Image, Reply
 from debate.core.events import Setup
 from debate.core.round import Round
 from debate.core.turns import Estimate
+from debate.editing.asking import Answer
 from debate.editing.editor import Draft
 from debate.editing.reply import Stance
 from debate.engine import leases
@@ -97,7 +98,14 @@ def check_up(viewer: Viewer) -> list[Result]:
 def reply_shapes() -> list[type[BaseModel]]:
     return list(
         dict.fromkeys(
-            [Draft, Stance, *drive.SHAPES, Repairs, *(shape for job in all_jobs().values() for shape in job.shapes)]
+            [
+                Draft,
+                Stance,
+                Answer,
+                *drive.SHAPES,
+                Repairs,
+                *(shape for job in all_jobs().values() for shape in job.shapes),
+            ]
         )
     )
 

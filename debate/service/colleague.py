@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from debate.core import progress
-from debate.core.events import Suggested
+from debate.core.events import PointsAdded, Suggested
 from debate.core.observations import Observation, Option, Suggestion
 from debate.core.round import Round
 from debate.core.spec import checked_note
@@ -12,12 +12,15 @@ from debate.errors import NotFound, OverLimit, Refused
 from debate.service import read
 from debate.service.access import changing
 from debate.service.app import Viewer
+from debate.service.attached import persons_point
 from debate.service.share import GONE
 from debate.store import links, specs
 from debate.store.links import Link
+from debate.text.words import shortened, storable
 
 LONGEST_ANSWER = 2000
 _MOST_A_MINUTE, _MOST_A_QUESTION = 20, 10
+_READER, _MOST_OPEN = "READER", 20
 
 
 class Question(NamedTuple):
@@ -63,6 +66,28 @@ def answer(viewer: Viewer, token: str, point_id: str, text: str, name: str) -> N
         if len(point.new_suggestions) >= _MOST_A_QUESTION:
             raise OverLimit(f"This question has {_MOST_A_QUESTION} answers already. Write to the author directly.")
         opened.append(Suggested(observation=point.id, text=text, name=name, asked=link.person))
+
+
+def ask_the_author(viewer: Viewer, token: str, text: str, name: str, passage: str = "") -> None:
+    """A question from whoever holds a link to the spec. It arrives as a card, and calls no model."""
+    text, name = checked_note(text, LONGEST_ANSWER), " ".join(checked_note(name, 80).split()) or "A reader"
+    with viewer.app.database.reading() as connection:
+        found = [
+            spec
+            for link in links.find(connection, token=token, person="")
+            for spec in specs.find(connection, id=link.spec_id)
+        ]
+    if not found:
+        raise NotFound(GONE)
+    if not text:
+        raise Refused("Write your question first.")
+    with changing(Viewer(viewer.app, found[0].owner, receipt=viewer.receipt), found[0].last_round) as opened:
+        asked = [point for point in opened.round.observations if point.id.startswith(f"{_READER}-")]
+        if sum(point.status == "open" for point in asked) >= _MOST_OPEN:
+            raise OverLimit(f"{_MOST_OPEN} questions are waiting for the author already. Write to her directly.")
+        point = persons_point(opened.round, _READER, name, text, passage := shortened(storable(passage), 500))
+        about = f"About “{passage}”" if passage and not point.quotes else ""
+        opened.append(PointsAdded(points=(point.but(tag="QUESTION", severity="minor", question=text, text=about),)))
 
 
 def _opened(viewer: Viewer, token: str) -> tuple[Link, Viewer, str]:

@@ -14,7 +14,7 @@ from debate.service.access import changing
 from debate.service.app import Viewer
 from debate.service.attached import persons_point
 from debate.service.listeners import announce
-from debate.service.run import open_floor
+from debate.service.run import side_request
 from debate.store import log, specs
 
 NO_REPLY = "A reply needs a live AI model, and this round has none. Dismiss the point with a reason, or answer it."
@@ -90,9 +90,9 @@ def reply(viewer: Viewer, round_id: str, point_id: str, message: str) -> None:
         if not message:
             raise Refused("Write your reply first.")
         key = f"{REPLY}{point.id}/{round_.number}-{len(point.exchanges) + 1}"
-        floor = open_floor(viewer, opened, [Step(key, reply_brief(round_, point, message))], aside=key)
+        steps = [Step(key, reply_brief(round_, point, message))]
+        side_request(viewer, opened, key, steps, lambda floor: answer_reply(floor, key, point, message))
         opened.append(Exchanged(observation=point.id, exchange=Exchange(turn=key, message=message)))
-    viewer.app.runner.start(floor, lambda floor: answer_reply(floor, key, point, message))
 
 
 def add_point(viewer: Viewer, round_id: str, text: str, passage: str = "", severity: Severity = "major") -> Observation:

@@ -4,7 +4,7 @@ from debate.engine.retention import erase_round, erase_specs
 from debate.service import memory
 from debate.service.access import check
 from debate.service.app import Viewer
-from debate.store import preferences, specs, tokens, uploads
+from debate.store import documents, preferences, specs, tokens, uploads
 
 
 def delete_round(viewer: Viewer, round_id: str) -> None:
@@ -22,12 +22,14 @@ def delete_spec(viewer: Viewer, round_id: str) -> None:
 
 
 def delete_everything(viewer: Viewer) -> None:
-    """The specs, files, reviewers, notes, links and recovery code of this one history."""
+    """The specs, files, documents, reviewers, notes, links and recovery code of this one history."""
     database = viewer.app.database
     uploads.forget(database, viewer.owner)
     preferences.forget(database, viewer.owner)
     with database.reading() as connection:
         hers = specs.find(connection, owner=viewer.owner)
+    with database.writing() as connection:
+        documents.remove(connection, owner=viewer.owner)
     erase_specs(database, viewer.app.runner, [spec.id for spec in hers])
     # Last, so that a recovered device still reaches what is left if the database fails halfway.
     with database.writing() as connection:

@@ -16,7 +16,7 @@ from debate.replies import next_round
 from debate.service import delete, read, update
 from debate.service.access import changing, changing_only, check
 from debate.service.app import Viewer, backend_for
-from debate.service.run import open_floor
+from debate.service.run import side_request
 from debate.store import leases, log
 from debate.text.diff import changed_lines
 from debate.text.words import estimate_tokens
@@ -53,11 +53,14 @@ def start(viewer: Viewer, round_id: str, name: Name) -> None:
             state for state in opened.round.requests.values() if state.status == "waiting" and state.name in NAMES
         ]
         opened.append(*(state.but(status="stopped") for state in waiting))
-        floor = open_floor(viewer, opened, [], aside=name)
-    flow = flows.Flow(_write_decisions)
-    viewer.app.runner.start(
-        floor, {"test drive": flow.test_drive, "hand-off": flow.hand_off, "finish": flow.finish}[name]
-    )
+        flow = flows.Flow(_write_decisions)
+        side_request(
+            viewer,
+            opened,
+            name,
+            [],
+            {"test drive": flow.test_drive, "hand-off": flow.hand_off, "finish": flow.finish}[name],
+        )
 
 
 async def _write_decisions(floor: Floor) -> None:

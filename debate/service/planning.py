@@ -17,7 +17,7 @@ from debate.jobs import all_jobs
 from debate.jobs.job import Job
 from debate.jobs.request import Request
 from debate.replies import next_round
-from debate.service import attached, read, reviewers
+from debate.service import attached, read, related, reviewers
 from debate.service.access import check
 from debate.service.app import DEMO_ONLY, Viewer, backend_for
 from debate.text.words import shortened, storable
@@ -113,5 +113,13 @@ def setup_of(viewer: Viewer, request: Request, earlier: Sequence[Round]) -> Setu
         fresh = fresh.but(title=name)
     drafts = read.drafts(viewer, earlier[-1].id) if earlier else []
     setup = next_round.after(earlier, fresh, request.background, viewer.app.checklist.findings, drafts)
+    inherited = [document.id for document in earlier[-1].related] if earlier else []
+    if (
+        (wanted := inherited if request.related is None else request.related)
+        and job.reviews
+        and setup.source.writes_edits
+    ):
+        fitting, left_out = related.chosen(viewer, wanted)
+        setup = setup.but(related=fitting, related_left_out=left_out)
     setup = attached.with_files(setup, request, earlier[-1] if earlier else None)
     return _with_pictures(viewer, setup) if job.reviews else setup

@@ -17,6 +17,7 @@ from debate.core.round import Origin
 from debate.core.spec import LONGEST_SPEC, checked_note
 from debate.engine import leases
 from debate.engine.floor import Floor, Step, Terms
+from debate.engine.runner import Script
 from debate.errors import Refused
 from debate.jobs import all_jobs
 from debate.jobs.request import Request
@@ -115,6 +116,17 @@ def steer(viewer: Viewer, round_id: str, note: str) -> None:
     with changing(viewer, round_id) as opened:
         if note := checked_note(note):
             opened.append(Noted(text=note))
+
+
+def side_request(viewer: Viewer, opened: log.Log, name: str, steps: Sequence[Step], script: Script) -> None:
+    """Run `script` beside the round, under the same caps, once the caller's transaction has committed."""
+    floor = open_floor(viewer, opened, steps, aside=name)
+
+    def begin() -> None:
+        floor.round = opened.round
+        viewer.app.runner.start(floor, script)
+
+    opened.after_commit(begin)
 
 
 def open_floor(viewer: Viewer, opened: log.Log, steps: Sequence[Step], aside: str = "") -> Floor:

@@ -15,7 +15,7 @@ from debate.errors import NotFound, Refused
 from debate.service import examples
 from debate.service.access import changing, changing_only
 from debate.service.app import Viewer
-from debate.service.run import open_floor
+from debate.service.run import side_request
 from debate.store import leases
 from debate.store.log import Log
 from debate.text.words import WORD, in_line_endings_of, storable
@@ -57,8 +57,8 @@ def update_spec(viewer: Viewer, round_id: str, own_words_only: bool = False, aga
         if own_words_only or not round_.source.calls_a_model:
             opened.append(written_by_code(round_, key))
             return
-        floor = open_floor(viewer, opened, [Step(key, editor.editor_brief(round_, decided))], aside=key)
-    viewer.app.runner.start(floor, lambda floor: editor.revise(floor, key, decided))
+        steps = [Step(key, editor.editor_brief(round_, decided))]
+        side_request(viewer, opened, key, steps, lambda floor: editor.revise(floor, key, decided))
 
 
 def written_by_code(round_: Round, key: str) -> Revised:

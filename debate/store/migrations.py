@@ -56,6 +56,9 @@ def _format_3(connection: Connection) -> None:
         CREATE TABLE uploads (
             owner TEXT NOT NULL, id TEXT NOT NULL, created {real} NOT NULL, data {blob} NOT NULL,
             PRIMARY KEY (owner, id));
+        CREATE TABLE documents (
+            owner TEXT NOT NULL, id TEXT NOT NULL, name TEXT NOT NULL, text TEXT NOT NULL, words INTEGER NOT NULL,
+            from_spec TEXT NOT NULL, touched {real} NOT NULL, PRIMARY KEY (owner, id));
         CREATE TABLE specs (
             id TEXT NOT NULL PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL, first_draft TEXT NOT NULL,
             last_round TEXT NOT NULL, home TEXT, point_id TEXT, touched {real} NOT NULL);

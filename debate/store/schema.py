@@ -88,6 +88,19 @@ uploads = Table(
     Column("data", LargeBinary, nullable=False),
 )
 
+# Other documents that her specs must agree with. One that was made from a spec of hers goes with that spec.
+documents = Table(
+    "documents",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("id", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("text", Text, nullable=False),
+    Column("words", Integer, nullable=False),
+    Column("from_spec", Text, nullable=False),
+    Column("touched", Double, nullable=False),
+)
+
 # Links to a spec. A token is kept as it is, so that she can copy it again: it opens less than this database holds.
 links = Table(
     "links",

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, select, update
 from debate.core.events import Setup
 from debate.errors import NotFound
 from debate.store.database import upsert
-from debate.store.schema import files, links, preferences, rounds, runs, secrets, specs, uploads
+from debate.store.schema import documents, files, links, preferences, rounds, runs, secrets, specs, uploads
 
 
 class Spec(NamedTuple):
@@ -79,6 +79,7 @@ def remove(connection: Connection, spec_id: str) -> None:
     """Its rounds must be removed in the same transaction."""
     for table in (files, links):
         connection.execute(delete(table).where(table.c.spec_id == spec_id))
+    connection.execute(delete(documents).where(documents.c.from_spec == spec_id))
     connection.execute(delete(specs).where(specs.c.id == spec_id))
 
 
@@ -99,5 +100,11 @@ def hand_over(connection: Connection, old: str, new: str) -> None:
     """Give `new` all that `old` has. Where both have a preference, that of `new` stays."""
     taken = select(preferences.c.name).where(preferences.c.owner == new).correlate(None)
     connection.execute(delete(preferences).where(preferences.c.owner == old, preferences.c.name.in_(taken)))
-    for table in (specs, runs, secrets, preferences, uploads):
+    taken = select(documents.c.id).where(documents.c.owner == new).correlate(None)
+    connection.execute(
+        update(documents)
+        .where(documents.c.owner == old, documents.c.id.in_(taken))
+        .values(id=documents.c.id + "-2", name=documents.c.name + " (2)")
+    )
+    for table in (specs, runs, secrets, preferences, uploads, documents):
         connection.execute(update(table).where(table.c.owner == old).values(owner=new))

@@ -12,7 +12,7 @@ from debate.text.words import words
 
 CHAIR, END = "chair", "end"
 _FILLER = {"the", "as", "review", "reviewer", "turn", "part", "continued", "panel", "panel's", "of", "reply"}
-_FIELD_INSIDE = re.compile(r" +(?=[*_]*(?:Why|Quote|Fix|Recommended|Option|Effect|Ask|Size|Repeats)[*_]*:)")
+_FIELD_INSIDE = re.compile(r" +(?=[*_]*(?:Why|Quote|Fix|Recommended|Option|Effect|Changes|Ask|Size|Repeats)[*_]*:)")
 _CURLY_DELIMITER = re.compile(r"(?:(?<=[{\[,:])|^)(\s*)[“”]|[“”](?=\s*(?:[:}\]]|,\s*(?:[“”{\[]|$)|$))", re.M)
 _START = re.compile(r"(?im)^\W*start (\w{6})\W*$")
 

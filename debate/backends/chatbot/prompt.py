@@ -16,7 +16,7 @@ def code_of(setup: Setup) -> str:
 
 
 def for_one(brief: Brief) -> str:
-    return "\n\n".join([*texts(brief), _prompt("one_block")])
+    return "\n\n".join(filter(None, [*texts(brief), _prompt("one_block")]))
 
 
 def for_all(setup: Setup, briefs: Sequence[Brief]) -> str:
@@ -26,8 +26,8 @@ def for_all(setup: Setup, briefs: Sequence[Brief]) -> str:
     material = {name: text for name, text in reviews[0].material.items() if name != "the other reviewers"}
     to_check = tuple(name for brief in reviews for name in brief.to_check)
     panel = replace(reviews[0], agent=everyone, material=material, to_check=to_check)
-    task = texts(replace(chair, material={}, earlier=()))[-1]
-    return "\n\n".join([*texts(panel), f"# {chair.agent.name}", _prompt("chair"), task, _prompt("begin")])
+    task = texts(replace(chair, material={}, earlier=(), related=()))[-1]
+    return "\n\n".join([*filter(None, texts(panel)), f"# {chair.agent.name}", _prompt("chair"), task, _prompt("begin")])
 
 
 def _part(setup: Setup, brief: Brief) -> str:

@@ -45,8 +45,8 @@ def _recalled(point: Observation) -> str:
     return "\n".join(lines)
 
 
-def texts(brief: Brief) -> tuple[str, str, str]:
-    """The system prompt, the spec, and all that follows it."""
+def texts(brief: Brief) -> tuple[str, str, str, str]:
+    """The system prompt, her related documents, the spec, and all that follows it."""
     reviewing = brief.kind == "observations"
     system = "\n\n".join([_prompt("system"), *([_prompt("observations")] if reviewing else [])])
     heard = "\n\n".join(_said(turn) for turn in brief.heard if turn.done or turn.observations or turn.additions)
@@ -64,6 +64,8 @@ def texts(brief: Brief) -> tuple[str, str, str]:
     if reviewing and brief.agent.tags:
         parts.append(f"Your tags: {', '.join(brief.agent.tags)}.")
     parts.append(brief.instructions)
+    if brief.related:
+        parts.append(_prompt("related") + (f" {_prompt('related_points')}" if reviewing else ""))
     if brief.pictures:
         parts.append(_prompt("pictures"))
     if reviewing and earlier:
@@ -75,7 +77,8 @@ def texts(brief: Brief) -> tuple[str, str, str]:
     if brief.shape:  # Other servers ignore the schema parameter.
         schema = json.dumps(schema_of(brief.shape), ensure_ascii=False)
         parts.append(f"Reply with one JSON object of this schema, and nothing else:\n{schema}")
-    return system, _fenced("spec", brief.spec), "\n\n".join(parts)
+    related = "\n\n".join(_fenced("related document", f"Name: {one.name}\n\n{one.text}") for one in brief.related)
+    return system, related, _fenced("spec", brief.spec), "\n\n".join(parts)
 
 
 def _introduction(brief: Brief) -> str:
@@ -83,11 +86,12 @@ def _introduction(brief: Brief) -> str:
 
 
 def prompt_tokens(brief: Brief) -> int:
-    return sum(map(estimate_tokens, texts(brief))) + max(len(brief.images), brief.pictures) * _TOKENS_PER_IMAGE
+    unread = sum(document.tokens for document in brief.related if not document.text)
+    return unread + sum(map(estimate_tokens, texts(brief))) + max(len(brief.images), brief.pictures) * _TOKENS_PER_IMAGE
 
 
 def build_request(brief: Brief, model: str, effort: str) -> dict[str, Any]:
-    system, spec, rest = texts(brief)
+    system, related, spec, rest = texts(brief)
     content: list[dict[str, Any]] = [{"type": "text", "text": spec}]
     for number, image in enumerate(brief.images, 1):
         content += [{"type": "text", "text": f"Picture {number}:"}] * bool(brief.pictures)
@@ -96,6 +100,10 @@ def build_request(brief: Brief, model: str, effort: str) -> dict[str, Any]:
     if not brief.closing:  # Nobody speaks after it, so its cache would never be read.
         content[-1 if brief.pictures else 0]["cache_control"] = {"type": "ephemeral"}
     content.append({"type": "text", "text": rest})
+    if related:  # First, and cached apart, since they stay the same when the spec changes.
+        content.insert(
+            0, {"type": "text", "text": related} | ({} if brief.closing else {"cache_control": {"type": "ephemeral"}})
+        )
     request = {"model": model, "max_tokens": brief.max_tokens, "system": system}
     config = (
         {} if effort == "none" or model.startswith(_WITHOUT_EFFORT) else {"effort": "low" if brief.fast else effort}

@@ -15,6 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--agents", metavar="IDS", help="who speaks, in order, such as pm,qa")
     parser.add_argument("--after", metavar="ROUND", help="the earlier round of this spec")
     parser.add_argument("--background", metavar="TEXT", help="glossary, team or constraints; later rounds keep it")
+    parser.add_argument(
+        "--related", metavar="FILE", action="append", help="a document that the spec must agree with; repeatable"
+    )
     parser.add_argument("--question", metavar="TEXT", help="a question of your own for the panel")
     parser.add_argument(
         "--fail-on", choices=SEVERITIES, help="exit 1 if a point this serious is not fixed or dismissed"

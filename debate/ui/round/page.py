@@ -20,6 +20,7 @@ from debate.ui.kit import look
 from debate.ui.kit.leftovers import hide_leftovers
 from debate.ui.kit.widgets import go_to_round
 from debate.ui.round import head
+from debate.ui.round.ask import show_ask
 from debate.ui.round.board import show_board
 from debate.ui.round.hand_off import show_hand_off
 from debate.ui.round.lanes import Words, logged_words, pause
@@ -103,6 +104,8 @@ def _show_result(viewer: Viewer, now: State, whole_spec: bool) -> DeltaGenerator
         show_board(viewer, round_, read_only)
     with right:
         stage = st.container(key="beside")
+        if results.reviews(round_) and not read_only:
+            show_ask(now)
         show_pane(viewer, now, whole_spec)
     return stage if results.reviews(round_) else None
 
