@@ -11,6 +11,7 @@ from debate.core.situations import Situation, by_story
 from debate.exports.report import escaped
 from debate.replies.returning import written_at
 from debate.text.markdown import in_code
+from debate.text.tables import pipe_table
 
 ASSUMED = " [Assumed]"
 TAG = re.compile(r"[ \t]*\{([A-Z][A-Z0-9_-]*-\d+(?:[,\s]+[A-Z][A-Z0-9_-]*-\d+)*)\}")
@@ -20,6 +21,7 @@ _OUTDATED = "**This copy is out of date: the spec or a decision has changed sinc
 _UNCHECKED = "**This copy has not been checked against the spec yet.**"
 _OPEN_QUESTIONS = re.compile(r"(?im)^#{1,3} open questions\s*$")
 _MOST_KEY_TESTS = 12
+_ARTICLES = ("a ", "an ", "the ")
 
 
 def assumptions(round_: Round) -> list[Observation]:
@@ -72,7 +74,7 @@ def for_engineers(round_: Round, with_tests: bool = True) -> str:
     rules, questions = (rest[: heading.start()], rest[heading.end() :]) if heading else (rest, "")
     questions = "\n".join([questions.strip(), *(f"- {line}" for line in open_questions(round_))]).strip()
     sections = {
-        "Acceptance tests": "\n".join(f"- {as_line(one)}" for one in key_tests(round_) if with_tests),
+        "Acceptance tests": _as_table(key_tests(round_)) if with_tests else "",
         "Also assumed": "\n".join(f"- {escaped(rule)}{ASSUMED}" for rule in dict.fromkeys(untagged)),
         "Open questions": questions,
     }
@@ -86,14 +88,25 @@ def key_tests(round_: Round) -> list[Situation]:
     ]
 
 
+def _as_table(tests: list[Situation]) -> str:
+    cells = ([one.test.given, one.test.when, one.then] for one in tests)
+    rows = [
+        [escaped(cell[:1].upper() + cell[1:] if cell.startswith(_ARTICLES) else cell) for cell in row] for row in cells
+    ]
+    marked = ([*row[:2], row[2] + (ASSUMED if one.assumed else "")] for row, one in zip(rows, tests, strict=True))
+    return pipe_table([["Given", "When", "Then"], *marked], str) if tests else ""
+
+
 def as_line(situation: Situation) -> str:
     return f"**{situation.test.id}** {escaped(situation.sentence)}{ASSUMED if situation.assumed else ''}"
 
 
 def open_questions(round_: Round) -> Iterator[str]:
+    """Each with the problem that it is about, since its reader has not seen the card."""
     for point in progress.ranked(round_.observations):
         if point.status in ("open", "waiting"):
-            who = point.decision.who if point.decision else point.who_knows
-            meanwhile = f" Proposed, and not decided: {point.proposal}" if point.proposal else ""
-            asked = (point.question or point.title).strip()
-            yield escaped(f"{asked}{'' if asked[-1:] in '.?!' else '.'}{f' (For {who}.)' if who else ''}{meanwhile}")
+            who = point.decision.who if point.decision else point.who_knows or ("the author" if point.question else "")
+            title = point.title if point.title[-1:] in ".?!…" else f"{point.title}."
+            parts = [title if point.title != point.question else "", point.question, f"(For {who}.)" if who else ""]
+            parts.append(f"Proposed, and not decided: {point.proposal}" if point.proposal else "")
+            yield escaped(" ".join(filter(None, parts)))

@@ -70,9 +70,10 @@ def losses(source: str, copy: str) -> Iterator[str]:
     for name in map("".join, labels_in(source)):
         if not re.search(rf"(?<![^\W_]){re.escape(name)}(?!\d)", copy):
             yield f"The id {name} is missing."
-    said = " ".join(copy.split())
+    said = {" ".join(line.split()) for block in blocks_of(copy) for line in block.split("\n")}
     for block in blocks_of(source):
-        if " ".join(inside := block.split("\n")[1:-1]).strip() and " ".join(" ".join(inside).split()) not in said:
+        # A block may give way to a fuller one that has all its lines.
+        if not said.issuperset(inside := [" ".join(line.split()) for line in block.split("\n")[1:-1] if line.strip()]):
             yield f"The code block that begins “{shortened(' '.join(inside), 50)}” is missing or changed."
     yield from _numbers(source, [copy], "The number {} is missing, from “{}”.")
 
