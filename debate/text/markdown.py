@@ -15,6 +15,7 @@ _PRIVATE = re.compile("[\U000f0000-\U000fffff]")
 _FIRST = 0xF0000
 _WORDS_OF_LINE = re.compile(r"^[\W_]*?(?:\d+[.)]\s+)?(?=[^\W_])(.*[^\W_])")
 _TAG_OR_TEXT = re.compile(r"<[^>]*>|[^<]+")
+_BEFORE_STOP = re.compile(r'(<ins data-look="proposed-after-stop"[^>]*>[^<]*</ins>)([.,:;!?)]+)')
 _LABEL = re.compile(r"!?\[(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\])*+\]")
 
 
@@ -28,7 +29,11 @@ class Mark(NamedTuple):
     removed: str = ""
     """Shown struck through, before the words that it marks."""
     look: str = "added"
-    """Or `gone` or `undone`, which mark no words of their own: what is struck then follows the word that they span."""
+    """Or `gone` or `undone`, which mark no words of their own: what is struck then follows the word that they span.
+
+    A suggestion marks the words that would go as `leaving`. The `removed` of a `proposed` mark is what would come,
+    and that of `proposed-after-stop` goes after the punctuation that follows the word.
+    """
 
 
 @cache
@@ -138,11 +143,11 @@ def _with_marks(html: str, marks: Sequence[Mark]) -> str:
                     parts.append(_struck(marks[index]))
                 if closes:
                     inside.pop(index, None)
-                elif marks[index].look == "added":
+                elif marks[index].look in ("added", "leaving"):
                     inside[index] = marks[index]
             else:
                 parts.append(_marked(run, list(inside.values())) if inside and run.strip("\n") else run)
-    return "".join(parts)
+    return _BEFORE_STOP.sub(r"\2\1", "".join(parts))
 
 
 def _stepped_out(html: str) -> str:
@@ -159,6 +164,8 @@ def _stepped_out(html: str) -> str:
 
 def _struck(mark: Mark) -> Markup:
     tag = Markup('<del data-look="{}" data-edit="{}" data-points="{}">{}</del>')
+    if mark.look.startswith("proposed"):
+        tag = Markup('<ins data-look="{}" data-edit="{}" data-points="{}">{}</ins>')
     apart = f"{mark.removed} " if mark.look == "added" else f" {mark.removed}"  # Or 3 struck for 6 is read as 36.
     return tag.format(mark.look, mark.edit, mark.name, apart)
 
@@ -168,6 +175,8 @@ def _marked(html: str, marks: list[Mark]) -> Markup:
     if quoted := [mark for mark in marks if not mark.edit]:
         tag = Markup('<mark data-points="{0}" title="{0}" style="--who:{1}">{2}</mark>')
         marked = tag.format(" ".join(mark.name for mark in quoted), quoted[0].color, marked)
-    if added := next((mark for mark in marks if mark.edit), None):
+    if added := next((mark for mark in marks if mark.edit and mark.look == "added"), None):
         marked = Markup('<ins data-edit="{}" data-points="{}">{}</ins>').format(added.edit, added.name, marked)
+    if leaving := next((mark for mark in marks if mark.look == "leaving"), None):
+        marked = Markup('<s data-look="leaving" data-edit="{}">{}</s>').format(leaving.edit, marked)
     return marked

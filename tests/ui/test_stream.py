@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from debate import get_agent
 from debate.core.turns import Seat
-from debate.ui.round.stream import Stream
+from debate.ui.round.stream import Quotable, Stream
 from tests.support import samples
 
 STARTS = ["", "[REQUIREMENT] ", "**[QUESTION]** ", "1. [ODD_TAG] ", "SUGGESTION: ", "[MORE]", "[FIXED] PM-1: ", "## "]
@@ -39,7 +39,7 @@ turns = st.tuples(st.sampled_from(["observations", "prose"]), reply) | st.tuples
 
 
 def shown(text, kind="observations", size=None):
-    stream = Stream(Seat(key="review/pm", agent=get_agent("pm"), kind=kind), samples.SPEC)
+    stream = Stream(Seat(key="review/pm", agent=get_agent("pm"), kind=kind), Quotable(samples.SPEC))
     if size is None:
         return stream.feed(text, last=True)
     return "".join(stream.feed(text[at : at + size]) for at in range(0, len(text), size)) + stream.feed("", last=True)
@@ -72,7 +72,7 @@ def test_a_quote_is_shown_only_if_the_spec_bears_it_out():
 
 
 def test_words_show_before_their_line_has_ended():
-    stream = Stream(Seat(key="review/pm", agent=get_agent("pm")), samples.SPEC)
+    stream = Stream(Seat(key="review/pm", agent=get_agent("pm")), Quotable(samples.SPEC))
     assert stream.feed("Why: Readers are promised one dead") == "Readers are promised one"
 
 
@@ -94,3 +94,8 @@ def test_short_values_label_the_sentence_that_they_belong_to():
         "**Candidate 13 · Keep** — Nothing works without the list",
         "**Risk** — It is easy to stop again **Score 9**",
     ]
+
+
+def test_a_quote_that_may_be_from_a_related_document_is_held_back_and_not_called_invented():
+    stream = Stream(Seat(key="review/pm", agent=get_agent("pm")), Quotable(samples.SPEC, has_documents=True))
+    assert stream.feed('Quote: "A book is held for 7 days"\n', last=True) == ""

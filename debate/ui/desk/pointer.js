@@ -4,7 +4,7 @@ let point = { x: -1, y: -1 }
 let aimedAt = ""
 let pressing = false
 
-const CONTROLS = "button, summary, .sd-tick, mark, ins, del"
+const CONTROLS = "button, summary, .sd-tick, mark, ins, del, s[data-edit]"
 
 /** What a click here would do. @param {Element | null} element */
 function meaningOf(element) {

@@ -1,5 +1,7 @@
 """Ask about this spec: the box, and the conversation under it."""
 
+import streamlit as st
+
 from debate.core.conversation import Message
 from debate.core.round import Round
 from debate.errors import Refused
@@ -9,14 +11,14 @@ from debate.service.read import State
 from debate.text.words import as_shown
 from debate.ui.desk import view
 from debate.ui.desk.courier import Then, operation
-
-PASSAGE = "passage of a document"
-"""In session state: the round, the document and the quote that the pane shows in place of the spec."""
+from debate.ui.round.lanes import Words, show_stream
+from debate.ui.round.passage import PASSAGE, show_passage
 
 
 @operation
-def ask_about_spec(viewer: Viewer, round_id: str, text: str) -> None:
+def ask_about_spec(viewer: Viewer, round_id: str, text: str) -> Then:
     ask.ask(viewer, round_id, text)
+    return Then({PASSAGE: None})  # Any suggestions will be in the spec.
 
 
 @operation
@@ -29,36 +31,35 @@ def use_answer(viewer: Viewer, round_id: str, point_id: str, text: str, name: st
     ask.use_answer(viewer, round_id, point_id, text, name)
 
 
-@operation
-def show_passage(viewer: Viewer, round_id: str, document: str = "", quote: str = "") -> Then:
-    return Then({PASSAGE: (round_id, document, quote) if document else None})
-
-
-def show_ask(now: State) -> None:
-    """It is drawn while the round runs too, unseen, so that it keeps its place."""
+def show_ask(now: State, words: Words) -> None:
+    """The box is drawn while the round runs too, unseen, so that it keeps its place."""
     round_ = now.round
-    said = [message for message in round_.conversation if message.answer or not message.about]
-    parts = {
-        "box": view.render(
-            "ui/round/ask.html", round=round_, ask=ask_about_spec, needs=ask.NEEDS_A_MODEL, longest=ask.LONGEST
-        ),
-        "talk": view.render(
-            "ui/round/conversation.html",
-            round=round_,
-            messages=[(message, _trouble(now, message)) for message in reversed(said)],
-            as_shown=as_shown,
-            ask=ask_about_spec,
-            settle=settle_suggestions,
-            show_passage=show_passage,
-        ),
-    }
-    key = f"ask {round_.id}"
-    data = {"order": list(parts), "parts": view.changed_parts(key, parts)}
+    hers = [message for message in round_.conversation if message.answer or not message.about]
+    answering = [message for message in hers if not message.answer and message.key in now.under_way]
+    box = view.render(
+        "ui/round/ask.html", round=round_, ask=ask_about_spec, needs=ask.NEEDS_A_MODEL, answering=answering
+    )
+    view.show(f"ask {round_.id}", box)
+    with st.container(key="answering"):
+        for turn in round_.speaking:
+            if any(turn.key == message.key for message in answering):
+                show_stream(round_, turn, words)
+    talk = view.render(
+        "ui/round/conversation.html",
+        round=round_,
+        messages=[(message, _trouble(now, message)) for message in reversed(hers) if message not in answering],
+        as_shown=as_shown,
+        ask=ask_about_spec,
+        settle=settle_suggestions,
+        show_passage=show_passage,
+    )
+    key = f"conversation {round_.id}"
+    data = {"order": ["talk"], "parts": view.changed_parts(key, {"talk": talk})}
     view.show_data(key, "parts", data, {"reply": lambda key: _reply(round_, key)})
 
 
 def _trouble(now: State, message: Message) -> str:
-    if message.answer or message.key in now.under_way:
+    if message.answer:
         return ""
     state = now.round.requests.get(message.key)
     return state.problem if state and state.problem else "It was stopped before it answered."

@@ -1,6 +1,7 @@
 """What the board shows of a round. The scripts in `board/` draw it."""
 
 from base64 import b64encode
+from collections.abc import Collection
 from functools import partial
 from typing import Any
 
@@ -32,13 +33,17 @@ _STATUSES = {
 }
 
 
-def show_board(viewer: Viewer, round_: Round, read_only: bool, testing: bool = False) -> None:
+def show_board(
+    viewer: Viewer, round_: Round, read_only: bool, testing: bool = False, under_way: Collection[str] = ()
+) -> None:
+    sorting = {message.about for message in round_.conversation if message.key in under_way}
     key, remembered = f"board {round_.id}{' seen' if read_only else ''}", _remembered(viewer, round_, read_only)
     counted = {point.id for point in progress.current(round_) if point.status != "fixed"}
     ways_in = [] if read_only else [job.on_cards(viewer, round_) for job in all_screens().values() if job.on_cards]
     cards = {
         point.id: card(round_, point)
         | {"counts": point.id in counted, "remembered": point.id in remembered}
+        | {"sorting": point.id in sorting and point.status == "waiting"}
         | {"extra": "".join(extras[point.id] for extras in ways_in)}
         for point in round_.observations
     }
@@ -47,6 +52,7 @@ def show_board(viewer: Viewer, round_: Round, read_only: bool, testing: bool = F
         "round": round_.id,
         "live": round_.status == "running",
         "readOnly": read_only,
+        "hers": not viewer.share,
         "byHand": not round_.source.judges,
         "remembers": round_.source.writes_edits,
         "noReply": "" if round_.source.calls_a_model else decide.NO_REPLY,

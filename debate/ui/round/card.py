@@ -30,6 +30,7 @@ def card(round_: Round, point: Observation) -> Json:
         "due": point.status == "open" or bool(point.new_suggestions or (decision and decision.rival)),
         "why": _why(point),
         "quotes": [as_shown(quote) for quote in point.quotes],
+        "cited": [{**cited.model_dump(), "shown": as_shown(cited.quote)} for cited in point.cited],
         "pictures": pictures_named(round_, point),
         "who": [{"name": name, "color": color} for name, color in progress.raised_by(round_, point).items()],
         "rules": [_rule(round_, point, rule) for rule in sorted(point.rules, key=lambda rule: not rule.recommended)],
@@ -144,7 +145,7 @@ def _line(label: str, text: str, color: str = "") -> dict[str, str]:
 
 def _lines(round_: Round, point: Observation) -> list[dict[str, str]]:
     lines = [_line(f"{said.agent_name} {said.verb}:", said.text, said.color) for said in point.additions if said.text]
-    if point.question:
+    if point.question and not (point.agent_id == AUTHOR and point.question == point.title):
         lines.append(_line(f"Question for {point.who_knows}:" if point.who_knows else "Question:", point.question))
     if point.quotes_not_found:
         lines.append(_line("", "The reviewer also quoted words that are not in your spec, so they are left out."))

@@ -12,13 +12,14 @@ from debate.core.standing import standing
 from debate.errors import Refused
 from debate.exports.changes import Change, formatted, formatted_page
 from debate.exports.clean_copy import assumptions, for_engineers, own_document
+from debate.exports.elsewhere import changes_elsewhere
 from debate.exports.hand_off import decisions_page, for_a_coding_agent
 from debate.exports.tickets import TRACKERS, tickets_csv
 from debate.jobs import results
 from debate.service import decide, finish, hand_off, read
 from debate.service.app import Viewer
 from debate.service.read import State
-from debate.text.words import shortened
+from debate.text.words import as_shown, shortened
 from debate.ui.desk import view
 from debate.ui.desk.courier import operation
 from debate.ui.kit.text import file_name
@@ -62,6 +63,8 @@ def show_hand_off(viewer: Viewer, now: State) -> None:
         "ui/round/hand_off.html",
         obstacles=standing(round_).obstacles if reviews else (),
         assumed=assumptions(round_),
+        elsewhere=changes_elsewhere(round_),
+        as_shown=as_shown,
         confirm=confirm_assumptions,
         change=change_assumption,
         waiting=progress.waited_on(round_),

@@ -15,7 +15,7 @@ from debate.errors import Refused
 from debate.text.templates import with_breaks
 from debate.ui.desk import view
 from debate.ui.kit import look
-from debate.ui.round.stream import Stream, whole_reply
+from debate.ui.round.stream import Quotable, Stream, quotable, whole_reply
 
 Since = Callable[[int], Sequence[Entry]]
 """The log after a sequence number, as far as it has come: live, or in a replay."""
@@ -106,26 +106,26 @@ def _show_lane(round_: Round, seat: Seat, words: Words | None, height: int) -> N
         box = box.container(height=height, border=False, autoscroll=True, key=f"words-{mark_of(seat)}")
     with box:
         if seat.said_before:
-            st.markdown(whole_reply(seat, round_.spec, seat.said_before), anchors=False)
+            st.markdown(whole_reply(seat, quotable(round_), seat.said_before), anchors=False)
             look.note("It reached the length limit here, and went on.")
         if words and seat.status == "speaking":
-            _show_stream(round_.spec, seat, words)
+            show_stream(round_, seat, words)
         else:
-            st.markdown(whole_reply(seat, round_.spec, seat.text), anchors=False)
+            st.markdown(whole_reply(seat, quotable(round_), seat.text), anchors=False)
     if seat.problem:
         problem = with_breaks(seat.problem[0].upper() + seat.problem[1:])
         st.html(Markup('<p class="sd-note"><b>{}</b></p>').format(problem))
 
 
 @st.fragment(parallel=True)
-def _show_stream(spec: str, turn: Turn, words: Words) -> None:
+def show_stream(round_: Round, turn: Turn, words: Words) -> None:
     # No widget may stand in here: it would not answer until the stream had ended.
-    st.write_stream(_tail(spec, turn, words))
+    st.write_stream(_tail(quotable(round_), turn, words))
 
 
-def _tail(spec: str, turn: Turn, words: Words) -> Iterator[str | Callable[[], None]]:
+def _tail(sources: Quotable, turn: Turn, words: Words) -> Iterator[str | Callable[[], None]]:
     """Streamlit sends an element's whole text with each piece, so a callable ends the element before each point."""
-    stream = Stream(turn, spec)
+    stream = Stream(turn, sources)
     blank = "\n"  # Until its first words, it must not show those of the turn that had this place before.
     with suppress(Refused), _counted():  # The main script meets the same refusal, and explains it.
         for text in words(turn):

@@ -1,7 +1,7 @@
 """Where the current text shows each quoted passage and each change."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from markupsafe import Markup
@@ -11,6 +11,7 @@ from debate.core.edits import Edit
 from debate.core.numbering import NUMBER
 from debate.core.round import Round
 from debate.core.typed import edits_between, landed
+from debate.editing.asking import edit_for
 from debate.exports.clean_copy import ASSUMED, assumed_at
 from debate.text.markdown import Mark, to_html
 from debate.text.quotes import locate
@@ -22,10 +23,19 @@ _SHORTEST_KEPT = 3
 """Fewer words than this between two changes are easier to read as part of one."""
 
 
-def marked_text(round_: Round) -> Markup:
+def pending_suggestions(round_: Round) -> list[Edit]:
+    """Return those that she has neither kept nor discarded, and that still fit, in the order of the text."""
+    pending = (one for message in round_.conversation for one in message.suggestions if not one.fate)
+    edits = (edit_for(round_.current_text, one) for one in pending)
+    return sorted((edit for edit in edits if not edit.problem), key=lambda edit: edit.start)
+
+
+def marked_text(round_: Round, suggested: Sequence[Edit] = ()) -> Markup:
     quoted = tuple((quote, point.id, point.color) for point in progress.current(round_) for quote in point.quotes)
     undone = tuple(edit for edit in round_.edits if edit.rejected and not edit.typed_in)
-    return _marked(round_.current_text, quoted, tuple(round_.applied_edits), undone, tuple(assumed_at(round_)))
+    return _marked(
+        round_.current_text, quoted, tuple(round_.applied_edits), undone, tuple(assumed_at(round_)), tuple(suggested)
+    )
 
 
 @lru_cache(maxsize=64)
@@ -35,6 +45,7 @@ def _marked(
     applied: tuple[Edit, ...],
     undone: tuple[Edit, ...],
     assumed: tuple[int, ...],
+    suggested: tuple[Edit, ...],
 ) -> Markup:
     marks = [Mark(*span, name, color) for quote, name, color in quoted if (span := locate(text, quote))]
     for edit, start, _ in landed(applied):
@@ -43,6 +54,12 @@ def _marked(
         at = edit.end + sum(len(other.after) - len(other.before) for other in applied if other.end <= edit.start)
         said = shortened(as_shown(edit.after), 60) or "(kept)"
         marks.append(Mark(*_anchor(text, at), " ".join(edit.observations), "", edit.id, said, "undone"))
+    for edit in suggested:
+        marks.append(Mark(edit.start, edit.end, "", "", edit.id, look="leaving"))
+        if words := as_shown(edit.after).strip():
+            start, end = _anchor(text, edit.end)
+            look = "proposed-after-stop" if text[end : edit.end].strip() else "proposed"
+            marks.append(Mark(start, end, "", "", edit.id, words, look))
     return with_chips(to_html(text, marks, [(at, ASSUMED) for at in assumed]))
 
 

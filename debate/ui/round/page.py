@@ -27,6 +27,7 @@ from debate.ui.round.lanes import Words, logged_words, pause
 from debate.ui.round.links import show_share_button
 from debate.ui.round.operations import DECIDE, HAND_OFF, RESULT, TEST_DRIVE, tab_key
 from debate.ui.round.pane import show_pane
+from debate.ui.round.passage import show_document
 from debate.ui.round.stage import show_debate, show_spending, show_stage
 from debate.ui.round.steps import tab_reached
 from debate.ui.round.stories import show_stories
@@ -91,7 +92,7 @@ def show_round(viewer: Viewer, view: View) -> DeltaGenerator | None:
     return spending
 
 
-def _show_result(viewer: Viewer, now: State, whole_spec: bool) -> DeltaGenerator | None:
+def _show_result(viewer: Viewer, now: State, whole_spec: bool, words: Words) -> DeltaGenerator | None:
     """The job's conclusion, then any points. Beside a review's points there is a place for its lanes."""
     round_, read_only = now.round, bool(viewer.share) or not now.is_last
     if result := all_screens()[round_.format].result:
@@ -101,19 +102,20 @@ def _show_result(viewer: Viewer, now: State, whole_spec: bool) -> DeltaGenerator
         return None
     left, right = st.container(key="workspace").columns([6, 5], gap="medium")
     with left:
-        show_board(viewer, round_, read_only)
+        show_board(viewer, round_, read_only, under_way=now.under_way)
     with right:
         stage = st.container(key="beside")
         if results.reviews(round_) and not read_only:
-            show_ask(now)
-        show_pane(viewer, now, whole_spec)
+            show_ask(now, words)
+        if not show_document(viewer, round_):
+            show_pane(viewer, now, whole_spec)
     return stage if results.reviews(round_) else None
 
 
 def _show_test_drive(viewer: Viewer, now: State) -> DeltaGenerator:
     left, right = st.container(key="workspace").columns([6, 5], gap="medium")
     with left:
-        show_board(viewer, now.round, read_only=False, testing=True)
+        show_board(viewer, now.round, read_only=False, testing=True, under_way=now.under_way)
     with right:
         stage = st.container(key="beside")
         show_stories(viewer, now)
@@ -131,7 +133,9 @@ def _show_tabs(viewer: Viewer, view: View, stage: DeltaGenerator) -> DeltaGenera
     now, round_ = view.now, view.now.round
     reviews, hers = results.reviews(round_), now.is_last and not viewer.share
     screens: dict[str, Callable[[Viewer, State], DeltaGenerator | None]] = {}
-    screens[(DECIDE if hers else POINTS) if reviews else RESULT] = partial(_show_result, whole_spec=view.whole_spec)
+    screens[(DECIDE if hers else POINTS) if reviews else RESULT] = partial(
+        _show_result, whole_spec=view.whole_spec, words=view.words
+    )
     if reviews and hers:
         screens[TEST_DRIVE] = _show_test_drive
     if hers:

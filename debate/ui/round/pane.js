@@ -54,6 +54,22 @@ kinds.pane = {
   },
 }
 
+/** The quote that each related document was last scrolled to. @type {WeakMap<Element, string>} */
+const scrolled = new WeakMap()
+
+kinds.passage = {
+  render: (view) => new Markup(view.data.html),
+  afterPaint({ root, data }) {
+    const mark = root.querySelector("mark")
+    if (!mark || scrolled.get(mark) === data.quote) return
+    scrolled.set(mark, data.quote)
+    scrollTo(mark)
+    requestAnimationFrame(() => mark.scrollIntoView({ block: isNarrow() ? "center" : "nearest" }))
+  },
+}
+
+const isNarrow = () => matchMedia("(max-width: 860px)").matches
+
 function showPanel() {
   document.querySelector(".sd-change")?.scrollIntoView({ block: "nearest" })
 }
@@ -70,7 +86,7 @@ function showFirstNew(text, known) {
 function awaitChanges() {
   awaited = true
   const notices = document.querySelector(".sd-notices")
-  if (matchMedia("(max-width: 860px)").matches) notices?.scrollIntoView({ block: "center" })
+  if (isNarrow()) notices?.scrollIntoView({ block: "center" })
 }
 
 /** @param {Element} text @param {import("./board/state.js").Board} board */
@@ -111,6 +127,9 @@ listen("click", (target) => {
   else if (edit) picked = edit
   else if (point) shownBoard()?.openCard(point)
   respond()
+})
+listen("submit", (target) => {
+  if (target.closest(".sd-ask")) awaited = true
 })
 listen("toggle", (target) => {
   if (target.matches(".sd-reword[open]")) showPanel()

@@ -13,8 +13,9 @@ from debate.service.read import State
 from debate.service.update import REVISE
 from debate.ui.desk import view
 from debate.ui.round import chatbot, operations
+from debate.ui.round.ask import settle_suggestions
 from debate.ui.round.changes import change_html, changes_between, diff_html, text_offers
-from debate.ui.round.marks import marked_text
+from debate.ui.round.marks import marked_text, pending_suggestions
 
 
 def show_pane(viewer: Viewer, now: State, whole_spec: bool) -> None:
@@ -23,20 +24,31 @@ def show_pane(viewer: Viewer, now: State, whole_spec: bool) -> None:
     shown = [edit for edit in shown if (edit.before or edit.after) and not edit.id.startswith(NUMBER)]
     shown = [edit for edit in shown if not (edit.rejected and edit.typed_in)]
     first_draft = read.first_draft(viewer, round_.id) if whole_spec and round_.number > 1 else round_.spec
+    suggested = [] if read_only else pending_suggestions(round_)
     frame = view.render(
         "ui/round/pane.html",
         round=round_,
         read_only=read_only,
         count=len({edit.observations or edit.id for edit in shown if edit.applies}),
+        suggested=len(suggested),
         earlier=[change_html(change) for change in changes_between(first_draft, round_.spec)],
         notices="" if read_only else _notices(now),
         operations=operations,
     )
-    parts = {"frame": frame, "text": marked_text(round_), "order": [edit.id for edit in shown]}
+    parts = {
+        "frame": frame,
+        "text": marked_text(round_, suggested),
+        "order": [edit.id for edit in (*suggested, *shown)],
+    }
+    parts |= {f"edit {edit.id}": _suggestion(round_, edit) for edit in suggested}
     parts |= {f"edit {edit.id}": _panel(round_, edit, read_only) for edit in shown}
     offers = {**text_offers(round_), **({} if read_only else chatbot.offers(viewer, round_))}
     key = f"pane {round_.id}"
     view.show_data(key, "pane", {"parts": view.changed_parts(key, parts)}, offers)
+
+
+def _suggestion(round_: Round, edit: Edit) -> Markup:
+    return view.render("ui/round/suggestion.html", round=round_, edit=edit, settle=settle_suggestions)
 
 
 def _panel(round_: Round, edit: Edit, read_only: bool) -> Markup:

@@ -12,9 +12,10 @@ from debate.errors import NotFound, Unavailable
 from debate.exports.clean_copy import for_engineers
 from debate.exports.hand_off import size_of, source_note
 from debate.exports.tickets import TRACKERS
-from debate.service import share
+from debate.service import colleague, share
 from debate.service.app import Viewer
 from debate.ui.desk import view
+from debate.ui.desk.courier import operation
 from debate.ui.round.clean_copy import as_html
 from debate.ui.round.hand_off import engineers_offers
 from debate.ui.round.page import if_found
@@ -23,10 +24,18 @@ from debate.ui.round.recording import show_shared
 _IDLE_SECONDS = 3
 
 
+@operation
+def ask_the_author(viewer: Viewer, token: str, text: str, name: str, passage: str = "") -> None:
+    colleague.ask_the_author(viewer, token, text, name, passage)
+
+
 @if_found()
 def show_link(viewer: Viewer, token: str) -> None:
     shared = share.hand_off(viewer, token)
     drawn = _version(viewer, token, shared)
+    if shared or share.shared(viewer, token).whole_spec:  # An old link to one round takes no questions.
+        with st.container(key="ask-author"):
+            view.show("ask-author", view.render("ui/round/ask_author.html", ask=ask_the_author, token=token))
     if shared and shared.with_debate:
         choice = st.segmented_control(
             "Show", ["The spec", "The debate"], default="The spec", key="shared-view", label_visibility="collapsed"

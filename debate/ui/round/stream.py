@@ -5,11 +5,14 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import repeat
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic_core import from_json
 
+from debate.core.related import Citation
+from debate.core.round import Round
 from debate.core.turns import Seat
+from debate.editing.asking import ASK
 from debate.replies import grammar
 from debate.text.quotes import find_quote
 from debate.text.words import UNSPACED, WORD, as_shown
@@ -46,9 +49,24 @@ def badge_color(color: str) -> str:
     return next(name for limit, name in _HUES.items() if hue <= limit)
 
 
+class Quotable(NamedTuple):
+    """What a lane can check a quote against."""
+
+    spec: str
+    cited: tuple[Citation, ...] = ()
+    """The passages of other documents that points quote."""
+    has_documents: bool = False
+    """A lane cannot read them, so it cannot call any quote invented. The card says so if one is."""
+
+
+def quotable(round_: Round) -> Quotable:
+    cited = tuple(dict.fromkeys(cited for point in round_.observations for cited in point.cited))
+    return Quotable(round_.spec, cited, bool(round_.related or round_.background or cited))
+
+
 class Stream:
-    def __init__(self, seat: Seat, spec: str) -> None:
-        self._seat, self._spec = seat, spec
+    def __init__(self, seat: Seat, sources: Quotable) -> None:
+        self._seat, self._sources = seat, sources
         self._raw = self._shown = ""
 
     def feed(self, text: str, last: bool = False) -> str:
@@ -56,6 +74,8 @@ class Stream:
         if not (text or last):
             return ""
         self._raw += text
+        if self._seat.key.startswith(ASK):
+            return self._beyond_shown(_answer(self._raw))
         if self._seat.kind == "data":
             return self._beyond_shown(_sentences(self._raw))
         *whole, self._raw = self._raw.split("\n")
@@ -85,10 +105,17 @@ class Stream:
         value = _words(line.value, whole)
         if line.kind == "tag":
             return self._heading(line, value)
-        if line.name == "quote":  # Held back until it is whole, and shown only if the spec bears it out.
-            quote = find_quote(self._spec, grammar.unquoted(line.value))
-            return f"> “{plain(as_shown(quote))}”" if quote else "*Left out: a quote that is not in the spec.*"
+        if line.name == "quote":  # Held back until it is whole, and shown only if it is found.
+            return self._quote(grammar.unquoted(line.value))
         return f"**{_LABELS[line.name]}** {value}" if line.name in _LABELS else value
+
+    def _quote(self, words: str) -> str:
+        if quote := find_quote(self._sources.spec, words):
+            return f"> “{plain(as_shown(quote))}”"
+        for cited in self._sources.cited:
+            if quote := find_quote(cited.quote, words):
+                return f"> {plain(cited.document)}\\: “{plain(as_shown(quote))}”"
+        return "" if self._sources.has_documents else "*Left out: a quote that is not in the spec.*"
 
     def _heading(self, line: grammar.Line, value: str) -> str:
         if line.name in _SIGNALS:
@@ -98,14 +125,14 @@ class Stream:
         return f"### {badge} {line.severity.capitalize()}\\: {value}" if line.severity else f"{badge} {value}"
 
 
-def whole_reply(seat: Seat, spec: str, text: str) -> str:
-    return _remembered(Seat(key=seat.key, agent=seat.agent, kind=seat.kind), spec, text)
+def whole_reply(seat: Seat, sources: Quotable, text: str) -> str:
+    return _remembered(Seat(key=seat.key, agent=seat.agent, kind=seat.kind), sources, text)
 
 
 @lru_cache(maxsize=256)
-def _remembered(seat: Seat, spec: str, text: str) -> str:
+def _remembered(seat: Seat, sources: Quotable, text: str) -> str:
     """Each click draws the finished lanes again."""
-    return Stream(seat, spec).feed(text, last=True)
+    return Stream(seat, sources).feed(text, last=True)
 
 
 def _whole_words(text: str) -> str:
@@ -138,6 +165,16 @@ def _settled(line: grammar.Line, longest_marker: int) -> bool:
     if line.kind == "text":
         return len(line.value) > longest_marker
     return line.kind == "field" or bool(line.severity) or len(line.value) > _LONGEST_SEVERITY
+
+
+def _answer(text: str) -> str:
+    """Return the answer to her message so far. Its quotes, suggestions and cards wait until they are checked."""
+    try:
+        begun, closed = (from_json(text[text.index("{") :], allow_partial=partial) for partial in _PARTIAL)
+    except ValueError:
+        return ""
+    words, whole = str(begun.get("answer", "")), "answer" in closed
+    return _words(words if whole else _whole_words(words), whole)
 
 
 def _sentences(text: str) -> str:

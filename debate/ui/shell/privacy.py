@@ -32,8 +32,13 @@ def show_facts(viewer: Viewer) -> None:
     kept = "Rounds are kept on this server until you delete them."
     if settings.retention_days:
         kept = f"A round is deleted from this server {counted(settings.retention_days, 'day')} after its last change."
+    private = (
+        "Related documents that you tick are sent with your spec, and kept for reuse; delete one under Related "
+        "documents on the first screen. What you ask about a spec is deleted with it. A link shows neither, only "
+        "the passages that points quote."
+    )
     seen = "Other visitors see a round only if you share it. Whoever runs this server can read its database."
-    st.markdown("\n".join(f"- {plain(fact)}" for fact in (goes, kept, seen)))
+    st.markdown("\n".join(f"- {plain(fact)}" for fact in (goes, kept, private, seen)))
 
 
 def show_own_key(viewer: Viewer) -> None:
@@ -111,9 +116,9 @@ def show_delete(viewer: Viewer) -> None:
 
     with _section("delete", "Delete everything"):
         look.note(
-            f"Removes your rounds (you have {len(read.history(viewer)) or 'none'}) with their specs, files and "
-            "decisions, your own reviewers, notes, links and recovery code, and whatever you have typed in this "
-            "browser's tabs. To delete one round or one spec, use History."
+            f"Removes your rounds (you have {len(read.history(viewer)) or 'none'}) with their specs, files, "
+            "decisions and conversations, your related documents, your own reviewers, notes, links and recovery code, "
+            "and whatever you have typed in this browser's tabs. To delete one round or one spec, use History."
         )
         if not st.session_state.get("deleting all"):
             st.button("Delete everything…", on_click=st.session_state.update, args=({"deleting all": True},))

@@ -17,6 +17,7 @@ from debate.ui.kit.text import plain
 from debate.ui.shell.own_key import BILLED_TO_HER, show_key_form
 from debate.ui.start.button import FIRST_SCREEN, destination, start, start_button
 from debate.ui.start.examples import show_examples
+from debate.ui.start.related import NOTES, TICKED, what_is_sent, with_related
 from debate.ui.start.returning import ask_if_same
 from debate.ui.start.spec_box import SPEC
 
@@ -30,6 +31,7 @@ def show_composer(viewer: Viewer) -> None:
         own = (key for screens in all_screens().values() for key in screens.boxes)
         st.session_state.update(dict.fromkeys([SPEC, "background", *own], ""))
         st.session_state.update(dict.fromkeys(["paste read", "looks like"]))
+        st.session_state.update({TICKED: [], NOTES: []})
     with st.container(key="narrow"):
         st.title("Spec Debate", anchor=False)
         if viewer.demo_only:
@@ -61,7 +63,7 @@ def show_composer(viewer: Viewer) -> None:
             pressed = start_button(screens.button, FIRST_SCREEN)
             demo = name == DEFAULT_JOB and start_button("Try the demo", "demo", type="secondary")
         starting = st.container()
-        look.note(destination(viewer, request))
+        look.note(f"{destination(viewer, request)} {what_is_sent(viewer, request)}".strip())
         pasting = name == DEFAULT_JOB and not viewer.has_model and _other_ways(viewer)
         show_examples(viewer, screens.takes_spec)
         with starting:
@@ -119,7 +121,7 @@ def _with_options(viewer: Viewer, request: Request) -> Request:
         checklist = viewer.has_model and st.toggle(
             "Use only the checklist (no AI)", key="no-ai", persist_state="session"
         )
-    return replace(request, background=background or None, checklist=checklist)
+    return with_related(viewer, replace(request, background=background or None, checklist=checklist))
 
 
 def _start_or_ask(viewer: Viewer, request: Request, pressed: bool, pasting: bool) -> None:

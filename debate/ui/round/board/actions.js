@@ -92,7 +92,13 @@ export const onPoint = {
   },
   use(board, point, at) {
     const { text, name } = point.answers[at]
-    settle(board, point, { ...UNDECIDED, kind: "answer", text, who: name })
+    const args = { round_id: board.data.round, point_id: point.id, text, name }
+    board.undoable.push([[point.id, point.decision]])
+    board.decidedHere.add(point.id)
+    send({ do: "use_answer", args, key: `${board.data.round} ${point.id}`, lasting: true })
+    board.applyPending()
+    moveOn(board, point)
+    board.said = `Using the answer from ${name}: ${point.title}`
   },
   undo(board, point) {
     decide(board, [[point.id, null]])

@@ -41,7 +41,7 @@ export function linkButton(board, args) {
 export function row(board, point) {
   const open = board.open === point.id
   const { title, severity } = open ? asRead(board, point) : point
-  const last = !open && board.last === point.id && point.decision && !board.data.readOnly
+  const last = !open && board.last === point.id && point.decision && !point.sorting && !board.data.readOnly
   const waits = point.status === "waiting" && `Waits on ${point.decision?.who}`
   return html`<li class="sd-point" data-point="${point.id}" data-status="${point.status}" style="--who:${point.who[0].color}"
     ${point.status !== "open" && "data-decided"} ${open && "data-open"} data-key="${board.data.round} ${point.id}">
@@ -49,7 +49,7 @@ export function row(board, point) {
       <span class="sd-sign" aria-hidden="true">${SIGNS[point.status]}</span>
       <span class="sd-chip sd-${severity}">${severity[0].toUpperCase() + severity.slice(1)}</span>
       <span class="sd-what" dir="auto">${(!open && point.outcome) || title}</span>
-      <span class="sd-state">${point.state || waits || board.data.words[point.status]}</span>
+      <span class="sd-state">${point.sorting ? "Sorting the answer…" : point.state || waits || board.data.words[point.status]}</span>
     </button></h4>
     ${open && card(board, point)}
     ${last && html`<div class="sd-after">${afterwards(board, point)}${button("Undo", "undo", "sd-quiet")}</div>`}</li>`
@@ -71,6 +71,7 @@ function card(board, point) {
   return html`<div class="sd-body" dir="auto">
     ${read.why && html`<p class="sd-why">${read.why}</p>`}
     <div class="sd-quotes">${read.quotes.map((quote) => html`<blockquote>“${quote}”</blockquote>`)}</div>
+    ${read.cited.map((cited) => citation(board, cited))}
     ${read.pictures.map((number) => picture(board, number))}
     ${read.lines.map((said) => line(said))}
     <div class="sd-rules" role="group" aria-label="Options">${!settled && rules.slice(0, read.rules.length)}</div>
@@ -78,6 +79,14 @@ function card(board, point) {
     <div class="sd-since">${point.exchanges.map((said) => line(said, "sd-said"))}${news.map((said) => line(said))}
       <div class="sd-rules">${!settled && rules.slice(read.rules.length)}</div></div>
     <div class="sd-chips sd-foot">${who}<span class="sd-aside">${point.facts}</span></div></div>`
+}
+
+/** Only she can open the document. @param {Board} board @param {Point["cited"][number]} cited */
+function citation(board, { document, quote, shown }) {
+  const words = html`<b>${document}</b> “${shown}”`
+  if (!board.data.hers) return html`<blockquote class="sd-cited">${words}</blockquote>`
+  const opens = action("show_passage", { round_id: board.data.round, document, quote }, `passage ${document} ${quote}`)
+  return html`<blockquote class="sd-cited"><button type="button" ${opens}>${words}</button></blockquote>`
 }
 
 /** @param {Board} board @param {number} number */
@@ -112,6 +121,8 @@ function rule(board, point, at) {
 
 /** @param {Board} board @param {Point} point */
 function controls(board, point) {
+  if (point.sorting)
+    return html`<p class="sd-thinking" role="status">Sorting the answer. Anything else that it asks for gets a card.</p>`
   const kind = board.mode && board.mode in point.boxes ? board.mode : point.decision?.kind
   /** @type {(label: string, name: string, look?: string) => Markup} */
   const choice = (label, name, look = "") =>

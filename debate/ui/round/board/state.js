@@ -27,6 +27,8 @@ import { shownViews } from "../../desk/views.js"
  * @property {string} facts
  * @property {string} extra
  * @property {string[]} quotes
+ * @property {{document: string, quote: string, shown: string}[]} cited Its quotes from other documents.
+ * @property {boolean} sorting A colleague's answer is being split into her decision and further cards.
  * @property {number[]} pictures
  * @property {{name: string, color: string}[]} who
  * @property {Rule[]} rules
@@ -140,8 +142,9 @@ export class Board {
     const ids = this.view.parts.groups.flatMap((/** @type {Group} */ group) => group.ids)
     this.points = new Map(ids.map((/** @type {string} */ id) => [id, this.view.parts[id]]))
     for (const { do: name, args } of pendingSince(this.data.tick)) {
-      const point = name === "decide_point" && args.round_id === this.data.round && this.points.get(args.point_id)
-      if (!point) continue
+      const point = args.round_id === this.data.round && this.points.get(args.point_id)
+      if (point && name === "use_answer") this.points.set(point.id, { ...point, sorting: true })
+      if (!point || name !== "decide_point") continue
       const status = this.data.statusAfter[args.kind]
       const decision = status === "open" ? null : /** @type {Choice} */ ({ who: "", rewords: false, ...args })
       const wording = status === "accepted" ? args.text : ""
@@ -252,7 +255,7 @@ export class Board {
 
   /** @param {string} [after] @returns {string | null} */
   nextDue(after) {
-    const points = this.inSight.filter((point) => point.due && point.id !== after)
+    const points = this.inSight.filter((point) => point.due && !point.sorting && point.id !== after)
     const ids = this.inSight.map((point) => point.id)
     const own = this.groups.find((group) => group.ids.includes(after ?? ""))?.ids ?? []
     const next = points.find(({ id }) => own.includes(id) && ids.indexOf(id) > ids.indexOf(after ?? "")) ?? points[0]
