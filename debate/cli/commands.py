@@ -132,6 +132,7 @@ def _ask(viewer: Viewer, arguments: Namespace) -> int:
         return INCOMPLETE
     if arguments.keep and message.suggestions:
         ask.settle_suggestions(viewer, round_.id, [one.id for one in message.suggestions], keep=True)
+        message = next(one for one in read.latest(viewer, round_.id).conversation if one.key == key)
     elif message.suggestions:
         tell("Nothing is changed. Ask with --keep to have the suggestions made.")
     print_message(round_, message, arguments.format)

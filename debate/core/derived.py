@@ -21,7 +21,7 @@ class Story(Value):
 
 
 class Test(Value):
-    """A situation. Either the spec's `quotes` give its outcome, or her decision on its `point` does."""
+    """A situation. Either its `quotes` and `cited` passages give its outcome, or her decision on its `point` does."""
 
     id: str
     story: str

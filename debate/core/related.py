@@ -33,5 +33,18 @@ def cite(documents: Mapping[str, str], quote: str) -> Citation | None:
     return next(found, None)
 
 
+def found_in(
+    spec: str, documents: Mapping[str, str], quotes: Iterable[str]
+) -> tuple[tuple[str, ...], tuple[Citation, ...], int]:
+    """Return those that are in the spec, those that are in another document, and how many are in neither."""
+    in_spec = {quote: find_quote(spec, quote) for quote in quotes}
+    elsewhere = [cite(documents, quote) for quote, found in in_spec.items() if not found]
+    return (
+        tuple(dict.fromkeys(filter(None, in_spec.values()))),
+        tuple(dict.fromkeys(filter(None, elsewhere))),
+        elsewhere.count(None),
+    )
+
+
 def by_name(documents: Iterable[Related], background: str = "") -> dict[str, str]:
     return {**{document.name: document.text for document in documents}, "Background": background}

@@ -12,10 +12,11 @@ from debate.core.conversation import Message, Suggested
 from debate.core.edits import Edit
 from debate.core.events import Decided, Event, Messaged, PointsAdded
 from debate.core.observations import AUTHOR, Observation, Option, Severity
-from debate.core.related import Citation, cite
+from debate.core.related import found_in
 from debate.core.round import Round
 from debate.editing.place import Proposal, placed
 from debate.engine.floor import Floor
+from debate.errors import Refused
 from debate.text.quotes import find_quote
 from debate.text.words import as_shown, count_words, counted, shortened, without_markdown
 
@@ -88,7 +89,11 @@ def _recalled(message: Message) -> str:
 
 
 async def answer(floor: Floor, message: Message) -> None:
-    turn = await floor.speak(message.key, ask_brief(floor.round, message))
+    try:
+        turn = await floor.speak(message.key, ask_brief(floor.round, message))
+    except Refused:  # A colleague's answer that cannot be split is still taken, whole.
+        await floor.write(lambda log, _: log.append(*_events(log.round, message, None, {}, "")))
+        raise
     documents, said = await floor.documents(), turn.parsed(Answer) if turn.done else None
     await floor.write(lambda log, _: log.append(*_events(log.round, message, said, documents, turn.model)))
 
@@ -116,7 +121,7 @@ def _answered(
     round_: Round, message: Message, said: Answer, cards: list[Observation], documents: Mapping[str, str]
 ) -> Message:
     text, known = round_.current_text, {point.id for point in round_.observations}
-    quotes, cited = _found(text, documents, said.quotes)
+    quotes, cited, _ = found_in(text, documents, said.quotes)
     points = [name for name in (name.strip().upper() for name in said.points) if name in known]
     wanted = [Suggested(id=f"{message.key}-{at}", **change.model_dump()) for at, change in enumerate(said.changes, 1)]
     suggestions = [one for one in wanted if not edit_for(text, one).problem]
@@ -140,19 +145,12 @@ def _answered(
         lines.append(f"No card was made for what I could not find in the feedback itself: {'; '.join(lost)}")
     return message.but(
         answer="\n\n".join(lines),
-        quotes=tuple(dict.fromkeys(quotes)),
-        cited=tuple(dict.fromkeys(cited)),
+        quotes=quotes,
+        cited=cited,
         points=tuple(dict.fromkeys([*points, *(card.id for card in cards)])),
         suggestions=tuple(suggestions),
         reply=without_markdown(said.reply).strip() if cards else "",
     )
-
-
-def _found(text: str, documents: Mapping[str, str], quotes: list[str]) -> tuple[list[str], list[Citation]]:
-    """Return those that are in the spec, and those that are in another document."""
-    in_spec = {quote: find_quote(text, quote) for quote in quotes}
-    elsewhere = (cite(documents, quote) for quote, found in in_spec.items() if not found)
-    return list(filter(None, in_spec.values())), list(filter(None, elsewhere))
 
 
 def _if_found(quoted: re.Match[str], sources: str) -> str:
@@ -174,7 +172,7 @@ def _card(
     round_: Round, earlier: int, ask: Ask, their_words: str, message: Message, documents: Mapping[str, str]
 ) -> Observation:
     text, number = round_.current_text, earlier + 1 + sum(point.id.startswith("ASK-") for point in round_.observations)
-    quotes, cited = _found(text, documents, ask.quotes)
+    quotes, cited, _ = found_in(text, documents, ask.quotes)
     speaker = message.speaker or (ask.speaker if find_quote(message.text, ask.speaker) else "A colleague")
     against = next(
         (point for point in round_.observations if point.id == ask.against.strip().upper() and point.decision), None
@@ -192,8 +190,8 @@ def _card(
         severity=ask.severity,
         title=shortened(without_markdown(ask.title) or their_words, 110),
         text="\n".join(lines),
-        quotes=tuple(dict.fromkeys(quotes)),
-        cited=tuple(dict.fromkeys(cited)),
+        quotes=quotes,
+        cited=cited,
         options=tuple(Option(text=rule, recommended=not at) for at, rule in enumerate(rules)),
         agent_id=AUTHOR,
         agent_name=shortened(speaker, 80),

@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import Literal
 
 from debate.core.events import RequestChanged, RoundEnded, RoundStatus
+from debate.core.related import by_name
 from debate.engine import budget, record
 from debate.errors import NotFound, OverLimit, Refused
 from debate.settings import Settings
 from debate.store import leases
 from debate.store.database import Database
+from debate.store.documents import with_texts
 from debate.store.leases import Lease
 from debate.store.log import Log, locked, with_live_text
 from debate.text.words import counted
@@ -96,6 +98,7 @@ def cut_short(log: Log, lease: Lease, status: Literal["stopped", "interrupted", 
     last_alive = lease.expires - leases.LEASE_SECONDS  # A crash may be noticed hours later.
     for turn in with_live_text(log.connection, log.round).speaking:
         if turn.request == lease.aside:
-            budget.settle(log, lease, record.stopped(log.round, turn, last_alive))
+            documents = by_name(with_texts(log.connection, lease.owner, log.round.related), log.round.background)
+            budget.settle(log, lease, record.stopped(log.round, turn, last_alive, documents))
     log.append(ending_of(lease, status, problem))
     leases.release(log.connection, lease.token)

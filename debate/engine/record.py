@@ -79,13 +79,13 @@ def ending(round_: Round, turn: Turn, brief: Brief, reply: Reply, reading: Readi
     )
 
 
-def stopped(round_: Round, turn: Turn, ended_at: float) -> TurnEnded:
+def stopped(round_: Round, turn: Turn, ended_at: float, documents: Mapping[str, str]) -> TurnEnded:
     """For a turn that is ended from outside, where there is no reply to give its cost or name its model."""
     waiting = round_.delays.get(turn.key)  # No call is open in a wait.
     cost = 0 if waiting else turn.estimate.cut_short_usd(turn.text, ended_at - turn.started.timestamp())
     ended = TurnEnded(key=turn.key, status="stopped", text=turn.text, cost_usd=cost)
     if turn.kind != "observations" or not round_.source.judges:
         return ended
-    reading = read_reply(turn.text, round_.spec, turn.agent.tags, whole=False)
+    reading = read_reply(turn.text, round_.spec, turn.agent.tags, whole=False, documents=documents)
     admitted = admit(round_, turn.key, turn.agent, reading, round_.source.label, turn.heard)
     return ended.but(observations=(*turn.raised_early, *admitted.points), additions=admitted.additions)

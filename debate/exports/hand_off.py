@@ -7,8 +7,9 @@ from debate.core.round import Round
 from debate.core.situations import by_story
 from debate.core.spec import LABELLED_BLANK
 from debate.exports.clean_copy import ASSUMED, as_line, assumptions, for_engineers, open_questions
+from debate.exports.elsewhere import Knock, changes_elsewhere
 from debate.exports.report import escaped
-from debate.text.words import counted
+from debate.text.words import as_shown, counted
 
 
 def size_of(story: Story) -> str:
@@ -52,6 +53,7 @@ def decisions_page(round_: Round, with_dismissals: bool = True) -> str:
     sections = {
         "Decided": [_choice(round_, point) for point in progress.ranked(chosen)],
         "Left as it was": [_dismissal(point) for point in dismissed],
+        "Changes elsewhere": [_elsewhere(name, knocks) for name, knocks in changes_elsewhere(round_).items()],
         "Still open": list(open_questions(round_)),
     }
     parts = [f"# Decisions on {escaped(round_.title)}", source_note(round_)]
@@ -72,6 +74,11 @@ def _choice(round_: Round, point: Observation) -> str:
             f"  - Not chosen: {escaped(other.text)}" + (f" ({escaped(other.consequence)})" if other.consequence else "")
         )
     return "\n".join(lines)
+
+
+def _elsewhere(document: str, knocks: list[Knock]) -> str:
+    lines = (f"“{as_shown(knock.passage)}” {knock.now}" if knock.passage else knock.now for knock in knocks)
+    return "\n".join([escaped(document), *(f"  - {escaped(line)}" for line in lines)])
 
 
 def _dismissal(point: Observation) -> str:

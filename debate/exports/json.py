@@ -59,7 +59,7 @@ def round_json(round_: Round) -> dict[str, Any]:
 
 
 def _test_json(situation: Situation) -> dict[str, Any]:
-    test = situation.test.model_dump(mode="json", include={"id", "given", "when", "quotes"})
+    test = situation.test.model_dump(mode="json", include={"id", "given", "when", "quotes", "cited"})
     return test | {"then": situation.then, "state": situation.state, "observation": situation.test.point or None}
 
 

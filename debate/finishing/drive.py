@@ -1,7 +1,7 @@
 """The test drive: plan the stories, try each one's situations against the spec, and size the work."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -154,7 +154,8 @@ async def try_stories(floor: Floor) -> None:
 async def _try_together(floor: Floor, stories: Sequence[str]) -> None:
     keys = {f"drive/{story}": story for story in stories}
     briefs = {key: _tests_brief(floor.round, story) for key, story in keys.items()}
-    listeners = {key: _showing(floor, key, story) for key, story in keys.items()}
+    documents = await floor.documents()
+    listeners = {key: _showing(floor, key, story, documents) for key, story in keys.items()}
     if not any(story.size for story in floor.round.drive.stories):
         briefs[SIZES] = _sizes_brief(floor.round)
     refusal = None
@@ -164,7 +165,7 @@ async def _try_together(floor: Floor, stories: Sequence[str]) -> None:
         refusal = error
     for key, story in keys.items():
         if (turn := floor.round.turn(key)) and turn.done:
-            await floor.record_from(partial(_tested, story, turn.parsed(Tests).tests, turn.model))
+            await floor.record_from(partial(_tested, story, turn.parsed(Tests).tests, turn.model, documents))
     if refusal:
         raise refusal
 
@@ -173,14 +174,14 @@ async def _try_in_one(floor: Floor, stories: Sequence[str]) -> None:
     brief = _tests_brief(floor.round, "")
     task = f"{brief.instructions} Give each its story's id as its id.\n\n{prompt('sizes')}"
     if (turn := await floor.speak("drive/all", replace(brief, instructions=task, shape=AllTests), _require_tests)).done:
-        said = turn.parsed(AllTests)
+        said, documents = turn.parsed(AllTests), await floor.documents()
         for story in stories:
             own = [
                 one
                 for one in said.tests
                 if _story_of(one.id) == story or (story == stories[-1] and _story_of(one.id) not in stories)
             ]
-            await floor.record_from(partial(_tested, story, own, turn.model))
+            await floor.record_from(partial(_tested, story, own, turn.model, documents))
         await floor.record_from(partial(_sized, said.sizes))
 
 
@@ -193,12 +194,12 @@ def _require_tests(said: Tests | Retests) -> None:
         raise ValueError("Write the tests.")
 
 
-def _tested(story: str, tried: Sequence[Tried], source: str, round_: Round) -> Driven:
+def _tested(story: str, tried: Sequence[Tried], source: str, documents: Mapping[str, str], round_: Round) -> Driven:
     done = tuple(one.but(tested=True) for one in round_.drive.stories if one.id == story)
-    return added(round_, story, tried, source).but(stories=done)
+    return added(round_, story, tried, source, documents).but(stories=done)
 
 
-def _showing(floor: Floor, key: str, story: str) -> OnText:
+def _showing(floor: Floor, key: str, story: str, documents: Mapping[str, str]) -> OnText:
     """Put each test before her as soon as it is written."""
     shown = 0
 
@@ -206,7 +207,7 @@ def _showing(floor: Floor, key: str, story: str) -> OnText:
         nonlocal shown
         if len(tried := whole_items(text, "tests", Tried)) > shown:
             shown = len(tried)
-            await floor.record_from(lambda now: added(now, story, tried, floor.model_of(key)))
+            await floor.record_from(lambda now: added(now, story, tried, floor.model_of(key), documents))
 
     return show
 
@@ -258,11 +259,13 @@ async def try_again(floor: Floor) -> None:
     key = f"drive/again@{fingerprint(before.drive.text, before.current_text)}"
     if not (turn := await floor.speak(key, _again_brief(before), require_outdated)).done:
         return
-    tried = turn.parsed(Retests).tests
+    tried, documents = turn.parsed(Retests).tests, await floor.documents()
     for story in before.drive.stories:
         if new := [one for one in tried if one.id.strip().upper() == story.id]:
-            await floor.record_from(partial(added, story=story.id, tried=new, source=turn.model))
-    await floor.record_from(lambda now: retried(now, tried, outdated, turn.model).but(text=before.current_text))
+            await floor.record_from(partial(added, story=story.id, tried=new, source=turn.model, documents=documents))
+    await floor.record_from(
+        lambda now: retried(now, tried, outdated, turn.model, documents).but(text=before.current_text)
+    )
 
 
 def fingerprint(*inputs: object) -> str:

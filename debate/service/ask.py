@@ -1,8 +1,11 @@
 """Ask about this spec."""
 
+from contextlib import suppress
+
 from debate.core.conversation import Message
 from debate.core.edits import Edit, apply_edits
 from debate.core.events import Decided, Messaged, Revised
+from debate.core.observations import Observation
 from debate.core.round import Round
 from debate.core.spec import checked, checked_note
 from debate.editing import asking
@@ -36,14 +39,22 @@ def ask(viewer: Viewer, round_id: str, text: str) -> str:
 
 def use_answer(viewer: Viewer, round_id: str, point_id: str, text: str, name: str) -> None:
     """Take a colleague's answer as her decision. What else it asks for becomes cards, where a model can tell."""
+    if len(sentences(text)) > 1:
+        with suppress(Refused), changing(viewer, round_id) as opened:  # A cap or a missing key must not cost her it.
+            point = _answered_with(opened.round, point_id, text, name)
+            if opened.round.source.calls_a_model:
+                _send(viewer, opened, Message(key=_next_key(opened.round), text=text, about=point.id, speaker=name))
+                return
     with changing(viewer, round_id) as opened:
-        round_, point = opened.round, opened.round.observation(point_id)
-        if not any((said.text, said.name) == (text, name) for said in point.new_suggestions):
-            raise Refused("That answer is no longer on this card.")
-        if round_.source.calls_a_model and viewer.has_model and len(sentences(text)) > 1:
-            _send(viewer, opened, Message(key=_next_key(round_), text=text, about=point.id, speaker=name))
-            return
+        point = _answered_with(opened.round, point_id, text, name)
         opened.append(Decided(observation=point.id, kind="answer", text=text, who=name))
+
+
+def _answered_with(round_: Round, point_id: str, text: str, name: str) -> Observation:
+    point = round_.observation(point_id)
+    if not any((said.text, said.name) == (text, name) for said in point.new_suggestions):
+        raise Refused("That answer is no longer on this card.")
+    return point
 
 
 def _next_key(round_: Round) -> str:

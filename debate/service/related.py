@@ -1,6 +1,6 @@
 """Her related documents: keeping them, and choosing those that go with a spec."""
 
-import hashlib
+import secrets
 from collections.abc import Sequence
 
 from debate.core.related import MOST_WORDS, Related
@@ -23,10 +23,14 @@ def keep(viewer: Viewer, name: str, text: str, from_spec: str = "") -> str:
         raise Refused(DEMO_ONLY)
     if not (name and text):
         raise Refused(f"“{name}” has no text." if name else "A related document needs a name.")
-    listed = Listed(hashlib.sha256(name.casefold().encode()).hexdigest()[:12], name, count_words(text))
+    if name == "Background":  # Quotes from the Background box go by that name.
+        name = "Background (document)"
     with viewer.app.database.writing() as connection:
-        if len({listed.id, *(other.id for other in documents.of_owner(connection, viewer.owner))}) > _MOST_KEPT:
+        hers = documents.of_owner(connection, viewer.owner)
+        replaced = next((one.id for one in hers if one.name.casefold() == name.casefold()), "")
+        if not replaced and len(hers) >= _MOST_KEPT:
             raise Refused(f"You have {_MOST_KEPT} related documents already. Delete some first.")
+        listed = Listed(replaced or secrets.token_hex(6), name, count_words(text))
         documents.put(connection, viewer.owner, listed, text, from_spec)
     return listed.id
 

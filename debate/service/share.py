@@ -9,6 +9,7 @@ from debate.core import events as ev
 from debate.core.fold import fold
 from debate.core.round import Round
 from debate.core.turns import Usage
+from debate.editing.asking import ASK
 from debate.errors import NotFound, Refused
 from debate.jobs import all_jobs
 from debate.service import read
@@ -88,6 +89,8 @@ def hand_off(viewer: Viewer, token: str) -> HandOff | None:
     round_ = fold(
         entry for entry in entries if entry.sequence <= pinned[0].sequence and not isinstance(entry.event, ev.TextAdded)
     )
+    asides = tuple(turn for turn in round_.asides if not turn.key.startswith(ASK))
+    round_ = round_.but(asides=asides, conversation=(), related=(), related_left_out=())
     return HandOff(round_, pinned[0].with_debate) if all_jobs()[round_.format].reviews else None
 
 

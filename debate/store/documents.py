@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Collection, Sequence
+from itertools import count
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, select, update
@@ -39,13 +40,24 @@ def texts(connection: Connection, owner: str, ids: Collection[str]) -> dict[str,
 def with_texts(connection: Connection, owner: str, related: Sequence[Related]) -> tuple[Related, ...]:
     """Return those that she has not deleted, and count them as in use."""
     found = texts(connection, owner, [document.id for document in related])
-    _touch(connection, owner, found)
+    if found:
+        _touch(connection, owner, found)
     return tuple(document.but(text=found[document.id]) for document in related if document.id in found)
 
 
 def _touch(connection: Connection, owner: str, ids: Collection[str]) -> None:
     in_use = update(documents).where(documents.c.owner == owner, documents.c.id.in_(ids))
     connection.execute(in_use.values(touched=time.time()))
+
+
+def rename_apart(connection: Connection, old: str, new: str) -> None:
+    """Number those of `old` whose names `new` has too. Their ids stay, so each spec keeps its own."""
+    arriving, there = of_owner(connection, old), {one.name.casefold() for one in of_owner(connection, new)}
+    taken = there | {one.name.casefold() for one in arriving}
+    for one in arriving:
+        if one.name.casefold() in there:
+            name = next(name for number in count(2) if (name := f"{one.name} ({number})").casefold() not in taken)
+            connection.execute(update(documents).filter_by(owner=old, id=one.id).values(name=name))
 
 
 def remove(connection: Connection, **equal: str) -> None:

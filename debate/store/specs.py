@@ -10,6 +10,7 @@ from sqlalchemy import Connection, bindparam, delete, exists, select, update
 from debate.core.events import Setup
 from debate.errors import NotFound
 from debate.store.database import upsert
+from debate.store.documents import rename_apart
 from debate.store.schema import documents, files, links, preferences, rounds, runs, secrets, specs, uploads
 
 
@@ -100,11 +101,6 @@ def hand_over(connection: Connection, old: str, new: str) -> None:
     """Give `new` all that `old` has. Where both have a preference, that of `new` stays."""
     taken = select(preferences.c.name).where(preferences.c.owner == new).correlate(None)
     connection.execute(delete(preferences).where(preferences.c.owner == old, preferences.c.name.in_(taken)))
-    taken = select(documents.c.id).where(documents.c.owner == new).correlate(None)
-    connection.execute(
-        update(documents)
-        .where(documents.c.owner == old, documents.c.id.in_(taken))
-        .values(id=documents.c.id + "-2", name=documents.c.name + " (2)")
-    )
+    rename_apart(connection, old, new)
     for table in (specs, runs, secrets, preferences, uploads, documents):
         connection.execute(update(table).where(table.c.owner == old).values(owner=new))

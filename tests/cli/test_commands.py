@@ -9,9 +9,9 @@ import pytest
 
 import debate.service.app
 from debate.cli import main
-from tests.support import check, finishing
+from tests.support import asking, check, finishing
 from tests.support.model import Say
-from tests.support.samples import EDITOR, ENGINEER, QA, QA_REPLY, SPEC
+from tests.support.samples import EDITOR, ENGINEER, PM, QA, QA_REPLY, SPEC
 from tests.support.server import environment_for
 
 
@@ -175,3 +175,31 @@ def test_finish_goes_on_by_a_rounds_id(run, model):
     code, out, _ = run("finish", round_id, "--format", "json")
     assert (code, json.loads(out)["id"], len(model.asked(finishing.PLAN))) == (0, round_id, 1)
     assert finishing.FEE_RULE in json.dumps(json.loads(out)["clean_copy"])
+
+
+def test_related_files_reach_the_review_and_ask_answers_from_them(run, model, tmp_path):
+    (tmp_path / "policy.md").write_text(asking.POLICY)
+    (tmp_path / "terms.md").write_text("A reader is anybody with a card.")
+    model.answer(PM, asking.CLASH)
+    review = json.loads(
+        run("review", "spec.md", "--related", "policy.md", "--related", "terms.md", "--format", "json")[1]
+    )
+    assert review["observations"][0]["cited"] == [{"document": "policy.md", "quote": asking.RULE}]
+    assert all("anybody with a card" in seen.text for seen in model.requests)
+    model.answer(asking.ASKED, asking.FOUND)
+    code, out, _ = run("ask", review["id"], asking.QUESTION)
+    assert code == 0 and f"policy.md: “{asking.RULE}”" in out
+
+
+def test_ask_changes_the_spec_only_with_keep_and_says_when_it_got_no_answer(run, model):
+    round_id = json.loads(run("review", "spec.md", "--format", "json")[1])["id"]
+    code, out, told = run("ask", round_id, "Why?")
+    assert code and told and not out
+    model.answer(asking.ASKED, asking.CHANGES)
+    assert "Nothing is changed" in run("ask", round_id, "Say seconds.")[2]
+    assert "two seconds" not in run("revise", round_id)[1]
+    assert (
+        json.loads(run("ask", round_id, "Say seconds.", "--keep", "--format", "json")[1])["suggestions"][0]["fate"]
+        == "kept"
+    )
+    assert "open within two seconds" in run("revise", round_id)[1]

@@ -13,7 +13,7 @@ import pytest
 from debate import api, service
 from debate.errors import NotFound, Refused
 from debate.jobs.request import Request
-from debate.service import decide, history, identity, memory, planning, read, reviewers, share
+from debate.service import decide, history, identity, memory, planning, read, related, reviewers, share
 from debate.service.uploads import Chosen
 from tests.support import samples
 from tests.support.api import PATH
@@ -40,7 +40,7 @@ READ_ONLY = {
 INDIRECT = {
     *("run.start", "planning.forecast", "planning.earlier_rounds", "history.in_full", "read.follow"),
     *("share.shared", "share.shared_log", "share.copy_of", "share.branch", "colleague.questions", "colleague.answer"),
-    "share.hand_off",
+    *("share.hand_off", "colleague.ask_the_author"),
 }
 FOR_HOLDERS = ("shared", "shared_log", "copy_of", "branch")
 # These reach stored data only through the viewer's own name. A stranger calls each.
@@ -53,12 +53,14 @@ HER_OWN = {
     *("reviewers.read_panel", "reviewers.import_panel"),
     *("memory.recall", "memory.set_notes", "memory.set_dismissal", "memory.forget_spec"),
     *("uploads.keep", "uploads.recall"),
+    *("related.keep", "related.kept", "related.text_of", "related.forget", "related.chosen"),
 }
 NEED_NO_CHECK = {
     "are handed a round that is open already": {
         "listeners.announce",
         *(
             "run.open_floor",
+            "run.side_request",
             "app.backend_for",
             "read.speeches",
             "attached.persons_point",
@@ -99,6 +101,8 @@ ARGUMENTS = {
     "point_id": "PM-1",
     "point_ids": ["PM-1"],
     "wanted": True,
+    "keep": True,
+    "document_id": "abc",
     "kind": "dismiss",
     "message": "Why?",
     "note": "Look again",
@@ -127,9 +131,9 @@ ARGUMENTS = {
 }
 
 
-def call(name, viewer, round_id=""):
+def call(name, viewer, round_id="", **others):
     agent = reviewers.panel(viewer)[0]
-    given = {**ARGUMENTS, "viewer": viewer, "round_id": round_id, "draft": agent, "edited": agent}
+    given = {**ARGUMENTS, "viewer": viewer, "round_id": round_id, "draft": agent, "edited": agent, **others}
     parameters = inspect.signature(FUNCTIONS[name]).parameters.values()
     result = FUNCTIONS[name](
         **{parameter.name: given[parameter.name] for parameter in parameters if parameter.default is parameter.empty}
@@ -183,6 +187,7 @@ def test_naming_a_round_in_any_other_way_does_not_reach_it(offline):
             ("planning.forecast", Request(samples.SPEC, after=hers.id)),
             ("planning.earlier_rounds", Request(samples.SPEC, after=hers.id)),
             *((f"share.{name}", token) for name in FOR_HOLDERS for token in (hers.id, to_ben)),
+            *(("colleague.ask_the_author", token, "Why?", "Bob") for token in (hers.id, to_ben)),
             *(("colleague.questions", token) for token in (hers.id, holder.share)),
             *(("colleague.answer", token, "PM-1", "Yes", "Bob") for token in (hers.id, holder.share)),
         ]:
@@ -202,10 +207,11 @@ def test_a_stranger_neither_sees_nor_changes_what_is_hers(offline):
     decide.decide(offline, hers.id, hers.observations[0].id, "accept")
     identity.new_recovery_code(offline, "her browser")
     memory.set_notes(offline, "Lockers are our business.")
+    document = related.keep(offline, "Locker policy", "Lockers are free.")
     before, stranger = dump(offline), replace(offline, owner="bob")
     for name in sorted(HER_OWN):
         with suppress(Refused):
-            result = call(name, stranger)
+            result = call(name, stranger, document_id=document, **({"ids": [document]} if "related." in name else {}))
             assert "Locker" not in repr(getattr(result, "__dict__", result)), name
     assert all(rows <= dump(offline)[table] for table, rows in before.items())
     assert "Locker" in repr(vars(history.history(offline))) and planning.jobs(offline)

@@ -14,11 +14,12 @@ from debate.exports.csv import csv_bytes
 from debate.exports.word import tracked_word_file
 from debate.jobs import all_jobs, results
 from debate.jobs.options.exports import as_zip
-from debate.service import choices, colleague, decide, history, identity, memory, read, reviewers, share
+from debate.service import choices, colleague, decide, history, identity, memory, read, related, reviewers, share
 from debate.service.app import Viewer
 from debate.store.database import Database
 from debate.store.schema import metadata
 from tests.stored.write import FOLDER, shown
+from tests.support import asking
 from tests.support.databases import dump, on_both_databases
 from tests.support.files import unzipped
 from tests.support.jobs.panel import leave_it_to_her
@@ -214,3 +215,12 @@ def test_a_finished_spec_and_its_pinned_link_remain(viewer, visitor):
     opened = share.hand_off(Viewer(viewer.app, "colleague"), visitor["pinned_link"])
     assert opened.round.copy_is_current and opened.round.drive.whole and not opened.with_debate
     assert sum(point.assumed for point in opened.round.observations) == 2
+
+
+@on_both_databases
+@pytest.mark.parametrize("stored", STORED[2:], ids=lambda path: path.stem)
+def test_her_document_and_her_conversation_remain(viewer, rounds):
+    round_ = read.open_round(viewer, rounds["related"]["id"])
+    assert related.text_of(viewer, round_.related[0].id) == asking.POLICY
+    answered, suggested = round_.conversation
+    assert (answered.cited[0].quote, suggested.suggestions[0].text) == (asking.RULE, "within two seconds")

@@ -18,6 +18,7 @@ from debate.exports.json import round_json
 from debate.exports.word import tracked_word_file
 from debate.jobs.request import Request, new_round_id
 from debate.service import (
+    ask,
     chatbot,
     choices,
     colleague,
@@ -27,6 +28,7 @@ from debate.service import (
     identity,
     memory,
     read,
+    related,
     reviewers,
     run,
     share,
@@ -35,7 +37,7 @@ from debate.service import (
 from debate.service.app import App, Viewer
 from debate.service.attached import with_document
 from debate.settings import Settings
-from tests.support import finishing, samples
+from tests.support import asking, finishing, samples
 from tests.support.chatbot import REPLY
 from tests.support.files import mock_ups_and_comments
 from tests.support.jobs import draft, options, panel, prune
@@ -156,6 +158,18 @@ def write_finished_spec(viewer, model):
     return round_.id, share.publish(viewer, round_.id)
 
 
+def write_spec_with_a_document(viewer, model):
+    """A point that quotes her policy, and a conversation with an answer and a suggestion."""
+    script_reviews(model)
+    model.answer(PM, asking.CLASH)
+    round_id = play(viewer, related=(related.keep(viewer, asking.NAME, asking.POLICY),)).id
+    for text, reply in ((asking.QUESTION, asking.FOUND), ("Say seconds.", asking.CHANGES)):
+        model.answer(asking.ASKED, reply)
+        ask.ask(viewer, round_id, text)
+        read.finished(viewer, round_id)
+    return round_id
+
+
 def write_stand_ins(viewer):
     pasted = play(viewer, stand_in="chatbot").id
     chatbot.take_review(viewer, pasted, REPLY)
@@ -172,6 +186,7 @@ def write(name):
             viewer = Viewer(app, identity.browser_owner(app, "her browser"))
             ids = write_rounds(viewer, model) | write_stand_ins(viewer)
             ids["finished"], pinned_link = write_finished_spec(viewer, model)
+            ids["related"] = write_spec_with_a_document(viewer, model)
             ids["living"], answer_link = write_living_spec(viewer, model)
             reviewers.add(viewer, Agent(id="finance", name="Finance", role="finance", prompt="Follow each charge."))
             expected = {f"round-{label}": shown(read.open_round(viewer, round_id)) for label, round_id in ids.items()}

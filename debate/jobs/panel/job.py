@@ -52,7 +52,7 @@ async def _sum_up(floor: Floor, seat: str, meeting: Meeting) -> Meeting:
     turn = await floor.speak(_key(seat, meeting), brief, partial(meeting.check, points))
     meeting = meeting.summed_up(turn)
     if turn.done:
-        await floor.conclude(partial(conclusion, _verdict_key(meeting), meeting))
+        await floor.conclude(partial(conclusion, _verdict_key(meeting), meeting, await floor.documents()))
     return meeting
 
 

@@ -1,6 +1,6 @@
 """What a panel adds to the chair's conclusion."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from debate.core.events import Amendment, Concluded, Verdict
 from debate.core.observations import GROUPS, SEVERITIES, Addition, Observation, Option
@@ -37,7 +37,7 @@ def asked_in(round_: Round) -> Choice | None:
     return summaries[-1].parsed(Summary).ask_author if summaries else None
 
 
-def conclusion(key: str, meeting: Meeting, round_: Round) -> Concluded:
+def conclusion(key: str, meeting: Meeting, documents: Mapping[str, str], round_: Round) -> Concluded:
     assert meeting.summary
     disputed = {name for dispute in meeting.disputes for name in dispute.points}
     # Merging must not hide the dissent, so each side's rule stays on the card.
@@ -45,7 +45,7 @@ def conclusion(key: str, meeting: Meeting, round_: Round) -> Concluded:
         merge.model_copy(update={"other_rule": merge.other_rule or merge.id in disputed})
         for merge in meeting.summary.merges
     ]
-    ranked = ranking.conclusion(key, round_, meeting.summary.model_copy(update={"merges": merges}))
+    ranked = ranking.conclusion(key, round_, meeting.summary.model_copy(update={"merges": merges}), documents)
     merged = {point.id: point.repeats for point in round_.observations if point.repeats}
     merged |= {amendment.observation: amendment.same_as for amendment in ranked.amendments if amendment.same_as}
     additions, placings = list(ranked.additions), {placing.observation: placing for placing in ranked.ranking}
