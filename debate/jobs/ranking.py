@@ -287,9 +287,10 @@ def _placings(spec: str, points: Mapping[str, Observation], ranking: Ranking, co
 
 
 def _is_undisputed(point: Observation) -> bool:
-    """It has a rule to take, with no gap in it, which no colleague has spoken against."""
+    """It has a rule to take, with no gap in it, and neither a colleague nor another document speaks against it."""
     has_gap = BLANK.search(point.proposal) or "…" in point.proposal or "..." in point.proposal
-    return bool(point.proposal) and not has_gap and not any(said.disagrees for said in point.additions)
+    disputed = point.cited or any(said.disagrees for said in point.additions)
+    return bool(point.proposal) and not has_gap and not disputed
 
 
 def _is_finished_wording(point: Observation, known_numbers: set[str]) -> bool:
