@@ -107,6 +107,8 @@ def remarks(round_: Round) -> list[str]:
             and not (turn.observations or not round_.source.judges or turn.kind != "observations")
         ):
             told.append(f"{turn.agent.name} raised nothing new, and said: {turn.remarks}")
+        elif turn.done and turn.remarks and round_.source.needs_paste and turn.kind == "observations":
+            told.append(f"Also in what you pasted, and on no card: {turn.remarks}")
         if turn.done and turn.said_before:
             told.append(f"{turn.agent.name} reached the length limit, and went on from its last whole point.")
     return told

@@ -109,7 +109,9 @@ async def write(floor: Floor) -> None:
 
 def _unwrapped(text: str) -> str:
     """A model may put the whole document into a code block."""
-    wrapped = re.fullmatch(r"(?s)(`{3,})(?:markdown|md)?\n(#.*)\n\1", text := text.replace("\r\n", "\n").strip())
+    text = text.replace("\r\n", "\n").strip()
+    wrapped = re.fullmatch(r"(?s)(`{3,})(?:markdown|md)?\n(#.*)\n\1", text)
+    wrapped = wrapped or re.fullmatch(r"(?s)[^#`]*\n(`{4,})\w*\n(#.*)\n\1\n?[^#`]*", f"\n{text}")
     return wrapped[2] if wrapped else text
 
 

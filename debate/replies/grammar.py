@@ -24,7 +24,7 @@ SEVERITY_WORDS: dict[str, Severity] = {
 
 _LEAD = r"[\s>#*_`•+-]{0,12}(?:\d{1,2}[.)][\s*_`]{0,6})?"
 _TAG = re.compile(
-    rf"{_LEAD}(?:[A-Z][A-Z_]{{0,20}}-\d{{1,4}}[\s*:.]{{1,4}})?"
+    rf"{_LEAD}(?:(?P<id>[A-Z][A-Z_]{{0,20}}-\d{{1,4}})[\s*:.]{{1,4}})?"
     r"(?:[\[【](?P<bracketed>[A-Za-z][A-Za-z0-9_ -]{1,39})[\]】](?!\((?:http|#|/))"
     r"|(?P<bare>[A-Z][A-Z_ ]{2,29})[*`]{0,2}[:：])"
 )
@@ -55,6 +55,12 @@ def read_line(line: str, known_tags: Collection[str]) -> Line:
     if (match := _TAG.match(line)) and (tag := _tag_of(match, known_tags)):
         severity = None if tag in SIGNALS else _SEVERITY.match(line, match.end())
         value = _after(line, (severity or match).end())
+        if (
+            tag in (FIXED, STILL_OPEN, AMENDS, DISAGREES)
+            and match["id"]
+            and not OBSERVATION_ID.match(value.lstrip("*_`"))
+        ):
+            value = f"{match['id']}: {value}"  # The id in front is then the point that it is about.
         stated = SEVERITY_WORDS.get((severity["word"] if severity else tag).lower())
         if tag.lower() in SEVERITY_WORDS and (after := _TAG.match(value)) and _tag_of(after, known_tags) in known_tags:
             return Line("tag", _tag_of(after, known_tags), _after(value, after.end()), stated)

@@ -94,7 +94,7 @@ def take_paste(viewer: Viewer, round_id: str, key: str, text: str) -> None:
         if not wanted or wanted.key != key:
             raise Refused("This answers a prompt that is no longer needed. Copy the prompt again.")
         paste.refuse_the_prompt(text)
-        opened.append(Pasted(key=key, text=paste.straightened(text)))
+        opened.append(Pasted(key=key, text=paste.straightened(paste.without_citations(text))))
 
 
 def go_on(viewer: Viewer, round_id: str) -> None:

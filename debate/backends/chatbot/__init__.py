@@ -53,5 +53,10 @@ class Chatbot:
             line
             if "quote" in line[:12].lower()
             else OBSERVATION_ID.sub(lambda name: meant.get(name[0].upper(), name[0]), line)
-            for line in (re.sub(r"^\W*\S+-\d+\W*?(?=[*_]*\[)", "", line) for line in text.split("\n"))
+            for line in map(_without_own_id, text.split("\n"))
         )
+
+
+def _without_own_id(line: str) -> str:
+    """In front of a check or an amendment, an id may name the point that it is about."""
+    return re.sub(r"^\W*\S+-\d+\W*?(?=[*_]*\[(?!FIXED|STILL.OPEN|AMENDS|DISAGREES))", "", line)
