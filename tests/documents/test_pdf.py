@@ -1,5 +1,7 @@
 """The letters are Courier at 10 points, so each is 6 points wide."""
 
+import re
+
 import pytest
 
 from debate.documents import Comment
@@ -124,3 +126,75 @@ def test_open_comments_keep_their_author_replies_and_words():
         Comment("A colleague", "Too short?", "Codes last ~~5~~ days."),
     )
     assert "1 resolved comment was left out." in document.left_out
+
+
+def test_a_sub_list_in_a_cell_is_indented():
+    page = down(720, 660) + "".join(map(across, (720, 700, 660))) + row(706, "Who", "May") + row(686, "Guest", "• Not")
+    assert read_here(pdf([page + words_at(194, 674, "• Pay")])).text.endswith("| • Not<br>\xa0\xa0• Pay |\n")
+
+
+@pytest.mark.parametrize(
+    ("lines", "link", "text"),
+    [
+        (["See https://a.example/fi", "LE", "name. Then pay."], "https://a.example/fiLEname", "{}. Then pay."),
+        (["See https://a.example/gift-", "cards now."], "https://a.example/gift-cards", "{} now."),
+        (["See https://a.example/gift-", "cards now."], "https://a.example/giftcards", "{} now."),
+        (["See https://a.example/cards/", "and pay."], "https://a.example/cards/", "{} and pay."),
+        (["See https://a.example/cards", "and/or pay."], "https://a.example/cards", "{} and/or pay."),
+        (["See https://a.example/ca", "rds?id=4 now."], "", "https://a.example/cards?id=4 now."),
+        (["See https://a.example/cards", "and pay."], "", "https://a.example/cards and pay."),
+    ],
+)
+def test_a_wrapped_address_is_whole(lines, link, text):
+    page = "".join(words_at(72, 700 - 12 * at, line) for at, line in enumerate(lines))
+    links = [f"/Subtype/Link/A<</S/URI/URI({link})>>{over(96, 240)}"] if link else []
+    assert read_here(pdf([page], annotations=links)).text == f"See {text.format(link)}\n"
+
+
+@pytest.mark.parametrize("pages", [1, 3])
+@pytest.mark.parametrize(
+    "pen",
+    ["/F1 60 Tf .7 .7 -.7 .7", "/F1 30 Tf .87 -.5 .5 .87", ".8 g /F1 9 Tf .7 .7 -.7 .7", ".8 g /F1 70 Tf 1 0 0 1"],
+)
+def test_a_watermark_is_left_out_and_quoted(pen, pages):
+    mark = f"q BT {pen} 150 400 Tm (DO NOT COPY) Tj ET Q\n"
+    first = words_at(72, 700, "Gift cards", 40) + mark + words_at(72, 660, LONG)
+    document = read_here(pdf([first, *[mark] * (pages - 1)]))
+    assert document.text == f"# Gift cards\n\n{LONG}\n"
+    assert document.left_out[0].endswith("watermark and left out: “DO NOT COPY”.")
+
+
+def test_a_large_bright_title_is_no_watermark():
+    page = f"q 1 .7 0 rg {words_at(72, 700, 'Cards', 40)} Q {words_at(72, 660, LONG)}"
+    assert read_here(pdf([page])).text.startswith("# Cards")
+
+
+def test_a_small_slanted_label_is_no_watermark():
+    assert "March" in read_here(pdf([words_at(72, 700, LONG) + "BT /F1 9 Tf .7 .7 -.7 .7 99 99 Tm (March) Tj ET"])).text
+
+
+@pytest.mark.parametrize("names_typed_sign", [True, False])
+@pytest.mark.parametrize("alphabet", ["אבגד", "ابجد"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "AB (CD AB) DC.",
+        "AB [CD], DC {BA}",
+        "(AB) CD(A) BC > DA",
+        "AB (CD\nDC) BA",
+        "AB (5) CD",
+        "AB (x) CD DA",
+        "AB (an id) CD DA BC",
+        "AB CD id (DA) BC",
+        "AB CD DA (id).",
+    ],
+)
+def test_brackets_in_right_to_left_text_are_as_typed(typed, alphabet, names_typed_sign):
+    drawn = typed if names_typed_sign else typed.translate(str.maketrans("()[]{}<>", ")(][}{><"))
+    lines = (
+        re.sub("[a-z]+(?: [a-z]+)*", lambda run: run[0][::-1], line[::-1]).encode().hex() for line in drawn.split("\n")
+    )
+    page = "".join(f"BT /F1 10 Tf 72 {700 - 12 * at} Td <{line}> Tj ET\n" for at, line in enumerate(lines))
+    names = "".join(f"/uni{ord(letter):04X}" for letter in alphabet)
+    file = pdf([page]).replace(b"/WinAnsiEncoding", f"<</Differences[65{names}]>>".encode())
+    assert read_here(file).text.split() == typed.translate(str.maketrans("ABCD", alphabet)).split()

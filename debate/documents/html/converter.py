@@ -10,7 +10,7 @@ from markdownify import MarkdownConverter
 from debate.documents.document import merged_cells
 from debate.documents.gallery import TOKEN
 from debate.documents.html.editors import BLOCKS
-from debate.documents.markdown import literal, markdown_table
+from debate.documents.markdown import inner_table, literal, markdown_table
 
 _NUMBERED = re.compile(r"\d{1,9}[.)] ")
 _MARKS = {"b": ("**", "**"), "i": ("*", "*"), "s": ("~~", "~~"), "sup": ("<sup>", "</sup>"), "sub": ("<sub>", "</sub>")}
@@ -30,6 +30,7 @@ class _Converter(MarkdownConverter):
         super().__init__(**options)
         self.merged: list[str] = []
         """Each cell that spans rows."""
+        self._in_cell = False
 
     def process_tag(self, node: Tag, parent_tags: set[str] | None = None) -> str:
         if node.name == "table":
@@ -49,11 +50,15 @@ class _Converter(MarkdownConverter):
         rows = [row.extract() for row in table.find_all("tr") if row.find_parent("table") is table]
         table.name = "div"
         caption = self.process_tag(table).strip()
+        is_inner = self._in_cell
+        is_layout = not is_inner and _is_layout(table, rows)
+        self._in_cell = not is_layout
         grid = list(self._grid(rows))
-        # A table of one cell, or with a table inside, is page layout.
-        if sum(map(len, grid)) == 1 or any("\n| --- " in cell for row in grid for cell in row):
+        self._in_cell = is_inner
+        if is_layout:
             return "\n\n".join([caption, *(cell for row in grid for cell in row)])
-        return f"{caption}\n\n" + markdown_table([[re.sub(r"(?m)^#+ ", "", cell) for cell in row] for row in grid])
+        write = inner_table if is_inner else markdown_table
+        return f"{caption}\n\n" + write([[re.sub(r"(?m)^#+ ", "", cell) for cell in row] for row in grid])
 
     def _grid(self, rows: list[Tag]) -> Iterator[list[str]]:
         taken_until: dict[int, int] = {}
@@ -90,6 +95,16 @@ class _Converter(MarkdownConverter):
         return text.replace(text.strip(), text.strip().join(_MARKS[el.name]), 1)
 
     convert_i = convert_s = convert_sup = convert_sub = convert_b
+
+
+def _is_layout(table: Tag, rows: list[Tag]) -> bool:
+    """A table only arranges the page if it has one cell, or holds another table and has no grid of its own."""
+    cells = [row.find_all(["td", "th"], recursive=False) for row in rows]
+    if sum(map(len, cells)) == 1:
+        return True
+    if not any(row.find("table") for row in rows):
+        return False
+    return table.get("role") in ("presentation", "none") or sum(len(row) > 1 for row in cells) < 2
 
 
 def _span(value: Any) -> int:

@@ -4,6 +4,7 @@ import re
 
 from lxml import etree
 
+from debate.documents.nesting import ListItem, nested
 from debate.documents.symbols import Element
 from debate.documents.word.styles import spelled
 
@@ -12,6 +13,8 @@ _FORMS = {
     "A": "upperLetter", "upper-alpha": "upperLetter", "upper-latin": "upperLetter", "I": "upperRoman",
     "lower-roman": "lowerRoman", "upper-roman": "upperRoman", "decimal-leading-zero": "decimalZero",
 }  # fmt: skip
+_POINTS = {"pt": 1, "px": 0.75, "in": 72, "cm": 28.35, "mm": 2.835}
+_LEVEL = re.compile(r"mso-list:\s*(l\d+) level(\d)|lst-(kix_\w+)-(\d)")
 _GOOGLES_LABEL = re.compile(r"\.lst-(kix_\w+-\d)\s*>\s*li:before\s*\{\s*content:([^}]*counter[^}]*)\}")
 _LABEL_PART = re.compile(r"\"([^\"\\]*)\"|counter\(lst-ctn-([\w-]+),\s*([\w-]+)\)")
 
@@ -20,13 +23,14 @@ def restore_lists(page: Element, sheets: str) -> None:
     _write_labels(page, dict(_GOOGLES_LABEL.findall(sheets)))
     # Word writes a list as paragraphs, and Google Docs as a list for each level. Both name the level.
     lists: list[tuple[int, Element]] = []
+    path: list[ListItem] = []
     for node in list(page.iter("p", "ul")):
-        level = re.search(r"mso-list:\s*l\d+ level(\d)|lst-kix_\w+-(\d)", node.get("style", "") + node.get("class", ""))
-        if not level:
+        if not (level := _LEVEL.search(node.get("style", "") + node.get("class", ""))):
             continue
-        depth = int(level[1] or level[2])
         if lists and node.getprevious() is not lists[0][1]:
-            lists = []
+            lists, path = [], []
+        path = nested(path, ListItem(level[1] or level[3], int(level[2] or level[4]), _indent(node)))
+        depth = len(path)
         while len(lists) > 1 and lists[-1][0] > depth:
             lists.pop()
         if not lists or lists[-1][0] < depth:
@@ -44,6 +48,16 @@ def restore_lists(page: Element, sheets: str) -> None:
     for inner in list(page.iter("ul")):
         if (item := inner.getprevious()) is not None and item.tag == "li":
             item.append(inner)
+
+
+def _indent(node: Element) -> float | None:
+    """Where the label of a paragraph, or of a list's first item, stands."""
+    style = next(node.iter("li"), node).get("style", "")
+    lengths = re.findall(r"(margin-left|text-indent):\s*(-?\d*\.?\d+)(pt|px|in|cm|mm)", style)
+    points = {name: float(number) * _POINTS[unit] for name, number, unit in lengths}
+    if "MsoListParagraph" in node.get("class", ""):
+        points.setdefault("margin-left", 36)
+    return sum(points.values()) if "margin-left" in points else None
 
 
 def _take_words_label(item: Element) -> None:

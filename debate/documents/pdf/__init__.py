@@ -11,11 +11,12 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from debate.documents.comments import Thread, open_comments
-from debate.documents.document import MOST_PAGES, Document, omitted_hidden
+from debate.documents.document import MOST_PAGES, Document, omitted_hidden, some_of
 from debate.documents.gallery import Gallery
-from debate.documents.pdf.annotations import strike_outs, threads_of, with_form_values
+from debate.documents.pdf.annotations import links_of, strike_outs, threads_of, with_form_values
 from debate.documents.pdf.layout import Line, as_markdown, without_margins
 from debate.documents.pdf.letters import Letter, letters_of, lines_of
+from debate.documents.pdf.repairs import with_brackets_as_typed, with_whole_addresses, without_watermark
 from debate.documents.pdf.shapes import Box, Shapes, shapes_of
 from debate.documents.pdf.tables import grids_of
 from debate.documents.pictures import LONGEST_SIDE, cleaned
@@ -30,11 +31,15 @@ def read_pdf(data: bytes, gallery: Gallery) -> Document:
     pictures: list[list[Line]] = []
     threads: list[Thread] = []
     hidden: list[str] = []
+    watermarks: list[str] = []
     doubts: defaultdict[str, list[str]] = defaultdict(list)
     for number, page in enumerate(pdf, 1):
         shapes = shapes_of(page)
         letters, unseen = letters_of(page, shapes, strike_outs(page))
-        pages.append(lines_of(with_form_values(page, letters), grids_of(shapes)))
+        letters, watermark = without_watermark(letters, shapes)
+        watermarks += [watermark] if watermark and watermark not in watermarks else []
+        letters = with_brackets_as_typed(letters)
+        pages.append(lines_of(with_whole_addresses(with_form_values(page, letters), links_of(page)), grids_of(shapes)))
         pictures.append(list(_pictures(pdf, number, shapes, pages[-1], gallery)))
         threads += threads_of(page, letters)
         hidden.append(unseen)
@@ -53,6 +58,8 @@ def read_pdf(data: bytes, gallery: Gallery) -> Document:
     text = as_markdown(pages)
     comments, unheard = open_comments(threads, text)
     notes = [f"{doubt}: {', '.join(numbers)}." for doubt, numbers in doubts.items()] + omitted_hidden(hidden) + unheard
+    if watermarks:
+        notes.append(f"Slanted or faint text was taken for a watermark and left out: {some_of(watermarks)}.")
     if dropped:
         notes.append("Page numbers, headers and footers were left out.")
     notes.append("Headings and tables were worked out from the PDF's layout, so check them.")

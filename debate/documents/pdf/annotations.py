@@ -20,6 +20,17 @@ def strike_outs(page: pdfium.PdfPage) -> list[Box]:
     return [box for _, kind, note in _annotations(page) if kind == raw.FPDF_ANNOT_STRIKEOUT for box in _boxes(note)]
 
 
+def links_of(page: pdfium.PdfPage) -> list[str]:
+    """The addresses that the page links to."""
+    links = []
+    for _, kind, note in _annotations(page):
+        if kind == raw.FPDF_ANNOT_LINK and (action := raw.FPDFLink_GetAction(raw.FPDFAnnot_GetLink(note))):
+            address = ctypes.create_string_buffer(raw.FPDFAction_GetURIPath(page.pdf, action, None, 0))
+            raw.FPDFAction_GetURIPath(page.pdf, action, address, len(address))
+            links.append(address.value.decode(errors="replace"))
+    return links
+
+
 def threads_of(page: pdfium.PdfPage, letters: list[Letter]) -> list[Thread]:
     """A reply, and a change of state, are annotations that name the one that they answer."""
     threads: dict[int, Thread] = {}

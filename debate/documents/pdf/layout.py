@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from debate.documents.gallery import TOKEN
 from debate.documents.markdown import literal, markdown_table
+from debate.documents.nesting import ListItem, nested
 from debate.documents.symbols import TICKS
 from debate.text.words import UNSPACED
 
@@ -18,6 +19,8 @@ _CONTENTS_END = re.compile(r"[ .]\d{1,3}$")
 _NO_SPACE = re.compile(f"(?![\uac00-\ud7af])[{UNSPACED}\u3000-\u303f\uff00-\uffef]")
 _SENTENCE_END = tuple(".:!?。：！？")
 _MARGIN_LINES = 3
+NO_BREAK = "\ufdd8"
+"""Ends a line that breaks within an address."""
 STRUCK, RAISED, LOWERED = "\ufdd2\ufdd3", "\ufdd4\ufdd5", "\ufdd6\ufdd7"
 """The codes that open and close each look, until the text has been escaped."""
 _LOOKS = str.maketrans(
@@ -121,7 +124,13 @@ def _table(parts: list[Line], vocabulary: set[str], leading: float) -> str:
             if _BULLET.match(line.text) or above.y - line.y > (leading + 0.5) * above.size:
                 paragraphs.append([])
             paragraphs[-1].append(line)
-        return "\n".join(_written(_joined(paragraph, vocabulary)) for paragraph in paragraphs)
+        lines: list[str] = []
+        path: list[ListItem] = []
+        for paragraph in paragraphs:
+            first = paragraph[0]
+            path = nested(path, ListItem("", 0, first.left)) if _BULLET.match(first.text) else []
+            lines.append("  " * len(path[1:]) + _written(_joined(paragraph, vocabulary)))
+        return "\n".join(lines)
 
     rows: list[list[str]] = []
     for part in parts:
@@ -148,7 +157,7 @@ def _continues(above: Line, line: Line, page: list[Line], leading: float) -> boo
         return bool(above.rows and line.rows) and line is page[0] and len(above.rows[0]) == len(line.rows[0])
     if TOKEN.match(above.text) or TOKEN.match(line.text) or line.marked.startswith(RAISED[0]):
         return False
-    if above.text.endswith("\xad") or _BULLET.fullmatch(above.text):
+    if above.text.endswith(("\xad", NO_BREAK)) or _BULLET.fullmatch(above.text):
         return True
     if (
         _BULLET.match(line.text)
@@ -183,10 +192,10 @@ def _joined(paragraph: list[Line], vocabulary: set[str]) -> str:
             # The hyphen goes only if the document spells the word without it elsewhere.
             word = re.split(r"\W", text[-40:-1])[-1] + re.split(r"\W", line.text)[0]
             text = text[:-1] + ("" if word.lower() in vocabulary else "-")
-        elif not (_NO_SPACE.match(text[-1]) and _NO_SPACE.match(line.text)):
+        elif NO_BREAK not in text[-2:] and not (_NO_SPACE.match(text[-1]) and _NO_SPACE.match(line.text)):
             text += " "
         text += line.marked
-    return text.replace("\xad", "-").replace(f"{STRUCK[1]} {STRUCK[0]}", " ")
+    return text.replace(NO_BREAK, "").replace("\xad", "-").replace(f"{STRUCK[1]} {STRUCK[0]}", " ")
 
 
 def _marked(paragraph: list[Line], vocabulary: set[str], larger: list[float]) -> str:

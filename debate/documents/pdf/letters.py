@@ -25,6 +25,9 @@ class Pen(NamedTuple):
     turned: bool = False
     white: bool = False
     invisible: bool = False
+    slanted: bool = False
+    """Turned, but not by a right angle."""
+    faint: bool = False
 
 
 class Letter(NamedTuple):
@@ -93,13 +96,25 @@ def _pen(page: object, index: int) -> Pen:
     raw.FPDFText_GetMatrix(page, index, matrix)
     raw.FPDFText_GetFontInfo(page, index, name, len(name), None)
     mode = raw.FPDFTextObj_GetTextRenderMode(written)
+    size = max(round(float(raw.FPDFText_GetFontSize(page, index)) * math.hypot(matrix.c, matrix.d), 1), 1)
+    turned = abs(matrix.b) > 0.1 * abs(matrix.a)
     return Pen(
-        size=max(round(float(raw.FPDFText_GetFontSize(page, index)) * math.hypot(matrix.c, matrix.d), 1), 1),
+        size=size,
         font=name.value.decode("latin-1").lower(),
-        turned=abs(matrix.b) > 0.1 * abs(matrix.a),
+        turned=turned,
         white=mode == raw.FPDF_TEXTRENDERMODE_FILL and is_white(written),
         invisible=mode == raw.FPDF_TEXTRENDERMODE_INVISIBLE,
+        slanted=min(abs(matrix.a), abs(matrix.b)) > 0.17 * max(abs(matrix.a), abs(matrix.b)),
+        faint=_is_faint(page, index),
     )
+
+
+def _is_faint(page: object, index: int) -> bool:
+    """Pale or mostly transparent. A bright colour is neither."""
+    red, green, blue, alpha = (ctypes.c_uint() for _ in range(4))
+    raw.FPDFText_GetFillColor(page, index, red, green, blue, alpha)
+    darkness = 1 - min(red.value, green.value, blue.value) / 255
+    return darkness * alpha.value / 255 < 0.38
 
 
 def lines_of(letters: list[Letter], grids: list[Grid]) -> list[Line]:

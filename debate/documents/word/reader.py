@@ -11,6 +11,7 @@ from debate.documents.comments import open_comments
 from debate.documents.document import DAMAGED, Document, omitted, omitted_hidden
 from debate.documents.gallery import Gallery
 from debate.documents.html import to_markdown
+from debate.documents.nesting import ListItem, nested
 from debate.documents.word.comments import threads_of
 from debate.documents.word.drawings import take_drawings
 from debate.documents.word.parts import Element, W, part, relations, text_of, text_run, value
@@ -98,7 +99,8 @@ def _accept_changes(body: Element) -> list[str]:
 def _restyle(body: Element, styles: Styles, numbering: Numbering) -> list[str]:
     """Name each paragraph's part outright, and write out its automatic number, by which the text refers to it."""
     notes = []
-    shallowest = None
+    path: list[ListItem] = []
+    last_holder = None
     for paragraph in list(body.iter(f"{W}p")):
         following = next(paragraph.itersiblings(f"{W}p", f"{W}tbl"), None)
         joins = paragraph.find(f"{W}pPr/{W}rPr/{W}del") is not None or styles.is_drop_cap(paragraph)
@@ -112,18 +114,20 @@ def _restyle(body: Element, styles: Styles, numbering: Numbering) -> list[str]:
             notes = ["The table of contents was left out."]
             continue
         has_text = text_of(paragraph).strip()
-        depth, label = numbering.next(paragraph) if has_text or not joins else (None, "")
+        item, label = numbering.next(paragraph) if has_text or not joins else (None, "")
         outline = styles.outline_level(paragraph)
         etree.strip_elements(paragraph, f"{W}pPr")
         if label and has_text:
             paragraph.insert(0, text_run(f"{label} "))
+        if (holder := next(paragraph.iterancestors(f"{W}tc", f"{W}footnote", f"{W}endnote"), None)) is not last_holder:
+            path, last_holder = [], holder
         if outline and has_text:
-            style, shallowest = f"Outline{min(outline, 6)}", None
-        elif depth is not None:
-            shallowest = depth if shallowest is None else min(shallowest, depth)
-            style = f"Item{depth - shallowest}"
+            style, path = f"Outline{min(outline, 6)}", []
+        elif item:
+            path = nested(path, item)
+            style = f"Item{len(path) - 1}"
         else:
-            shallowest = None if has_text else shallowest
+            path = [] if has_text else path
             continue
         paragraph.insert(0, properties := etree.Element(f"{W}pPr"))
         etree.SubElement(properties, f"{W}pStyle", {f"{W}val": style})

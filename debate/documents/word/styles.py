@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 
+from debate.documents.nesting import ListItem
 from debate.documents.symbols import TICKS, from_symbol_font
 from debate.documents.word.parts import Element, W, value
 
@@ -25,14 +26,14 @@ class Styles:
     def name(self, paragraph: Element) -> str:
         return (value(self._styles.get(value(paragraph, "pPr/pStyle") or ""), "name") or "").lower()
 
-    def setting(self, paragraph: Element, path: str) -> str | None:
+    def setting(self, paragraph: Element, path: str, attribute: str = "val") -> str | None:
         """The paragraph's own, or else that of the nearest style that it descends from."""
-        found, parent = value(paragraph, f"pPr/{path}"), value(paragraph, "pPr/pStyle")
+        found, parent = value(paragraph, f"pPr/{path}", attribute), value(paragraph, "pPr/pStyle")
         seen = set()
         while found is None and parent and parent not in seen:
             seen.add(parent)
             style = self._styles.get(parent)
-            found, parent = value(style, f"pPr/{path}"), value(style, "basedOn")
+            found, parent = value(style, f"pPr/{path}", attribute), value(style, "basedOn")
         return found
 
     def looks(self, run: Element) -> frozenset[str]:
@@ -87,8 +88,8 @@ class Numbering:
         self._counts: defaultdict[str | None, dict[int, int]] = defaultdict(dict)
         self._begun: set[tuple[Element, int]] = set()
 
-    def next(self, paragraph: Element) -> tuple[int | None, str]:
-        """The paragraph's depth in a list, if it is in one, and its label. Call it in reading order."""
+    def next(self, paragraph: Element) -> tuple[ListItem | None, str]:
+        """The paragraph's place in a list, if it is in one, and its label. Call it in reading order."""
         list_ = self._lists.get(self._styles.setting(paragraph, "numPr/numId") or "")
         if list_ is None:
             return None, ""
@@ -104,15 +105,30 @@ class Numbering:
         for inner in range(depth + 1, 9):
             counts.pop(inner, None)
         level = self._level(list_, depth)
-        if value(level, "numFmt") == "bullet":
+        numbered = value(level, "numFmt") != "bullet"
+        item = ListItem(list_.get(f"{W}numId", ""), depth, self._indent(paragraph, level), numbered)
+        if not numbered:
             bullet = from_symbol_font(value(level, "lvlText") or "", value(level, "rPr/rFonts", "ascii") or "")
-            return depth, bullet if bullet in TICKS else ""
+            return item, bullet if bullet in TICKS else ""
 
         def number(mark: re.Match[str]) -> str:
             at = int(mark[1]) - 1
             return spelled(counts.get(at, 1), value(self._level(list_, at), "numFmt") or "")
 
-        return depth, re.sub(r"%([1-9])", number, value(level, "lvlText") or "").strip()
+        return item, re.sub(r"%([1-9])", number, value(level, "lvlText") or "").strip()
+
+    def _indent(self, paragraph: Element, level: Element | None) -> float | None:
+        """Where the label stands, in points. A style's indent beats the list's only if the style names the list."""
+
+        def twips(*names: str) -> int | None:
+            own = [value(paragraph, "pPr/ind", name) for name in names]
+            listed = [value(level, "pPr/ind", name) for name in names]
+            styled = [self._styles.setting(paragraph, "ind", name) for name in names]
+            said = own + (listed + styled if value(paragraph, "pPr/numPr/numId") else styled + listed)
+            return next((int(text) for text in said if text and re.fullmatch(r"-?[0-9]{1,9}", text)), None)
+
+        left = twips("left", "start")
+        return None if left is None else (left - (twips("hanging") or 0)) / 20
 
     def _start(self, list_: Element, depth: int) -> int:
         return int(value(self._level(list_, depth), "start") or 1)

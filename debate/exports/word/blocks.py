@@ -7,10 +7,13 @@ from functools import cached_property
 
 from markdown_it.token import Token
 
+from debate.documents.markdown import INNER_CELL, INNER_LINE
+from debate.documents.nesting import ListItem, nested
 from debate.text.markdown import parser
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TAG = re.compile(r"(<br\s*/?>|</?su[bp]>)")
+_SPACES = re.compile(r"(?P<indent>\s{2,}(?=[-•◦] |\d+[.)] )|^\xa0{2,})|\s{2,}|\n")
 _LOOKS = {"strong": "bold", "em": "italic", "s": "strike"}
 _WRAPPED_AT = 60
 MEANINGFUL = frozenset({"strike", "raised", "lowered"})
@@ -46,7 +49,8 @@ class Row:
     head: "Row | None"
     """The first row of its table, unless it is that row."""
     lines: range
-    cells: list[list[Block]] = field(default_factory=list)
+    cells: list[list["Unit"]] = field(default_factory=list)
+    """A cell holds paragraphs, and the rows of any table within it."""
 
     @property
     def heads_table(self) -> bool:
@@ -58,11 +62,11 @@ class Row:
 
     @cached_property
     def text(self) -> str:
-        return " | ".join(" ".join(block.text for block in cell) for cell in self.cells)
+        return " | ".join(" ".join(unit.text for unit in cell) for cell in self.cells)
 
     @property
     def blocks(self) -> list[Block]:
-        return [block for cell in self.cells for block in cell]
+        return [block for cell in self.cells for block in blocks_of(cell)]
 
 
 Unit = Block | Row
@@ -101,7 +105,7 @@ def units_of(markdown: str) -> list[Unit]:
             case "table_close":
                 row = None
             case "inline" if row:
-                row.cells.append([Block(spans, ("cell", 0), row.lines) for spans in _lines(token)])
+                row.cells.append(_cell(_lines(token), row.lines))
             case "inline":
                 for spans in _lines(token):
                     style, number = (("picture", 0), "") if spans[0].text == PICTURE else (style, number)
@@ -113,6 +117,42 @@ def units_of(markdown: str) -> list[Unit]:
         if token.type in ("heading_close", "list_item_close", "bullet_list_close", "ordered_list_close"):
             style, number = ("text", len(lists)), ""
     return units
+
+
+def _cell(content: Iterable[tuple[Span, ...]], lines: range) -> list[Unit]:
+    """An indent gives a line its level, and a line with bars in it is a row of an inner table."""
+    units: list[Unit] = []
+    path: list[ListItem] = []
+    for spans in content:
+        text = "".join(span.text for span in spans)
+        if len(cells := _split(spans, f"(?<!{INNER_CELL}){INNER_CELL}(?!{INNER_CELL})")) > 1:
+            head = units[-1].head or units[-1] if units and isinstance(units[-1], Row) else None
+            shallower = (
+                [replace(span, text=re.sub(f"{INNER_CELL}({INNER_CELL}*)", r"\1", span.text)) for span in cell]
+                for cell in cells
+            )
+            units.append(Row(head, lines, [_cell(_split(cell, f"{INNER_LINE} ?"), lines) for cell in shallower]))
+        elif text.strip():
+            indent = len(text) - len(text.lstrip())
+            path = nested(path, ListItem("", indent if indent > 1 else 0, None))
+            units.append(Block(_stripped(spans), ("cell", len(path) - 1), lines))
+    return units
+
+
+def _split(spans: Iterable[Span], separator: str) -> list[tuple[Span, ...]]:
+    parts: list[tuple[Span, ...]] = [()]
+    for span in spans:
+        first, *others = (replace(span, text=text) for text in re.split(separator, span.text))
+        parts[-1:] = [(*parts[-1], first), *((other,) for other in others)]
+    return parts
+
+
+def _stripped(spans: tuple[Span, ...]) -> tuple[Span, ...]:
+    written = [at for at, span in enumerate(spans) if span.text.strip()]
+    kept = list(spans[written[0] : written[-1] + 1])
+    kept[0] = replace(kept[0], text=kept[0].text.lstrip())
+    kept[-1] = replace(kept[-1], text=kept[-1].text.rstrip())
+    return tuple(kept)
 
 
 def _lines(inline: Token) -> Iterator[tuple[Span, ...]]:
@@ -142,7 +182,7 @@ def _lines(inline: Token) -> Iterator[tuple[Span, ...]]:
         else:
             for part in filter(None, _TAG.split(xml_safe(token.content))):
                 if not _TAG.fullmatch(part):
-                    lines[-1].append(replace(pen, text=re.sub(r"\s{2,}|\n", " ", part)))
+                    lines[-1].append(replace(pen, text=_SPACES.sub(lambda run: run["indent"] or " ", part)))
                 elif "su" in part:
                     look = {"raised" if "sup" in part else "lowered"}
                     pen = replace(pen, looks=pen.looks - look if "/" in part else pen.looks | look)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
+from dataclasses import replace
 
 import docx
 from docx.document import Document
@@ -103,10 +104,27 @@ def new_table(head: Row) -> Element:
     return element("tbl", settings, element("tblGrid", *columns))
 
 
-def new_row(style_ids: dict[str, str], row: Row, linked_in: Document | None = None) -> Element:
-    cells = ([new_paragraph(style_ids, block, linked_in) for block in cell] or [element("p")] for cell in row.cells)
-    made = element("tr", *(element("tc", *paragraphs) for paragraphs in cells))
-    if row.heads_table:
+def new_row(style_ids: dict[str, str], row: Row, linked_in: Document | None = None, inner: bool = False) -> Element:
+    made = element("tr", *(_new_cell(style_ids, cell, linked_in) for cell in row.cells))
+    if row.heads_table and not inner:
         for run in made.iter(f"{W}r"):
             run.get_or_add_rPr().get_or_add_b()  # type: ignore[attr-defined]
     return made
+
+
+def _new_cell(style_ids: dict[str, str], units: Sequence[Unit], linked_in: Document | None) -> Element:
+    cell = element("tc")
+    has_sub_list = any(unit.style == ("cell", 1) for unit in units)
+    for unit in units:
+        if isinstance(unit, Row):
+            if unit.heads_table:
+                cell.append(new_table(unit))
+            cell[-1].append(new_row(style_ids, unit, linked_in, inner=True))
+            continue
+        first, *rest = unit.spans
+        if has_sub_list and first.text.startswith("- "):  # A typed dash would lose its level when read again.
+            unit = Block((replace(first, text=first.text[2:]), *rest), ("bullet", unit.style[1] + 1), unit.lines)
+        cell.append(new_paragraph(style_ids, unit, linked_in))
+    if not units or isinstance(units[-1], Row):
+        cell.append(element("p"))  # Word needs a paragraph at the end of each cell.
+    return cell

@@ -9,7 +9,7 @@ from typing import TypeVar
 from docx.document import Document
 
 from debate.documents.word.parts import Element, W, text_of, value
-from debate.exports.word.blocks import PICTURE, Block, Row, Span, Unit
+from debate.exports.word.blocks import PICTURE, Block, Row, Span, Unit, blocks_of
 from debate.exports.word.drawing import new_paragraph, new_row, new_runs, new_table, style_ids_of
 from debate.exports.word.matching import paired, solid
 from debate.exports.word.passages import Passage, Unplaced, above, element, parent
@@ -103,11 +103,13 @@ class Redline:
                 elif after and not self._filled(_cells(self._row(old)).get(column), after):
                     self._leave(old.blocks[0], old, new)
 
-    def _filled(self, cell: Element | None, blocks: list[Block]) -> bool:
+    def _filled(self, cell: Element | None, units: list[Unit]) -> bool:
         """A cell that is empty in the spec may be part of a merged one in the file."""
         if cell is None or text_of(cell).strip() or cell.find(f"{W}tcPr/{W}vMerge") is not None:
             return False
-        spans = [span for block in blocks for span in (Span("\n"), *block.spans)][1:]
+        if not _is_plain(units):
+            return False
+        spans = [span for block in blocks_of(units) for span in (Span("\n"), *block.spans)][1:]
         self._tracker.replace(Passage(cell.findall(f"{W}p")[-1]), [(0, 0, spans)])
         return True
 
@@ -121,7 +123,8 @@ class Redline:
             if any(piece.computed for piece in passage.pieces):
                 raise Unplaced
         if isinstance(unit, Row):
-            self._tracker.mark_row(self._row(unit), "del")
+            for row in list(self._row(unit).iter(f"{W}tr")):
+                self._tracker.mark_row(row, "del")
         for passage in passages:
             self._tracker.delete(passage)
 
@@ -186,19 +189,30 @@ class Redline:
         return element("p", *settings, *new_runs(spans, (plain_looks if heading else _font)(parent(plainest.node))))
 
     def _row(self, row: Row) -> Element:
-        found = {above(passage.paragraph, "tr") for block in row.blocks if (passage := self._places.get(block))}
-        if len(found) != 1 or (only := found.pop()) is None:
-            raise Unplaced
-        return only
+        """The innermost row of the file that holds all that this one does."""
+        parts = [
+            self._row(unit) if isinstance(unit, Row) else self._places.of(unit).paragraph
+            for cell in row.cells
+            for unit in cell
+            if any(map(self._places.get, unit.blocks))
+        ]
+        for found in parts[0].iterancestors(f"{W}tr") if parts else ():
+            if all(found in part.iterancestors(f"{W}tr") for part in parts):
+                return found
+        raise Unplaced
 
     def _row_like(self, model: Element, row: Row) -> Element:
         if next(model.itersiblings(f"{W}tr", preceding=True), None) is None:  # The head has looks of its own.
             model = next(model.itersiblings(f"{W}tr"), model)
         cells = _cells(model)
-        if len(cells) != len(row.cells) or model.find(f".//{W}vMerge") is not None:
+        if (
+            len(cells) != len(row.cells)
+            or model.find(f".//{W}vMerge") is not None
+            or not all(map(_is_plain, row.cells))
+        ):
             raise Unplaced
         made = element("tr")
-        for cell, blocks in zip(cells.values(), row.cells, strict=True):
+        for cell, blocks in zip(cells.values(), map(blocks_of, row.cells), strict=True):
             first = cell.find(f"{W}p")
             looks = _font(cell.find(f".//{W}r"))
             lines = [block.spans for block in blocks] or [()]
@@ -216,6 +230,11 @@ class Redline:
             {span.link for block in unit.blocks for span in block.spans} if unit else set() for unit in (before, after)
         )
         self.leftovers += [Leftover(near, "", f"a link to {link}") for link in sorted(new - old - {""})]
+
+
+def _is_plain(cell: list[Unit]) -> bool:
+    """A new cell with a table or a sub-list in it is left to the author."""
+    return all(unit.style == ("cell", 0) for unit in cell)
 
 
 def _first_block(*units: Unit | None) -> Block | None:
