@@ -78,6 +78,8 @@ that cannot be taken together with another point's. A conflict between decisions
 `whose` says whose choice a point is: `hers` (the author's), `default` (a rule that she would probably just take) or
 `others`. It is null when not ranked. A default's `group` is `choice` or `small`.
 
+`topic` is what the spec missed, from the chair's [fixed list](history.md#how-trends-are-counted), or null.
+
 A reviewer's `text` gives each point in this form. The first line alone, even as `[TAG]: text`, is also a point.
 
 ```text

@@ -100,6 +100,7 @@ class Placing(Value):
     observation: str
     group: Group
     severity: Severity
+    topic: str = ""
     by_default: bool = False
     role: str = ""
     """Who would know."""
@@ -296,6 +297,7 @@ class Decided(Value):
     rewords: bool = False
     rival: str = ""
     unsent: bool = False
+    also_sent_to: tuple[str, ...] = ()
     by_finish: bool = False
     assumed: bool = False
 
@@ -350,6 +352,15 @@ class Suggested(Value):
     """Whose link it came through."""
 
 
+class Discarded(Value):
+    """She has taken a colleague's answer off its card."""
+
+    type: Literal["discarded"] = "discarded"
+    observation: str
+    text: str
+    name: str
+
+
 class Renamed(Value):
     type: Literal["renamed"] = "renamed"
     title: str
@@ -401,6 +412,7 @@ Event = (
     | Noted
     | Marked
     | Suggested
+    | Discarded
     | Renamed
     | Delayed
     | Received

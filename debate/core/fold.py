@@ -96,6 +96,8 @@ def apply(round_: Round, entry: ev.Entry) -> Round:
         case ev.Suggested():
             said = Suggestion(text=event.text, name=event.name, asked=event.asked, at=at)
             return _change(round_, event.observation, lambda point: point.but(suggestions=(*point.suggestions, said)))
+        case ev.Discarded():
+            return _change(round_, event.observation, partial(_discarded, event))
         case ev.Renamed():
             return round_.but(title=event.title)
         case ev.Delayed():
@@ -226,6 +228,7 @@ def _with_amendments(round_: Round, amendments: Sequence[ev.Amendment]) -> Round
 
 def _placed(point: Observation, place: int, placing: ev.Placing) -> Observation:
     point = point.but(group=placing.group, place=place, clashes=placing.clashes, by_default=placing.by_default)
+    point = point.but(topic=placing.topic or point.topic)
     if point.decision:
         return point
     if placing.recommended:
@@ -288,6 +291,12 @@ def _invited(point: Observation, who: str, at: datetime) -> Observation:
     if not ((asked := point.decision) and asked.unsent and asked.who.casefold() == who.casefold()):
         return point
     return point.but(decisions=(*point.decisions[:-1], asked.but(unsent=False, at=at)))
+
+
+def _discarded(event: ev.Discarded, point: Observation) -> Observation:
+    named = (event.text, event.name)
+    answers = (said.but(discarded=True) if (said.text, said.name) == named else said for said in point.suggestions)
+    return point.but(suggestions=tuple(answers))
 
 
 def _confirmed(point: Observation) -> Observation:

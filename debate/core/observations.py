@@ -143,6 +143,8 @@ class Decision(Value):
     """What another tab had decided meanwhile. It is kept until she chooses between the two."""
     unsent: bool = False
     """She means to ask, and has not copied the link yet."""
+    also_sent_to: tuple[str, ...] = ()
+    """Names that the question waited on before, whose links still open it."""
     by_finish: bool = False
     """Finish it for me took it."""
     assumed: bool = False
@@ -167,6 +169,7 @@ class Suggestion(Value):
     name: str
     asked: str
     at: datetime
+    discarded: bool = False
 
 
 class Observation(Finding):
@@ -191,6 +194,8 @@ class Observation(Finding):
     additions: tuple[Addition, ...] = ()
     group: Group | None = None
     """None until a chair has ranked it."""
+    topic: str = ""
+    """What the spec missed, such as `permissions`, if a chair has said."""
     by_default: bool = False
     """A sensible author would simply take its recommendation."""
     clashes: tuple[Clash, ...] = ()
@@ -259,11 +264,19 @@ class Observation(Finding):
 
     @property
     def new_suggestions(self) -> list[Suggestion]:
-        """Colleagues' answers while it waits, leaving out those that a later round has found wanting."""
+        """Colleagues' answers while it waits, without those that she discarded or a later round found wanting."""
         if not (self.status == "waiting" and self.decision):
             return []
         reopened = [decision.at for decision in self.decisions if decision.by_panel]
-        return [suggestion for suggestion in self.suggestions if not reopened or suggestion.at >= reopened[-1]]
+        return [said for said in self.suggestions if not said.discarded and (not reopened or said.at >= reopened[-1])]
+
+    @property
+    def answered_by(self) -> str:
+        """Who has answered the question. An answer from before she passed it on leaves the next person's owed."""
+        if not (asked := self.decision):
+            return ""
+        names = [said.name for said in self.new_suggestions if said.asked == asked.who.casefold() or said.at > asked.at]
+        return names[-1] if names else ""
 
     @property
     def rank(self) -> tuple[int, int]:

@@ -44,7 +44,7 @@ def _obstacles(round_: Round) -> Iterator[str]:
         yield to_decide
     if rivals := sum(bool(point.decision and point.decision.rival) for point in round_.observations):
         yield f"{counted(rivals, 'decision has', 'decisions have')} two versions: choose one"
-    if answered := sum(bool(point.new_suggestions) for point in left):
+    if answered := sum(bool(point.answered_by) for point in left):
         yield f"{counted(answered, 'question has', 'questions have')} an answer for you to read"
     if round_.unwritten:
         yield f"{counted(len(round_.unwritten), 'decision is', 'decisions are')} not in the spec yet"

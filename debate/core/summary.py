@@ -43,6 +43,11 @@ class Point(NamedTuple):
     answered_by: str = ""
     """A colleague whose answer she has yet to use."""
     unsent: bool = False
+    topic: str = ""
+    decided: str = ""
+    """The rule that she accepted, her answer, or her reason for dismissing it."""
+    answers: tuple[tuple[str, str], ...] = ()
+    """The name and text of each colleague's answer that she has not discarded."""
 
 
 class Summary(Value):
@@ -112,10 +117,22 @@ def summarise(round_: Round) -> Summary:
 
 def _point(point: Observation, left: bool) -> Point:
     hers = [decision for decision in point.decisions if not decision.by_panel]
-    kind, who, at = (hers[-1].kind, hers[-1].who, hers[-1].at.timestamp()) if hers else ("open", "", 0)
-    answered_by = next((suggestion.name for suggestion in reversed(point.new_suggestions)), "")
-    said = (point.id, point.agent_name, point.tag, point.severity, point.title)
-    return Point(*said, point.status, point.raised_in, kind, who, left, at, answered_by, bool(hers) and hers[-1].unsent)
+    summary = Point(
+        *(point.id, point.agent_name, point.tag, point.severity, point.title, point.status, point.raised_in),
+        decision="open",
+        who="",
+        outstanding=left,
+        answered_by=point.answered_by,
+        topic=point.topic,
+        answers=tuple((said.name, said.text) for said in point.suggestions if not said.discarded),
+    )
+    if not hers:
+        return summary
+    last = hers[-1]
+    decided = last.text or (point.proposal if last.kind == "accept" else "")
+    return summary._replace(
+        decision=last.kind, who=last.who, decided_at=last.at.timestamp(), unsent=last.unsent, decided=decided
+    )
 
 
 def sitting_of(round_: Round) -> Sitting | None:

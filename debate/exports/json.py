@@ -23,6 +23,7 @@ def observation_json(point: Observation) -> dict[str, Any]:
         **{name: fields[name] for name in _OBSERVATION},
         "raised_as": point.raised_as or point.severity,
         "whose": point.whose if point.group else None,
+        "topic": point.topic or None,
         "status": point.status,
         "assumed": point.assumed,
         "decision": decision and decision.model_dump(mode="json", include={"kind", "text", "who", "at"}),

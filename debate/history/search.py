@@ -45,7 +45,11 @@ class Filters:
         return None
 
     def finds_point(self, row: Row) -> bool:
-        return self.finds(row.round.title, row.point.title, row.point.tag, row.point.who, row.point.answered_by)
+        point = row.point
+        answers = (" ".join(answer) for answer in point.answers)
+        return self.finds(
+            row.round.title, point.title, point.tag, point.topic.replace("_", " "), point.who, point.decided, *answers
+        )
 
     def finds(self, *texts: str) -> bool:
         return all(map(" ".join(texts).casefold().__contains__, self.words))

@@ -1,10 +1,11 @@
 """The answers that History gives to her questions."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta, tzinfo
 from typing import NamedTuple
 
+from debate.core.observations import SEVERITIES
 from debate.core.summary import Summary
 from debate.history.search import History
 from debate.history.specs import Row
@@ -23,16 +24,11 @@ class Counted(NamedTuple):
 
 
 class Gap(NamedTuple):
-    tag: str
+    topic: str
     specs: int
     points: int
-
-
-class Tally(NamedTuple):
-    reviewer: str
-    accepted: int
-    dismissed: int
-    undecided: int
+    example: Row
+    """The most serious, and of those the newest."""
 
 
 def without_demo(found: History) -> Counted:
@@ -52,25 +48,25 @@ def without_demo(found: History) -> Counted:
 
 
 def gaps(rows: Sequence[Row]) -> list[Gap]:
-    """By how many specs had them. What she dismissed was no gap."""
-    spec_ids: dict[str, list[str]] = defaultdict(list)
-    for round_, point, _ in rows:
-        if point.status != "dismissed":
-            spec_ids[point.tag].append(round_.spec_id)
-    found = (Gap(tag, len(set(specs)), len(specs)) for tag, specs in spec_ids.items())
-    return sorted(found, key=lambda gap: (-gap.specs, -gap.points, gap.tag))
-
-
-def tallies(rows: Sequence[Row]) -> list[Tally]:
-    """With the reviewer she accepts most often, of what she has decided, first."""
-    decisions: dict[str, Counter[str]] = defaultdict(Counter)
-    for _, point, _ in rows:
-        decisions[point.reviewer][point.decision] += 1
+    """Return the topics that her specs missed, by how many did. What she dismissed was no gap."""
+    by_topic: dict[str, list[Row]] = defaultdict(list)
+    for row in sorted(rows, key=lambda row: (SEVERITIES.index(row.point.severity), -row.round.created.timestamp())):
+        if row.point.topic and row.point.status != "dismissed":
+            by_topic[row.point.topic].append(row)
     found = (
-        Tally(name, made["accept"] + made["answer"], made["dismiss"], made["open"] + made["ask"])
-        for name, made in decisions.items()
+        Gap(topic, len({row.round.spec_id for row in missed}), len(missed), missed[0])
+        for topic, missed in by_topic.items()
     )
-    return sorted(found, key=lambda tally: (-tally.accepted / max(tally.accepted + tally.dismissed, 1), tally.reviewer))
+    return sorted(found, key=lambda gap: (-gap.specs, -gap.points, gap.topic))
+
+
+def tested(rounds: Sequence[Summary]) -> list[Summary]:
+    """Return each spec's latest round that has tests. Give the newest round first."""
+    latest: dict[str, Summary] = {}
+    for round_ in rounds:
+        if round_.situations[-1] and not round_.home:
+            latest.setdefault(round_.spec_id, round_)
+    return list(latest.values())
 
 
 def costs(rounds: Sequence[Summary], zone: tzinfo) -> dict[str, float]:

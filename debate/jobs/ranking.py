@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from debate.core import progress
 from debate.core.agents import Agent
@@ -38,20 +38,36 @@ CHAIR = Agent(
     description="Checks each point against the spec, and says what matters first",
     prompt="You are the panel's chair. You have no stake of your own, and you raise no points.",
 )
+TOPICS = (
+    *("permissions", "failures", "limits", "timing", "existing_data", "pricing", "privacy", "notifications"),
+    *("flows", "dependencies", "goals", "contradictions"),
+)
+"""The chair's prompt says what each covers."""
 MOST_TO_DECIDE = 7
 _MOST_LEFT_OUT = 0.2
 """Asking again costs a whole turn, so a few that are left out are placed by code."""
 
 
+def _known_topic(written: object) -> str:
+    """A topic that is not on the list is dropped, since it is no reason to ask for the ranking again."""
+    topic = "_".join(str(written).casefold().replace("-", " ").split())
+    return topic if topic in TOPICS else ""
+
+
+_Topic = Annotated[str, BeforeValidator(_known_topic), Field(json_schema_extra={"enum": [*TOPICS, ""]})]
+
+
 class Graded(BaseModel):
     id: str
     severity: Severity
+    topic: _Topic = ""
 
 
 class Referred(BaseModel):
     id: str
     role: str = Field(description="Who can answer it")
     severity: Severity
+    topic: _Topic = ""
 
 
 class SetAside(BaseModel):
@@ -266,7 +282,9 @@ def _placings(spec: str, points: Mapping[str, Observation], ranking: Ranking, co
     for group, items in ranking.groups().items():
         for item in items:
             role = " ".join(item.role.split())[:60] if isinstance(item, Referred) else ""
-            placing = Placing(observation=_id(item.id), group=group, severity=item.severity, role=role)
+            placing = Placing(
+                observation=_id(item.id), group=group, severity=item.severity, role=role, topic=item.topic
+            )
             placed.setdefault(placing.observation, placing)
     for point in sorted(points.values(), key=lambda point: SEVERITIES.index(point.severity)):
         group = "others" if point.is_pure_question and point.who_knows else "choice"

@@ -13,7 +13,7 @@ from debate.service import read
 from debate.service.access import changing
 from debate.service.app import Viewer
 from debate.service.attached import persons_point
-from debate.service.share import GONE
+from debate.service.share import GONE, author_name
 from debate.store import links, specs
 from debate.store.links import Link
 from debate.text.words import shortened, storable
@@ -34,20 +34,32 @@ class Question(NamedTuple):
     sent: list[Suggestion]
 
 
-def questions(viewer: Viewer, token: str) -> tuple[str, list[Question]]:
-    """Who is asked, and what is still waited for."""
+class Questions(NamedTuple):
+    """All that one person's link shows."""
+
+    person: str
+    waiting: list[Question]
+    spec_name: str = ""
+    author: str = ""
+
+
+def questions(viewer: Viewer, token: str) -> Questions:
     link, owner, round_id = _opened(viewer, token)
-    return link.name, [
+    round_ = read.state(owner, round_id).round
+    waiting = [
         Question(
             point.id,
             point.question or point.title,
-            point.title if point.question else point.text * (point.text != point.title),
+            point.title if point.question else point.text if point.text != point.title else "",
             point.quotes,
             point.rules,
             [suggestion for suggestion in point.new_suggestions if suggestion.asked == link.person],
         )
-        for point in _waiting_on(read.state(owner, round_id).round, link)
+        for point in _waiting_on(round_, link)
     ]
+    if not link.names_spec:
+        return Questions(link.name, waiting)
+    return Questions(link.name, waiting, round_.title, author_name(owner))
 
 
 def answer(viewer: Viewer, token: str, point_id: str, text: str, name: str) -> None:
@@ -101,4 +113,8 @@ def _opened(viewer: Viewer, token: str) -> tuple[Link, Viewer, str]:
 
 def _waiting_on(round_: Round, link: Link) -> list[Observation]:
     waiting = (point for point in progress.ranked(round_.observations) if point.status == "waiting")
-    return [point for point in waiting if point.decision and point.decision.who.casefold() == link.person]
+    return [
+        point
+        for point in waiting
+        if (asked := point.decision) and link.person in map(str.casefold, (asked.who, *asked.also_sent_to))
+    ]

@@ -3,7 +3,7 @@
 from pydantic import JsonValue
 
 from debate.core import conflicts
-from debate.core.events import Confirmed, Decided, Exchanged, Marked, PointsAdded, Renamed
+from debate.core.events import Confirmed, Decided, Discarded, Exchanged, Marked, PointsAdded, Renamed
 from debate.core.observations import DecisionKind, Exchange, Observation, Severity
 from debate.core.progress import SOMEONE
 from debate.core.spec import checked_note
@@ -15,7 +15,7 @@ from debate.service.app import Viewer
 from debate.service.attached import persons_point
 from debate.service.listeners import announce
 from debate.service.run import side_request
-from debate.store import log, specs
+from debate.store import links, log, specs
 
 NO_REPLY = "A reply needs a live AI model, and this round has none. Dismiss the point with a reason, or answer it."
 
@@ -48,6 +48,9 @@ def decide(
         decided = Decided(observation=before.id, kind=kind, text=text, who=who, rewords=rewords)
         if seen is not None:
             decided = decided.but(rival=_rival(before, seen.strip(), text), unsent=kind == "ask")
+        if kind == "ask":
+            linked = {link.person for link in links.find(opened.connection, spec_id=opened.round.spec_id)}
+            decided = _keeping_sent_links(decided, before, linked)
         if before.assumed and kind == "accept" and text in ("", before.resolution):
             opened.append(Confirmed(observation=before.id))
             return opened.round.observation(before.id)
@@ -59,6 +62,19 @@ def decide(
             opened.append(PointsAdded(points=cards))
     announce(after)
     return after
+
+
+def _keeping_sent_links(asking: Decided, point: Observation, linked: set[str]) -> Decided:
+    """A changed name may be a correction, so a link that she has sent keeps the question unless its holder answered."""
+    person = asking.who.casefold()
+    last = next((decision for decision in reversed(point.decisions) if decision.kind == "ask"), None)
+    if not last or (point.status != "waiting" and last.who.casefold() != person):
+        return asking
+    names = last.also_sent_to if last.unsent else (*last.also_sent_to, last.who)
+    sent = {name.casefold(): name for name in names if name.casefold() in linked}
+    answered = {said.asked for said in point.suggestions}
+    others = tuple(name for key, name in sent.items() if key != person and key not in answered)
+    return asking.but(also_sent_to=others, unsent=asking.unsent and person not in sent)
 
 
 def _rival(point: Observation, seen: str, text: str) -> str:
@@ -78,6 +94,14 @@ def _changes_nothing(decided: Decided, point: Observation) -> bool:
     if (standing := point.decision) is None:
         return decided.kind == "open"
     return all(getattr(standing, name) == getattr(decided, name) for name in ("kind", "text", "who", "rival"))
+
+
+def discard_answer(viewer: Viewer, round_id: str, point_id: str, text: str, name: str) -> None:
+    """Take a colleague's answer off the card. The question goes on waiting."""
+    with changing(viewer, round_id) as opened:
+        point = opened.round.observation(point_id)
+        if any((said.text, said.name) == (text, name) for said in point.new_suggestions):
+            opened.append(Discarded(observation=point.id, text=text, name=name))
 
 
 def reply(viewer: Viewer, round_id: str, point_id: str, message: str) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from debate.core import events as ev
 from debate.core.fold import fold
 from debate.core.round import Round
+from debate.core.spec import checked_note
 from debate.core.turns import Usage
 from debate.editing.asking import ASK
 from debate.errors import NotFound, Refused
@@ -16,10 +17,11 @@ from debate.service import read
 from debate.service.access import SHARE, changing, check
 from debate.service.app import Viewer
 from debate.service.shown import shown
-from debate.store import links, log, specs, tokens
+from debate.store import links, log, preferences, specs, tokens
 from debate.store.log import add_copy
 
 GONE = "This link does not work. It may have been revoked, or its spec deleted. Ask the sender for a new one."
+_AUTHOR_NAME = "author name"
 
 
 class LiveLink(NamedTuple):
@@ -56,6 +58,15 @@ def create_link(viewer: Viewer, round_id: str, person: str = "") -> str:
         if any(decision.who.casefold() == person.casefold() for decision in asked):
             opened.append(ev.Invited(who=person))
         return links.get_or_add(opened.connection, opened.round.spec_id, person).token
+
+
+def author_name(viewer: Viewer) -> str:
+    """Return the name that colleagues see above her questions, if she has given one."""
+    return preferences.get(viewer.app.database, viewer.owner, _AUTHOR_NAME) or ""
+
+
+def set_author_name(viewer: Viewer, name: str) -> None:
+    preferences.put(viewer.app.database, viewer.owner, _AUTHOR_NAME, " ".join(checked_note(name, 80).split()))
 
 
 def publish(viewer: Viewer, round_id: str, with_debate: bool | None = None) -> str:
@@ -100,7 +111,18 @@ def live_links(viewer: Viewer, round_id: str) -> list[LiveLink]:
         found = links.find(connection, spec_id=heads[round_id].spec.id)
         earlier = tokens.of_rounds(connection, SHARE, heads)
     return [
-        *(LiveLink(tokens.hashed(link.token), link.token, link.name, *link[4:]) for link in found),
+        *(
+            LiveLink(
+                tokens.hashed(link.token),
+                link.token,
+                link.name,
+                link.created,
+                link.round_id,
+                link.sequence,
+                link.with_debate,
+            )
+            for link in found
+        ),
         *(LiveLink(hashed, "", "", created) for hashed, created in earlier.items()),
     ]
 

@@ -20,6 +20,7 @@ class Link(NamedTuple):
     round_id: str = ""
     sequence: int = 0
     with_debate: bool = True
+    names_spec: bool = True
 
 
 def find(connection: Connection, **equal: str) -> list[Link]:

@@ -80,6 +80,7 @@ def _format_3(connection: Connection) -> None:
         ALTER TABLE links ADD COLUMN round_id TEXT NOT NULL DEFAULT '';
         ALTER TABLE links ADD COLUMN sequence INTEGER NOT NULL DEFAULT 0;
         ALTER TABLE links ADD COLUMN with_debate BOOLEAN NOT NULL DEFAULT TRUE;
+        ALTER TABLE links ADD COLUMN names_spec BOOLEAN NOT NULL DEFAULT FALSE;
         ALTER TABLE links RENAME COLUMN chain TO spec_id"""
     _execute(connection, new_tables)
     move_rounds(connection)

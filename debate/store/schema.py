@@ -114,6 +114,7 @@ links = Table(
     Column("round_id", Text, nullable=False),
     Column("sequence", Integer, nullable=False),
     Column("with_debate", Boolean, nullable=False),
+    Column("names_spec", Boolean, nullable=False),  # Whether a person's link shows the spec's name and who asks.
     Index("links_by_spec", "spec_id", "person", unique=True),
 )
 

@@ -9,7 +9,8 @@ from debate.service import colleague, decide, share
 from tests.support.jobs.panel import play_panel
 from tests.support.rounds import play
 from tests.support.samples import SPEC
-from tests.support.screen import PHONE, card, counts, csv_rows, go_to, open_tab
+from tests.support.screen import PHONE, card, counts, csv_rows, go_to, open_round, open_tab
+from tests.support.waiting import until
 
 MARKUP = "<img src=http://127.0.0.1:1/a> ![b](http://127.0.0.1:1/b) *c*"
 
@@ -61,8 +62,8 @@ def test_she_finds_and_exports_rounds_on_a_phone(server, new_page, secret, odd):
     expect(page.get_by_text("That is more than 50%")).to_be_visible()
     page.get_by_label("Search").first.fill("127.0.0.1")
     expect(page.get_by_text("That is more than 50%")).to_be_hidden()
-    page.get_by_test_id("stEChartsChart").filter(has_text="Undecided").hover()
-    expect(page.locator("span").get_by_text("Undecided")).to_be_visible()
+    page.get_by_test_id("stEChartsChart").filter(has_text="Left open").hover()
+    expect(page.locator("span").get_by_text("Left open")).to_be_visible()
     open_tab(page, "Points")
     expect(page.get_by_text("2 points, each as it now stands")).to_be_visible()
     assert [row["status"] for row in csv_rows(page, "Download these")] == ["accepted", "waiting"]
@@ -115,3 +116,37 @@ def test_history_tells_her_of_an_answer_and_open_lands_on_the_card(server, page,
     expect(page.get_by_role("heading", name="Priya 1 question")).to_be_visible()
     button(page, "Open No text provider is named").click()
     expect(card(page, "ENGINEER-1").get_by_role("button", name="Dismiss")).to_be_visible()
+
+
+def test_cleared_filters_stay_cleared_and_a_search_shows_the_decision(server, page, her):
+    decide.decide(her, play(her).id, "PM-2", "dismiss", "Finance owns this")
+    page.goto(f"{server.url}/history")
+    button(page, "Filters").click()
+    page.get_by_role("combobox", name="Reviewer").click()
+    page.get_by_role("option", name="QA Engineer").click()
+    page.keyboard.press("Escape")
+    expect(button(page, "Filters (1)")).to_be_visible()
+    page.get_by_role("heading", name="History").click()
+    expect(page.get_by_role("combobox", name="Reviewer")).to_be_hidden()
+    assert len(csv_rows(page)) == 2
+    button(page, "Clear filters").click()
+    expect(button(page, "Clear filters")).to_be_hidden()
+    assert len(csv_rows(page)) == 5
+    page.get_by_label("Search").first.fill("finance")
+    expect(page.locator(".sd-hits")).to_contain_text("Finance owns this")
+
+
+def test_she_discards_an_answer_and_gives_her_name(server, page, new_page, her):
+    decide.decide(her, round_id := play(her).id, "PM-1", "ask", who="Ben")
+    colleague.answer(her, token := share.create_link(her, round_id, "Ben"), "PM-1", "Not me", "")
+    open_round(page, server.url, round_id)
+    card(page, "PM-1").get_by_role("button", name="Discard").click()
+    expect(card(page, "PM-1")).to_contain_text("Waits on Ben")
+    expect(card(page, "PM-1")).not_to_contain_text("Not me")
+    button(page, "Share").click()
+    page.get_by_label("Your name").fill(MARKUP)
+    page.keyboard.press("Tab")
+    until(lambda: share.author_name(her))
+    ben = new_page()
+    ben.goto(f"{server.url}/answer?token={token}")
+    expect(ben.get_by_text(f"From {MARKUP}, about “Locker pickup”")).to_be_visible()

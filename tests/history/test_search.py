@@ -9,7 +9,7 @@ from debate.core.sources import SOURCES
 from debate.history import trends
 from debate.history.search import Filters
 from debate.history.specs import Row
-from debate.service import decide, delete, examples, read, run, update
+from debate.service import colleague, decide, delete, examples, read, run, share, update
 from debate.service.app import Viewer
 from debate.service.history import history, in_full, words_in_text
 from debate.ui.history.rounds import round_records
@@ -50,6 +50,24 @@ def test_a_cleared_question_never_shows_as_waiting(viewer, model, kind, stands):
     assert [(row.round.id, row.stands) for row in only_the_first.points] == [(second.id, stands)]
 
 
+def test_search_finds_her_decisions_and_colleagues_answers(viewer, model):
+    def found(words):
+        return [(row.point.id, row.point.decided) for row in search(viewer, words).points]
+
+    first = play(viewer)
+    rule = decide.decide(viewer, first.id, "PM-1", "accept").resolution
+    decide.decide(viewer, first.id, "PM-2", "dismiss", "Finance owns this")
+    decide.decide(viewer, first.id, "QA-1", "ask", who="Ben")
+    colleague.answer(viewer, share.create_link(viewer, first.id, "Ben"), "QA-1", "Use the kiosk", "Okri")
+    second_round(viewer, model, first)
+    assert found(rule) == [("PM-1", rule)]
+    assert found("FINANCE") == [("PM-2", "Finance owns this")]
+    assert found("okri kiosk") == [("QA-1", "")]
+    decide.discard_answer(viewer, first.id, "QA-1", "Use the kiosk", "Okri")
+    decide.decide(viewer, first.id, "PM-2", "open")
+    assert found("kiosk") == found("finance") == []
+
+
 def test_the_demo_is_listed_and_counts_for_nothing(viewer):
     demo = read.finished(viewer, run.start(viewer, examples.demo_request()))
     decide.decide(viewer, demo.id, demo.observations[0].id, "accept")
@@ -68,7 +86,7 @@ def test_her_own_round_after_the_demo_counts_without_the_points_that_it_carries(
     hers = second_round(viewer, model, demo, qa="[CONCERN] minor: Lockers may be too high\nFix: Keep some low.")
     counted = trends.without_demo(history(viewer))
     assert [round_.id for round_ in counted.rounds] == [round_.id for round_ in counted.reviews[0]] == [hers.id]
-    assert trends.tallies(counted.points) == [("QA Engineer", 0, 0, 1)]
+    assert [row.point.title for row in counted.points] == ["Lockers may be too high"]
     assert [bool(row["Cost"]) for row in round_records(history(viewer), UTC)] == [True, False]
 
 

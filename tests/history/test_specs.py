@@ -47,14 +47,6 @@ def test_a_point_counts_once_however_many_rounds_carry_it(viewer, model):
     }
     (spec,) = found.specs
     assert [(one.id, one.blockers, one.open_blockers) for one in spec.line] == [(first.id, 1, 1), (second.id, 0, 0)]
-    assert trends.tallies(found.points) == [
-        ("Product Manager", 1, 0, 1),
-        ("Engineer", 0, 0, 1),
-        ("QA Engineer", 0, 1, 1),
-    ]
-    assert trends.gaps(found.points) == [
-        (tag, 1, 1) for tag in ("DEPENDENCY", "ERROR_STATE", "REQUIREMENT", "SUGGESTION")
-    ]
     assert states(viewer) == ["2 to decide", "Waiting on Front desk since today"]
 
 

@@ -52,7 +52,7 @@ HER_OWN = {
     *("reviewers.move", "reviewers.add", "reviewers.edit", "reviewers.discard", "reviewers.reset"),
     *("reviewers.read_panel", "reviewers.import_panel"),
     *("memory.recall", "memory.set_notes", "memory.set_dismissal", "memory.forget_spec"),
-    *("uploads.keep", "uploads.recall"),
+    *("uploads.keep", "uploads.recall", "share.author_name", "share.set_author_name"),
     *("related.keep", "related.kept", "related.text_of", "related.forget", "related.chosen"),
 }
 NEED_NO_CHECK = {
@@ -97,6 +97,8 @@ NEED_NO_CHECK = {
     },
 }
 ARGUMENTS = {
+    "outcome": "cut",
+    "number": 1,
     "search": "Her text",
     "point_id": "PM-1",
     "point_ids": ["PM-1"],
@@ -207,6 +209,7 @@ def test_a_stranger_neither_sees_nor_changes_what_is_hers(offline):
     decide.decide(offline, hers.id, hers.observations[0].id, "accept")
     identity.new_recovery_code(offline, "her browser")
     memory.set_notes(offline, "Lockers are our business.")
+    share.set_author_name(offline, "Ada Locker")
     document = related.keep(offline, "Locker policy", "Lockers are free.")
     before, stranger = dump(offline), replace(offline, owner="bob")
     for name in sorted(HER_OWN):

@@ -202,8 +202,9 @@ def test_her_reviewer_link_and_recovery_code_and_the_months_spend_remain(viewer,
 @on_both_databases
 @since_format_2
 def test_her_memory_pictures_and_a_colleagues_link_and_answer_remain(viewer, visitor, rounds):
-    name, (question,) = colleague.questions(Viewer(viewer.app, "colleague"), visitor["answer_link"])
+    name, (question,), spec_name, _ = colleague.questions(Viewer(viewer.app, "colleague"), visitor["answer_link"])
     assert (name, [(sent.name, sent.text) for sent in question.sent]) == ("Priya", [("Priya N.", "Three dollars.")])
+    assert bool(spec_name) == ("finished" in rounds), "Only links made since format 3 name the spec"
     remembered = memory.recall(viewer)
     assert remembered.notes == "We sell in one country." and "Refunds are out of scope." in remembered.text
     assert set(read.files(viewer, rounds["living"]["id"])) == {"original", "picture 1", "picture 2"}

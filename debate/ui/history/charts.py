@@ -8,7 +8,8 @@ import streamlit as st
 from debate.history import trends
 from debate.history.trends import Counted
 from debate.text.words import counted, shortened
-from debate.ui.history.parts import show_heading, when
+from debate.ui.desk import view
+from debate.ui.history.parts import render_list, show_heading, when
 from debate.ui.kit import look
 from debate.ui.kit.text import dollars, visitor_zone
 
@@ -17,17 +18,19 @@ _INDIGO, _AMBER, _GREY = "#6461ee", "#f59e0b", "#9ca3af"
 
 
 def show_charts(found: Counted) -> None:
-    questions = {
-        "Are this spec’s blockers falling?": _show_blockers,
-        "Which gaps do my specs keep having?": _show_gaps,
-        "Which reviewers do I accept?": _show_reviewers,
-        "What has it cost?": _show_costs,
-    }
-    places = [*st.columns(2, border=True), *st.columns(2, border=True)]
-    for place, (question, show) in zip(places, questions.items(), strict=True):
-        with place:
-            show_heading(question)
-            show(found)
+    rows = [
+        {"Which topics do my specs keep missing?": _show_gaps},
+        {
+            "How many situations do my specs answer?": _show_situations,
+            "Are this spec’s blockers falling?": _show_blockers,
+        },
+        {"What has it cost?": _show_costs},
+    ]
+    for questions in rows:
+        for place, (question, show) in zip(st.columns(len(questions), border=True), questions.items(), strict=True):
+            with place:
+                show_heading(question)
+                show(found)
 
 
 def _show_blockers(found: Counted) -> None:
@@ -56,32 +59,37 @@ def _show_blockers(found: Counted) -> None:
 
 def _show_gaps(found: Counted) -> None:
     if not (gaps := trends.gaps(found.points)[:_BARS]):
-        look.note("Review a few specs to see which kinds of gap come back.")
+        look.note("Review a few specs with AI to see which topics come back. The checklist gives no topics.")
         return
-    names = [gap.tag.replace("_", " ").capitalize() for gap in gaps]
+    names = [gap.topic.replace("_", " ").capitalize() for gap in gaps]
     if found.specs > 1:
         answer = f"“{names[0]}” came up in {gaps[0].specs:,} of {found.specs:,} specs."
         series = {"Specs": ([gap.specs for gap in gaps], _INDIGO)}
     else:
         answer = f"“{names[0]}” came up {counted(gaps[0].points, 'time')} in this spec."
         series = {"Points": ([gap.points for gap in gaps], _INDIGO)}
-    _show_chart(f"{answer} What you dismissed is not counted.", names, series, sideways=True)
+    chart, examples = st.columns(2)
+    with chart:
+        answer += " What you dismissed is not counted."
+        _show_chart(answer, names, series, sideways=True, height=40 + 46 * len(names))
+    with examples:
+        view.show("examples", render_list("examples.html", gaps=zip(names, gaps, strict=True)))
 
 
-def _show_reviewers(found: Counted) -> None:
-    tallies = trends.tallies(found.points)
-    if not (decided := [tally for tally in tallies if tally.accepted + tally.dismissed]):
-        look.note("Accept or dismiss some points to see whose advice you take.")
+def _show_situations(found: Counted) -> None:
+    if not (rounds := trends.tested(found.rounds)[:_BARS]):
+        look.note("Test-drive a spec to see how many situations it answered at first, and how many it answers now.")
         return
-    shares = (f"{tally.reviewer} {tally.accepted:,} of {tally.accepted + tally.dismissed:,}" for tally in decided)
+    first, now, tried = zip(*(round_.situations for round_ in rounds), strict=True)
+    specs = "this spec" if len(rounds) == 1 else f"your last {len(rounds)} tested specs"
+    answer = f"Of {counted(sum(tried), 'situation')} in {specs}, {sum(first):,} had an answer at the first test drive, "
+    answer += f"and {sum(now):,} now."
     series = {
-        "Accepted": ([tally.accepted for tally in tallies], _INDIGO),
-        "Dismissed": ([tally.dismissed for tally in tallies], _AMBER),
-        "Undecided": ([tally.undecided for tally in tallies], _GREY),
+        "At first": (first, _GREY),
+        "Now": (now, _INDIGO),
+        "Still unanswered": ([total - answered for total, answered in zip(tried, now, strict=True)], _AMBER),
     }
-    answer = f"Accepted, of those you decided: {'; '.join(shares)}."
-    names = [tally.reviewer for tally in tallies]
-    _show_chart(answer, names, series, sideways=True, stack="all", height=max(260, 30 * len(names)))
+    _show_chart(answer, [round_.title for round_ in rounds], series, sideways=True, height=max(260, 60 * len(rounds)))
 
 
 def _show_costs(found: Counted) -> None:
@@ -99,7 +107,6 @@ def _show_chart(
     names: Sequence[str],
     series: Mapping[str, tuple[Sequence[float], str]],
     sideways: bool = False,
-    stack: str | None = None,
     money: bool = False,
     height: int = 260,
 ) -> None:
@@ -107,8 +114,8 @@ def _show_chart(
     categories = {"type": "category", "data": [shortened(name, 26) for name in names], "inverse": sideways}
     values: dict[str, Any] = {"type": "value", "splitNumber": 3}
     values |= {"axisLabel": {"formatter": "dollar"}} if money else {"minInterval": 1}
-    label = {"show": not (stack or money) and len(names) <= _BARS, "position": "right" if sideways else "top"}
-    bar = {"type": "bar", "stack": stack, "barMaxWidth": 36, "label": label}
+    label = {"show": not money and len(names) <= _BARS, "position": "right" if sideways else "top"}
+    bar = {"type": "bar", "barMaxWidth": 36, "label": label}
     figures = "; ".join(
         f"{name}: {', '.join(f'{kind} {data[at]}' for kind, (data, _) in series.items())}"
         for at, name in enumerate(names)

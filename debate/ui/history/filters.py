@@ -11,18 +11,19 @@ from debate.service.history import job_labels, words_in_text
 from debate.ui.history.parts import csv_button, point_rows
 from debate.ui.kit.text import visitor_zone
 
-_EMPTY: dict[str, object] = {"search": "", "dates": (), "jobs": [], "reviewers": [], "states": []}
+_SEARCH, _CLEARED = "filter-search", "times filters were cleared"
+_CHOICES = ("dates", "jobs", "reviewers", "states")
 
 
 def show_filters(viewer: Viewer, whole: History) -> History:
-    active = [name for name in _EMPTY if st.session_state.get(f"filter-{name}")]
-    hidden = len(set(active) - {"search"})
+    hidden = sum(bool(st.session_state.get(_key(name))) for name in _CHOICES)
+    active = hidden or st.session_state.get(_SEARCH)
     with st.container(key="filters", horizontal=True, vertical_alignment="center"):
         search = st.text_input(
             "Search",
-            key="filter-search",
+            key=_SEARCH,
             type="search",
-            placeholder="Search names, text, points and people",
+            placeholder="Search text, points, decisions and people",
             max_chars=100,
             label_visibility="collapsed",
             live=True,
@@ -42,7 +43,7 @@ def show_filters(viewer: Viewer, whole: History) -> History:
 def _choices(whole: History) -> Filters:
     states = _several("State", "states", STATES)
     days = st.date_input(
-        "Dates", [], key="filter-dates", format="YYYY-MM-DD", on_change=_to_first_pages, persist_state="session"
+        "Dates", [], key=_key("dates"), format="YYYY-MM-DD", on_change=_to_first_pages, persist_state="session"
     )
     labels = job_labels()
     names = sorted({name for summary in whole.rounds for name in summary.reviewers})
@@ -63,7 +64,7 @@ def _several(label: str, name: str, options: dict[str, str]) -> list[str]:
         label,
         list(options),
         format_func=lambda value: options.get(value, value),
-        key=f"filter-{name}",
+        key=_key(name),
         placeholder="Any",
         select_all=False,
         on_change=_to_first_pages,
@@ -71,8 +72,13 @@ def _several(label: str, name: str, options: dict[str, str]) -> list[str]:
     )
 
 
+def _key(name: str) -> str:
+    """Clearing makes new widgets. One in a closed popover misses a new value, and would send its old one back."""
+    return f"filter-{name}-{st.session_state.get(_CLEARED, 0)}"
+
+
 def _clear() -> None:
-    st.session_state.update({f"filter-{name}": empty for name, empty in _EMPTY.items()})
+    st.session_state.update({_SEARCH: "", _CLEARED: st.session_state.get(_CLEARED, 0) + 1})
     _to_first_pages()
 
 

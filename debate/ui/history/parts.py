@@ -9,10 +9,12 @@ from typing import TypeVar
 import streamlit as st
 from markupsafe import Markup
 
+from debate.core.summary import Point
 from debate.exports.csv import Rows, csv_bytes, observation_rows
 from debate.history.specs import Row, day
 from debate.service import history
 from debate.service.app import Viewer
+from debate.text.words import shortened
 from debate.ui.desk import view
 from debate.ui.kit.text import visitor_zone
 from debate.ui.round.operations import open_round
@@ -27,7 +29,15 @@ def when(moment: datetime) -> str:
 
 def render_list(name: str, /, **values: object) -> Markup:
     """A template of this folder, with what the macros of `parts.html` need."""
-    return view.render(f"ui/history/{name}", open_round=open_round, day=partial(day, zone=visitor_zone()), **values)
+    return view.render(
+        f"ui/history/{name}", open_round=open_round, outcome=_outcome, day=partial(day, zone=visitor_zone()), **values
+    )
+
+
+def _outcome(point: Point) -> str:
+    """Return her decision and colleagues' other answers, a line each."""
+    answers = (f"{name}: {text}" for name, text in point.answers if text != point.decided)
+    return "\n".join(shortened(line, 300) for line in (point.decided, *answers) if line)
 
 
 def show_heading(text: str) -> None:

@@ -27,7 +27,7 @@ def card(round_: Round, point: Observation) -> Json:
         "outcome": round_.outcome(point) if decided else "",
         "wording": point.resolution if point.status == "accepted" else "",
         "rival": decision.rival if decision else "",
-        "due": point.status == "open" or bool(point.new_suggestions or (decision and decision.rival)),
+        "due": point.status == "open" or bool(point.answered_by or (decision and decision.rival)),
         "why": _why(point),
         "quotes": [as_shown(quote) for quote in point.quotes],
         "cited": [{**cited.model_dump(), "shown": as_shown(cited.quote)} for cited in point.cited],
@@ -71,8 +71,8 @@ def _state(point: Observation) -> str:
         return "Two versions"
     if point.assumed:
         return "Assumed"
-    if point.new_suggestions:
-        return f"{point.new_suggestions[-1].name} answered"
+    if point.answered_by:
+        return f"{point.answered_by} answered"
     if decision and decision.unsent and point.status == "waiting":
         return f"To ask {decision.who}"
     if point.between and point.status == "open":
@@ -149,6 +149,8 @@ def _lines(round_: Round, point: Observation) -> list[dict[str, str]]:
         lines.append(_line(f"Question for {point.who_knows}:" if point.who_knows else "Question:", point.question))
     if point.quotes_not_found:
         lines.append(_line("", "The reviewer also quoted words that are not in your spec, so they are left out."))
+    if point.status == "waiting" and point.decision and (names := point.decision.also_sent_to):
+        lines.append(_line("Also on the link that you copied for:", ", ".join(names)))
     if point.closed:
         lines.append(_line("Withdrawn:" if point.closed == "withdrawn" else "Set aside:", point.closed_reason))
     if point.check:

@@ -16,11 +16,17 @@ from debate.service.app import Viewer
 from debate.service.share import LiveLink
 from debate.text.words import counted
 from debate.ui.desk import view
+from debate.ui.desk.courier import operation
 from debate.ui.kit.text import visitor_zone
 from debate.ui.round import operations
 
 SHARED, ANSWER = "shared", "answer"
 """The pages that links open."""
+
+
+@operation
+def set_author_name(viewer: Viewer, name: str) -> None:
+    share.set_author_name(viewer, name)
 
 
 def go_to_recording(**query: str) -> NoReturn:
@@ -47,7 +53,8 @@ def invitation(viewer: Viewer, round_: Round, person: str = "", point_id: str = 
     text = (
         f"{greeting}, I have {counted(count, 'question')} for you about “{round_.title}”. You can answer here: {link}"
     )
-    return view.Clip(text, note=f"{text}\n\nIt shows what waits on {person}. Another name has another link.")
+    note = f"{text}\n\nIt shows what waits on {person}. Another name has another link."
+    return view.Clip(text, note=note if share.author_name(viewer) else f"{note} You can add your name under Share.")
 
 
 def show_share_button(viewer: Viewer, round_: Round) -> None:
@@ -77,4 +84,6 @@ def _panel(viewer: Viewer, round_: Round, links: list[LiveLink]) -> Markup:
             "0"
         ),
         operations=operations,
+        author=share.author_name(viewer),
+        set_author_name=set_author_name,
     )

@@ -59,6 +59,11 @@ def remember_dismissal(viewer: Viewer, round_id: str, point_id: str, wanted: boo
 
 
 @operation
+def discard_answer(viewer: Viewer, round_id: str, point_id: str, text: str, name: str) -> None:
+    decide.discard_answer(viewer, round_id, point_id, text, name)
+
+
+@operation
 def reply_on_card(viewer: Viewer, round_id: str, point_id: str, text: str) -> None:
     decide.reply(viewer, round_id, point_id, text)
 
@@ -95,7 +100,7 @@ def resume_round(viewer: Viewer, round_id: str) -> None:
 
 @operation
 def answer_round(viewer: Viewer, round_id: str, choice: str = "", text: str = "") -> None:
-    run.resume(viewer, round_id, text.strip() or choice)
+    run.resume(viewer, round_id, f"{choice}\n{text.strip()}".strip())
 
 
 @operation

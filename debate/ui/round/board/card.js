@@ -128,15 +128,22 @@ function controls(board, point) {
   const choice = (label, name, look = "") =>
     button(label, name, kind ? "" : look, html`aria-pressed="${String(kind === name)}"`)
   const replying = html`aria-expanded="${String(board.mode === "reply")}"`
-  const answers = point.answers.map(
-    ({ name, text }, at) => html`<div class="sd-answer">${line({ label: `${name} answered:`, text, color: "" }, "")}
-      ${button("Use this", "use", "sd-primary", html`data-at="${at}"`)}</div>`,
-  )
+  const answers = point.answers.map((_, at) => answer(board, point, at))
   return html`<div class="sd-actions">${asRead(board, point).choices.accept && choice("Accept", "accept", "sd-primary")}
     ${choice("Dismiss", "dismiss")}${choice("Answer", "answer")}${choice("Ask someone", "ask")}
     ${point.canReply && !point.decision && button("Reply", "reply", "sd-quiet", replying)}
     ${point.decision && button("Undo", "undo", "sd-quiet")}${new Markup(point.extra)}</div>
     <div class="sd-more">${more(board, point, kind)}</div>${point.status === "waiting" && answers}${rival(board, point)}`
+}
+
+/** @param {Board} board @param {Point} point @param {number} at */
+function answer(board, point, at) {
+  const { name, text } = point.answers[at]
+  const args = { round_id: board.data.round, point_id: point.id, text, name }
+  const discards = action("discard_answer", args, `discard ${JSON.stringify(args)}`)
+  return html`<div class="sd-answer">${line({ label: `${name} answered:`, text, color: "" }, "")}
+    ${button("Use this", "use", "sd-primary", html`data-at="${at}"`)}
+    <button type="button" class="sd-button sd-quiet" ${discards}>Discard</button></div>`
 }
 
 /** The box under the buttons. @param {Board} board @param {Point} point @param {string} [kind] */
