@@ -79,22 +79,30 @@ def weigh(viewer: Viewer, round_id: str, changes: Mapping[str, int]) -> None:
             opened.append(Reweighed(verdict=verdict))
 
 
-def settle(viewer: Viewer, round_id: str, choice: str, reason: str = "") -> None:
+def settle(viewer: Viewer, round_id: str, choice: str | None = None, reason: str | None = None) -> None:
     """Record her own decision beside the verdict. A new choice is also accepted on the card that it came from.
 
-    An empty choice withdraws it, there too.
+    An empty choice withdraws it, there too. With no choice given, the reason is for the choice that stands. A reason
+    belongs to its choice, and comes back when she returns to that choice.
     """
     with changing(viewer, round_id) as opened:
         if opened.round.format != "options":
             raise Refused("This round is not a choice between options.")
-        decision = FinalDecision(choice=checked_note(choice), reason=checked_note(reason))
-        before = scores.final_decision(opened.round)
-        if decision != (before or FinalDecision(choice="")):
+        before = scores.final_decision(opened.round) or FinalDecision(choice="")
+        decision = before
+        if choice is not None and (choice := checked_note(choice)) != before.choice:
+            marks = opened.round.marks
+            decision = FinalDecision(choice=choice, reason=str(marks.get(f"reason for {choice}", "")))
+            if before.reason != marks.get(f"reason for {before.choice}", ""):
+                opened.append(Marked(name=f"reason for {before.choice}", value=before.reason))
+        if reason is not None:
+            decision = decision.but(reason=checked_note(reason))
+        if decision != before:
             opened.append(Marked(name=scores.DECISION, value=decision.model_dump() if decision.choice else None))
-    if decision.choice == (before.choice if before else "") or not (card := card_of(viewer, round_id)):
+    if decision.choice == before.choice or not (card := card_of(viewer, round_id)):
         return
     home, point = card
     if decision.choice:
         decide.decide(viewer, home.id, point.id, "accept", decision.choice)
-    elif before and point.status == "accepted" and point.resolution == before.choice:
+    elif point.status == "accepted" and point.resolution == before.choice:
         decide.decide(viewer, home.id, point.id, "open")

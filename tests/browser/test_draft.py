@@ -86,6 +86,7 @@ def test_a_sketch_becomes_a_page_that_can_reach_nothing(server, model, page, lis
     expect(page.get_by_alt_text("Your sketch")).to_have_js_property("naturalWidth", 1000)
     assert "Say that the borrower pays." in model.asked(REVISE)[0].task
     expect(page.locator("ins").filter(has_text="pays")).to_be_visible()
+    expect(page.locator(".sd-changed")).not_to_contain_text("Headline")
     page.get_by_text("The 3 alternatives").click()
     expect(page.frame_locator('iframe[title="Goal writer C"]').locator("h1")).to_be_visible()
     assert select.select([listener], [], [], 0)[0] == []
@@ -126,3 +127,28 @@ def test_an_idea_becomes_a_reviewed_spec_though_the_model_cannot_see_her_image(s
     expect(counts(page)).to_contain_text("0 fixed")
     share(page, guest := new_page())
     assert b"A late tool is reported" in download(guest, "File for a coding agent")
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_sketch_outlasts_a_reload_but_does_not_go_with_the_next_idea(server, model, page, reloads):
+    script(model)
+    page.goto(server.url)
+    pick_job(page, "Draft from an idea")
+    page.get_by_text("Draw a sketch").click()
+    canvas = page.get_by_label("Your sketch")
+    canvas.drag_to(canvas, source_position={"x": 20, "y": 20}, target_position={"x": 90, "y": 90})
+    page.reload()
+    for idea in (IDEA, "A rota for the kitchen."):
+        expect(canvas).to_be_visible()
+        type_into(page.get_by_label("Your idea"), idea)
+        expect(page.get_by_text("Estimated cost")).to_be_visible()
+        press(page, "Start drafting")
+        expect(page.get_by_role("button", name="Decline")).to_be_visible()
+        if reloads:
+            page.reload()
+        press(page, "Start another")
+        expect(page.get_by_text("Your text goes to")).to_be_visible()
+        if reloads:
+            pick_job(page, "Draft from an idea")
+        page.get_by_text("Draw a sketch").click()
+    assert [len(images(seen)) for seen in model.asked(PLAN)] == [1, 0]

@@ -144,9 +144,20 @@ def test_once_the_month_is_spent_she_goes_on_with_her_own_key(own_server, page, 
     expect(page.get_by_text(re.compile(r"resets on 1 \w+ \(UTC\)"))).to_be_visible()
     submit(page, "Your Anthropic API key", KEY)
     expect(page.get_by_text("Your own key pays from here on")).to_be_visible()
+    expect(page.get_by_text("Too little is left")).to_be_hidden()
     press(page, "Retry QA")
     expect(screen.card(page, "QA-2")).to_be_visible()
     assert KEY in str(model.asked(samples.QA)[-1].headers)
+    expect(page.get_by_text("Your own key pays from here on")).to_be_hidden()
+
+    page.goto(own_server.url)
+    page.get_by_label("Your spec").fill("# Rota\n\nEach cook picks a day.")
+    press(page, "Start debate")
+    expect(page.get_by_text("Too little is left")).to_be_visible()
+    submit(page, "Your Anthropic API key", KEY)
+    expect(page.get_by_text("Too little is left")).to_be_hidden()
+    press(page, "Start debate")
+    expect(headline(page)).to_be_visible()
 
 
 def test_a_download_has_no_address_on_the_server(server, page, her):

@@ -35,11 +35,23 @@ def test_she_weighs_a_choice(server, model, page):
     calls = len(model.requests)
     page.get_by_role("slider", name="Quality").press("ArrowRight")
     expect(headline(page)).to_have_text(f"Best option with your weights: {BUILD}")
+    page.get_by_role("radio", name=BUILD).check()
+    type_into(why := page.get_by_label("Why (optional)"), "We want to own it")
     page.get_by_role("radio", name=BUY).check()
+    expect(why).to_have_value("")
     page.reload()
     archive = ZipFile(BytesIO(download(page, "Download all as a zip")))
     assert BUY in archive.read("decision.md").decode() and "quality 2" in archive.read("synthesis.md").decode()
     assert len(model.requests) == calls
+    for name in ("Feasibility", "Risk", "Speed", "Quality"):
+        page.get_by_role("slider", name=name).press("Home")
+    expect(page.get_by_role("alert")).to_contain_text("At least one criterion")
+    expect(page.get_by_role("slider", name="Quality")).to_have_value("2")
+    page.get_by_role("slider", name="Risk").press("End")
+    expect(page.get_by_role("alert")).to_be_hidden()
+    page.get_by_label("Or something else").fill("Phone them")
+    page.get_by_role("radio", name=BUY).click()
+    assert BUY.encode() in unzipped(download(page, "Download all as a zip"))["decision.md"]
 
 
 def test_she_debates_a_card_changes_her_mind_and_deleting_its_spec_takes_the_debate(server, model, page, new_page, her):

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 from tests.support import samples
 from tests.support.jobs import panel, prune
 from tests.support.model import Say
+from tests.support.rounds import go_on, play
 from tests.support.screen import (
     choose,
     counts,
@@ -11,6 +12,7 @@ from tests.support.screen import (
     expand,
     headline,
     open_card,
+    open_round,
     press,
     share,
     stands,
@@ -29,7 +31,7 @@ def start(page, url, job, button):
     page.get_by_role("button", name=button).click()
 
 
-def test_she_answers_the_panel_in_her_own_words_and_goes_on_to_a_second_one(server, page, new_page, model):
+def test_she_answers_the_panel_with_a_remark_and_goes_on_to_a_second_one(server, page, new_page, model):
     panel.leave_it_to_her(model)
     panel.rebut(model, samples.QA, "revises", revised="Three days <b>and</b> a reminder.")
     start(page, server.url, "Independent panel", "Start debate")
@@ -37,11 +39,11 @@ def test_she_answers_the_panel_in_her_own_words_and_goes_on_to_a_second_one(serv
     page.get_by_text("1 reviewer changed their mind").click()
     expect(page.locator(".sd-dispute")).to_contain_text("Now: Three days <b>and</b> a reminder.")
     page.get_by_role("radio").first.check()
-    page.get_by_label("Or in your own words").fill("Four days")
+    page.get_by_label("A remark, or your own answer").fill("Four in summer.")
     press(page, "Go on")
     expect(page.locator(".sd-chair")).to_have_text("Four days it is.")
     stands(page, "PM-1", "accepted")
-    expect(box := open_card(page, "PM-1").get_by_label("Your answer")).to_have_value("Four days")
+    expect(box := open_card(page, "PM-1").get_by_label("Your answer")).to_have_value("Five days.\nFour in summer.")
     type_into(box, "Six days")
     model.answer(samples.EDITOR, samples.edit("PM-1", "has 3 days", "has 6 days"))
     press(page, "Update spec")
@@ -74,11 +76,16 @@ def test_she_cuts_scope_overrules_a_cut_and_reviews_the_smaller_spec(server, pag
     expect(guest.locator("body")).not_to_contain_text("confirm 1,3")
 
     press(page, "Test each requirement")
-    expect(headline(page)).to_have_text("Of 4 requirements: keep 1, defer 1, cut 1; 1 for you to decide")
+    expect(headline(page)).to_have_text(
+        "Of 4 requirements: keep 1; 3 for you to decide (the panel would defer 1, cut 1)"
+    )
+    open_card(page, "SCOPE-1").get_by_role("button", name="Remove this requirement").click()
+    expect(headline(page)).to_contain_text("Of 4 requirements: cut 1; 3 for you")
     expect(page.get_by_role("button", name="Look through and accept")).to_have_count(0)
     expect(open_card(page, "SCOPE-3").get_by_role("button", name="Accept", exact=True)).to_have_count(0)
     for point_id, choice in (
-        ("SCOPE-3", "Dismiss"),
+        ("SCOPE-1", "Keep as it is"),
+        ("SCOPE-3", "Keep as it is"),
         ("SCOPE-2", "Accept"),
         ("SCOPE-4", "Accept"),
         ("SCOPE-4", "Dismiss"),
@@ -105,3 +112,13 @@ def test_she_cuts_scope_overrules_a_cut_and_reviews_the_smaller_spec(server, pag
     press(page, "Review the smaller spec")
     stands(page, "QA-1", "open")
     assert smaller.strip() in model.asked(samples.CHAIR)[0].text
+
+
+def test_she_cuts_what_the_panel_keeps_and_thinks_better_of_it(server, page, her, model):
+    prune.script(model)
+    open_round(page, server.url, go_on(her, play(her, job="prune"), "ok").id)
+    expand(page, "Defer or cut what the panel keeps")
+    page.locator(".sd-kept").get_by_role("button", name="Cut").click()
+    expect(headline(page)).to_contain_text("Of 4 requirements: cut 1;")
+    choose(page, "SCOPE-1", "Undo")
+    expect(headline(page)).to_contain_text("Of 4 requirements: keep 1;")

@@ -64,3 +64,16 @@ def test_she_resets_her_panel_and_imports_one_that_lasts(offline_server, page, h
     expect(page.get_by_text("misses most of what an AI model finds")).to_be_visible()
     open_tab(page, "The debate")
     expect(lane(page, "Tester")).to_be_visible()
+
+
+def test_switching_off_the_last_reviewer_is_refused_for_good(offline_server, page, her):
+    for name in ("qa", "engineer"):
+        reviewers.switch(her, name, False)
+    page.goto(f"{offline_server.url}/reviewers")
+    page.get_by_text("On panel Product Manager").click()
+    expect(page.get_by_text("needs at least one reviewer")).to_be_visible()
+    expect(page.get_by_role("switch", name="Product Manager")).to_be_checked()
+    page.get_by_text("On panel Engineer").click()
+    expect(seated(page)).to_have_text(["1. Product Manager", "2. Engineer"])
+    page.get_by_text("On panel Product Manager").click()
+    expect(seated(page)).to_have_text(["1. Engineer"])

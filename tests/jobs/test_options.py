@@ -193,3 +193,12 @@ def test_it_needs_a_model_but_no_background(viewer, offline):
 def test_four_options_and_15000_words_of_background_fit_the_default_cap(viewer):
     background = "Customers regularly request reminders before their appointments, preferably by message. " * 1500
     assert choose(viewer, background, options=[BUILD, BUY, "Wait", "Email"]).status == "complete"
+
+
+def test_a_reason_stays_with_the_choice_that_it_was_given_for(viewer):
+    round_id = choose(viewer).id
+    choices.settle(viewer, round_id, BUILD)
+    choices.settle(viewer, round_id, reason="We want to own it")
+    for choice in (BUY, "", "Phone them", BUILD):
+        choices.settle(viewer, round_id, choice)
+        assert ("own it" in results.as_text(read.open_round(viewer, round_id))) == (choice == BUILD)

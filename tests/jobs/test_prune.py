@@ -13,7 +13,7 @@ from debate.jobs import results
 from debate.jobs.prune.candidates import Candidate, Candidates, as_answer, corrected
 from debate.jobs.prune.ledger import ledger_of
 from debate.jobs.prune.listing import listed_in
-from debate.service import decide, read, run
+from debate.service import decide, read, run, scope
 from debate.service.update import change_edit, type_in, update_spec
 from debate.ui.round.operations import next_request
 from tests.support.jobs.panel import DOWN
@@ -253,10 +253,10 @@ def test_the_tally_and_the_ledger_follow_her_decisions_and_the_spec(viewer, wait
     round_ = go_on(viewer, waiting, "confirm 2; edit 4: Six books a locker")
     with pytest.raises(Refused, match="Say which"):
         decide.decide(viewer, round_.id, "SCOPE-2", "accept")
-    assert tally() == "keep 1, cut 2; 1 for you to decide"
+    assert tally() == "keep 1; 3 for you to decide (the panel would cut 2)"
     decide.decide(viewer, round_.id, "SCOPE-4", "accept", "Keep it, and correct the spec to say: Six books a locker")
     decide.decide(viewer, round_.id, "SCOPE-2", "accept", DEFER)
-    assert tally() == "keep 2, defer 1, cut 1"
+    assert tally() == "keep 2, defer 1; 1 for you to decide (the panel would cut 1)"
     decide.decide(viewer, round_.id, "SCOPE-4", "dismiss")
     round_ = updated(viewer, round_, "SCOPE-3", own_words_only=True)
     assert not any(text in round_.current_text for text in (WINDOW, DOOR, DEFER, REMOVE))
@@ -300,3 +300,27 @@ def test_a_deferral_is_one_change_whichever_of_its_edits_she_switches(viewer, wa
         for rejected, text in ((True, SPEC), (False, round_.current_text)):
             change_edit(viewer, round_.id, edit.id, rejected)
             assert read.open_round(viewer, round_.id).current_text == text
+
+
+@pytest.mark.parametrize("outcome", ["defer", "cut"])
+def test_she_takes_out_what_the_panel_keeps_and_can_go_back(viewer, waiting, model, outcome):
+    model.answer(LEDGER, ruling("keep", "keep", "keep", "keep"))
+    round_ = go_on(viewer, waiting, "ok")
+    scope.take_out(viewer, round_.id, 3, outcome)
+    round_ = updated(viewer, round_, own_words_only=True)
+    assert results.headline(round_) == f"Of 4 requirements: keep 3, {outcome} 1"
+    assert DOOR not in round_.current_text and ("- A quick door" in round_.current_text) == (outcome == "defer")
+    for number in (3, 9):
+        with pytest.raises(Refused):
+            scope.take_out(viewer, round_.id, number, outcome)
+    decide.decide(viewer, round_.id, "SCOPE-3", "open")
+    round_ = read.open_round(viewer, round_.id)
+    assert (results.headline(round_), round_.current_text) == ("Of 4 requirements: keep 4", SPEC)
+
+
+def test_advice_that_she_has_not_taken_is_counted_as_undecided(viewer, waiting):
+    round_ = go_on(viewer, waiting, "ok")
+    decide.decide(viewer, round_.id, "SCOPE-3", "ask", who="Sam")
+    decide.decide(viewer, round_.id, "SCOPE-4", "accept", round_.observation("SCOPE-4").options[0].text)
+    round_ = read.open_round(viewer, round_.id)
+    assert [row.result(round_) for row in ledger_of(round_).rows] == ["keep", "decide", "decide", "defer"]

@@ -7,12 +7,14 @@ address, script or form.
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from typing import get_args
 
 from debate.core.round import Round
 from debate.exports import result
 from debate.jobs.draft.shapes import (
     Block,
     Column,
+    Kind,
     PageSection,
     Section,
     SpecSection,
@@ -22,11 +24,15 @@ from debate.jobs.draft.shapes import (
 )
 from debate.text.numbers import numbers_in, value_of
 from debate.text.templates import render
-from debate.text.words import NUMBER, as_shown
+from debate.text.words import NUMBER, as_shown, without_markdown
 
 ASSUMPTION = "*(Assumption)*"
 _MOST_ASSUMED = 2
 _BACKGROUNDS = {"plain": "a plain", "tinted": "a tinted", "accent": "the accent", "dark": "a dark"}
+_BLOCKS = "|".join(kind.capitalize() for kind in get_args(Block.model_fields["kind"].annotation))
+_OUTLINE = re.compile(
+    rf"(?m)^(?:\((?:Look:|Bar on|Centred section on|Section on|Box,|Column,) .*\)$|(?:- )?(?:{_BLOCKS}): )"
+)
 
 
 def version_of(title: str, sections: Sequence[Section], theme: Theme | None, hers: str) -> Version:
@@ -51,6 +57,14 @@ def result_of(round_: Round) -> result.Result:
     latest = versions[-1]
     document = latest.document if latest.document == latest.words else f"```html\n{latest.document}```"
     return [result.Section(f"Version {len(versions)}", markdown=document.rstrip())]
+
+
+def as_read(words: str, kind: Kind) -> str:
+    """Return a version's words, or a quote from them, without our marks and a page's notes on layout."""
+    if kind == "page":
+        words = _OUTLINE.sub("", words)
+    lines = without_markdown(words.replace(f" {ASSUMPTION}", "")).splitlines()
+    return "\n".join(line.removeprefix("- ") for line in lines if line.strip())
 
 
 def _line(text: str) -> str:

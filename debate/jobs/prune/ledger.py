@@ -1,7 +1,7 @@
 """The ledger: exactly one outcome for each candidate requirement, and what she has made of it."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from pydantic import Field
 
@@ -46,7 +46,7 @@ class Row(Candidate):
         return f"Keep it, and correct the spec to say: {self.text}" if self.corrected else ""
 
     def result(self, round_: Round) -> str:
-        """What she decided, or else the advice. `reword` is a decision in her own words."""
+        """What she decided: `decide` until she has, and `reword` for a decision in her own words."""
         if not self.card:
             return self.outcome
         point = round_.observation(self.card)
@@ -55,9 +55,11 @@ class Row(Candidate):
         undone = edited == "" or (edited and removes and self.quote and self.quote in _in_release(round_))
         if not point.unresolved or undone:
             return "keep" if self.quote else "cut"
+        if not rule:
+            return "keep" if self.outcome == "keep" else "decide"
         if removes:
             return "defer" if rule.startswith(DEFER) else "cut"
-        return "keep" if rule and rule == self.as_hers else self.outcome if rule in ("", point.fix) else "reword"
+        return "keep" if rule == self.as_hers else self.outcome if rule == point.fix else "reword"
 
     def standing(self, round_: Round) -> str:
         """Whether the spec bears it out."""
@@ -65,7 +67,7 @@ class Row(Candidate):
             return "No change"
         point = round_.observation(self.card)
         if point.status == "open" or (point.status == "accepted" and not point.resolution):
-            return "Not in the spec yet" if self.outcome == "keep" else "Advice"
+            return "Advice" if self.outcome != "keep" else "Not in the spec yet" if self.as_hers else "No change"
         if point.status != "accepted":
             return "Withdrawn" if point.closed else point.status.capitalize()
         if round_.edited(point) == "":
@@ -88,20 +90,32 @@ def _in_release(round_: Round) -> str:
 
 
 def ledger_of(round_: Round) -> Ledger | None:
-    return Ledger.model_validate(round_.verdict.details) if round_.verdict else None
+    """A requirement that the panel keeps has a card only once she has overruled that."""
+    if not round_.verdict:
+        return None
+    ledger, cards = Ledger.model_validate(round_.verdict.details), {point.id for point in round_.observations}
+    rows = (row.but(card=card) if (card := _card_id(round_, row)) in cards else row for row in ledger.rows)
+    return ledger.but(rows=tuple(rows))
 
 
 def verdict_of(round_: Round) -> Verdict | None:
     if not (round_.verdict and (ledger := ledger_of(round_))):
         return None
-    return round_.verdict.but(**_tally({row.number: row.result(round_) for row in ledger.rows}))
+    results = {row.number: row.result(round_) for row in ledger.rows}
+    tally = _tally(results)
+    if advice := _counts(row.outcome for row in ledger.rows if results[row.number] == "decide"):
+        tally["decision"] += f" (the panel would {advice})"
+    return round_.verdict.but(**tally)
+
+
+def _counts(results: Iterable[str]) -> str:
+    count, names = Counter(results), ("keep", "simplify", "merge", "reword", "defer", "cut")
+    return ", ".join(f"{name} {count[name]}" for name in names if count[name])
 
 
 def _tally(results: Mapping[int, str]) -> dict[str, str]:
-    count = Counter(results.values())
-    tally = [f"{name} {count[name]}" for name in ("keep", "simplify", "merge", "reword", "defer", "cut") if count[name]]
     hers = [str(number) for number, result in results.items() if result == "decide"]
-    parts = [", ".join(tally), f"{len(hers)} for you to decide" if hers else ""]
+    parts = [_counts(results.values()), f"{len(hers)} for you to decide" if hers else ""]
     return {
         "decision": f"Of {counted(len(results), 'requirement')}: {'; '.join(filter(None, parts))}",
         "open_decision": f"What becomes of requirement{'s' * (len(hers) > 1)} {', '.join(hers)}." if hers else "",
@@ -116,14 +130,14 @@ def conclusion(
     calls = calls_in(rulings)
     votes = {turns[0].agent.name: calls_in([turn.parsed(Assessment) for turn in turns]) for turns in advice}
     rows, cards = [], []
-    taken = [int(point.id.removeprefix("SCOPE-")) for point in setup.carried if point.advice]
     for candidate in candidates.items:
         row = _row(candidate, calls[candidate.number])
         row = row.but(votes={name: said[row.number].outcome for name, said in votes.items()})
-        card = _card(setup.spec, row, candidates, ruled[0])
-        card = card.but(id=f"SCOPE-{max(taken, default=0) + row.number}", raised_in=setup.number)
-        cards += [card] if card.rules else []
-        rows.append(row.but(card=card.id) if card.rules else row)
+        card = card_for(setup, row, candidates.items, ruled[0])
+        if card.fix or row.outcome == "decide":
+            cards.append(card)
+            row = row.but(card=card.id)
+        rows.append(row)
     ledger = Ledger(version=candidates.version, core_problem=rulings[0].core_problem, rows=tuple(rows))
     verdict = Verdict(
         decision="",
@@ -143,21 +157,26 @@ def _row(candidate: Candidate, call: Call) -> Row:
     return Row(**dict(candidate), outcome=call.outcome, reason=call.reason, change=change, into=into)
 
 
-def _passage(spec: str, row: Row, candidates: Candidates) -> tuple[str, str]:
+def _passage(spec: str, row: Row, candidates: Sequence[Candidate]) -> tuple[str, str]:
     """Its whole sentences, unless they hold other requirements too. Then its quote, and what a removal must spare."""
     if not ((span := locate(spec, row.quote)) and (around := whole(spec, span))):
         return row.quote, ""
-    others = (locate(spec, other.quote) for other in candidates.items if other.number != row.number)
+    others = (locate(spec, other.quote) for other in candidates if other.number != row.number)
     if any(other and overlap(around, other) for other in others):
         return row.quote, " The other requirements in its sentence are decided separately."
     return spec[slice(*around)], ""
 
 
-def _card(spec: str, row: Row, candidates: Candidates, ruled: Turn) -> Observation:
+def _card_id(setup: Setup, row: Row) -> str:
+    taken = [int(point.id.removeprefix("SCOPE-")) for point in setup.carried if point.advice]
+    return f"SCOPE-{max(taken, default=0) + row.number}"
+
+
+def card_for(setup: Setup, row: Row, candidates: Sequence[Candidate], ruled: Turn) -> Observation:
     """Nothing is recommended on one that is hers to decide, so that nothing of hers goes by default."""
-    passage, spare = _passage(spec, row, candidates)
+    passage, spare = _passage(setup.spec, row, candidates)
     defer, remove, hers = DEFER + spare, REMOVE + spare if row.quote else "", row.outcome == "decide"
-    into = next((other.text for other in candidates.items if other.number == row.into), "")
+    into = next((other.text for other in candidates if other.number == row.into), "")
     fix = {
         "keep": row.as_hers,
         "simplify": f"{'Replace it with' if row.quote else 'Add this requirement'}: {row.change}",
@@ -165,13 +184,14 @@ def _card(spec: str, row: Row, candidates: Candidates, ruled: Turn) -> Observati
         "defer": defer,
         "cut": remove,
     }.get(row.outcome, "")
-    options = [rule for rule in (*([defer, remove] if hers else []), row.as_hers) if rule not in ("", fix)]
+    options = [rule for rule in (defer, remove, row.as_hers) if rule not in ("", fix)]
     return Observation(
-        id=f"SCOPE-{row.number}",
+        id=_card_id(setup, row),
+        raised_in=setup.number,
         tag=row.outcome.upper(),
         severity="major" if hers else "minor",
-        title=f"{'Your wording' if row.outcome == 'keep' else row.in_words(row.outcome)}: {row.text}",
-        text=row.reason + (" Dismiss this to leave the spec as it is." if options and not fix else ""),
+        title=f"{'Your wording' if row.outcome == 'keep' and fix else row.in_words(row.outcome)}: {row.text}",
+        text=row.reason,
         quotes=(passage,) if passage else (),
         fix=fix,
         options=tuple(Option(text=rule) for rule in options),

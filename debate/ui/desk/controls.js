@@ -15,6 +15,8 @@ function save(field) {
   const { do: name, key = "", as = "", based } = field.dataset
   const base = based === undefined ? {} : { base: refusals.get(key)?.op.args.base ?? before.text }
   const value = field.type === "checkbox" ? field.checked : field.value
+  if (field.type === "range")
+    for (const slider of fieldsIn(viewOf(field)?.root, "[type=range]")) clearRefusal(slider.dataset.key ?? "")
   send({ do: name, args: { ...before.args, ...base, [as]: value }, key, lasting: true })
 }
 
@@ -62,6 +64,12 @@ listen("keydown", (target, event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return
   saveTyping()
   target.closest("form")?.requestSubmit()
+})
+listen("click", (target) => {
+  // A ticked radio fires no change, although what she has just typed beside it may be about to replace it.
+  if (!target.matches("[type=radio][checked][data-as]")) return
+  noteTyping(/** @type {Field} */ (target), "")
+  save(/** @type {Field} */ (target))
 })
 listen("click", (target) => {
   const button = target.closest("button")

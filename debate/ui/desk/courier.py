@@ -64,6 +64,8 @@ class Inbox:
     session: str = field(default_factory=secrets.token_hex)
     done: dict[str, str] = field(default_factory=dict)
     """Each operation's refusal, or nothing."""
+    withdrawn: list[str] = field(default_factory=list)
+    """The operations whose refusals no longer hold, which the browser then takes off the screen."""
     told: list[str] = field(default_factory=list)
     """The operations of her last post, which are all that she waits to hear of."""
     tick: int = 0
@@ -168,4 +170,4 @@ def answer() -> None:
     box = inbox()
     done = {name: box.done[name] for name in box.told if name in box.done}
     said = {"session": box.session, "done": done, "tick": box.tick, "begun": [op.id for op in box.wanted]}
-    mount("courier", {"kind": "courier", **said}, height=0, on_post_change=lambda: None)
+    mount("courier", {"kind": "courier", "withdrawn": box.withdrawn, **said}, height=0, on_post_change=lambda: None)

@@ -57,7 +57,9 @@ export function restore(control, op) {
   } else if (op && control.dataset.as) {
     const field = /** @type {Field} */ (control)
     const value = op.args[control.dataset.as]
-    if (!isTick(field)) field.value = value
-    else if (!op.done || op.tick) field.checked = field.type === "radio" ? field.value === value : value
+    const refused = op.done && !op.tick
+    if (refused && (isTick(field) || field.matches("select, [type=range]"))) return // Only typing is worth keeping.
+    if (isTick(field)) field.checked = field.type === "radio" ? field.value === value : value
+    else field.value = value
   }
 }

@@ -66,15 +66,16 @@ function post(pause = 2000) {
 
 /**
  * @param {(name: string, value: unknown) => void} tell
- * @param {{session: string, done: Record<string, string>, begun: string[], tick: number}} said
+ * @param {{session: string, done: Record<string, string>, begun: string[], withdrawn: string[], tick: number}} said
  */
-export function hearCourier(tell, { session, done, begun, tick }) {
+export function hearCourier(tell, { session, done, begun, withdrawn, tick }) {
   const isNew = courier?.session !== session
   courier = { tell, session }
   for (const op of unsent()) {
     op.begun = begun.includes(op.id)
     if (op.id in done) finish(op, done[op.id], tick, !done[op.id])
   }
+  for (const [key, { op }] of refusals) if (withdrawn.includes(op.id)) clearRefusal(key)
   if (isNew) post()
 }
 

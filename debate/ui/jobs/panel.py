@@ -34,4 +34,4 @@ def show_minutes(viewer: Viewer, round_: Round) -> None:
         show_result(viewer, round_)
 
 
-SCREENS = Screens(compose=compose, takes_spec=True, result=show_minutes)
+SCREENS = Screens(compose=compose, takes_spec=True, boxes=("panel-question",), result=show_minutes)

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import count
+from typing import Literal
 
 from markupsafe import Markup
 
 from debate.core.round import Round
 from debate.errors import Refused
 from debate.jobs.prune.candidates import Candidate, Candidates, as_answer, corrected
+from debate.jobs.prune.ledger import ledger_of
 from debate.jobs.prune.listing import listed_in
-from debate.service import read, run
+from debate.service import read, run, scope
 from debate.service.app import Viewer
 from debate.text.words import shortened, without_markdown
 from debate.ui.desk import view
@@ -69,6 +71,25 @@ def show_ledger(viewer: Viewer, round_: Round) -> None:
         look.note("What to keep, defer and cut appears here once every requirement has been tested.")
     if round_.verdict or viewer.share:  # Until then, the author has the candidates in her form.
         show_result(viewer, round_)
+    kept = [row for row in ledger.rows if not row.card] if (ledger := ledger_of(round_)) else []
+    if kept and not viewer.share and read.state(viewer, round_.id).is_last:
+        view.show(f"kept {round_.id}", view.render("ui/jobs/kept.html", round=round_, rows=kept, take_out=take_out))
+
+
+@operation
+def take_out(viewer: Viewer, round_id: str, number: int, outcome: Literal["defer", "cut"]) -> None:
+    scope.take_out(viewer, round_id, number, outcome)
+
+
+def keep_buttons(viewer: Viewer, round_: Round) -> dict[str, Markup]:
+    """Keeping a requirement as it stands is dismissing its card, since nothing is to be written."""
+    keep = {"round_id": round_.id, "kind": "dismiss", "text": "Kept as it is.", "who": "", "rewords": False}
+    return {
+        point.id: view.button("Keep as it is", operations.decide_point, point_id=point.id, **keep)
+        if point.advice and point.quotes and point.unresolved
+        else Markup()
+        for point in round_.observations
+    }
 
 
 SCREENS = Screens(
@@ -77,4 +98,5 @@ SCREENS = Screens(
     button="List the requirements",
     result=show_ledger,
     question=candidate_list,
+    on_cards=keep_buttons,
 )

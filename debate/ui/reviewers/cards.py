@@ -6,6 +6,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from debate.core.agents import Agent
+from debate.errors import Refused
 from debate.reviewers.define import set_apart
 from debate.service import planning, reviewers
 from debate.service.app import Viewer
@@ -13,7 +14,7 @@ from debate.service.reviewers import Roster
 from debate.ui.desk import view
 from debate.ui.kit import look
 from debate.ui.kit.text import plain
-from debate.ui.kit.widgets import act_button, refusals
+from debate.ui.kit.widgets import act_button
 from debate.ui.reviewers.editor import confirm_discard, show_copy, show_edit
 
 
@@ -55,10 +56,10 @@ def _show_card(viewer: Viewer, roster: Roster, agent: Agent) -> None:
         st.html(_described(viewer, roster, agent))
         with st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall"):
             # The key holds the stored value, so that what a stale tab still shows cannot pass for a click.
-            if st.toggle(about("On panel", agent.name), on, key=f"terse-seat-{agent.id}-{on}") != on:
-                with below, refusals():
-                    reviewers.switch(viewer, agent.id, not on)
-                    st.rerun()
+            key = f"terse-seat-{agent.id}-{on}"
+            st.toggle(about("On panel", agent.name), on, key=key, on_change=_switch, args=(viewer, agent.id, key))
+            if refusal := st.session_state.pop(f"refused {key}", ""):
+                below.error(plain(refusal), icon=":material/error:")
             if on:
                 _show_arrows(viewer, roster, agent)
             if st.button(about("Edit", agent.name), key=f"terse-edit-{agent.id}"):
@@ -68,6 +69,15 @@ def _show_card(viewer: Viewer, roster: Roster, agent: Agent) -> None:
             verb = "Reset" if agent.id in roster.originals else "Remove"
             if roster.is_hers(agent) and st.button(about(verb, agent.name), key=f"terse-discard-{agent.id}"):
                 confirm_discard(viewer, agent, verb)
+
+
+def _switch(viewer: Viewer, agent_id: str, key: str) -> None:
+    """A refused switch goes back, so that it shows what is stored."""
+    wanted = st.session_state[key]
+    try:
+        reviewers.switch(viewer, agent_id, wanted)
+    except Refused as refusal:
+        st.session_state.update({key: not wanted, f"refused {key}": str(refusal)})
 
 
 def _show_arrows(viewer: Viewer, roster: Roster, agent: Agent) -> None:

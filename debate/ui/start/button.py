@@ -14,6 +14,7 @@ from debate.service.app import Viewer
 from debate.text.words import counted
 from debate.ui.kit.text import dollars
 from debate.ui.kit.widgets import go_to_round, refusals
+from debate.ui.shell.own_key import noting_the_cap
 from debate.ui.start.chosen import forget_chosen
 
 FIRST_SCREEN = "first"
@@ -30,7 +31,7 @@ def start_button(label: str, name: str, **options: Any) -> bool:
 def start(viewer: Viewer, request: Request, name: str) -> None:
     """The id stays the same until the round is on screen, so a double click starts one round."""
     round_id = st.session_state.setdefault(f"starts-{name}", new_round_id())
-    with refusals():
+    with refusals(), noting_the_cap():
         try:
             run.start(viewer, replace(for_those_who_can(viewer, request)[0], id=round_id))
         finally:
@@ -43,8 +44,8 @@ def arrived(round_id: str) -> None:
     """Once its round is on screen, a start button may begin another, and the first screen is empty again."""
     if name := st.session_state.get("started", {}).pop(round_id, None):
         st.session_state.pop(f"starts-{name}", None)
-        st.session_state["empty the boxes"] = name == FIRST_SCREEN
         if name == FIRST_SCREEN:
+            st.session_state["empty the boxes"] = True
             forget_chosen()
 
 

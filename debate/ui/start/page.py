@@ -14,7 +14,7 @@ from debate.service.app import DEMO_ONLY, KEY_WITHHELD, Viewer
 from debate.ui.jobs import all_screens
 from debate.ui.kit import look
 from debate.ui.kit.text import plain
-from debate.ui.shell.own_key import BILLED_TO_HER, show_key_form
+from debate.ui.shell.own_key import BILLED_TO_HER, offer_key_to_start, show_key_form
 from debate.ui.start.button import FIRST_SCREEN, destination, start, start_button
 from debate.ui.start.examples import show_examples
 from debate.ui.start.related import NOTES, TICKED, what_is_sent, with_related
@@ -70,6 +70,7 @@ def show_composer(viewer: Viewer) -> None:
             if demo:
                 start(viewer, examples.demo_request(), "demo")
             _start_or_ask(viewer, request, pressed or pasting, pasting)
+            offer_key_to_start(viewer)
 
 
 def _show_only_the_demo(viewer: Viewer) -> None:

@@ -6,16 +6,17 @@ from markupsafe import Markup
 from debate.core.round import Round
 from debate.documents.pictures import cleaned
 from debate.errors import Refused
-from debate.jobs.draft.shapes import APPROVE, DECLINE, outcome_of
+from debate.jobs.draft.exports import as_read
+from debate.jobs.draft.shapes import APPROVE, DECLINE, kind_of, outcome_of
 from debate.jobs.request import Request
 from debate.service import read, run
 from debate.service.app import Viewer
 from debate.service.uploads import NamedPicture
-from debate.text.words import shortened, storable, without_markdown
+from debate.text.words import shortened, storable
 from debate.ui.desk import view
 from debate.ui.desk.courier import operation
 from debate.ui.jobs import Screens
-from debate.ui.jobs.draft.parts import show_canvas
+from debate.ui.jobs.draft.parts import SHEET, show_canvas
 from debate.ui.jobs.draft.result import show_result
 from debate.ui.kit import look
 from debate.ui.kit.widgets import refusals
@@ -88,7 +89,7 @@ def fix_form(round_: Round) -> Markup:
         "ui/jobs/draft/fix.html",
         round=round_,
         ruling=ruling,
-        quote=without_markdown(ruling.quote),
+        quote=as_read(ruling.quote, kind_of(round_)),
         fix=round_.marks.get(_EDITED, ruling.fix),
         saved=view.saved(operations.set_mark, "value", round_id=round_.id, name=_EDITED),
         answer=answer_fix,
@@ -97,7 +98,7 @@ def fix_form(round_: Round) -> Markup:
 
 SCREENS = Screens(
     compose=compose,
-    boxes=("draft-idea",),
+    boxes=("draft-idea", SHEET),
     button="Start drafting",
     result=show_result,
     question=fix_form,

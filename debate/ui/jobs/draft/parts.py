@@ -1,5 +1,7 @@
 """The two parts that Streamlit has no element for: a canvas to sketch on, and a frame with no rights at all."""
 
+import re
+import secrets
 from base64 import b64decode
 from importlib.resources import files
 
@@ -7,7 +9,8 @@ import streamlit as st
 
 from debate.errors import Refused
 
-_KEPT = "draft-sketch-kept"
+SHEET = "sheet"
+"""The key, in session state and in the address, of the sketch's id. Emptying it gives a blank canvas."""
 _CANVAS = """
 <div role="toolbar" aria-label="Sketch tools">
   <button data-tool="pen" aria-pressed="true">Pen</button>
@@ -55,9 +58,13 @@ def show_canvas() -> bytes:
     """The sketch as a PNG, or nothing while the canvas is blank."""
     script = files(__package__).joinpath("sketch.js").read_text("utf-8")
     canvas = st.components.v2.component("sketch", html=_CANVAS, css=_CANVAS_STYLE, js=script)
-    kept = st.session_state.get(_KEPT, {"shapes": [], "png": ""})
-    kept = canvas(key="draft-sketch", data=kept["shapes"], on_sketch_change=lambda: None).get("sketch") or kept
-    st.session_state[_KEPT] = kept
+    state = st.session_state
+    sheet = state.get(SHEET, re.sub(r"[^0-9a-f]", "", st.query_params.get(SHEET, ""))[:12]) or secrets.token_hex(6)
+    state[SHEET] = st.query_params[SHEET] = sheet
+    kept = state.get(f"sketch {sheet}", {"shapes": [], "png": ""})
+    data = {"sheet": sheet, "shapes": kept["shapes"]}
+    kept = canvas(key=f"draft-sketch-{sheet}", data=data, on_sketch_change=lambda: None).get("sketch") or kept
+    state[f"sketch {sheet}"] = kept
     try:
         return b64decode(kept["png"])
     except ValueError:

@@ -12,14 +12,14 @@ from debate.core.round import Round
 from debate.core.turns import Turn
 from debate.errors import NotFound
 from debate.jobs.draft import pictures, shapes
-from debate.jobs.draft.exports import ASSUMPTION, version_of
+from debate.jobs.draft.exports import ASSUMPTION, as_read, version_of
 from debate.jobs.draft.shapes import Outcome, PageSection, Plan, SpecSection, Version
 from debate.jobs.request import Request
 from debate.service import decide, read, run
 from debate.service.app import Viewer
 from debate.text.diff import stretches
 from debate.text.markdown import to_html
-from debate.text.words import counted, without_markdown
+from debate.text.words import counted
 from debate.ui.desk import view
 from debate.ui.desk.courier import Then, operation
 from debate.ui.jobs.draft.parts import show_page
@@ -27,6 +27,7 @@ from debate.ui.kit import look
 from debate.ui.kit.text import file_name, plain
 from debate.ui.round.changes import diff_html
 from debate.ui.round.operations import new_id
+from debate.ui.shell.own_key import offer_key_to_start
 from debate.ui.start.button import start, start_button
 
 _WIDTHS = {"Wide": "100%", "Phone": "390px"}
@@ -40,7 +41,7 @@ def show_result(viewer: Viewer, round_: Round) -> None:
         return
     with st.container():
         if len(outcome.versions) > 1:
-            _show_difference(outcome)
+            _show_difference(outcome, shapes.kind_of(round_))
         elif outcome.ruling and shapes.FIX in round_.answers and round_.status == "complete":
             look.note(f"Not fixed, by choice: {outcome.ruling.problem}")
     _show_version(viewer, round_, plan, outcome.versions)
@@ -67,6 +68,7 @@ def _show_what_was_seen(viewer: Viewer, round_: Round, plan: Plan | None) -> Non
         request = Request(round_.spec, "draft", inputs={"kind": shapes.kind_of(round_)})
         if start_button("Draft from my words alone", f"words-{round_.id}"):
             start(viewer, request, f"words-{round_.id}")
+        offer_key_to_start(viewer)
     # A link shows none of her files.
     shown = (_picture(name, data) for name, data in ({} if viewer.share else read.files(viewer, round_.id)).items())
     view.show(f"pictures {round_.id}", Markup('<div class="sd-given">{}</div>').format(Markup().join(shown) + seen))
@@ -77,16 +79,9 @@ def _picture(name: str, data: bytes) -> Markup:
     return Markup('<img alt="Your {}" src="{}">').format(pictures.NAMES[name], source)
 
 
-def _unmarked(version: Version) -> str:
-    return version.words.replace(f" {ASSUMPTION}", "")
-
-
-def _show_difference(outcome: Outcome) -> None:
+def _show_difference(outcome: Outcome, kind: shapes.Kind) -> None:
     """Only the lines that differ."""
-    before, after = (
-        [line.removeprefix("- ") for line in without_markdown(_unmarked(version)).splitlines()]
-        for version in outcome.versions
-    )
+    before, after = (as_read(version.words, kind).splitlines() for version in outcome.versions)
     changes = [
         diff_html("\n".join(old).strip(), "\n".join(new).strip()) for old, new in stretches(before, after) if old != new
     ]

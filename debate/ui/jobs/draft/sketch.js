@@ -8,7 +8,7 @@ export default function ({ parentElement: root, data, setStateValue }) {
   const pen = canvas.getContext("2d");
   const words = root.querySelector("input");
   const tools = [...root.querySelectorAll("[data-tool]")];
-  let shapes = [...data];
+  let shapes = [...data.shapes];
   let tool = "pen";
   let drawing = null;
   let writingAt = null;
@@ -31,7 +31,7 @@ export default function ({ parentElement: root, data, setStateValue }) {
   function keep(changed) {
     [shapes, drawing] = [changed, null];
     draw();
-    try { sessionStorage.setItem(KEPT, JSON.stringify(shapes)); } catch {}
+    try { sessionStorage.setItem(KEPT, JSON.stringify({ [data.sheet]: shapes })); } catch {}
     setStateValue("sketch", { shapes, png: shapes.length ? canvas.toDataURL("image/png").split(",")[1] : "" });
   }
 
@@ -77,7 +77,7 @@ export default function ({ parentElement: root, data, setStateValue }) {
   root.querySelector("#undo").onclick = () => keep(shapes.slice(0, -1));
   root.querySelector("#clear").onclick = () => keep([]);
   let stored = [];
-  try { stored = JSON.parse(sessionStorage.getItem(KEPT)) ?? []; } catch {}
+  try { stored = JSON.parse(sessionStorage.getItem(KEPT))?.[data.sheet] ?? []; } catch {}
   if (!shapes.length && stored.length) keep(stored);
   else draw();
 }

@@ -8,13 +8,12 @@ from debate.jobs.options.exports import HEADINGS, as_zip, reasons, scores_sectio
 from debate.jobs.options.scores import (
     CRITERIA,
     HEAVIEST,
-    FinalDecision,
     Table,
     choice_of,
     final_decision,
     table_of,
 )
-from debate.service import choices, read
+from debate.service import choices
 from debate.service.app import Viewer
 from debate.text.markdown import to_html
 from debate.ui.desk import view
@@ -68,9 +67,7 @@ def weigh_criterion(viewer: Viewer, round_id: str, name: str, weight: int) -> No
 
 @operation
 def settle_choice(viewer: Viewer, round_id: str, choice: str | None = None, reason: str | None = None) -> None:
-    """What is not given stays as it is."""
-    now = final_decision(read.state(viewer, round_id).round) or FinalDecision(choice="")
-    choices.settle(viewer, round_id, now.choice if choice is None else choice, now.reason if reason is None else reason)
+    choices.settle(viewer, round_id, choice, reason)
 
 
 def _show_decision(viewer: Viewer, round_: Round) -> None:
