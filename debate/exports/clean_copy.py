@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from debate.core import progress
 from debate.core.edits import Edit, apply_edits
@@ -20,7 +21,7 @@ _LEGEND = "A rule marked [Assumed] was taken for the author, who has yet to conf
 _OUTDATED = "**This copy is out of date: the spec or a decision has changed since it was written.**"
 _UNCHECKED = "**This copy has not been checked against the spec yet.**"
 _OPEN_QUESTIONS = re.compile(r"(?im)^#{1,3} open questions\s*$")
-_MOST_KEY_TESTS = 12
+_MOST_KEY_TESTS = 6
 _ARTICLES = ("a ", "an ", "the ")
 
 
@@ -83,9 +84,10 @@ def for_engineers(round_: Round, with_tests: bool = True) -> str:
 
 
 def key_tests(round_: Round) -> list[Situation]:
-    return [one for _, tests in by_story(round_) for one in tests if one.test.key and one.state == "answered"][
-        :_MOST_KEY_TESTS
-    ]
+    """Return a few, from as many stories as possible. The tickets have them all."""
+    stories = [[one for one in tests if one.test.key and one.state == "answered"] for _, tests in by_story(round_)]
+    chosen = [one for layer in zip_longest(*stories) for one in layer if one][:_MOST_KEY_TESTS]
+    return [one for tests in stories for one in tests if one in chosen]
 
 
 def _as_table(tests: list[Situation]) -> str:

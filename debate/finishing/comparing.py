@@ -20,7 +20,8 @@ _NO_CLAIM = re.compile(
     rf"{_LINK.pattern}|{GIVEN_ID.pattern}|{TAG.pattern}"
     r"|(?i:\b(?:steps?|sections?|rules?) [\d.]+)|\bR\d+\b|(?m:^#+ [\d.]+)"
 )
-_WORKED_EXAMPLE = re.compile(r"(?im)^\W*(?:worked |for )?example\b.*")
+_WORKED_EXAMPLE = re.compile(r"(?im)^(#+) .*\bexamples?\b.*(?:\n(?!(?!\1#)#+ ).*)*|^\W*(?:worked |for )?example\b.*")
+"""A section of examples, or a line that gives one. Its figures are worked out, so the spec need not have them."""
 _SAME_RULE = 0.8
 
 

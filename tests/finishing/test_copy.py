@@ -155,3 +155,9 @@ def test_an_outdated_copy_is_not_adopted(viewer, finished):
     decide.decide(viewer, finished.id, "QA-2", "answer", "Five")
     with pytest.raises(Refused, match="up to date first"):
         finish.adopt(viewer, finished.id, new_round_id())
+
+
+def test_the_figures_of_an_example_are_no_addition():
+    examples = "\n## Examples\n\n### Two lockers\n\nThey cost 17 euros.\n\nThat is 8.50 each.\n\n## Rollout\n\nIn 19 cities."
+    (number,) = comparing.additions(SOURCE, [], SOURCE + examples)
+    assert "The number 19 " in number

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from debate.core import progress
+from debate.core.edits import DEFER, REMOVE
 from debate.core.observations import AUTHOR, DecisionKind, Observation, Option
 from debate.core.round import Round
 from debate.core.spec import LABELLED_BLANK
@@ -24,7 +25,7 @@ def card(round_: Round, point: Observation) -> Json:
         "severity": point.severity,
         "status": point.status,
         "state": _state(point),
-        "outcome": round_.outcome(point) if decided else "",
+        "outcome": _outcome(round_, point) if decided else "",
         "wording": point.resolution if point.status == "accepted" else "",
         "rival": decision.rival if decision else "",
         "due": point.status == "open" or bool(point.answered_by or (decision and decision.rival)),
@@ -60,6 +61,14 @@ def _as_asked(point: Observation) -> Observation:
     return point.but(title=f"Fill in the blank: {wanted}", text="", fix="", options=(), question=wanted)
 
 
+def _outcome(round_: Round, point: Observation) -> str:
+    """A rule on scope, such as "Take this requirement out", does not say which."""
+    outcome = round_.outcome(point)
+    if point.advice and point.quotes and outcome.startswith((DEFER, REMOVE)):
+        return f"{'Deferred' if outcome.startswith(DEFER) else 'Cut'}: {as_shown(point.quotes[0])}"
+    return outcome
+
+
 def _why(point: Observation) -> str:
     """Without the first sentence, where the title is made of it."""
     return point.text.removeprefix(point.title).strip() if point.text.startswith(point.title) else point.text
@@ -77,6 +86,8 @@ def _state(point: Observation) -> str:
         return f"To ask {decision.who}"
     if point.between and point.status == "open":
         return "Conflict"
+    if point.advice and point.quotes and point.status == "dismissed":
+        return "Kept"
     if point.status != "open":
         return ""
     if point.agent_id == AUTHOR and not point.id.startswith("MINE-"):
