@@ -2,68 +2,64 @@
 
 import json
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
 
+from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Match, Route
 
-from debate.api.stream import event_stream, in_thread
-from debate.core.spec import LONGEST_SPEC, checked
+from debate.api import handlers, shapes
+from debate.api.openapi import description
+from debate.api.stream import in_thread
+from debate.core.spec import LONGEST_SPEC
 from debate.engine.runner import log_fault
-from debate.errors import NotFound, OverLimit, Refused, TooLarge
-from debate.exports.json import round_json
-from debate.jobs.request import Request as RoundRequest
-from debate.service import identity, read, run
+from debate.errors import NotFound, OverLimit, Refused, TooLarge, Unavailable
+from debate.exports.json import AnswerJson, RoundJson, Summaries
+from debate.service import identity
 from debate.service.app import Viewer, app_for
-from debate.service.delete import delete_round
 from debate.settings import Settings
-
-Handler = Callable[[Viewer, Request], Awaitable[Response]]
+from debate.text.words import storable
 
 LARGEST_BODY = 12 * LONGEST_SPEC + 1000  # JSON may spell one character in twelve.
-_STATUS: dict[type[Refused], int] = {NotFound: 404, TooLarge: 413, OverLimit: 429}
+_MOST_DISCARDED = 200 * 2**20
+_STATUS: dict[type[Refused], int] = {NotFound: 404, TooLarge: 413, OverLimit: 429, Unavailable: 503}
 _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
+_ROUNDS, _ROUND, _EVENTS = "/api/ai/debate", "/api/ai/debate/{id}", "text/event-stream"
 
 
-async def start(viewer: Viewer, request: Request) -> Response:
-    round_id = await in_thread(run.start, viewer, RoundRequest(await _context(request)))
-    return await event_stream(viewer, round_id, after=0)
+class Endpoint(NamedTuple):
+    method: str
+    path: str
+    handler: Callable[[Viewer, Request, Any], Awaitable[Response]]
+    takes: type[BaseModel] | None
+    gives: type[BaseModel] | str
+    """A model, or a media type, or nothing."""
+    exports: bool = False
+    refused: int = 409
+    """The status of a refusal that has none of its own."""
 
 
-async def fetch(viewer: Viewer, request: Request) -> Response:
-    round_id = request.path_params["id"]
-    return await in_thread(lambda: JSONResponse(round_json(read.open_round(viewer, round_id))))
-
-
-async def follow(viewer: Viewer, request: Request) -> Response:
-    last = request.headers.get("last-event-id") or "0"
-    if not (last.isascii() and last.isdigit() and len(last) < 10):
-        raise HTTPException(400, "Last-Event-ID must be the id of an event")
-    return await event_stream(viewer, request.path_params["id"], after=int(last))
-
-
-async def stop(viewer: Viewer, request: Request) -> Response:
-    await in_thread(run.stop, viewer, request.path_params["id"])
-    return await fetch(viewer, request)
-
-
-async def delete(viewer: Viewer, request: Request) -> Response:
-    await in_thread(delete_round, viewer, request.path_params["id"])
-    return Response(status_code=204)
-
-
-ENDPOINTS: list[tuple[str, str, Handler]] = [
-    ("POST", "/api/ai/debate", start),
-    ("GET", "/api/ai/debate/{id}", fetch),
-    ("GET", "/api/ai/debate/{id}/events", follow),
-    ("POST", "/api/ai/debate/{id}/stop", stop),
-    ("DELETE", "/api/ai/debate/{id}", delete),
+ENDPOINTS = [
+    Endpoint("POST", _ROUNDS, handlers.start, shapes.Start, _EVENTS, refused=503),  # Only a setting is left to blame.
+    Endpoint("GET", _ROUNDS, handlers.list_rounds, None, Summaries),
+    Endpoint("GET", _ROUND, handlers.fetch, None, RoundJson, exports=True),
+    Endpoint("GET", f"{_ROUND}/events", handlers.follow, None, _EVENTS),
+    Endpoint("POST", f"{_ROUND}/decisions", handlers.decisions, shapes.Decide, RoundJson, refused=400),
+    Endpoint("POST", f"{_ROUND}/revise", handlers.revise, shapes.Nothing, RoundJson),
+    Endpoint("POST", f"{_ROUND}/resume", handlers.resume, shapes.Resume, RoundJson),
+    Endpoint("POST", f"{_ROUND}/finish", handlers.finish_it, shapes.Nothing, RoundJson),
+    Endpoint("POST", f"{_ROUND}/ask", handlers.ask_about, shapes.Ask, AnswerJson),
+    Endpoint("POST", f"{_ROUND}/stop", handlers.stop, None, RoundJson),
+    Endpoint("DELETE", _ROUND, handlers.delete, None, ""),
 ]
 
 
 def routes(settings: Callable[[], Settings]) -> list[Route]:
-    known = [Route(path, _guarded(handler, settings), methods=[method]) for method, path, handler in ENDPOINTS]
+    known = [Route(one.path, _guarded(one, settings), methods=[one.method]) for one in ENDPOINTS]
+    known.append(Route("/api/openapi.json", lambda _: JSONResponse(description(ENDPOINTS))))
 
     async def unknown(request: Request) -> Response:
         """Streamlit would answer with the page."""
@@ -75,24 +71,27 @@ def routes(settings: Callable[[], Settings]) -> list[Route]:
     return [*known, Route("/api/{rest:path}", unknown, methods=_METHODS)]
 
 
-def _guarded(handler: Handler, settings: Callable[[], Settings]) -> Callable[[Request], Awaitable[Response]]:
-    async def endpoint(request: Request) -> Response:
+def _guarded(endpoint: Endpoint, settings: Callable[[], Settings]) -> Callable[[Request], Awaitable[Response]]:
+    async def answer(request: Request) -> Response:
+        refused = 503
         try:
             owner = identity.token_owner(settings(), _tokens(request))
             if not owner:
                 raise HTTPException(401, "A valid API token is required", {"WWW-Authenticate": "Bearer"})
-            response = await handler(Viewer(await in_thread(app_for, settings()), owner), request)
+            viewer, refused = Viewer(await in_thread(app_for, settings()), owner), endpoint.refused
+            body = await in_thread(_parsed, endpoint.takes, await _body(request)) if endpoint.takes else None
+            response = await endpoint.handler(viewer, request, body)
         except HTTPException as error:
             response = JSONResponse({"error": error.detail}, error.status_code, error.headers)
-        except Refused as refusal:  # Any other is the server's: its database, or a setting.
-            response = JSONResponse({"error": str(refusal)}, _STATUS.get(type(refusal), 503))
+        except Refused as refusal:
+            response = JSONResponse({"error": str(refusal)}, _STATUS.get(type(refusal), refused))
         except Exception as error:
             log_fault(error)
             response = JSONResponse({"error": "Spec Debate ran into a fault of its own"}, 500)
         response.headers.setdefault("Cache-Control", "no-store")
         return response
 
-    return endpoint
+    return answer
 
 
 def _tokens(request: Request) -> list[str]:
@@ -101,20 +100,31 @@ def _tokens(request: Request) -> list[str]:
     return [bearer.strip() if scheme.lower() == "bearer" else "", request.headers.get("x-api-key", "")]
 
 
-async def _context(request: Request) -> str:
-    body = bytearray()
-    try:
+async def _body(request: Request) -> bytes:
+    """One that is too large is still read to its end, or its sender would meet a reset and not our answer."""
+    body, size = bytearray(), 0
+    with suppress(ClientDisconnect):
         async for chunk in request.stream():
-            body += chunk
-            if len(body) > LARGEST_BODY:
-                raise TooLarge(f"The request is too large. A spec may have {LONGEST_SPEC:,} characters.")
-        sent = await in_thread(json.loads, body)
-    except (ValueError, RecursionError, ClientDisconnect):
-        raise HTTPException(400, "The body is not valid JSON") from None
-    context = sent.get("context") if isinstance(sent, dict) else None
+            size += len(chunk)
+            body += chunk if size <= LARGEST_BODY else b""
+            if size > _MOST_DISCARDED:
+                break
+    if size > LARGEST_BODY:
+        raise TooLarge(f"The request is too large. A spec may have {LONGEST_SPEC:,} characters.")
+    return bytes(body)
+
+
+def _parsed(shape: type[BaseModel], body: bytes) -> BaseModel:
     try:
-        return checked(context if isinstance(context, str) else "")
-    except TooLarge:
-        raise
-    except Refused:
-        raise HTTPException(400, "Context is required") from None
+        sent = json.loads(body or (b"" if shape is shapes.Start else b"{}"))
+    except (ValueError, RecursionError):
+        raise HTTPException(400, "The body is not valid JSON") from None
+    if shape is shapes.Start and not (isinstance(sent, dict) and isinstance(sent.get("context"), str)):
+        raise HTTPException(400, "Context is required")
+    try:
+        return shape.model_validate_json(storable(json.dumps(sent, ensure_ascii=False)))
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = ".".join(map(str, first["loc"])) or "The body"
+        told = f"Unknown field: {name}" if first["type"] == "extra_forbidden" else f"{name}: {first['msg']}"
+        raise HTTPException(400, told) from None

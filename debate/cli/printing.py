@@ -9,7 +9,7 @@ from typing import TextIO
 from debate.core.conversation import Message
 from debate.core.round import Round
 from debate.exports.csv import csv_bytes, observation_rows
-from debate.exports.json import message_json, round_json
+from debate.exports.json import message_json, round_json, summary_json
 from debate.exports.report import escaped
 from debate.jobs import results
 from debate.service import read
@@ -17,7 +17,6 @@ from debate.service.app import Viewer
 from debate.text.tables import pipe_table
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # In a spec or a reply, these could drive the terminal.
-_LISTED = ("id", "created", "title", "format", "status", "number", "observations", "accepted", "dismissed", "cost_usd")
 
 
 def tell(message: str) -> None:
@@ -63,7 +62,7 @@ def print_message(round_: Round, message: Message, form: str) -> None:
 def print_history(viewer: Viewer, form: str) -> None:
     summaries = read.history(viewer)
     if form == "json":
-        _write_json([{name: summary.model_dump(mode="json")[name] for name in _LISTED} for summary in summaries])
+        _write_json(list(map(summary_json, summaries)))
     elif form == "csv":
         rounds = (read.open_round(viewer, summary.id) for summary in summaries)
         write(csv_bytes(observation_rows(rounds)).decode(), exactly=True)

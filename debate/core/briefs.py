@@ -62,6 +62,8 @@ class Brief:
     """Asks for free text in place of observations."""
     fast: bool = False
     closing: bool = False
+    alone: bool = False
+    """No later turn has the same prefix and reply shape, so writing it to the cache would only cost more."""
     max_tokens: int = 16_000
     """Hidden thinking counts against this too."""
     notes: tuple[str, ...] = ()

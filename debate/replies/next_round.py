@@ -8,7 +8,8 @@ from debate.core.round import Round
 from debate.core.spec import BLANK, LABELLED_BLANK
 from debate.replies.returning import losses, reopened
 from debate.text.diff import changed_lines
-from debate.text.quotes import find_quote
+from debate.text.quotes import find_quote, locate
+from debate.text.sentences import whole
 
 Rules = Callable[[str, str], Sequence[Finding]]
 """What the checklist finds in a spec, for a role."""
@@ -107,12 +108,19 @@ def verified(round_: Round, checks: Iterable[Check], asked: Iterable[str], by_ru
     return tuple(result.values())
 
 
+def _sentences(spec: str, quotes: Iterable[str]) -> list[str]:
+    """A short quote may stop just before a blank."""
+    return [spec[slice(*(whole(spec, span) or span))] for quote in quotes if (span := locate(spec, quote))]
+
+
 def _doubt(round_: Round, point: Observation, check: Check, by_rule: bool) -> str:
     if point.unchanged or not round_.changes:
         return "The spec has not changed since the last round."
     # In an edit that several decisions share, a blank may be another's.
     shared = {text for other in round_.carried if other.id != point.id for text in other.written}
-    if LABELLED_BLANK.search(" ".join(set(point.written) - shared)) or BLANK.search(" ".join(check.quotes)):
+    if LABELLED_BLANK.search(" ".join(set(point.written) - shared)) or BLANK.search(
+        " ".join(_sentences(round_.spec, check.quotes))
+    ):
         return "The new wording still has a blank to fill in."
     if not (by_rule or check.quotes or point.former_quotes):
         return "The reviewer called it fixed, but showed no passage that fixes it."

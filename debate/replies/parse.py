@@ -16,7 +16,7 @@ from debate.core.related import cite
 from debate.core.turns import Shape
 from debate.replies import grammar
 from debate.text.quotes import find_quote
-from debate.text.words import WORD, count_words, shortened, storable, without_markdown
+from debate.text.words import WORD, as_shown, count_words, shortened, storable, without_markdown
 
 _TITLE_LENGTH, _MOST_QUOTES = 110, 8
 _AFTER_A_RULE = re.compile(r"(?<=[.!?。！？])[\"”’)]?(\s[—–]\s|\s--\s|——)")
@@ -126,7 +126,10 @@ def _checks(block: _Block, spec: str) -> list[Check]:
     if not (name := grammar.OBSERVATION_ID.search(head)):
         return []
     reason = " ".join([head[name.end() :].lstrip(" :：—–-"), *values["why"]]).strip()
-    quotes, _ = _quotes(values["quote"], spec)
+    only_a_quote = not values["quote"] and grammar.unquoted(reason) != reason
+    quotes, _ = _quotes([reason] if only_a_quote else values["quote"], spec)
+    if only_a_quote and block.head.name == grammar.FIXED:
+        reason = f"The spec now says “{as_shown(quotes[0])}”" if quotes else ""
     return [Check(observation=name[0].upper(), fixed=block.head.name == grammar.FIXED, reason=reason, quotes=quotes)]
 
 

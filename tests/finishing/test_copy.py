@@ -158,6 +158,8 @@ def test_an_outdated_copy_is_not_adopted(viewer, finished):
 
 
 def test_the_figures_of_an_example_are_no_addition():
-    examples = "\n## Examples\n\n### Two lockers\n\nThey cost 17 euros.\n\nThat is 8.50 each.\n\n## Rollout\n\nIn 19 cities."
+    examples = (
+        "\n## Examples\n\n### Two lockers\n\nThey cost 17 euros.\n\nThat is 8.50 each.\n\n## Rollout\n\nIn 19 cities."
+    )
     (number,) = comparing.additions(SOURCE, [], SOURCE + examples)
     assert "The number 19 " in number

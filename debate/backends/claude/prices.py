@@ -31,8 +31,16 @@ PRICES = {
     "claude-haiku-4-5": Price(1, 5, 1.25, 0.10),
 }
 _LONG_PROMPTS = {"claude-haiku-5-5": (100_000, 5)}  # Above this many prompt tokens, all prices are this many times.
+_AROUND_A_NAME = re.compile(r"^(?:[a-z-]+\.)?anthropic[./]|(?:[-@]\d{8})?(?:-v\d+(?::\d+)?)?$")
+_REGIONAL = 1.1
+"""A cloud adds a tenth for keeping requests in one region, as an id such as `eu.anthropic.…` asks."""
 FREE_REFUSALS = (None, "cyber", "cryptanalysis", "general_harms")
 """A refusal in one of these categories is not billed, if it comes before any output."""
+
+
+def family_of(model: str) -> str:
+    """Return Anthropic's own name for a model, without a provider's prefix or a version's suffix."""
+    return _AROUND_A_NAME.sub("", model)
 
 
 def price_of(model: str, hosts_prices: tuple[str, ...], prompt_tokens: int) -> Price:
@@ -40,11 +48,12 @@ def price_of(model: str, hosts_prices: tuple[str, ...], prompt_tokens: int) -> P
         if name == model:
             read, written, *cache = map(float, amounts.split("/"))
             return Price(read, written, *(cache or (read * 1.25, read)))
-    family = re.sub(r"-\d{8}$", "", model)
+    family = family_of(model)
     if family not in PRICES:
         raise Refused(
             f"The price of the model {model} is not known, so its spending cannot be capped. The host can give it in "
             f"dollars per million input and output tokens, such as DEBATE_PRICES={model}=2/10, or {model}=0/0 if free."
         )
     above, times = _LONG_PROMPTS.get(family, (0, 1))
-    return Price(*(price * (times if prompt_tokens > above else 1) for price in PRICES[family]))
+    premium = _REGIONAL if re.match(r"(?!global\.)[a-z-]+\.anthropic\.", model) else 1
+    return Price(*(price * premium * (times if prompt_tokens > above else 1) for price in PRICES[family]))

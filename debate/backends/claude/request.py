@@ -5,6 +5,7 @@ import hashlib
 import json
 from typing import Any
 
+from debate.backends.claude.prices import family_of
 from debate.backends.claude.schema import schema_of
 from debate.core.briefs import Brief, prompts_of
 from debate.core.observations import Observation
@@ -97,15 +98,16 @@ def build_request(brief: Brief, model: str, effort: str) -> dict[str, Any]:
         content += [{"type": "text", "text": f"Picture {number}:"}] * bool(brief.pictures)
         source = {"type": "base64", "media_type": image.media_type, "data": base64.b64encode(image.data).decode()}
         content.append({"type": "image", "source": source})
-    if not brief.closing:  # Nobody speaks after it, so its cache would never be read.
+    cached = not (brief.closing or brief.alone)
+    if cached:
         content[-1 if brief.pictures else 0]["cache_control"] = {"type": "ephemeral"}
     content.append({"type": "text", "text": rest})
     if related:  # First, and cached apart, since they stay the same when the spec changes.
         content.insert(
-            0, {"type": "text", "text": related} | ({} if brief.closing else {"cache_control": {"type": "ephemeral"}})
+            0, {"type": "text", "text": related} | ({"cache_control": {"type": "ephemeral"}} if cached else {})
         )
     request = {"model": model, "max_tokens": brief.max_tokens, "system": system}
     config = (
-        {} if effort == "none" or model.startswith(_WITHOUT_EFFORT) else {"effort": "low" if brief.fast else effort}
+        {} if effort == "none" or family_of(model) in _WITHOUT_EFFORT else {"effort": "low" if brief.fast else effort}
     )
     return {**request, "messages": [{"role": "user", "content": content}], "output_config": config}

@@ -103,6 +103,9 @@ class Stream:
         if line.kind == "text":
             return _text(raw, whole)
         value = _words(line.value, whole)
+        if line.name == grammar.FIXED and (quoted := re.search(r'["“].*', line.value)):  # Checked like any quote.
+            found = find_quote(self._sources.spec, grammar.unquoted(quoted[0])) if whole else None
+            value = _words(line.value[: quoted.start()], True) + (f" “{plain(as_shown(found))}”" if found else "")
         if line.kind == "tag":
             return self._heading(line, value)
         if line.name == "quote":  # Held back until it is whole, and shown only if it is found.
