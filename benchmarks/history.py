@@ -1,11 +1,11 @@
-"""How soon History is usable with 10,000 rounds stored, 1,000 of them the visitor's.
+"""History with 2,000 specs of the visitor's, and 500 of other people's.
 
     python -m benchmarks.history
-    HERS=10000 python -m benchmarks.history
+    SPECS=200 python -m benchmarks.history
 
-One spec goes through four rounds against the scripted server, and its rows are then copied under new ids, owners and
-dates, each with 8,000 characters to search. Chromium drives the real app. A step ends when what it asked
-for is on screen.
+Two specs of 1,000 words and 30 points are decided and updated against the scripted server. One has one round, and the
+other, which stands for every fifth spec, has three. Their rows are then copied under new ids, owners and dates.
+Chromium drives the real app. A step ends when what it asked for is on screen.
 """
 
 import json
@@ -16,50 +16,34 @@ import tempfile
 import time
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
-from itertools import count
+from itertools import cycle
 from pathlib import Path
 
 from playwright.sync_api import expect
 from sqlalchemy import insert, select
 
-from benchmarks import rig
-from debate.service import decide
+from benchmarks import rig, sized
+from debate.service import decide, read, update
 from debate.service.app import App, Viewer
 from debate.settings import Settings
 from debate.store.schema import events, rounds, specs
-from tests.support import samples
-from tests.support.model import Model
 from tests.support.rounds import play
-from tests.support.screen import download, open_tab, start_review
+from tests.support.screen import open_tab, start_review
 from tests.support.server import ROOT, Server
 
-STORED, HERS, ROUNDS_PER_SPEC, RUNS = 10_000, int(os.environ.get("HERS", "1000")), 4, 5
-
-TEXT = samples.SPEC.casefold() * 20
-
-
-def reviewer(tag):
-    """Six observations in a first round and two in each later one, so the four rounds hold 18, 24, 30 and 36."""
-    numbers = count(1)
-
-    def reply(request):
-        new = [next(numbers) for _ in range(2 if "earlier-rounds" in request.task else 6)]
-        return "\n\n".join(
-            f"[{tag}] {('blocker', 'major', 'minor')[number % 3]}: Nobody owns step {number} of the {tag} rules\n"
-            f"Why: Engineers would have to guess.\nAsk: Front desk — Who owns step {number}?"
-            for number in new
-        )
-
-    return reply
+HERS, RUNS = int(os.environ.get("SPECS", "2000")), 3
+DECISIONS = [("accept", "")] * 4 + [("dismiss", "Left for a later release."), ("ask", "")]
 
 
-def one_spec(app):
-    viewer, round_ = Viewer(app, "template"), None
-    for _ in range(ROUNDS_PER_SPEC):
-        round_ = play(viewer, after=round_ and round_.id)
+def one_spec(app, length):
+    viewer, round_, text = Viewer(app, "template"), None, sized.spec_of(30)
+    for _ in range(length):
+        round_ = play(viewer, text, after=round_ and round_.id)
         new = [point for point in round_.observations if point.standing == "new"]
-        for point, kind in zip(new, ["accept", "dismiss", "ask", "accept"], strict=False):
-            decide.decide(viewer, round_.id, point.id, kind)
+        for point, (kind, note) in zip(new[:-2], cycle(DECISIONS)):
+            decide.decide(viewer, round_.id, point.id, kind, note)
+        update.update_spec(viewer, round_.id)
+        text = read.finished(viewer, round_.id).current_text
     with app.database.reading() as connection:
         spec = connection.execute(select(specs).filter_by(id=round_.spec_id)).mappings().one()
         heads = connection.execute(select(rounds).filter_by(spec_id=spec["id"]).order_by("created")).mappings().all()
@@ -68,13 +52,13 @@ def one_spec(app):
 
 
 def fill(app, owner):
-    template, heads, logs = one_spec(app)
+    short, long = one_spec(app, 1), one_spec(app, 3)
     with app.database.writing() as connection:
-        for spec in range(STORED // ROUNDS_PER_SPEC):
-            hers = spec % (STORED // HERS) == 0
+        for spec in range(HERS + HERS // 4):
+            template, heads, logs = short if spec % 5 else long
             ids = {head["id"]: secrets.token_hex(6) for head in heads}
             age = (spec + 1) * 3 * 3600
-            own = {"owner": owner if hers else f"other-{spec % 300}", "touched": template["touched"] - age}
+            own = {"owner": owner if spec < HERS else f"other-{spec % 300}", "touched": template["touched"] - age}
             keys = {name: ids[template[name]] for name in ("id", "last_round")}
             connection.execute(insert(specs), {**template, **keys, **own})
             for head in heads:
@@ -83,7 +67,8 @@ def fill(app, owner):
                 moment = datetime.fromtimestamp(created, UTC).isoformat()
                 facts = {"title": f"Locker pickup {spec}", "created": moment, "changed": moment}
                 summary = summary | keys | facts | {"parent": ids.get(summary["parent"])}
-                own = {"created": created, "summary": json.dumps(summary), "searched": f"{TEXT} clause{spec}."}
+                searched = f"{head['searched']} clause{spec}."
+                own = {"created": created, "summary": json.dumps(summary), "searched": searched}
                 connection.execute(insert(rounds), {**head, **keys, **own})
             connection.execute(insert(events), [copied(row, ids) for row in logs])
 
@@ -97,12 +82,9 @@ def copied(row, ids):
 
 @contextmanager
 def full_history(folder):
-    """A page whose visitor has her thousand rounds, and the one that she started to get an id."""
+    """A page whose visitor has her specs and the one that she started to get an id, and the server's process id."""
     url = f"sqlite:///{folder / 'rounds.db'}"
-    with closing(Model()) as model, rig.chromium() as browser:
-        model.answer(samples.CHAIR, samples.chair)
-        for who, tag in {samples.PM: "REQUIREMENT", samples.QA: "EDGE_CASE", samples.ENGINEER: "DEPENDENCY"}.items():
-            model.answer(who, reviewer(tag))
+    with closing(sized.instant_model()) as model, rig.chromium() as browser:
         server = Server({**os.environ, "DEBATE_DATABASE_URL": url, "PYTHONPATH": str(ROOT)}, folder)
         try:
             page = browser.new_page(viewport={"width": 1360, "height": 900})
@@ -111,7 +93,7 @@ def full_history(folder):
                 with app.database.reading() as connection:
                     owner = connection.scalar(select(specs.c.owner))
                 fill(app, owner)
-            yield page
+            yield page, server.process.pid
         finally:
             server.kill()
 
@@ -130,11 +112,11 @@ def measure(page):
         seconds.setdefault(name, []).append(time.perf_counter() - started)
         page.wait_for_timeout(1000)
 
-    last_control, second_page = ".st-key-page-specs button", f"Locker pickup {20 * STORED // HERS}"
+    last_control, second_page = ".st-key-page-specs button", "Locker pickup 20"
     for _ in range(RUNS):
         step("Open History", page.get_by_role("link", name="History").click, ".sd-of-spec")
         step("Next page", page.locator(last_control).last.click, ".sd-of-spec h3", second_page)
-        step("Search the text", lambda: page.get_by_label("Search").first.fill("staff clause2490."), ".sd-hits")
+        step("Search the text", lambda: page.get_by_label("Search").first.fill("staff clause149."), ".sd-hits")
         step("Clear filters", page.get_by_role("button", name="Clear filters").click, last_control)
         step("Waiting on others", lambda: open_tab(page, "Waiting on others"), ".sd-of-point", "Asked")
         step("Points", lambda: open_tab(page, "Points"), ".sd-of-point", "To decide")
@@ -145,17 +127,26 @@ def measure(page):
         expect(page.get_by_label("Your spec")).to_be_visible(timeout=60_000)
         page.wait_for_timeout(1000)
     for name, times in seconds.items():
-        print(f"{name:20} median {statistics.median(times):.2f} s, first {times[0]:.2f} s, slowest {max(times):.2f} s")
-    if HERS == STORED:  # The CSV reads every log, which then takes longer than the browser is given.
-        return
+        print(f"{name:20} median {statistics.median(times):.2f} s, slowest {max(times):.2f} s (target 1 s)")
+
+
+def measure_csv(page, process_id):
     page.get_by_role("link", name="History").click()
-    page.wait_for_selector(last_control)
-    started = time.perf_counter()
-    rows = download(page, "Download CSV").count(b"\r\n") - 1
-    print(f"CSV of all rounds    {time.perf_counter() - started:.1f} s for {rows:,} rows")
+    page.wait_for_selector(".st-key-page-specs button", timeout=60_000)
+    Path(f"/proc/{process_id}/clear_refs").write_text("5")  # Sets the server's peak memory to what it uses now.
+    before, started = rig.megabytes(process_id), time.perf_counter()
+    with page.expect_download(timeout=180_000) as download:
+        page.get_by_role("button", name="Download CSV").click()
+    path = download.value.path()
+    seconds, memory = time.perf_counter() - started, rig.megabytes(process_id, "VmHWM") - before
+    data = path.read_bytes()
+    rows = data.count(b"\r\n") - 1
+    print(f"CSV of {rows:,} rows and {len(data) / 2**20:.0f} MB: {seconds:.1f} s (target 5 s)", end=", ")
+    print(f"{memory:.0f} MB more memory (target 150 MB)")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, full_history(Path(folder)) as page:
+    with tempfile.TemporaryDirectory() as folder, full_history(Path(folder)) as (page, process_id):
         measure(page)
+        measure_csv(page, process_id)
     print(f"{RUNS} runs on {os.cpu_count()} cores, with a load average of {os.getloadavg()[0]:.1f}")

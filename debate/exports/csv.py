@@ -1,13 +1,16 @@
 """Observations as a table that spreadsheets open safely."""
 
+import codecs
 import csv
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, tzinfo
 from io import StringIO
+from itertools import islice
 
-from debate.core.observations import Observation
+from debate.core.cells import Cells, cells_of
 from debate.core.round import Round
+from debate.core.summary import Summary
 
 Rows = Iterable[Sequence[object]]
 """The first row holds the headings."""
@@ -35,43 +38,20 @@ COLUMNS = {
     "assumed": "`yes` if Finish it for me took the decision, and she has yet to confirm it",
 }
 _FORMULA = re.compile(r"[\t\r\n]|[\s\ufeff\u200b]*[=+\-@＝＋－＠]")
-
-
-def _row(round_: Round, point: Observation, zone: tzinfo) -> dict[str, str]:
-    decision = point.decision
-    note = decision.text if decision else point.closed_reason
-    if decision and round_.edited(point) is not None:
-        note = round_.outcome(point)
-    return {
-        "round": round_.id,
-        "time": round_.created.astimezone(zone).isoformat(sep=" ", timespec="seconds"),
-        "spec": round_.title,
-        "id": point.id,
-        "reviewer": point.agent_name,
-        "tag": point.tag,
-        "severity": point.severity,
-        "title": point.title,
-        "text": point.text,
-        "quotes": "\n\n".join([*point.quotes, *(f"{cited.document}: {cited.quote}" for cited in point.cited)]),
-        "way_forward": point.way_forward,
-        "status": point.status,
-        "decision": decision.kind if decision else "",
-        "note": note,
-        "who": decision.who if decision else "",
-        "standing": point.standing,
-        "source": f"{point.source}: {point.rule}" if point.rule else point.source,
-        "round_status": round_.status,
-        "round_number": str(round_.number),
-        "assumed": "yes" if point.assumed else "",
-    }
+_ROWS_AT_ONCE = 100
 
 
 def observation_rows(rounds: Iterable[Round], zone: tzinfo = UTC) -> Iterator[list[str]]:
+    return cell_rows(((round_, cells_of(round_)) for round_ in rounds), zone)
+
+
+def cell_rows(rounds: Iterable[tuple[Round | Summary, Iterable[Cells]]], zone: tzinfo = UTC) -> Iterator[list[str]]:
     yield list(COLUMNS)
-    for round_ in rounds:
-        for point in round_.observations:
-            row = _row(round_, point, zone)
-            yield [row[name] for name in COLUMNS]
+    for round_, points in rounds:
+        time = round_.created.astimezone(zone).isoformat(sep=" ", timespec="seconds")
+        before, after = (round_.id, time, round_.title), (round_.status, str(round_.number))
+        for *cells, assumed in points:
+            yield [*before, *cells, *after, assumed]
 
 
 def with_headings(records: Sequence[Mapping[str, object]]) -> Rows:
@@ -80,9 +60,14 @@ def with_headings(records: Sequence[Mapping[str, object]]) -> Rows:
 
 
 def csv_bytes(rows: Rows, separator: str = ",") -> bytes:
+    return b"".join(csv_pieces(rows, separator))
+
+
+def csv_pieces(rows: Rows, separator: str = ",") -> Iterator[bytes]:
     """UTF-8 with a BOM, which Excel needs. An apostrophe goes before any text that could run as a formula."""
-    text = StringIO()
-    csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(
-        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
-    )
-    return text.getvalue().encode("utf-8-sig")
+    safe = ([f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows)
+    yield codecs.BOM_UTF8
+    while batch := list(islice(safe, _ROWS_AT_ONCE)):
+        text = StringIO()
+        csv.writer(text, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(batch)
+        yield text.getvalue().encode()

@@ -1,21 +1,19 @@
 """All of a visitor's rounds at once."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, islice
 
-from debate.core.round import Round
-from debate.errors import NotFound
+from debate.core.cells import Cells
+from debate.core.summary import Summary
 from debate.history.search import History
 from debate.history.specs import Row, specs_of
 from debate.jobs import all_jobs
-from debate.service.access import check
 from debate.service.app import Viewer
-from debate.store import log
-from debate.store.rounds import holding_words, summaries, versions
+from debate.store.rounds import cells, holding_words, summaries, versions
 from debate.text.words import storable
 
 _MOST_BY_ID = 500
+_ROUNDS_AT_ONCE = 50
 
 
 def history(viewer: Viewer, known: History | None = None) -> History:
@@ -48,13 +46,12 @@ def job_labels() -> dict[str, str]:
     return {name: job.label for name, job in all_jobs().items()}
 
 
-def in_full(viewer: Viewer, rows: Iterable[Row]) -> Iterator[Round]:
-    """The rounds of these rows, each with just those observations. One deleted meanwhile is left out."""
-    for round_id, group in groupby(rows, key=lambda row: row.round.id):
-        wanted = {row.point.id for row in group}
-        with suppress(NotFound):
-            name = check(viewer, round_id)[round_id].spec.name
-            with viewer.app.database.reading() as connection:
-                round_ = log.load(connection, round_id)
-            round_ = round_.but(title=name or round_.title)
-            yield round_.but(observations=tuple(point for point in round_.observations if point.id in wanted))
+def in_full(viewer: Viewer, rows: Iterable[Row]) -> Iterator[tuple[Summary, list[Cells]]]:
+    """The rounds of these rows, each with the cells of just those points. One deleted meanwhile is left out."""
+    wanted = ((round_, {row.point.id for row in group}) for round_, group in groupby(rows, key=lambda row: row.round))
+    while batch := list(islice(wanted, _ROUNDS_AT_ONCE)):
+        with viewer.app.database.reading() as connection:
+            found = cells(connection, viewer.owner, [round_.id for round_, _ in batch])
+        for round_, ids in batch:
+            if round_.id in found:
+                yield round_, [point for point in found[round_.id] if point.id in ids]

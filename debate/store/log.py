@@ -7,8 +7,10 @@ from datetime import UTC, datetime
 from functools import cached_property, reduce
 from typing import Any, NamedTuple
 
+from pydantic_core import to_json
 from sqlalchemy import Connection, Result, bindparam, insert, select, update
 
+from debate.core.cells import cells_of
 from debate.core.events import Entry, Event, Received, RoundStarted, Setup, TextAdded, read_event
 from debate.core.fold import apply, fold
 from debate.core.round import Round
@@ -84,10 +86,13 @@ class Log:
 
 
 def derived(round_: Round, before: Round | None = None) -> dict[str, object]:
-    """The columns of a round's row that follow from its log. The text is long, so it is given only when it changes."""
+    """The columns of a round's row that follow from its log. The long ones are given only when they change."""
     columns = {"last_change": round_.sequence, "summary": summarise(round_).model_dump_json()}
-    text = round_.current_text
-    return columns if before and before.current_text == text else columns | {"searched": text.casefold()}
+    if not before or before.current_text != round_.current_text:
+        columns["searched"] = round_.current_text.casefold()
+    if not before or (before.observations, before.edits) != (round_.observations, round_.edits):
+        columns["cells"] = to_json(cells_of(round_)).decode()
+    return columns
 
 
 class Speaker(NamedTuple):
@@ -128,7 +133,7 @@ def locked(database: Database, round_id: str) -> Iterator[Log]:
 
 def create(connection: Connection, setup: Setup) -> Log:
     """Make it the last round of its spec, which must be locked or new. A round's id can be used only once."""
-    row = {"id": setup.id, "spec_id": setup.spec_id, "created": time.time(), "summary": "", "searched": ""}
+    row = {"id": setup.id, "spec_id": setup.spec_id, "created": time.time(), "summary": "", "searched": "", "cells": ""}
     new = upsert(connection, rounds).values(**row, last_sequence=0, last_change=0).on_conflict_do_nothing()
     if not connection.scalar(new.returning(rounds.c.id)):
         raise NotFound

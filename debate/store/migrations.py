@@ -70,7 +70,7 @@ def _format_3(connection: Connection) -> None:
         CREATE TABLE rounds (
             id TEXT NOT NULL PRIMARY KEY, spec_id TEXT NOT NULL, created {real} NOT NULL,
             last_sequence INTEGER NOT NULL, last_change INTEGER NOT NULL, summary TEXT NOT NULL,
-            searched TEXT NOT NULL);
+            searched TEXT NOT NULL, cells TEXT NOT NULL);
         CREATE INDEX ix_rounds_spec_id ON rounds (spec_id);
         CREATE TABLE old_files AS SELECT * FROM files;
         DROP TABLE files;

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pydantic_core import from_json
 from sqlalchemy import Connection, bindparam, delete, select
 
+from debate.core.cells import Cells
 from debate.core.summary import Summary
 from debate.store.leases import Lease, lease_from
 from debate.store.schema import events, rounds, runs, secrets, specs
@@ -58,6 +60,14 @@ def summaries(
     rows = connection.execute(query.order_by(rounds.c.created.desc()).limit(limit))
     read = ((Summary.model_validate_json(row.summary), row) for row in rows)
     return [summary.but(title=row.name or summary.title, home=row.home) for summary, row in read]
+
+
+def cells(connection: Connection, owner: str, ids: Sequence[str]) -> dict[str, list[Cells]]:
+    """Return the points of each of these rounds that exists and is hers."""
+    query = select(rounds.c.id, rounds.c.cells, specs.c.owner).select_from(_WITH_SPECS).where(rounds.c.id.in_(ids))
+    # Given the owner too, SQLite would go through all her specs for each batch of ids.
+    rows = (row for row in connection.execute(query) if row.owner == owner)
+    return {row.id: list(map(Cells._make, from_json(row.cells))) for row in rows}
 
 
 def versions(connection: Connection, owner: str) -> dict[str, tuple[int, str]]:

@@ -27,6 +27,7 @@ rounds = Table(
     Column("last_change", Integer, nullable=False),  # The last sequence number that is not streamed text.
     Column("summary", Text, nullable=False),
     Column("searched", Text, nullable=False),  # Its current text in folded case.
+    Column("cells", Text, nullable=False),  # JSON: its points as the CSV gives them.
 )
 
 events = Table(

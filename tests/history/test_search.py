@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import event
 
 from debate.core.sources import SOURCES
+from debate.exports.csv import cell_rows, observation_rows
 from debate.history import trends
 from debate.history.search import Filters
 from debate.history.specs import Row
@@ -97,7 +98,7 @@ def test_filters_narrow_the_rounds_and_what_is_exported(viewer, model):
 
     def exported(words="", **filters):
         rounds = in_full(viewer, search(viewer, words, **filters).points)
-        return {round_.id: [point.id for point in round_.observations] for round_ in rounds}
+        return {round_.id: [point.id for point in points] for round_, points in rounds}
 
     assert exported("ÉTAGÈRE parcel") == {parcels.id: ["PM-1", "PM-2", "ENGINEER-1"]}
     assert exported("wrong codes") == {lockers.id: ["QA-2"]}
@@ -137,11 +138,33 @@ def test_what_is_known_is_read_again_after_any_change(viewer):
     assert history(viewer, again).rounds == again.rounds[:2]
 
 
+@on_both_databases
+def test_the_csv_says_what_the_log_does_after_every_change(viewer, model):
+    round_ = play(viewer)
+    model.answer(samples.EDITOR, samples.edit("PM-1", "The reader has 3 days", "The reader has 5 days"))
+
+    def notes():
+        now = read.finished(viewer, round_.id)
+        rows = list(cell_rows(in_full(viewer, history(viewer).rows())))
+        assert rows == list(observation_rows([now]))
+        return [row[rows[0].index("note")] for row in rows[1:]]
+
+    assert not any(notes())
+    decide.decide(viewer, round_.id, "PM-1", "accept", "Five days")
+    decide.rename(viewer, round_.id, "Étagère")
+    update.update_spec(viewer, round_.id)
+    assert notes()[0] == "Five days"
+    text = read.latest(viewer, round_.id).current_text
+    update.type_in(viewer, round_.id, text, text.replace("has 5 days", "has 6 days"))
+    assert "6 days" in notes()[0]
+
+
 def test_history_reads_no_logs_and_nobody_elses_rounds(viewer):
     play(viewer)
     statements = []
     event.listen(viewer.app.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
     (hers,) = history(viewer).rounds
+    assert list(in_full(viewer, [Row(hers, hers.points[0])]))
     assert statements and not any("events" in statement for statement in statements)
     stranger = Viewer(viewer.app, "ben")
     assert history(stranger).rounds == list(in_full(stranger, [Row(hers, hers.points[0])])) == []

@@ -10,7 +10,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from debate.core.summary import Point
-from debate.exports.csv import Rows, csv_bytes, observation_rows
+from debate.exports.csv import Rows, cell_rows, csv_bytes
 from debate.history.specs import Row, day
 from debate.service import history
 from debate.service.app import Viewer
@@ -53,7 +53,7 @@ def show_paged(name: str, items: Sequence[Item], draw: Callable[[Sequence[Item]]
 
 
 def point_rows(viewer: Viewer, rows: Iterable[Row]) -> Rows:
-    return observation_rows(history.in_full(viewer, rows), visitor_zone())
+    return cell_rows(history.in_full(viewer, rows), visitor_zone())
 
 
 def csv_button(label: str, name: str, tip: str, rows: Callable[[], Rows]) -> None:
