@@ -1,5 +1,7 @@
 """The `spec-debate` command."""
 
+import atexit
+import gc
 import io
 import os
 import runpy
@@ -20,6 +22,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] == ["app"]:
         return _serve(words[1:])
+    if argv is None:
+        _collect_garbage_rarely()
     arguments = parser().parse_args(words)
 
     from debate.cli import commands, printing  # Late, so that --help is quick.
@@ -29,6 +33,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Refused as refusal:
         printing.tell(str(refusal))
         return REFUSED
+
+
+def _collect_garbage_rarely() -> None:
+    """Nearly all that a command allocates is modules, which the collector would search in vain, and again at exit."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def _serve(flags: list[str]) -> int:

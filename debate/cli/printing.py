@@ -1,4 +1,4 @@
-"""Writing to the terminal."""
+"""Writing to the terminal. Results go to standard output; progress and errors to standard error."""
 
 import json
 import os
@@ -8,14 +8,17 @@ from typing import TextIO
 
 from debate.core.conversation import Message
 from debate.core.round import Round
-from debate.exports.csv import csv_bytes, observation_rows
+from debate.exports.csv import cell_rows, csv_bytes, csv_pieces
 from debate.exports.json import message_json, round_json, summary_json
 from debate.exports.report import escaped
+from debate.history.specs import Row
 from debate.jobs import results
 from debate.service import read
 from debate.service.app import Viewer
+from debate.service.history import in_full
 from debate.text.tables import pipe_table
 
+OK, FAIL_ON_MET, INCOMPLETE = 0, 1, 3
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # In a spec or a reply, these could drive the terminal.
 
 
@@ -48,6 +51,18 @@ def print_round(round_: Round, form: str) -> None:
         write(results.as_markdown(round_) if form == "markdown" else results.as_text(round_))
 
 
+def print_outcome(round_: Round, form: str) -> int:
+    """Print the round and how to go on with it, and return the exit code."""
+    print_round(round_, form)
+    if round_.question:
+        tell(f"To go on: spec-debate resume {round_.id} --answer TEXT")
+    elif round_.unranked:
+        tell(f"To have the points ranked: spec-debate resume {round_.id}")
+    elif round_.resumable:
+        tell(f"{round_.problem} The round is not complete. To go on: spec-debate resume {round_.id}".strip())
+    return OK if round_.status in ("complete", "waiting") else INCOMPLETE
+
+
 def print_message(round_: Round, message: Message, form: str) -> None:
     if form == "json":
         _write_json(message_json(message))
@@ -64,8 +79,9 @@ def print_history(viewer: Viewer, form: str) -> None:
     if form == "json":
         _write_json(list(map(summary_json, summaries)))
     elif form == "csv":
-        rounds = (read.open_round(viewer, summary.id) for summary in summaries)
-        write(csv_bytes(observation_rows(rounds)).decode(), exactly=True)
+        points = (Row(summary, point) for summary in summaries for point in summary.points)
+        for piece in csv_pieces(cell_rows(in_full(viewer, points))):
+            write(piece.decode(), exactly=True)
     elif not summaries:
         tell("No rounds yet. Start one with: spec-debate review FILE")
     else:

@@ -14,7 +14,13 @@ def job_names() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(__path__) if module.ispkg]
 
 
+def job_named(name: str) -> "Job":
+    """Import only this job."""
+    job: Job = import_module(f"{__name__}.{name}.job").JOB
+    return job
+
+
 @cache
 def all_jobs() -> "dict[str, Job]":
-    jobs = (import_module(f"{__name__}.{name}.job").JOB for name in job_names())
+    jobs = map(job_named, job_names())
     return {job.name: job for job in sorted(jobs, key=lambda job: job.order)}

@@ -7,25 +7,25 @@ from debate.core.round import Round
 from debate.core.standing import standing
 from debate.exports import report, result
 from debate.exports.csv import Rows, observation_rows
-from debate.jobs import all_jobs
+from debate.jobs import job_named
 
 
 def reviews(round_: Round) -> bool:
-    return all_jobs()[round_.format].reviews
+    return job_named(round_.format).reviews
 
 
 def headline(round_: Round) -> str:
     """A review says what she has to do next. Any other job leads with its decision."""
     if reviews(round_):
         return standing(round_).headline
-    if round_.status == "complete" and (verdict := all_jobs()[round_.format].verdict(round_)):
+    if round_.status == "complete" and (verdict := job_named(round_.format).verdict(round_)):
         return verdict.decision
     return progress.STATUS_WORDS[round_.status]
 
 
 def table(round_: Round) -> Rows:
     """The job's own table where it has one, or else the observations."""
-    return result.csv_rows(all_jobs()[round_.format].result(round_)) or observation_rows([round_])
+    return result.csv_rows(job_named(round_.format).result(round_)) or observation_rows([round_])
 
 
 def as_markdown(round_: Round) -> str:
@@ -37,7 +37,7 @@ def as_text(round_: Round) -> str:
 
 
 def _report(round_: Round, write: Callable[[Round, str, str], str]) -> str:
-    job = all_jobs()[round_.format]
+    job = job_named(round_.format)
     verdict, lead = job.verdict(round_), headline(round_)
     if job.reviews:
         stands = standing(round_)

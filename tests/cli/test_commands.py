@@ -126,6 +126,24 @@ def test_the_python_api(environment):
     assert (done.returncode, done.stderr) == (0, "")
 
 
+def test_show_and_decide_import_no_library_or_job_that_they_do_not_use(run, environment):
+    round_id = json.loads(run("review", "spec.md", "--format", "json")[1])["id"]
+    program = f"""
+import sys
+from debate.cli import main
+assert main(["show", "{round_id}"]) == main(["decide", "{round_id}", "QA-1", "dismiss"]) == 0
+unused = ["anthropic", "streamlit", "jinja2", "sqlalchemy.dialects.postgresql", "debate.jobs.draft.job"]
+sys.exit(" ".join(sys.modules.keys() & unused) or 0)
+"""
+    done = subprocess.run([sys.executable, "-c", program], env=environment, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_historys_csv_has_the_rows_of_each_round(run):
+    round_id = json.loads(run("review", "spec.md", "--format", "json")[1])["id"]
+    assert run("history", "--format", "csv")[1] == run("show", round_id, "--format", "csv")[1]
+
+
 def test_check_takes_the_pages_secrets_before_the_environment(run, model, tmp_path, monkeypatch):
     check.script(model)
     monkeypatch.setenv("HOME", str(tmp_path))
