@@ -1,6 +1,6 @@
 """What goes into a turn, and what comes out. None of it is stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib.resources import files
@@ -62,8 +62,9 @@ class Brief:
     """Asks for free text in place of observations."""
     fast: bool = False
     closing: bool = False
-    alone: bool = False
-    """No later turn has the same prefix and reply shape, so writing it to the cache would only cost more."""
+    """The round is complete without this turn, so its cost is not reserved in advance."""
+    cached: bool = False
+    """Another turn has the same prefix. Writing to the cache costs extra, so a lone turn does not."""
     max_tokens: int = 16_000
     """Hidden thinking counts against this too."""
     notes: tuple[str, ...] = ()
@@ -81,6 +82,18 @@ class Brief:
             return self
         background = "\n\n".join(filter(None, [self.material[BACKGROUND], memory]))
         return replace(self, material={**self.material, BACKGROUND: background})
+
+
+def sharing_cache(briefs: Mapping[str, Brief]) -> dict[str, Brief]:
+    """Cache what the first of these turns has in common with others. Those start at once, and read only the first."""
+    prefixes = [
+        (brief.agent.model, brief.fast, brief.kind, brief.shape, brief.related, brief.spec, brief.pictures)
+        for brief in briefs.values()
+    ]
+    return {
+        key: replace(brief, cached=True) if prefix == prefixes[0] and prefix in prefixes[1:] else brief
+        for (key, brief), prefix in zip(briefs.items(), prefixes, strict=True)
+    }
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,14 @@ def ask_brief(round_: Round, message: Message) -> Brief:
         material["her message"] = message.text
     task = _prompt("ask") + (f"\n\n{_prompt('colleague')}" if message.about else "")
     return Brief(
-        task, ASSISTANT, round_.current_text, material=material, related=round_.related, shape=Answer, max_tokens=12_000
+        task,
+        ASSISTANT,
+        round_.current_text,
+        material=material,
+        related=round_.related,
+        shape=Answer,
+        cached=not message.about,  # One question of hers often leads to another.
+        max_tokens=12_000,
     )
 
 

@@ -135,9 +135,7 @@ def editor_brief(round_: Round, decided: Sequence[Observation]) -> Brief:
         ),
     }
     room = min(12_000 + 600 * len(decided), 48_000)
-    return Brief(
-        _prompt("edit"), EDITOR, round_.current_text, material=material, shape=Draft, alone=True, max_tokens=room
-    )
+    return Brief(_prompt("edit"), EDITOR, round_.current_text, material=material, shape=Draft, max_tokens=room)
 
 
 def _dismissal(point: Observation) -> str:

@@ -42,7 +42,6 @@ def reply_brief(round_: Round, point: Observation, message: str) -> Brief:
         material=material,
         related=round_.related,
         shape=Stance,
-        alone=True,
         max_tokens=6000,
     )
 

@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeVar
 from debate.backends import Backend, Hear
 from debate.backends.chatbot.prompt import for_one
 from debate.core import events as ev
-from debate.core.briefs import Brief, Image, Reply, picture_file
+from debate.core.briefs import Brief, Image, Reply, picture_file, sharing_cache
 from debate.core.related import by_name
 from debate.core.round import Round
 from debate.core.turns import Estimate, Seat, Turn, Usage, seat_of
@@ -106,6 +106,7 @@ class Floor:
         self._listeners |= on_text or {}
         if not self.lease.aside:  # A side request does as much as fits under the cap.
             await self.plan([Step(key, brief) for key, brief in briefs.items()])
+        briefs = {**briefs, **sharing_cache({key: brief for key, brief in briefs.items() if not self._finished(key)})}
         tasks = []
         begun = asyncio.Event()
         try:

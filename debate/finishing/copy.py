@@ -74,7 +74,7 @@ def _briefs(round_: Round) -> dict[str, Brief]:
             material["your part"] = part
         key = f"copy/{number}@{fingerprint(text, round_.decisions_in_force)}"
         room = 12_000 + 2 * estimate_tokens(part)
-        briefs[key] = Brief(task, WRITER, text, material=material, prose=True, alone=len(parts) == 1, max_tokens=room)
+        briefs[key] = Brief(task, WRITER, text, material=material, prose=True, max_tokens=room)
     return briefs
 
 
@@ -140,9 +140,7 @@ def _check_brief(round_: Round, text: str) -> Brief:
         "decisions that no line names": ", ".join(name for name in rules if name not in tagged),
     }
     source = round_.current_text
-    return Brief(
-        prompt("check"), CHECKER, source, material=material, shape=Repairs, alone=True, max_tokens=room_for(source)
-    )
+    return Brief(prompt("check"), CHECKER, source, material=material, shape=Repairs, max_tokens=room_for(source))
 
 
 async def check(floor: Floor) -> None:

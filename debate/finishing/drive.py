@@ -74,7 +74,6 @@ def _brief(round_: Round, task: str, shape: type[BaseModel], material: dict[str,
         material=settled(round_) | material,
         related=round_.related,
         shape=shape,
-        alone=shape is not Tests,
         max_tokens=room_for(text),
     )
 

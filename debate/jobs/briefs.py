@@ -44,7 +44,6 @@ def review_brief(instructions: str, setup: Setup, agent: Agent, heard: Sequence[
         earlier=setup.carried,
         to_check=to_check,
         related=setup.related,
-        alone=len(setup.agents) == 1,
         pictures=setup.pictures,
         max_tokens=room_for(setup.spec),
     )

@@ -122,8 +122,8 @@ def _picture() -> Image:
 
 
 def _steps(viewer: Viewer) -> list[Step]:
-    prose = Brief(_COUNT, _TESTER, _FILLER, prose=True, max_tokens=2000)
-    short = replace(prose, spec="Filler.")
+    prose = Brief(_COUNT, _TESTER, _FILLER, prose=True, cached=True, max_tokens=2000)
+    short = replace(prose, spec="Filler.", cached=False)
     briefs = {"first": prose, "again": prose, "image": replace(short, instructions=_LOOK, images=(_picture(),))}
     for key, shape in _keyed_shapes().items():
         briefs[key] = replace(short, instructions=_FILL_IN, prose=False, shape=shape)

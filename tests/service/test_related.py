@@ -38,7 +38,8 @@ def test_reviewers_chair_and_tester_get_documents_before_the_spec_and_cached(vie
     assert model.asked(CHAIR) and model.asked(finishing.TESTS)
     for seen in model.requests:
         assert POLICY in seen.blocks[0]["text"] and UNQUOTED not in seen.task
-        assert "cache_control" in seen.blocks[0] or CHAIR in seen.task
+        assert ("cache_control" in seen.blocks[0]) == ("cache_control" in seen.blocks[1])
+    assert all("cache_control" in seen.blocks[0] for seen in (*model.asked(PM), *model.asked(finishing.TESTS)))
 
 
 def test_her_own_chatbot_gets_each_document_once(viewer, policy):

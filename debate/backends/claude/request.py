@@ -75,7 +75,7 @@ def texts(brief: Brief) -> tuple[str, str, str, str]:
         parts.append(_prompt("long_spec").replace("{words}", f"{length:,}"))
     if reviewing and any(turn.agent == brief.agent and not turn.done for turn in brief.heard):
         parts.append(_prompt("go_on"))
-    if brief.shape:  # Other servers ignore the schema parameter.
+    if brief.shape:  # Other servers ignore the schema parameter, or are not sent it.
         schema = json.dumps(schema_of(brief.shape), ensure_ascii=False)
         parts.append(f"Reply with one JSON object of this schema, and nothing else:\n{schema}")
     related = "\n\n".join(_fenced("related document", f"Name: {one.name}\n\n{one.text}") for one in brief.related)
@@ -98,14 +98,11 @@ def build_request(brief: Brief, model: str, effort: str) -> dict[str, Any]:
         content += [{"type": "text", "text": f"Picture {number}:"}] * bool(brief.pictures)
         source = {"type": "base64", "media_type": image.media_type, "data": base64.b64encode(image.data).decode()}
         content.append({"type": "image", "source": source})
-    cached = not (brief.closing or brief.alone)
-    if cached:
-        content[-1 if brief.pictures else 0]["cache_control"] = {"type": "ephemeral"}
+    cache = {"cache_control": {"type": "ephemeral"}} if brief.cached else {}
+    content[-1 if brief.pictures else 0] |= cache
     content.append({"type": "text", "text": rest})
     if related:  # First, and cached apart, since they stay the same when the spec changes.
-        content.insert(
-            0, {"type": "text", "text": related} | ({"cache_control": {"type": "ephemeral"}} if cached else {})
-        )
+        content.insert(0, {"type": "text", "text": related, **cache})
     request = {"model": model, "max_tokens": brief.max_tokens, "system": system}
     config = (
         {} if effort == "none" or family_of(model) in _WITHOUT_EFFORT else {"effort": "low" if brief.fast else effort}

@@ -28,7 +28,8 @@ async def review(floor: Floor) -> None:
 
 
 def _brief(setup: Setup, agent: Agent, heard: Sequence[Turn] = ()) -> Brief:
-    return review_brief(_prompt("review"), setup, agent, heard)
+    cached = sum(other.model == agent.model for other in setup.agents) > 1
+    return replace(review_brief(_prompt("review"), setup, agent, heard), cached=cached)
 
 
 def plan(setup: Setup) -> list[Step]:
