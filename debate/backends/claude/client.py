@@ -17,7 +17,7 @@ import httpx2
 from debate.backends import Hear
 from debate.backends.claude import failures
 from debate.backends.claude.failures import Failure
-from debate.backends.claude.prices import FREE_REFUSALS, price_of
+from debate.backends.claude.prices import FREE_REFUSALS, is_on_bedrock, price_of
 from debate.backends.claude.schema import schema_of
 from debate.core.briefs import Brief, Reply
 from debate.core.turns import Estimate, Usage
@@ -69,7 +69,7 @@ async def call(
 ) -> Reply:
     """Only a try that gave no text is repeated, so nothing is said twice."""
     config = dict(request["output_config"])
-    if brief.shape:
+    if brief.shape and not is_on_bedrock(request["model"]):  # Bedrock's Messages API has no structured outputs.
         config["format"] = {"type": "json_schema", "schema": anthropic.transform_schema(schema_of(brief.shape))}
     request = {**request, "output_config": config or anthropic.omit}
     pauses, usage, cost = list(_PAUSES), Usage(), 0.0

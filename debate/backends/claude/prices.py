@@ -31,9 +31,9 @@ PRICES = {
     "claude-haiku-4-5": Price(1, 5, 1.25, 0.10),
 }
 _LONG_PROMPTS = {"claude-haiku-5-5": (100_000, 5)}  # Above this many prompt tokens, all prices are this many times.
-_AROUND_A_NAME = re.compile(r"^(?:[a-z-]+\.)?anthropic[./]|(?:[-@]\d{8})?(?:-v\d+(?::\d+)?)?$")
+_AROUND_A_NAME = re.compile(r"^(?:[a-z_]+/)?(?:(?:[a-z]+\.)?anthropic\.)?|(?:[-@]\d{8})?(?:-v\d+(?::\d+)?)?$")
 _REGIONAL = 1.1
-"""A cloud adds a tenth for keeping requests in one region, as an id such as `eu.anthropic.…` asks."""
+"""Bedrock and Vertex AI add a tenth outside their global endpoints. Only a `global.` prefix rules that out."""
 FREE_REFUSALS = (None, "cyber", "cryptanalysis", "general_harms")
 """A refusal in one of these categories is not billed, if it comes before any output."""
 
@@ -41,6 +41,10 @@ FREE_REFUSALS = (None, "cyber", "cryptanalysis", "general_harms")
 def family_of(model: str) -> str:
     """Return Anthropic's own name for a model, without a provider's prefix or a version's suffix."""
     return _AROUND_A_NAME.sub("", model)
+
+
+def is_on_bedrock(model: str) -> bool:
+    return "anthropic." in model
 
 
 def price_of(model: str, hosts_prices: tuple[str, ...], prompt_tokens: int) -> Price:
@@ -55,5 +59,5 @@ def price_of(model: str, hosts_prices: tuple[str, ...], prompt_tokens: int) -> P
             f"dollars per million input and output tokens, such as DEBATE_PRICES={model}=2/10, or {model}=0/0 if free."
         )
     above, times = _LONG_PROMPTS.get(family, (0, 1))
-    premium = _REGIONAL if re.match(r"(?!global\.)[a-z-]+\.anthropic\.", model) else 1
+    premium = _REGIONAL if re.search("[./@]", model) and "global." not in model else 1
     return Price(*(price * premium * (times if prompt_tokens > above else 1) for price in PRICES[family]))
