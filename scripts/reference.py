@@ -34,7 +34,8 @@ neither a key nor a base URL, the checklist serves.
 
 ### Known prices
 
-Dollars per million tokens; `debate/backends/claude/prices.py` gives their date.
+Dollars per million tokens; `debate/backends/claude/prices.py` gives their date. See also
+[other providers' ids](models.md#other-providers).
 
 {prices}
 
@@ -64,11 +65,14 @@ said beside its points. The chair's turn is not among them |
 | `observations` | Each with `id`, `agent_id`, `tag`, `severity`, `title`, `text`, `quotes`, `status`, its way forward \
 and its `decision`. `assumed` is true until you confirm a decision that `finish` took for you |
 | `current_spec` | The spec with your decisions written in, and assumed rules marked |
+| `not_applied` | Edits that could not be placed, each with its `observations` and the `problem` |
 | `ready`, `obstacles` | Whether it is ready to build, and what stands in the way, the most pressing first |
 | `stories` | From the test drive. Each has `id`, `title`, `text`, `size`, `depends_on` and `tests`. A test has `id`, \
 `given`, `when`, `then`, `quotes`, a `state` (`answered`, `open` or `outdated`) and the id of its \
 `observation`, or null |
 | `clean_copy` | Its `text`, whether it is `current`, and the `doubts` that its check left, or null |
+| `conversation` | What you have asked. Each has your `text`, the `answer` (empty until it comes), its `quotes`, \
+`cited`, `observations` and `suggestions`, and any `reply` to send to those who gave feedback |
 
 The chair sets `severity`, `place` and `group` (`decide`, `choice`, `small` or `others`; null when not ranked), and
 `raised_as` keeps the reviewer's own grade. `additions` holds what colleagues said on the point, and `clashes` its rules

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ValidationError
@@ -17,7 +16,7 @@ from debate.api.stream import in_thread
 from debate.core.spec import LONGEST_SPEC
 from debate.engine.runner import log_fault
 from debate.errors import NotFound, OverLimit, Refused, TooLarge, Unavailable
-from debate.exports.json import AnswerJson, RoundJson, Summaries
+from debate.exports.json import AnswerJson, RoundJson, SummaryJson
 from debate.service import identity
 from debate.service.app import Viewer, app_for
 from debate.settings import Settings
@@ -37,23 +36,26 @@ class Endpoint(NamedTuple):
     takes: type[BaseModel] | None
     gives: type[BaseModel] | str
     """A model, or a media type, or nothing."""
-    exports: bool = False
+    lists: bool = False
+    """It gives a list of that model."""
     refused: int = 409
     """The status of a refusal that has none of its own."""
 
 
 ENDPOINTS = [
     Endpoint("POST", _ROUNDS, handlers.start, shapes.Start, _EVENTS, refused=503),  # Only a setting is left to blame.
-    Endpoint("GET", _ROUNDS, handlers.list_rounds, None, Summaries),
-    Endpoint("GET", _ROUND, handlers.fetch, None, RoundJson, exports=True),
+    Endpoint("GET", _ROUNDS, handlers.list_rounds, None, SummaryJson, lists=True),
+    Endpoint("GET", _ROUND, handlers.fetch, None, RoundJson),
     Endpoint("GET", f"{_ROUND}/events", handlers.follow, None, _EVENTS),
-    Endpoint("POST", f"{_ROUND}/decisions", handlers.decisions, shapes.Decide, RoundJson, refused=400),
+    Endpoint("POST", f"{_ROUND}/decisions", handlers.decide_point, shapes.Decide, RoundJson, refused=400),
     Endpoint("POST", f"{_ROUND}/revise", handlers.revise, shapes.Nothing, RoundJson),
     Endpoint("POST", f"{_ROUND}/resume", handlers.resume, shapes.Resume, RoundJson),
     Endpoint("POST", f"{_ROUND}/finish", handlers.finish_it, shapes.Nothing, RoundJson),
     Endpoint("POST", f"{_ROUND}/ask", handlers.ask_about, shapes.Ask, AnswerJson),
     Endpoint("POST", f"{_ROUND}/stop", handlers.stop, None, RoundJson),
     Endpoint("DELETE", _ROUND, handlers.delete, None, ""),
+    Endpoint("GET", "/api/ai/related", handlers.list_related, None, shapes.KeptDocument, lists=True),
+    Endpoint("DELETE", "/api/ai/related/{document}", handlers.delete_related, None, ""),
 ]
 
 
@@ -101,14 +103,16 @@ def _tokens(request: Request) -> list[str]:
 
 
 async def _body(request: Request) -> bytes:
-    """One that is too large is still read to its end, or its sender would meet a reset and not our answer."""
+    """A body that is too large is still read to its end, or its sender would get a reset in place of the 413."""
     body, size = bytearray(), 0
-    with suppress(ClientDisconnect):
+    try:
         async for chunk in request.stream():
             size += len(chunk)
             body += chunk if size <= LARGEST_BODY else b""
             if size > _MOST_DISCARDED:
                 break
+    except ClientDisconnect:
+        raise HTTPException(400, "The body was cut off") from None
     if size > LARGEST_BODY:
         raise TooLarge(f"The request is too large. A spec may have {LONGEST_SPEC:,} characters.")
     return bytes(body)
@@ -117,12 +121,13 @@ async def _body(request: Request) -> bytes:
 def _parsed(shape: type[BaseModel], body: bytes) -> BaseModel:
     try:
         sent = json.loads(body or (b"" if shape is shapes.Start else b"{}"))
+        text = storable(json.dumps(sent, ensure_ascii=False))
     except (ValueError, RecursionError):
         raise HTTPException(400, "The body is not valid JSON") from None
     if shape is shapes.Start and not (isinstance(sent, dict) and isinstance(sent.get("context"), str)):
         raise HTTPException(400, "Context is required")
     try:
-        return shape.model_validate_json(storable(json.dumps(sent, ensure_ascii=False)))
+        return shape.model_validate_json(text)
     except ValidationError as error:
         first = error.errors()[0]
         name = ".".join(map(str, first["loc"])) or "The body"

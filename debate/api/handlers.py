@@ -9,9 +9,10 @@ from starlette.responses import JSONResponse, Response
 
 from debate.api import shapes
 from debate.api.stream import event_stream, in_thread
+from debate.core.related import MOST_WORDS
 from debate.core.round import Round
 from debate.core.spec import checked
-from debate.errors import Refused, TooLarge
+from debate.errors import OverLimit, Refused, TooLarge
 from debate.exports.csv import csv_bytes
 from debate.exports.json import message_json, round_json, summary_json
 from debate.jobs import results
@@ -19,6 +20,7 @@ from debate.jobs.request import Request as RoundRequest
 from debate.service import ask, decide, finish, read, related, reviewers, run, update
 from debate.service.app import Viewer
 from debate.service.delete import delete_round
+from debate.text.words import count_words
 
 _POLL_SECONDS = 0.1
 
@@ -36,16 +38,36 @@ def _round_request(viewer: Viewer, body: shapes.Start) -> RoundRequest:
         raise
     except Refused:
         raise HTTPException(400, "Context is required") from None
+    if body.after is not None:
+        read.latest(viewer, body.after)
     try:
         agents = tuple(reviewers.named(viewer, body.agents)) if body.agents else ()
-        documents = (
-            None if body.related is None else tuple(related.keep(viewer, one.name, one.text) for one in body.related)
-        )
+        documents = None if body.related is None else _kept(viewer, body.related)
     except Refused as refusal:
         if type(refusal) is Refused:
             raise HTTPException(400, str(refusal)) from None
         raise
     return RoundRequest(spec, agents=agents, after=body.after, background=body.background, related=documents)
+
+
+def _kept(viewer: Viewer, documents: list[shapes.RelatedDocument]) -> tuple[str, ...]:
+    """Refuse what the page would leave out with a note, since a program would not see the note."""
+    if sum(count_words(one.text) for one in documents) > MOST_WORDS:
+        raise TooLarge(f"The related documents may have {MOST_WORDS:,} words in all.")
+    if len({one.name.casefold() for one in documents}) < len(documents):
+        raise Refused("Each related document needs a name of its own.")
+    return tuple(related.keep(viewer, one.name, one.text) for one in documents)
+
+
+async def list_related(viewer: Viewer, request: Request, body: None) -> Response:
+    """List the related documents that this token has sent."""
+    return JSONResponse([one._asdict() for one in await in_thread(related.kept, viewer)])
+
+
+async def delete_related(viewer: Viewer, request: Request, body: None) -> Response:
+    """Delete a related document."""
+    await in_thread(related.forget, viewer, request.path_params["document"])
+    return Response(status_code=204)
 
 
 async def list_rounds(viewer: Viewer, request: Request, body: None) -> Response:
@@ -88,7 +110,7 @@ async def delete(viewer: Viewer, request: Request, body: None) -> Response:
     return Response(status_code=204)
 
 
-async def decisions(viewer: Viewer, request: Request, body: shapes.Decide) -> Response:
+async def decide_point(viewer: Viewer, request: Request, body: shapes.Decide) -> Response:
     """Record a decision, and return the spec's last round."""
     round_id, (text, who) = request.path_params["id"], ("", body.note) if body.kind == "ask" else (body.note, "")
     await in_thread(decide.decide, viewer, round_id, body.observation, body.kind, text, who)
@@ -100,7 +122,8 @@ async def revise(viewer: Viewer, request: Request, body: shapes.Nothing) -> Resp
     if (last := await in_thread(read.latest, viewer, request.path_params["id"])).unwritten:
         await in_thread(update.update_spec, viewer, last.id)
     if (round_ := await _when_done(viewer, last.id)).unwritten:
-        raise HTTPException(502, f"The spec was not updated. {_problem(round_)}".strip())
+        problems = [state.problem for name, state in round_.requests.items() if update.writes(name)]
+        raise _unfinished("The spec was not updated.", problems[-1] if problems else "")
     return await in_thread(_exported, round_)
 
 
@@ -115,17 +138,19 @@ async def finish_it(viewer: Viewer, request: Request, body: shapes.Nothing) -> R
     last = await in_thread(read.latest, viewer, request.path_params["id"])
     await in_thread(finish.start, viewer, last.id, "finish")
     if (ended := (round_ := await _when_done(viewer, last.id)).requests["finish"]).status != "complete":
-        raise HTTPException(502, f"It did not finish ({ended.status}). {ended.problem}".strip())
+        raise _unfinished(f"It did not finish ({ended.status}).", ended.problem)
     return await in_thread(_exported, round_)
 
 
 async def ask_about(viewer: Viewer, request: Request, body: shapes.Ask) -> Response:
     """Answer a question, suggest changes, or make cards of feedback."""
     last = await in_thread(read.latest, viewer, request.path_params["id"])
+    if not body.text.strip():
+        raise HTTPException(400, "Text is required")
     key = await in_thread(ask.ask, viewer, last.id, body.text)
     round_ = await _when_done(viewer, last.id, key)
     if not (message := next(one for one in round_.conversation if one.key == key)).answer:
-        raise HTTPException(502, round_.requests[key].problem or "It was stopped before it answered.")
+        raise _unfinished("It was not answered.", round_.requests[key].problem)
     if body.keep:
         await in_thread(ask.settle_suggestions, viewer, last.id, [one.id for one in message.suggestions], True)
         message = next(one for one in (await in_thread(read.latest, viewer, last.id)).conversation if one.key == key)
@@ -141,5 +166,7 @@ async def _when_done(viewer: Viewer, round_id: str, request: str | None = None) 
         await asyncio.sleep(_POLL_SECONDS)
 
 
-def _problem(round_: Round) -> str:
-    return next((state.problem for state in reversed(round_.requests.values())), "")
+def _unfinished(outcome: str, problem: str) -> Exception:
+    """A cap that is met part of the way through is recorded only as its message, which names the cap's setting."""
+    said = f"{outcome} {problem}".strip()
+    return OverLimit(said) if "_CAP_USD" in problem else HTTPException(502, said)

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from debate.core.observations import DecisionKind
+from debate.core.value import Value
 
 
 class Body(BaseModel):
@@ -20,7 +21,7 @@ class Start(Body):
     context: str = Field(description="The spec")
     after: str | None = Field(None, description="An earlier round of this spec")
     background: str | None = Field(None, description="Glossary, team or constraints. Later rounds keep it")
-    agents: list[str] | None = Field(None, description="Who speaks, in order, such as pm and qa")
+    agents: list[str] | None = Field(None, min_length=1, description="Who speaks, in order, such as pm and qa")
     related: list[RelatedDocument] | None = Field(None, description="Documents that the spec must agree with")
 
 
@@ -43,7 +44,13 @@ class Nothing(Body):
     pass
 
 
-class Error(BaseModel):
+class KeptDocument(Value):
+    id: str
+    name: str
+    words: int
+
+
+class Error(Value):
     error: str
 
 

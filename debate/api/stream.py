@@ -35,10 +35,12 @@ async def in_thread(call: Callable[..., Result], *arguments: object) -> Result:
 
 async def event_stream(viewer: Viewer, round_id: str, after: int) -> Response:
     round_ = await in_thread(read.open_round, viewer, round_id)
-    if round_.status != "running" and after >= round_.sequence:
+    follower = _Follower(viewer, round_, after)
+    so_far = await in_thread(follower.news) if round_.status != "running" else ""
+    if follower.ended and not so_far:
         return Response(status_code=204)  # The standard's way to say that there is no more to come.
     headers = {"X-Round-Id": round_id, "Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
-    return StreamingResponse(_events(_Follower(viewer, round_, after)), headers=headers, media_type="text/event-stream")
+    return StreamingResponse(_events(follower, so_far), headers=headers, media_type="text/event-stream")
 
 
 class _Follower:
@@ -50,17 +52,19 @@ class _Follower:
         self._speakers = {turn.key: turn.agent.id for turn in round_.turns}
 
     def news(self) -> str:
-        running = read.state(self._viewer, self.round_id).under_way
+        running = "" in read.state(self._viewer, self.round_id).under_way
         entries = read.entries_since(self._viewer, self.round_id, self._sequence)
-        messages = [(entry.sequence, self._message(entry.event)) for entry in entries]
+        stops = [entry for entry in entries if isinstance(entry.event, ev.RoundEnded | ev.RoundResumed)]
+        resumed = {entry.sequence for entry in stops[:-1]}  # A client would take these endings for the last.
+        messages = [(entry.sequence, self._message(entry.event)) for entry in entries if entry.sequence not in resumed]
         if entries:
             self._sequence = entries[-1].sequence
-        self.ended = not running or any(isinstance(entry.event, ev.RoundEnded) for entry in entries)
+        self.ended = isinstance(stops[-1].event, ev.RoundEnded) if stops else not running
         return "".join(f"id: {sequence}\n{_data(message)}" for sequence, message in messages if message)
 
     def _message(self, event: ev.Event) -> Message | None:
         match event:
-            case ev.TurnStarted(seat=seat) if not seat.closing:
+            case ev.TurnStarted(seat=seat, aside=False) if not seat.closing:
                 agent = seat.agent
                 self._speakers[seat.key] = agent.id
                 who = {"agentId": agent.id, "agentName": agent.name, "agentRole": agent.role, "color": agent.color}
@@ -88,7 +92,8 @@ class _Follower:
         return None
 
 
-async def _events(follower: _Follower) -> AsyncIterator[str]:
+async def _events(follower: _Follower, so_far: str) -> AsyncIterator[str]:
+    yield so_far
     pause, sent = _QUICKEST_POLL, time.monotonic()
     reached = sent
     while not follower.ended:

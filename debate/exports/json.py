@@ -3,8 +3,6 @@
 from datetime import datetime
 from typing import Any
 
-from pydantic import RootModel
-
 from debate.core.conversation import Message, Suggested
 from debate.core.derived import Size
 from debate.core.events import RoundStatus, Verdict
@@ -120,6 +118,16 @@ class NotAppliedJson(Value):
     problem: str
 
 
+class AnswerJson(Value):
+    text: str
+    answer: str
+    quotes: tuple[str, ...]
+    cited: tuple[Citation, ...]
+    observations: tuple[str, ...]
+    suggestions: tuple[Suggested, ...]
+    reply: str
+
+
 class RoundJson(Value):
     id: str
     status: RoundStatus
@@ -144,6 +152,7 @@ class RoundJson(Value):
     obstacles: tuple[str, ...]
     stories: list[StoryJson]
     clean_copy: CopyJson | None
+    conversation: list[AnswerJson]
 
 
 class SummaryJson(Value):
@@ -157,20 +166,6 @@ class SummaryJson(Value):
     accepted: int
     dismissed: int
     cost_usd: float
-
-
-class Summaries(RootModel[list[SummaryJson]]):
-    """Newest first."""
-
-
-class AnswerJson(Value):
-    text: str
-    answer: str
-    quotes: tuple[str, ...]
-    cited: tuple[Citation, ...]
-    observations: tuple[str, ...]
-    suggestions: tuple[Suggested, ...]
-    reply: str
 
 
 def _picked(shape: type[Value], source: object, **given: object) -> dict[str, Any]:
@@ -202,6 +197,7 @@ def round_json(round_: Round) -> dict[str, Any]:
         obstacles=stands.obstacles,
         stories=[_picked(StoryJson, story, tests=list(map(_test_json, tests))) for story, tests in by_story(round_)],
         clean_copy=copy and CopyJson(text=for_engineers(round_), current=round_.copy_is_current, doubts=copy.doubts),
+        conversation=list(map(message_json, round_.conversation)),
     )
 
 

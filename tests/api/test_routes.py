@@ -2,6 +2,8 @@ import json
 import re
 import threading
 from contextlib import ExitStack
+from urllib.error import HTTPError
+from urllib.request import Request, urlopen
 
 import pytest
 
@@ -9,7 +11,7 @@ from debate import api
 from debate.api import stream
 from debate.core.spec import LONGEST_SPEC
 from tests.support import samples
-from tests.support.api import PATH, events_in, read_until
+from tests.support.api import PATH, RELATED, events_in, read_until
 from tests.support.databases import on_both_databases
 from tests.support.model import Say
 from tests.support.rounds import hold
@@ -100,15 +102,48 @@ def test_bad_requests_get_their_status_and_start_nothing(open_api, model):
         assert client.get(f"{PATH}/abc/events", headers={"Last-Event-ID": last}).status_code == 400
     for path in (f"{PATH}/%00", f"{PATH}/é", f"{PATH}/abc/events", "/api/other"):
         assert client.get(path).status_code == 404
-    assert (client.get(PATH).status_code, client.get(PATH).headers["allow"]) == (405, "POST")
+    assert (client.put(PATH).status_code, client.put(PATH).headers["allow"]) == (405, "GET, HEAD, POST")
     assert model.requests == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "status", "words"),
+    [
+        ({"backgrond": "Lockers"}, 400, "Unknown field: backgrond"),
+        ({"\ud800": 1}, 400, "Unknown field"),
+        ({"related": [{"name": "a", "text": "b", "url": "c"}]}, 400, "Unknown field: related.0.url"),
+        ({"agents": "pm"}, 400, "agents"),
+        ({"agents": []}, 400, "agents"),
+        ({"agents": ["nobody"]}, 400, "Choose from: pm"),
+        ({"related": [{"name": "a", "text": " "}]}, 400, "has no text"),
+        ({"related": [{"name": "a", "text": "b"}, {"name": "A", "text": "c"}]}, 400, "a name of its own"),
+        ({"related": [{"name": "a", "text": "word " * 30_001}]}, 413, "30,000 words"),
+        ({"background": "a" * 20_001}, 413, "20,000"),
+        ({"after": "abc", "related": [{"name": "a", "text": "b"}]}, 404, "not in your history"),
+    ],
+)
+def test_a_field_that_cannot_be_used_is_refused_and_nothing_is_kept(open_api, fields, status, words):
+    client = open_api()
+    response = client.post(PATH, content=json.dumps(BODY | fields))
+    assert response.status_code == status and words in response.json()["error"]
+    assert client.get(PATH).json() == client.get(RELATED).json() == []
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_client_that_sends_40_megabytes_before_it_listens_gets_its_413(open_api, chunked):
+    body = [b'{"context": "', *[b"a" * 2**20] * 40, b'"}']
+    url, headers = f"{open_api().base_url}{PATH}", {"X-API-Key": "one"}
+    with pytest.raises(HTTPError) as refused:  # urllib sends `Connection: close`, which invites the reset.
+        urlopen(Request(url, iter(body) if chunked else b"".join(body), headers))
+    with refused.value as response:
+        assert response.status == 413 and "too large" in json.load(response)["error"]
 
 
 def test_only_a_listed_token_gets_in(open_api):
     client, closed = open_api(), open_api(api_tokens="")
     del client.headers["X-API-Key"]
     wrong = [{}, {"X-API-Key": "on"}, {"X-API-Key": "one,two"}, {"X-API-Key": b"\xe9"}, {"Authorization": "Basic one"}]
-    for method, path, _ in api.ENDPOINTS:
+    for method, path, *_ in api.ENDPOINTS:
         assert [client.request(method, path, headers=headers).status_code for headers in wrong] == [401] * len(wrong)
     assert [closed.post(PATH, json=BODY, headers={"X-API-Key": token}).status_code for token in ("", "one")] == [
         401
@@ -157,12 +192,14 @@ def test_a_stream_outlasts_an_outage_of_the_database(open_api, cable, model):
 def test_the_manual_lists_the_routes_and_the_fields_that_the_code_has(open_api, model):
     manual = (ROOT / "docs" / "api.md").read_text("utf-8")
     assert re.findall(r"(?m)^\| `([A-Z]+) (/\S+)`", manual) == [endpoint[:2] for endpoint in api.ENDPOINTS]
+    taken = {name for endpoint in api.ENDPOINTS if endpoint.takes for name in endpoint.takes.model_fields}
+    assert [name for name in taken if f"`{name}`" not in manual] == []
     assert f"{LONGEST_SPEC:,} characters" in manual
     client = open_api()
     example = client.post(PATH, content=re.search(r"-d '(.+)'", manual)[1])
     model.answer(samples.PM, Say(status=401))
     events = [*events_in(example.iter_lines()), *debate(client)]
-    rows = re.findall(r"(?m)^\| `([a-z-]+)` \|([^|]*)\|([^|]*)\|", manual)
+    rows = re.findall(r"(?m)^\| `([a-z-]+)` \|([^|]*)\|([^|]*)\|", manual.partition("## Events")[2])
     listed = {kind: set(re.findall(r"`(\w+)`", fields + added)) for kind, fields, added in rows}
     assert listed == {event["type"]: set(event) - {"id", "type"} for event in events}
     assert "(reference.md#a-round-as-json)" in manual

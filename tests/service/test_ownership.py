@@ -15,8 +15,8 @@ from debate.errors import NotFound, Refused
 from debate.jobs.request import Request
 from debate.service import decide, history, identity, memory, planning, read, related, reviewers, share
 from debate.service.uploads import Chosen
-from tests.support import samples
-from tests.support.api import PATH
+from tests.support import asking, finishing, samples
+from tests.support.api import PATH, RELATED, review
 from tests.support.databases import dump, on_both_databases
 from tests.support.rounds import play
 
@@ -76,7 +76,7 @@ NEED_NO_CHECK = {
         *("identity.browser_owner", "identity.settle_browser", "identity.recover", "identity.forget_device"),
     },
     "read nothing that a visitor stored": {
-        *("app.app_for", "app.in_community_cloud_folder", "history.job_labels", "check.check_up", "check.reply_shapes"),
+        *("app.app_for", "history.job_labels", "check.check_up", "check.reply_shapes"),
         *(
             "attached.with_document",
             "attached.pictures_in",
@@ -220,16 +220,30 @@ def test_a_stranger_neither_sees_nor_changes_what_is_hers(offline):
     assert "Locker" in repr(vars(history.history(offline))) and planning.jobs(offline)
 
 
-def test_no_route_gives_one_token_the_round_of_another(open_api, viewer):
-    client = open_api()
-    of_a_token, of_a_visitor = client.post(PATH, json={"context": samples.SPEC}).headers["x-round-id"], play(viewer).id
+def test_no_route_gives_one_token_the_round_of_another(open_api, viewer, model):
+    finishing.script(model)
+    model.answer(asking.ASKED, asking.FOUND)
+    client, stranger = open_api(), {"X-API-Key": "two"}
+    of_a_token = review(client, related=[{"name": asking.NAME, "text": asking.POLICY}]).rpartition("/")[2]
+    of_a_visitor, (document,) = play(viewer).id, client.get(RELATED).json()
+    bodies = {"decisions": {"observation": "PM-1", "kind": "accept"}, "ask": {"text": "Why?"}}
+
+    def send(method, path, round_id, **options):
+        return client.request(method, path.format(id=round_id), json=bodies.get(path.rpartition("/")[2]), **options)
+
     before = dump(viewer)
     served = [(method, route.path) for route in api.routes(None) for method in route.methods - {"HEAD"}]
     by_id = [(method, path) for method, path in served if "{id}" in path]
-    assert {path for _, path in set(served) - set(by_id)} == {PATH, "/api/{rest:path}"}
-    for method, path in by_id:
-        for round_id in (of_a_token, of_a_visitor):
-            response = client.request(method, path.format(id=round_id), headers={"X-API-Key": "two"})
+    others = {PATH, RELATED, f"{RELATED}/{{document}}", "/api/openapi.json", "/api/{rest:path}"}
+    assert {path for _, path in set(served) - set(by_id)} == others
+    for round_id in (of_a_token, of_a_visitor):
+        for response in [
+            *(send(method, path, round_id, headers=stranger) for method, path in by_id),
+            *(client.get(f"{PATH}/{round_id}?format={form}", headers=stranger) for form in ("csv", "markdown")),
+            client.post(PATH, json={"context": samples.SPEC, "after": round_id}, headers=stranger),
+        ]:
             assert (response.status_code, response.json()) == (404, {"error": str(NotFound())})
+    assert [client.get(path, headers=stranger).json() for path in (PATH, RELATED)] == [[], []]
+    client.delete(f"{RELATED}/{document['id']}", headers=stranger)
     assert dump(viewer) == before
-    assert all(client.request(method, path.format(id=of_a_token)).is_success for method, path in by_id)
+    assert all(send(method, path, of_a_token).is_success for method, path in by_id)

@@ -1,8 +1,16 @@
-"""Reading the API's stream."""
+"""Calling the API, and reading its stream."""
 
 import json
 
-PATH = "/api/ai/debate"
+from tests.support import samples
+
+PATH, RELATED = "/api/ai/debate", "/api/ai/related"
+
+
+def review(client, spec=samples.SPEC, **fields):
+    """Run a review to its end, and return its address."""
+    response = client.post(PATH, json={"context": spec, **fields}).raise_for_status()
+    return f"{PATH}/{response.headers['x-round-id']}"
 
 
 def events_in(lines):
