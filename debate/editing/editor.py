@@ -14,6 +14,7 @@ from debate.core.events import Revised
 from debate.core.numbering import NUMBER
 from debate.core.observations import Observation
 from debate.core.round import Round
+from debate.core.turns import Turn
 from debate.editing import removal
 from debate.editing.place import HELD, Proposal, place
 from debate.engine.floor import Floor, OnText
@@ -168,21 +169,24 @@ def covered(round_: Round, decided: Sequence[Observation], draft: Draft) -> list
 
 async def revise(floor: Floor, key: str, decided: Sequence[Observation]) -> None:
     """Decisions that the editor passes over, or whose edits cannot be applied, are asked for once more."""
-    turn = await floor.speak(key, editor_brief(floor.round, decided), on_text=_showing(floor, key, decided))
+
+    def written(now: Round, turn: Turn) -> Revised:
+        draft = turn.parsed(Draft)
+        return revised(now, covered(now, decided, draft), draft, key)
+
+    brief = editor_brief(floor.round, decided)
+    turn = await floor.speak(key, brief, on_text=_showing(floor, key, decided), outcome=written)
     if not turn.done:
         if plain := [point for point in decided if removal.passage_of(floor.round, point)]:
             await floor.record_from(lambda now: revised(now, plain, Draft(edits=[]), key))
         return
-    draft = turn.parsed(Draft)
-    await floor.record_from(lambda now: revised(now, covered(now, decided, draft), draft, key))
     short = {point.id for point in floor.round.unwritten}
     short |= {name for edit in floor.round.edits if edit.problem for name in edit.observations}
     now = {point.id: point.resolution for point in floor.round.accepted}
     if rest := [point for point in decided if point.id in short and now.get(point.id) == point.resolution]:
-        again = f"{key}@rest"
+        again, brief = f"{key}@rest", editor_brief(floor.round, rest)
         with suppress(OverLimit):
-            if (turn := await floor.speak(again, editor_brief(floor.round, rest))).done:
-                await floor.record_from(lambda now: revised(now, rest, turn.parsed(Draft), again))
+            await floor.speak(again, brief, outcome=lambda now, turn: revised(now, rest, turn.parsed(Draft), again))
 
 
 def _showing(floor: Floor, key: str, decided: Sequence[Observation]) -> OnText:

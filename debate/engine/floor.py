@@ -30,6 +30,8 @@ from debate.store.log import Log
 Result = TypeVar("Result")
 OnText = Callable[[str], Awaitable[None]]
 """Is given a reply's text so far, several times a second, while it is being written."""
+Outcome = Callable[[Round, Turn], ev.Event]
+"""Makes the event that puts a finished turn to use."""
 _LOOK_SECONDS = 0.15
 _OUTAGE_SECONDS = 30
 _TOKENS_PER_TURN_HEARD = 4000
@@ -84,14 +86,25 @@ class Floor:
         self._live, self._terms = live, terms
         self._halted = False
         self._listeners: dict[str, OnText] = {}
+        self._outcomes: dict[str, Outcome] = {}
 
     async def speak(
-        self, key: str, brief: Brief, validate: Validate | None = None, on_text: OnText | None = None
+        self,
+        key: str,
+        brief: Brief,
+        validate: Validate | None = None,
+        on_text: OnText | None = None,
+        outcome: Outcome | None = None,
     ) -> Turn:
         """A finished key returns its recorded turn. Check `done`: a failed turn is returned too.
 
-        A structured reply that cannot be read, or that `validate` rejects, gets one more try.
+        A structured reply that cannot be read, or that `validate` rejects, gets one more try. Give `outcome` if a later
+        pass would ask under another key: it is recorded with the turn's end, so no crash can come between the two.
         """
+        if outcome and (finished := self._finished(key)):
+            await self.record_from(lambda now: outcome(now, finished))
+        elif outcome:
+            self._outcomes[key] = outcome
         if on_text:
             self._listeners[key] = on_text
         return await self._speak(key, brief, validate, asyncio.Event())
@@ -311,6 +324,8 @@ class Floor:
             if turn and turn.status == "speaking":  # A commit may succeed and its receipt be lost.
                 log.append(*([ev.TextAdded(key=key, text=last_words)] if last_words else []), *taken_back(turn, reply))
                 budget.settle(log, lease, ending(log.round, turn, brief, reply, reading, fault))
+                if key in self._outcomes and (ended := log.round.turn(key)) and ended.done:
+                    log.append(self._outcomes[key](log.round, ended))
 
         await self.write(end)
         return reply, fault

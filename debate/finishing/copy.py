@@ -11,6 +11,7 @@ from debate.core.briefs import Brief
 from debate.core.derived import CleanCopy
 from debate.core.events import Copied
 from debate.core.round import Round
+from debate.core.turns import Turn
 from debate.engine.floor import Floor, Step
 from debate.exports.clean_copy import tagged_in
 from debate.finishing import comparing
@@ -98,13 +99,19 @@ async def write(floor: Floor) -> None:
     if not needs_writing(before):
         return
     briefs = _briefs(before)
+
+    def copied(*turns: Turn) -> Copied:
+        return Copied(clean_copy=_copy_of(before, "\n\n".join(_unwrapped(turn.text) for turn in turns)))
+
+    if len(briefs) == 1:  # The editor may be changing the text meanwhile, and with it this turn's key.
+        await floor.speak(*briefs.popitem(), outcome=lambda _, turn: copied(turn))
+        return
     if before.source.needs_paste:
         turns = [await floor.speak(key, brief) for key, brief in briefs.items()]
     else:
         turns = await floor.together(briefs)
     if all(turn.done for turn in turns):
-        text = "\n\n".join(_unwrapped(turn.text) for turn in turns)
-        await floor.record(Copied(clean_copy=_copy_of(before, text)))
+        await floor.record(copied(*turns))
 
 
 def _unwrapped(text: str) -> str:
