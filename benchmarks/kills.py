@@ -1,49 +1,30 @@
 """Kills the real server ten times, each while a round streams and she dismisses points in Chromium.
 
 It starts again at once. She goes on clicking meanwhile, and resumes the round. Every click must be recorded
-once, no finished turn asked for again, and the month charged what the rounds cost. With TEST_POSTGRES_URL set, the same
-is done on that PostgreSQL, in a schema that is dropped afterwards.
+once, no finished turn asked for again, and the month charged what the rounds cost.
 """
 
-import os
 import random
 import re
 import secrets
-import tempfile
-import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 from playwright.sync_api import expect
 
 from benchmarks import rig
+from benchmarks.kills_rig import KILLS, kill_and_start, on_each_database, slowly, spending_faults
 from debate.service import identity, read
-from debate.store import log
 from tests.support import samples, screen
-from tests.support.databases import another_program, held_leases, spent
-from tests.support.model import Model, Say
+from tests.support.model import Model
 from tests.support.server import Server, environment_for
 from tests.support.waiting import until
 
-KILLS, CLICKS = 10, 8
+CLICKS = 8
 PROMPTS = {"pm": samples.PM, "qa": samples.QA, "engineer": samples.ENGINEER, "chair": samples.CHAIR}
-
-
-def slowly(text, seconds=3):
-    return Say(text, piece=20, pause=seconds * 20 / len(text))
-
-
-def kill_and_start(server, her, round_id, delay):
-    """Returns the round as the dead server left it."""
-    time.sleep(delay)
-    server.kill()
-    with her.app.database.reading() as connection:
-        left = log.load(connection, round_id)
-    server.start()
-    return left
 
 
 def one_kill(server, page, her, model, delay):
@@ -61,7 +42,7 @@ def one_kill(server, page, her, model, delay):
     left = killed.result()
     if left.status != "complete":
         screen.press(page, "Resume")
-    expect(page.get_by_text(samples.VERDICT)).to_be_visible()
+    expect(page.get_by_text(samples.VERDICT).first).to_be_visible()
     until(lambda: read.open_round(her, round_id).status == "complete")
     screen.all_saved(page)
     round_ = read.open_round(her, round_id)
@@ -97,23 +78,10 @@ def ten_kills(database_url, folder, browser):
             her = replace(viewer, owner=identity.browser_owner(viewer.app, secret))
             for _ in range(KILLS):
                 counts.update(one_kill(server, page, her, model, chance.uniform(0, 5)))
-            counts["FAULT cents miscounted"] = round(
-                100 * abs(spent(her) - sum(r.cost_usd for r in read.history(her))), 4
-            )
-            counts["FAULT reservations left"] = len(held_leases(her))
-    print(f"{database_url.partition(':')[0]}, {KILLS} kills")
-    for name, count in counts.items():
-        print(f"  {count:4g} {name.removeprefix('FAULT ')}")
-    assert not any(count for name, count in counts.items() if name.startswith("FAULT"))
+            counts.update(spending_faults(her))
+    return counts
 
 
 expect.set_options(timeout=60_000)
-with tempfile.TemporaryDirectory() as folder, rig.chromium() as browser:
-    ten_kills(f"sqlite:///{folder}/rounds.db", Path(folder), browser)
-    if postgres := os.environ.get("TEST_POSTGRES_URL"):
-        schema = f"kills_{secrets.token_hex(4)}"
-        try:
-            ten_kills(f"{postgres}{'&' if '?' in postgres else '?'}schema={schema}", Path(folder), browser)
-        finally:
-            with another_program(postgres) as connection:
-                connection.exec_driver_sql(f"DROP SCHEMA IF EXISTS {schema} CASCADE")
+with rig.chromium() as browser:
+    on_each_database(partial(ten_kills, browser=browser))
