@@ -39,7 +39,7 @@ with rig.chromium() as browser, rig.hosted() as environment:
     with rig.site(rig.PAGES / "one_widget.py", environment) as (url, _), browser.new_page() as page:
         page.goto(url)
         baseline = clicks(page, ".stButton button", "[data-accepted]", "body")
-print("Targets: p95 50 ms to show, 250 ms to save")
+print("Targets: p95 50 ms to show, 120 ms to save")
 for name, times in (("100 cards", ours), ("One button", baseline)):
     shown, saved = zip(*times, strict=True)
     print(f"{name}: shown {rig.spread(shown)}; saved {rig.spread(saved)}")

@@ -20,4 +20,4 @@ def seconds(browser, script):
 with rig.chromium() as browser:
     pairs = [(seconds(browser, rig.ROOT / "app.py"), seconds(browser, rig.PAGES / "hello.py")) for _ in range(5)]
 ours, baseline = map(median, zip(*pairs, strict=True))
-print(f"First screen {ours:.2f} s, hello world {baseline:.2f} s: {ours / baseline:.2f}x (target 1.5x)")
+print(f"First screen {ours:.2f} s, hello world {baseline:.2f} s: {ours / baseline:.2f}x (target 1.4x)")

@@ -92,7 +92,7 @@ def bare(browser):
 
 
 with rig.chromium() as browser:
-    print("Targets with 50: p95 400 ms, every token seen, under 600 MB")
-    for rounds in map(int, sys.argv[1:] or (1, 30, 50)):
+    print("Targets with 60: p95 250 ms, and every token seen")
+    for rounds in map(int, sys.argv[1:] or (1, 30, 60)):
         ours(browser, rounds)
     bare(browser)

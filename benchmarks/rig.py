@@ -49,6 +49,7 @@ def hosted(**more):
             "DEBATE_MONTH_CAP_USD": "10000",
             "DEBATE_ROUNDS_PER_PROCESS": "500",
             "PYTHONPATH": str(ROOT),
+            "PYTHONDONTWRITEBYTECODE": "",  # An installed package has its bytecode.
             **more,
         }
 

@@ -11,6 +11,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from debate.errors import Refused
 
+COMMUNITY_CLOUD_FOLDER = Path("/mount/src")
+
+
+def in_community_cloud_folder() -> bool:
+    return Path(__file__).is_relative_to(COMMUNITY_CLOUD_FOLDER)
+
 
 def _split(value: object) -> object:
     return [part.strip() for part in value.split(",") if part.strip()] if isinstance(value, str) else value

@@ -2,10 +2,11 @@
 
 import hashlib
 import re
+from bisect import bisect, insort
 from collections.abc import Callable, Sequence
 
 from debate.core.observations import Observation
-from debate.core.spec import BLANK
+from debate.core.spec import blanks_in
 from debate.core.value import Value
 
 DEFER = "Take this requirement out of the release, and list it for later."
@@ -71,7 +72,7 @@ class Edit(Value):
 
     @property
     def has_blank(self) -> bool:
-        return not self.covered and bool(BLANK.search(self.after))
+        return not self.covered and bool(blanks_in(self.after))
 
     @property
     def name(self) -> str:
@@ -129,11 +130,12 @@ def untangled(edits: Sequence[Edit]) -> list[Edit]:
             result[at] = edit = edit.but(problem="", blocked=False)
         if not edit.applies:
             continue
-        if clash := next(filter(edit.overlaps, applied), None):
+        after = bisect(applied, edit.start, key=lambda other: other.end)
+        if clash := next(filter(edit.overlaps, applied[after : after + 1]), None):
             problem = f"It changes the same passage as {clash.name}."
             result[at] = edit.but(problem=problem, blocked=True)
         else:
-            applied.append(edit)
+            insort(applied, edit, key=lambda other: (other.start, other.end))
     first = next((edit for edit in result if edit.heading and edit.applies), None)
     return [_headed(edit, edit is first) if edit.heading else edit for edit in result]
 

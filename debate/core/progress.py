@@ -69,7 +69,7 @@ def ranked(points: Sequence[Observation]) -> list[Observation]:
 
 def raised_by(round_: Round, point: Observation) -> dict[str, str]:
     """The name and colour of each reviewer who made this point."""
-    merged = [other for other in round_.observations if other.closed == "merged" and other.same_as == point.id]
+    merged = [other for other in round_.merged if other.same_as == point.id]
     return {other.agent_name: other.color for other in (point, *merged)}
 
 

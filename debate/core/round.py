@@ -72,10 +72,13 @@ class Round(Setup):
         return next((turn for turn in (*self.debate, *self.asides) if turn.key == key), None)
 
     def observation(self, point_id: str) -> Observation:
-        for point in self.observations:
-            if point.id.casefold() == point_id.casefold():
-                return point
+        if point := self._by_id.get(point_id.casefold()):
+            return point
         raise NotFound(f"This round has no observation {point_id}.")
+
+    @cached_property
+    def _by_id(self) -> dict[str, Observation]:
+        return {point.id.casefold(): point for point in reversed(self.observations)}
 
     @property
     def origin(self) -> Origin | None:
@@ -111,7 +114,11 @@ class Round(Setup):
     def resumable(self) -> bool:
         return self.status not in ("running", "complete") or self.unranked
 
-    @property
+    @cached_property
+    def merged(self) -> list[Observation]:
+        return [point for point in self.observations if point.closed == "merged"]
+
+    @cached_property
     def accepted(self) -> list[Observation]:
         return [point for point in self.observations if point.status == "accepted"]
 

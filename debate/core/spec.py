@@ -1,6 +1,7 @@
 """The text under discussion."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 
 from debate.errors import Refused, TooLarge
@@ -17,6 +18,11 @@ _FRONT_MATTER = re.compile(
 )
 _TITLE = re.compile(r"(?im)^[\"']?title[\"']?[ \t]*[:=][ \t]*(?:[>|][+-]?)?(.*(?:\n[ \t]+\S.*)*)")
 _QUOTED = re.compile(r"""\"((?:\\.|[^"\\])*)"|'((?:''|[^'])*)'""")
+
+
+@lru_cache(maxsize=1024)
+def blanks_in(text: str) -> int:
+    return len(BLANK.findall(text))
 
 
 def checked(spec: str) -> str:

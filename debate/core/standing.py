@@ -8,7 +8,7 @@ from debate.core import progress
 from debate.core.conflicts import EDITOR
 from debate.core.round import Round
 from debate.core.situations import situations
-from debate.core.spec import BLANK
+from debate.core.spec import blanks_in
 from debate.text.words import counted
 
 
@@ -64,7 +64,7 @@ def _obstacles(round_: Round) -> Iterator[str]:
 def _untested(round_: Round) -> Iterator[str]:
     if assumed := sum(point.assumed for point in round_.observations):
         yield f"{counted(assumed, 'assumption needs', 'assumptions need')} your confirmation"
-    if blanks := len(BLANK.findall(round_.current_text)):
+    if blanks := blanks_in(round_.current_text):
         yield f"The spec has {counted(blanks, 'blank')} to fill in"
     left_out = (point for point in round_.accepted if point.severity == "blocker" and point.edited == "")
     if blockers := sum(round_.edited(point) == "" for point in left_out):

@@ -46,14 +46,15 @@ def parts_of(text: str) -> list[str]:
     """Return the text whole or, if it is long, cut between sections, and failing that between paragraphs."""
     if count_words(text) <= _MOST_WORDS_IN_ONE:
         return [text]
-    starts, parts, begun = line_starts(text), [], 0
+    starts, parts, begun, counted, length = line_starts(text), [], 0, 0, 0
     for token in block_tokens(text):
         if token.map and token.level == 0:
-            length = count_words(text[begun : starts[token.map[0]]])
+            start = starts[token.map[0]]
+            length, counted = length + count_words(text[counted:start]), start
             is_section = token.type == "heading_open" and token.tag in ("h1", "h2")
             if length > _WORDS_A_PART * (0.7 if is_section else 1.2 if token.type == "heading_open" else 1.6):
-                parts.append(text[begun : starts[token.map[0]]])
-                begun = starts[token.map[0]]
+                parts.append(text[begun:start])
+                begun, length = start, 0
     return [*parts, text[begun:]]
 
 
@@ -130,7 +131,8 @@ def _copy_of(round_: Round, text: str) -> CleanCopy:
 
 
 def _found_by_code(round_: Round, text: str) -> list[str]:
-    source = round_.current_text
+    if text == (source := round_.current_text):
+        return []
     return [*comparing.losses(source, text), *comparing.additions(source, round_.decisions_in_force.values(), text)]
 
 

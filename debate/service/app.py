@@ -2,7 +2,6 @@
 
 import threading
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from debate.backends import Backend
 from debate.backends.chatbot import Chatbot
@@ -17,13 +16,12 @@ from debate.errors import Refused
 from debate.jobs import job_names
 from debate.jobs.request import DEFAULT_JOB
 from debate.service import examples
-from debate.settings import Settings
+from debate.settings import Settings, in_community_cloud_folder
 from debate.store.database import Database
 from debate.text.decoding import decoded
 
 LOCAL_OWNER = "local"
 """Owns the rounds that are run from the terminal or from Python."""
-COMMUNITY_CLOUD_FOLDER = Path("/mount/src")
 KEY_WITHHELD = (
     "The host's AI is switched off, because anyone could use this link. To switch it on, the host sets "
     "DEBATE_ACCESS_CODE, sign-in, or DEBATE_OPEN_TO_ANYONE=true."
@@ -65,10 +63,6 @@ def app_for(settings: Settings) -> App:
         elif app.settings != settings:
             app.configure(settings)
         return app
-
-
-def in_community_cloud_folder() -> bool:
-    return Path(__file__).is_relative_to(COMMUNITY_CLOUD_FOLDER)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 import "./desk/boxes.js"
 import "./desk/connection.js"
 import "./desk/controls.js"
+import { hearLookout } from "./desk/looking.js"
 import { hearCourier } from "./desk/outbox.js"
 import { hearView, redraw } from "./desk/views.js"
 import "./round/ask_author.js"
@@ -15,6 +16,7 @@ import "./round/pane.js"
 /** @param {Component} component */
 function draw(component) {
   const data = JSON.parse(new TextDecoder().decode(component.data))
+  if (data.kind === "lookout") return hearLookout(component)
   if (data.kind === "courier") hearCourier(component.setStateValue, data)
   else if (data.kind === "pictures") hearPictures(data)
   else return hearView(component.parentElement, data)

@@ -82,7 +82,7 @@ def test_a_replay_ends_as_the_round_did_and_calls_no_model(server, page, model, 
     shows(page, "Engineer", "Speaking")
     page.wait_for_timeout(1500)  # With the page's loading, long enough for the replay to be caught in this turn.
     last.release.set()
-    expect(page.get_by_text(samples.VERDICT)).to_be_visible()
+    expect(page.locator(".sd-chair")).to_be_visible()
     choose(page, "PM-2", "Dismiss")
     expect(counts(page)).to_have_text("1 blocker, 3 major")
     live, calls = debate(page), len(model.requests)

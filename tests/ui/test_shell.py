@@ -42,7 +42,7 @@ def first_screen(monkeypatch):
 def test_community_cloud_takes_real_specs_only_where_they_last_or_the_host_has_said_so(
     visit, first_screen, monkeypatch, throwaway
 ):
-    monkeypatch.setattr("debate.service.app.COMMUNITY_CLOUD_FOLDER", ROOT)
+    monkeypatch.setattr("debate.settings.COMMUNITY_CLOUD_FOLDER", ROOT)
     viewer = visit(throwaway=throwaway)
     page, temporary = first_screen(viewer), viewer.app.database.is_sqlite
     assert "Try the demo" in [button.label for button in page.button]

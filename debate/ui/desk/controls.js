@@ -41,7 +41,7 @@ async function deliver(button) {
   const copied = copy !== undefined && (await copyText(coming))
   const file = await coming
   if (!file) return
-  if (copy === undefined) saveFile(file)
+  if (copy === undefined) await saveFile(file)
   const note = copy === undefined || copied ? file.note : `Your browser would not copy this:\n\n${file.text}`
   const delivery = { label: copied ? "Copied" : "", note }
   deliveries.set(key, delivery)

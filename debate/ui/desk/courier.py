@@ -68,8 +68,8 @@ class Inbox:
     """The operations whose refusals no longer hold, which the browser then takes off the screen."""
     told: list[str] = field(default_factory=list)
     """The operations of her last post, which are all that she waits to hear of."""
-    tick: int = 0
-    """When the last was carried out. A view that is older shows it by itself."""
+    ticks: dict[str, int] = field(default_factory=dict)
+    """When each kind of operation was last carried out. A view that is older shows it by itself."""
     wanted: list[Op] = field(default_factory=list)
     delivered: set[tuple[str, object]] = field(default_factory=set)
     posted: object = None
@@ -80,6 +80,10 @@ class Inbox:
     then: list[Then] = field(default_factory=list)
     turn: threading.Lock = field(default_factory=threading.Lock)
     """A run that has been cut short may still be at work."""
+
+    @property
+    def tick(self) -> int:
+        return max(self.ticks.values(), default=0)
 
 
 def operation(handler: Handler) -> Handler:
@@ -129,7 +133,7 @@ def load_library() -> None:
 
 def mount(key: str, data: dict[str, Any], **options: Any) -> None:
     """As bytes, since Streamlit imports pandas to look at anything else."""
-    _view()(key=key, data=json.dumps(data).encode(), **options)
+    _view()(key=key, data=json.dumps(data, separators=(",", ":")).encode(), **options)
 
 
 def carry_out(viewer: Viewer) -> None:
@@ -145,7 +149,8 @@ def carry_out(viewer: Viewer) -> None:
         box.wanted, box.posted, box.held = [], posted.get("at"), post.held if ops else {}
         for op in ops:
             if op.do and op.id not in box.done:
-                box.done[op.id], box.tick = _refusal_of(replace(viewer, receipt=op.id), op, box), time.time_ns() // 1000
+                refusal = _refusal_of(replace(viewer, receipt=op.id), op, box)
+                box.done[op.id], box.ticks = refusal, box.ticks | {op.do: time.time_ns() // 1000}
         box.wanted = [op for op in ops if op.view]  # Only now, since a file must hold all that she did before.
 
 

@@ -8,6 +8,7 @@ import { inTab } from "./storage.js"
 export const typedOver = new WeakMap()
 /** @type {Map<string, Record<string, any> | null>} */
 const drafts = new Map()
+export let draftsKept = 0
 
 export const isTick = (/** @type {Field} */ field) => field.type === "checkbox" || field.type === "radio"
 export const takesText = (/** @type {Element} */ element) =>
@@ -40,6 +41,7 @@ export function draftOf(form) {
 /** @param {HTMLElement} form @param {Record<string, any> | null} values */
 export function keepDraft(form, values) {
   drafts.set(draftName(form), values)
+  draftsKept++
   if (values) inTab.set(draftName(form), values)
   else inTab.remove(draftName(form))
 }

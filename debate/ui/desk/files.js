@@ -1,15 +1,23 @@
 // Handing her a file, or putting text on her clipboard.
 import { escaped } from "./html.js"
 
+/** @param {string} base64 */
+function bytesOf(base64) {
+  const letters = atob(base64)
+  const bytes = new Uint8Array(letters.length)
+  for (let at = 0; at < letters.length; at++) bytes[at] = letters.charCodeAt(at)
+  return bytes
+}
+
 /** @param {string} base64 @param {string} type */
 export function addressOf(base64, type) {
-  const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0))
-  return URL.createObjectURL(new Blob([bytes], { type }))
+  return URL.createObjectURL(new Blob([bytesOf(base64)], { type }))
 }
 
 /** @param {import("./outbox.js").File} file */
-export function saveFile({ name, type, data }) {
-  const href = addressOf(data, type)
+export async function saveFile({ name, type, data }) {
+  const inflated = new Blob([bytesOf(data)]).stream().pipeThrough(new DecompressionStream("deflate"))
+  const href = URL.createObjectURL(new Blob([await new Response(inflated).blob()], { type }))
   Object.assign(document.createElement("a"), { href, download: name }).click()
   setTimeout(() => URL.revokeObjectURL(href), 60_000)
 }

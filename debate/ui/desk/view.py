@@ -2,8 +2,9 @@
 
 import json
 import sys
+import zlib
 from base64 import b64encode
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from mimetypes import types_map
 from pathlib import PurePath
 from typing import Any, NamedTuple
@@ -22,7 +23,8 @@ _KEPT_VERSIONS = 12
 
 class File(NamedTuple):
     name: str
-    data: bytes | str
+    data: bytes | str | Iterable[bytes]
+    """A large file comes in pieces, so that it is never held whole."""
     note: str = ""
     """Shown beside its button once it has come."""
 
@@ -44,7 +46,9 @@ def render(name: str, /, **values: object) -> Markup:
 
 
 def show(key: str, html: Markup, offers: Offers | None = None, **options: Any) -> None:
-    show_data(key, "html", {"html": escape(html)}, offers, **options)
+    """Only its own controls' operations count as news to it. Streamlit does not send an unchanged view again."""
+    tick = max((tick for name, tick in inbox().ticks.items() if name in html), default=0)
+    show_data(key, "html", {"html": escape(html), "tick": tick}, offers, **options)
 
 
 def show_data(key: str, kind: str, data: dict[str, Any], offers: Offers | None = None, **options: Any) -> None:
@@ -78,9 +82,15 @@ def _made(op: Op, offers: Offers) -> dict[str, str]:
         return {"refusal": str(refusal)}
     if isinstance(made, Clip):
         return made._replace(html=made.html or templates.with_breaks(made.text))._asdict()
-    data = made.data.encode() if isinstance(made.data, str) else made.data
     kind = types_map.get(PurePath(made.name).suffix, "application/octet-stream")
-    return {"name": made.name, "type": kind, "data": b64encode(data).decode(), "note": made.note}
+    return {"name": made.name, "type": kind, "data": b64encode(_compressed(made.data)).decode(), "note": made.note}
+
+
+def _compressed(data: bytes | str | Iterable[bytes]) -> bytes:
+    """Streamlit copies a message several times on its way to the socket, so the browser gets the file deflated."""
+    data = data.encode() if isinstance(data, str) else data
+    compressor = zlib.compressobj(level=1)
+    return b"".join([*map(compressor.compress, [data] if isinstance(data, bytes) else data), compressor.flush()])
 
 
 def _named(attribute: str, name: str, args: Mapping[str, object], field: str = "") -> Markup:

@@ -1,5 +1,5 @@
 // A view is HTML that is patched in place on each run of the page.
-import { restore } from "./fields.js"
+import { draftsKept, restore } from "./fields.js"
 import { escaped, html, Markup } from "./html.js"
 import { changes, hearFiles, held, holdsHerText, pendingSince, refusals, unsent } from "./outbox.js"
 import { patch } from "./patch.js"
@@ -13,6 +13,7 @@ import { showStatus } from "./status.js"
  * @property {Record<string, any>} parts The long pieces of its data, which are sent only when they change.
  * @property {Map<string, Record<string, any>>} versions Of its parts, for as long as the server may build on them.
  * @property {boolean} [painting]
+ * @property {string} [painted] All that its last paint rested on, unless she has touched it since.
  *
  * @typedef {{render: (view: View) => Markup, afterPaint?: (view: View) => void}} Kind
  */
@@ -91,15 +92,23 @@ afterPressing(redraw)
 /** @param {View} view */
 function paint(view) {
   const kind = kinds[view.data.kind]
-  const template = document.createElement("template")
-  template.innerHTML = kind.render(view).text // This also brings its state up to date, which her click may rest on.
+  const { text } = kind.render(view) // This also brings its state up to date, which her click may rest on.
   if (isPressing() && view.root.hasChildNodes()) return
-  showOutbox(template.content, view.data.tick)
-  view.painting = true // A box that is taken away loses focus, which must not count as hers.
-  patch(view.root, template.content)
-  view.painting = false
+  const underWay = [...pendingSince(view.data.tick), ...unsent()].filter((op) => text.includes(op.do ?? "data-file"))
+  const basis = JSON.stringify([underWay.map((op) => op.id), [...refusals], [...deliveries], draftsKept]) + text
+  if (basis !== view.painted) {
+    const template = document.createElement("template")
+    template.innerHTML = text
+    showOutbox(template.content, view.data.tick)
+    view.painting = true // A box that is taken away loses focus, which must not count as hers.
+    patch(view.root, template.content)
+    Object.assign(view, { painting: false, painted: basis })
+  }
   kind.afterPaint?.(view)
 }
+
+for (const type of /** @type {const} */ (["input", "change", "focusout", "submit", "sent"]))
+  listen(type, (target) => Object.assign(viewOf(target) ?? {}, { painted: "" }))
 
 /** Show on each control what is on its way, or has been refused. @param {DocumentFragment} page @param {number} tick */
 function showOutbox(page, tick) {

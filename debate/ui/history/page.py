@@ -1,15 +1,14 @@
 """History's screen. Only the open tab is worked out."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 import streamlit as st
 
-from debate.errors import Unavailable
 from debate.history.search import History
 from debate.history.trends import without_demo
 from debate.service.app import Viewer
 from debate.service.history import history
+from debate.ui.desk.looking import look_now_and_then
 from debate.ui.history.agreement import show_agreement
 from debate.ui.history.charts import show_charts
 from debate.ui.history.filters import show_filters
@@ -19,8 +18,7 @@ from debate.ui.history.specs import show_specs
 from debate.ui.kit import look
 from debate.ui.kit.widgets import go_to_round
 
-_KNOWN, _JUST_DRAWN = "known history", "history just drawn"
-_LOOK_SECONDS = 5
+_KNOWN = "known history"
 
 
 def show_history(viewer: Viewer) -> None:
@@ -32,8 +30,7 @@ def show_history(viewer: Viewer) -> None:
         look.note("No specs yet. Review one, and it will be kept here for you alone.")
         if st.button("Review a spec", type="primary"):
             go_to_round(None)
-    st.session_state[_JUST_DRAWN] = True
-    _look_now_and_then(viewer, whole)
+    look_now_and_then(lambda: history(viewer, whole) is whole)
 
 
 def _show_tabs(viewer: Viewer, found: History) -> None:
@@ -58,11 +55,3 @@ def _show_trends(viewer: Viewer, found: History) -> None:
     show_agreement(viewer, counted)
     if len(counted.rounds) < len(found.rounds):
         look.note("The demo is not counted.")
-
-
-@st.fragment(run_every=_LOOK_SECONDS)
-def _look_now_and_then(viewer: Viewer, drawn: History) -> None:
-    """For a colleague's answer, or a round that ends."""
-    with suppress(Unavailable):
-        if not st.session_state.pop(_JUST_DRAWN, False) and history(viewer, drawn) is not drawn:
-            st.rerun()

@@ -10,7 +10,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from debate.core.summary import Point
-from debate.exports.csv import Rows, cell_rows, csv_bytes
+from debate.exports.csv import Rows, cell_rows, csv_pieces
 from debate.history.specs import Row, day
 from debate.service import history
 from debate.service.app import Viewer
@@ -59,4 +59,4 @@ def point_rows(viewer: Viewer, rows: Iterable[Row]) -> Rows:
 def csv_button(label: str, name: str, tip: str, rows: Callable[[], Rows]) -> None:
     """The rows are made only once she clicks."""
     button = view.with_tip(view.download(label, name), tip)
-    view.show(f"csv-{name}", button, {name: lambda: view.File(name, csv_bytes(rows()))}, width="content")
+    view.show(f"csv-{name}", button, {name: lambda: view.File(name, csv_pieces(rows()))}, width="content")

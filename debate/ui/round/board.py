@@ -47,7 +47,7 @@ def show_board(
         | {"extra": "".join(extras[point.id] for extras in ways_in)}
         for point in round_.observations
     }
-    data = {
+    facts = {
         **_STATUSES,
         "round": round_.id,
         "live": round_.status == "running",
@@ -59,8 +59,8 @@ def show_board(
         "focus": st.query_params.get("point"),
         "ifEmpty": _IF_EMPTY.get(round_.status, "No points were raised."),
         "buttons": "" if read_only else bar_buttons(viewer, round_, testing),
-        "parts": view.changed_parts(key, {**cards, "groups": groups(round_)}),
     }
+    data = {"parts": view.changed_parts(key, {**cards, "groups": groups(round_), "facts": facts})}
     view.show_data(key, "board", data, {} if read_only else {"link": partial(invitation, viewer, round_)})
     if round_.pictures and not viewer.share:
         _send_pictures(viewer, round_)

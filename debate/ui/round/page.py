@@ -10,11 +10,12 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from debate.core.turns import Turn
-from debate.errors import NotFound, Unavailable
+from debate.errors import NotFound
 from debate.jobs import results
 from debate.service import read
 from debate.service.app import Viewer
 from debate.service.read import State
+from debate.ui.desk.looking import look_now_and_then
 from debate.ui.jobs import all_screens
 from debate.ui.kit import look
 from debate.ui.kit.leftovers import hide_leftovers
@@ -35,7 +36,7 @@ from debate.ui.shell.recovery import hand_over_link
 from debate.ui.start.button import arrived
 
 POINTS, DEBATE = "Points", "The debate"
-_WATCH_SECONDS, _SPENDING_SECONDS, _IDLE_SECONDS = 0.15, 1.5, 3
+_WATCH_SECONDS, _SPENDING_SECONDS = 0.15, 1.5
 
 
 @dataclass(frozen=True)
@@ -158,7 +159,7 @@ def _show_tabs(viewer: Viewer, view: View, stage: DeltaGenerator) -> DeltaGenera
 def watch(viewer: Viewer, drawn: State, spending: DeltaGenerator | None = None) -> None:
     """Draw the page again whenever there is more than streamed text to show."""
     if not drawn.under_way:
-        _look_now_and_then(viewer, drawn, time.monotonic())
+        look_now_and_then(lambda: not _differ(read.state(viewer, drawn.round.id), drawn))
         return
     hide_leftovers()
     shown = 0.0
@@ -179,15 +180,3 @@ def _differ(now: State, drawn: State) -> bool:
         drawn.under_way,
         drawn.spec_rounds,
     )
-
-
-@st.fragment(run_every=_IDLE_SECONDS)
-def _look_now_and_then(viewer: Viewer, drawn: State, since: float) -> None:
-    """For a colleague's answer, or what she does in another tab."""
-    if time.monotonic() - since < _IDLE_SECONDS / 2:
-        return
-    with suppress(Unavailable):
-        with suppress(NotFound):
-            if not _differ(read.state(viewer, drawn.round.id), drawn):
-                return
-        st.rerun()

@@ -1,9 +1,12 @@
 """The spec beside the board: its current text, with each change marked in place."""
 
+from functools import lru_cache
+
 from markupsafe import Markup
 
 from debate.core.edits import HER_PART, Edit
 from debate.core.numbering import NUMBER
+from debate.core.observations import Observation
 from debate.core.round import Round
 from debate.core.typed import landed
 from debate.editing.place import HELD
@@ -63,13 +66,21 @@ def _panel(round_: Round, edit: Edit, read_only: bool) -> Markup:
         if edit.id.endswith(HER_PART)
         else None
     )
+    points = tuple(round_.observation(name) for name in dict.fromkeys([*edit.observations, *covered]))
+    return _drawn_panel(round_.id, edit, undone, points, read_only)
+
+
+@lru_cache(maxsize=2048)
+def _drawn_panel(
+    round_id: str, edit: Edit, undone: Edit | None, points: tuple[Observation, ...], read_only: bool
+) -> Markup:
     return view.render(
         "ui/round/change.html",
         edit=edit,
         undone=undone,
-        points=[round_.observation(name) for name in dict.fromkeys([*edit.observations, *covered])],
+        points=points,
         unsourced=[number for number in edit.unsourced if number in edit.after],
-        round=round_,
+        round_id=round_id,
         read_only=read_only,
         operations=operations,
     )

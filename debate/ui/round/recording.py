@@ -93,9 +93,9 @@ def _show(viewer: Viewer, source: _Source) -> None:
         while clock.now() < due:
             pause()
         st.rerun()
-    elif source.now:
+    elif source.now and source.now.under_way:
         watch(viewer, source.now)
-    elif live:  # Her own round has gone on since she opened its replay.
+    elif live and not source.now:  # Her own round has gone on since she opened its replay.
         go_to_round(whole.id)
 
 

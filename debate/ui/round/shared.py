@@ -1,27 +1,24 @@
 """What a link opens on: the document for engineers, and its stories."""
 
-import time
-from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
 from debate.core.round import Round
 from debate.core.situations import by_story
 from debate.core.standing import standing
-from debate.errors import NotFound, Unavailable
 from debate.exports.clean_copy import for_engineers
 from debate.exports.hand_off import size_of, source_note
 from debate.exports.tickets import TRACKERS
-from debate.service import colleague, share
+from debate.service import colleague, read, share
 from debate.service.app import Viewer
 from debate.ui.desk import view
 from debate.ui.desk.courier import operation
+from debate.ui.desk.looking import look_now_and_then
 from debate.ui.round.clean_copy import as_html
 from debate.ui.round.hand_off import engineers_offers
 from debate.ui.round.page import if_found
 from debate.ui.round.recording import show_shared
-
-_IDLE_SECONDS = 3
 
 
 @operation
@@ -45,12 +42,17 @@ def show_link(viewer: Viewer, token: str) -> None:
         _show_documents(shared.round)
     else:
         show_shared(viewer, token)
-    _follow_link(viewer, token, drawn, time.monotonic())
+    look_now_and_then(lambda: _version(viewer, token, share.hand_off(viewer, token)) == drawn)
 
 
 def _version(viewer: Viewer, token: str, shared: share.HandOff | None) -> object:
-    """Return a value that changes whenever she updates the link."""
-    return (shared.round.id, shared.round.sequence, shared.with_debate) if shared else share.shared(viewer, token)
+    """Return a value that changes whenever she updates the link, or the debate that it shows goes on."""
+    pinned = shared and (shared.round.id, shared.round.sequence, shared.with_debate)
+    if shared and not shared.with_debate:
+        return pinned
+    target = share.shared(viewer, token)
+    now = read.state(replace(viewer, share=token), target.round_id)
+    return pinned, target, now.round.sequence, now.under_way, now.spec_rounds
 
 
 def _show_documents(round_: Round) -> None:
@@ -65,15 +67,3 @@ def _show_documents(round_: Round) -> None:
         trackers=TRACKERS,
     )
     view.show("shared", page, engineers_offers(round_))
-
-
-@st.fragment(run_every=_IDLE_SECONDS)
-def _follow_link(viewer: Viewer, token: str, drawn: object, since: float) -> None:
-    """Draw the page again once the link has been revoked or updated."""
-    if time.monotonic() - since < _IDLE_SECONDS / 2:
-        return
-    with suppress(Unavailable):
-        with suppress(NotFound):
-            if _version(viewer, token, share.hand_off(viewer, token)) == drawn:
-                return
-        st.rerun()

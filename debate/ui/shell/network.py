@@ -9,7 +9,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from debate.service.app import in_community_cloud_folder
+from debate.settings import in_community_cloud_folder
 
 COOKIE = "spec_debate_visitor"
 _COOKIE_SECONDS = 400 * 86_400  # The longest that browsers allow.
@@ -27,6 +27,13 @@ _HEADERS = {
 
 def on_community_cloud() -> bool:
     return in_community_cloud_folder() or (urlsplit(st.context.url or "").hostname or "").endswith(".streamlit.app")
+
+
+def local_address() -> str:
+    host = st.get_option("server.address") or ""
+    host = "localhost" if host in ("", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    return f"{scheme}://{host}:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath').strip('/')}"
 
 
 def _listens_on_loopback() -> bool:

@@ -7,8 +7,7 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -17,12 +16,12 @@ from typing import Any
 import streamlit as st
 
 from debate.errors import Refused, Unavailable
-from debate.service.app import App, app_for, in_community_cloud_folder
-from debate.settings import Settings, without_strays
+from debate.service.app import App, app_for
+from debate.settings import Settings, in_community_cloud_folder, without_strays
 from debate.ui.shell.release import remember_release
 
 log = logging.getLogger(__name__)
-_screen_loaded = threading.Event()
+_screen_loaded, _starting = threading.Event(), threading.Lock()
 _QUIET_START_SECONDS, _LOADING_SECONDS = 10, 0.7
 _SETTINGS_SECONDS = 2
 
@@ -47,16 +46,14 @@ def hosted_app() -> App:
     return app_for(hosted_settings())
 
 
-@asynccontextmanager
-async def lifespan(_: object) -> AsyncIterator[None]:
-    start_up()
-    print(f"Spec Debate is at {_local_address()}", flush=True)
-    yield
+def start_up() -> None:
+    """Whichever comes first calls it: the server, an API request, or the page where that runs as a plain script."""
+    with _starting:
+        _start_once()
 
 
 @cache
-def start_up() -> None:
-    """The page calls this too, for hosts that run it as a plain script."""
+def _start_once() -> None:
     # Drawing one visitor's page would otherwise hold up every stream for 5 ms at each of its reads and writes.
     sys.setswitchinterval(0.001)
     gc.set_threshold(20_000)  # A full collection stops every stream for a seventh of a second.
@@ -80,13 +77,6 @@ def let_first_screen_load() -> None:
     if not _screen_loaded.is_set():
         time.sleep(_LOADING_SECONDS)
         _screen_loaded.set()
-
-
-def _local_address() -> str:
-    host = st.get_option("server.address") or ""
-    host = "localhost" if host in ("", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    scheme = "https" if st.get_option("server.sslCertFile") else "http"
-    return f"{scheme}://{host}:{st.get_option('server.port')}/{st.get_option('server.baseUrlPath').strip('/')}"
 
 
 def _warm_up() -> None:

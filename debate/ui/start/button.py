@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -23,8 +24,8 @@ FIRST_SCREEN = "first"
 def start_button(label: str, name: str, **options: Any) -> bool:
     """True from the click until `start` has dealt with it, even if that run is cut short."""
     pressed = f"pressed-{name}"
-    if st.button(label, key=f"start-{name}", **{"type": "primary", **options}):
-        st.session_state[pressed] = True
+    remember = partial(st.session_state.update, {pressed: True})  # A callback runs before anything can cut it short.
+    st.button(label, key=f"start-{name}", on_click=remember, **{"type": "primary", **options})
     return bool(st.session_state.get(pressed))
 
 

@@ -93,7 +93,7 @@ export class Board {
   }
 
   get data() {
-    return this.view.data
+    return { ...this.view.data, ...this.view.parts.facts }
   }
 
   /** Take in what the server has sent. */

@@ -1,0 +1,28 @@
+"""Drawing an idle page again when there is news. `looking.js` decides when to look."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import streamlit as st
+
+from debate.errors import NotFound, Unavailable
+from debate.ui.desk.courier import mount
+
+_JUST_DRAWN = "just drawn"
+
+
+def look_now_and_then(is_unchanged: Callable[[], bool]) -> None:
+    st.session_state[_JUST_DRAWN] = True
+    _look(is_unchanged)
+
+
+@st.fragment
+def _look(is_unchanged: Callable[[], bool]) -> None:
+    mount("lookout", {"kind": "lookout"}, height=0, on_looked_change=lambda: None)
+    if st.session_state.pop(_JUST_DRAWN, False):
+        return
+    with suppress(Unavailable):
+        with suppress(NotFound):
+            if is_unchanged():
+                return
+        st.rerun()
