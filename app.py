@@ -29,11 +29,15 @@ def on_error(error: Exception) -> bool:
 
 
 def start_up() -> None:
+    """Also import all that the first screen needs."""
+    from debate.ui.jobs import all_screens
     from debate.ui.shell import server
 
     server.start_up()
     import_module("debate.ui.shell.site")
+    import_module("debate.ui.round.page")
     import_module("debate.ui.start.page")
+    all_screens()
 
 
 @cache

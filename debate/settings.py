@@ -59,7 +59,7 @@ class Settings(BaseModel):
     silence_seconds: float = Field(60, gt=0, description="How long the server may send nothing at all")
     turn_seconds: float = Field(360, gt=0, description="How long a reply may take, for each 10,000 tokens of room")
     rounds_per_visitor: int = Field(3, ge=1, description="Rounds that one visitor or API token may run at once")
-    rounds_per_process: int = Field(30, ge=1, description="Rounds that one process runs at once; more wait their turn")
+    rounds_per_process: int = Field(60, ge=1, description="Rounds that one process runs at once; more wait their turn")
     database_url: str = Field("", repr=False, description="SQLite or PostgreSQL; unset, SQLite in the data folder")
     throwaway: bool = Field(False, description="On Community Cloud, takes real specs although SQLite may vanish")
     retention_days: int = Field(0, ge=0, description="Specs untouched for this long are deleted; 0 keeps them")

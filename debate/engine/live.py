@@ -62,6 +62,10 @@ class LiveText:
             speech.ended = True
             del self._speaking[speaker]
 
+    @property
+    def speakers(self) -> int:
+        return len(self._speaking)
+
     def speeches(self, round_id: str) -> dict[str, Speech]:
         return {
             speaker.key: speech for speaker, speech in self._speaking.copy().items() if speaker.round_id == round_id
@@ -82,4 +86,4 @@ class LiveText:
                     for speaker, text in batch.items():
                         if rest := self._pending.pop(speaker).removeprefix(text):
                             self._pending[speaker] = rest
-            await asyncio.sleep(_BEAT_SECONDS * max(1, len(self._speaking) / _SPEAKERS_A_BEAT))
+            await asyncio.sleep(_BEAT_SECONDS * max(1, self.speakers / _SPEAKERS_A_BEAT))

@@ -5,6 +5,7 @@ Whether two wordings are one problem is for a model to say. Code folds only text
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from debate.core.agents import Agent
@@ -106,6 +107,10 @@ def folded_into(original: Observation) -> dict[str, str]:
     return {"same_as": original.id, "closed": "repeated", "closed_reason": f"Repeats {original.id}{fate}."}
 
 
+_words = lru_cache(maxsize=4096)(words)
+"""Each new point is held against every earlier one."""
+
+
 def same_point(one: Finding, other: Finding) -> bool:
     if _wording(one) != _wording(other):
         return False
@@ -113,8 +118,10 @@ def same_point(one: Finding, other: Finding) -> bool:
         return one.quotes == other.quotes
     first, second = ([" ".join(words(quote)) for quote in finding.quotes] for finding in (one, other))
     one_passage = not (first and second) or any(a in b or b in a for a in first for b in second)
-    return one_passage and (one.text == other.text or likeness(words(one.text), words(other.text)) >= _NEARLY_THE_SAME)
+    return one_passage and (
+        one.text == other.text or likeness(_words(one.text), _words(other.text)) >= _NEARLY_THE_SAME
+    )
 
 
 def _wording(finding: Finding) -> object:
-    return finding.rule or tuple(word for word in words(finding.title) if word not in _ARTICLES)
+    return finding.rule or tuple(word for word in _words(finding.title) if word not in _ARTICLES)

@@ -94,12 +94,12 @@ def operation(handler: Handler) -> Handler:
     return handler
 
 
-@cache
-def _all_operations() -> dict[str, Callable[..., "Then | None"]]:
+def _operation_named(name: str) -> Callable[..., "Then | None"]:
     """What waits in an outbox may be of a screen that this process has not drawn yet."""
-    for module in walk_packages(debate.ui.__path__, "debate.ui."):
-        import_module(module.name)
-    return _operations
+    if name not in _operations:
+        for module in walk_packages(debate.ui.__path__, "debate.ui."):
+            import_module(module.name)
+    return _operations[name]
 
 
 def name_of(handler: Callable[..., object]) -> str:
@@ -156,7 +156,7 @@ def carry_out(viewer: Viewer) -> None:
 
 def _refusal_of(viewer: Viewer, op: Op, box: Inbox) -> str:
     try:
-        if then := _all_operations()[op.do](viewer, **op.args):
+        if then := _operation_named(op.do)(viewer, **op.args):
             box.then.append(then)
     except AlreadyDone:
         pass

@@ -25,7 +25,7 @@ def _styles() -> str:
     sheets = sorted(
         Path(__file__).parents[1].rglob("*.css"), key=lambda sheet: (sheet.parent.name not in ("desk", "kit"), sheet)
     )
-    return "\n".join(sheet.read_text("utf-8") for sheet in sheets)
+    return " ".join(word for sheet in sheets for word in sheet.read_text("utf-8").split())
 
 
 def apply() -> None:

@@ -24,7 +24,7 @@ Words = Callable[[Turn], Iterator[str]]
 
 _LIVE_HEIGHT, _CROWDED_HEIGHT, _DONE_HEIGHT = 200, 130, 48
 _DOCUMENT_HEIGHT = 420
-_QUICKEST_PAUSE, _SLOWEST_PAUSE, _LANES_AT_FULL_PACE = 0.08, 0.2, 15
+_QUICKEST_PAUSE, _SLOWEST_PAUSE, _LANES_AT_FULL_PACE = 0.08, 0.17, 20
 _streaming: set[object] = set()
 """The lanes that this process is filling. A crowd gets its words in fewer, longer pieces."""
 

@@ -37,6 +37,7 @@ from debate.ui.start.button import arrived
 
 POINTS, DEBATE = "Points", "The debate"
 _WATCH_SECONDS, _SPENDING_SECONDS = 0.15, 1.5
+_SPEAKERS_WITHOUT_REST = 10
 
 
 @dataclass(frozen=True)
@@ -162,16 +163,26 @@ def watch(viewer: Viewer, drawn: State, spending: DeltaGenerator | None = None) 
         look_now_and_then(lambda: not _differ(read.state(viewer, drawn.round.id), drawn))
         return
     hide_leftovers()
-    shown = 0.0
+    shown, began = 0.0, time.monotonic()
     with suppress(NotFound):  # The next run says that it is gone.
         for now in read.follow(viewer, drawn):
-            if _differ(now, drawn):
+            rested = time.monotonic() - began >= _rest_seconds(viewer)
+            if _differ(now, drawn) and (rested or _has_new_speaker(now, drawn) or now.under_way != drawn.under_way):
                 break
             if spending and time.monotonic() - shown > _SPENDING_SECONDS:
                 shown = time.monotonic()
                 show_spending(spending, viewer, now.round)
             pause(_WATCH_SECONDS)
     st.rerun()
+
+
+def _rest_seconds(viewer: Viewer) -> float:
+    """A lane stands still while its page is drawn. So in a crowd, new cards wait a little and come together."""
+    return max(0, viewer.app.runner.live.speakers - _SPEAKERS_WITHOUT_REST) / 3
+
+
+def _has_new_speaker(now: State, drawn: State) -> bool:
+    return bool({turn.key for turn in now.round.speaking} - {turn.key for turn in drawn.round.speaking})
 
 
 def _differ(now: State, drawn: State) -> bool:

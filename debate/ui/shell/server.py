@@ -8,7 +8,7 @@ import threading
 import time
 import traceback
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,12 @@ _SETTINGS_SECONDS = 2
 
 
 def hosts_secrets() -> dict[str, Any]:
+    """Read at most once a second, since each drawing of a page asks several times."""
+    return _secrets_in(int(time.monotonic()))
+
+
+@lru_cache(maxsize=1)
+def _secrets_in(_second: int) -> dict[str, Any]:
     """A slip in the file is refused, since going on without its access code would leave the door open."""
     if st.secrets.load_if_toml_exists():
         return without_strays(st.secrets.to_dict())
