@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 NAMES = ("round_time", "caching", "scaling", "cold_start", "accept", "latency", "memory", "blind_opening", "history")
-NAMES += ("page", "idle", "round_trips", "stalls", "kills", "kills_finishing", "terminal")
+NAMES += ("page", "idle", "round_trips", "stalls", "kills", "kills_finishing", "terminal", "api")
 
 environment = {name: value for name, value in os.environ.items() if not name.startswith(("ANTHROPIC_", "DEBATE_"))}
 failed = []

@@ -108,9 +108,14 @@ def verified(round_: Round, checks: Iterable[Check], asked: Iterable[str], by_ru
     return tuple(result.values())
 
 
-def _sentences(spec: str, quotes: Iterable[str]) -> list[str]:
-    """A short quote may stop just before a blank."""
-    return [spec[slice(*(whole(spec, span) or span))] for quote in quotes if (span := locate(spec, quote))]
+def _blank_beside(spec: str, quotes: Iterable[str], shared: set[str]) -> bool:
+    """Whether a quote stops short of a blank in its sentence, other than one in the `shared` wording."""
+    sentences = [whole(spec, span) or span for quote in quotes if (span := locate(spec, quote))]
+    return any(
+        not any((span := locate(spec, text)) and span[0] <= blank.start() < span[1] for text in shared)
+        for start, end in sentences
+        for blank in BLANK.finditer(spec, start, end)
+    )
 
 
 def _doubt(round_: Round, point: Observation, check: Check, by_rule: bool) -> str:
@@ -118,8 +123,10 @@ def _doubt(round_: Round, point: Observation, check: Check, by_rule: bool) -> st
         return "The spec has not changed since the last round."
     # In an edit that several decisions share, a blank may be another's.
     shared = {text for other in round_.carried if other.id != point.id for text in other.written}
-    if LABELLED_BLANK.search(" ".join(set(point.written) - shared)) or BLANK.search(
-        " ".join(_sentences(round_.spec, check.quotes))
+    if (
+        LABELLED_BLANK.search(" ".join(set(point.written) - shared))
+        or BLANK.search(" ".join(check.quotes))
+        or _blank_beside(round_.spec, check.quotes, shared)
     ):
         return "The new wording still has a blank to fill in."
     if not (by_rule or check.quotes or point.former_quotes):

@@ -5,6 +5,7 @@ from debate.reviewers.define import write_panel
 from debate.service import reviewers
 from tests.support.screen import (
     download,
+    headline,
     lane,
     open_tab,
     start_review,
@@ -62,6 +63,7 @@ def test_she_resets_her_panel_and_imports_one_that_lasts(offline_server, page, h
     expect(names.first).to_have_text("1. Tester")
     start_review(page, url)
     expect(page.get_by_text("misses most of what an AI model finds")).to_be_visible()
+    expect(headline(page)).not_to_contain_text("Running")
     open_tab(page, "The debate")
     expect(lane(page, "Tester")).to_be_visible()
 

@@ -279,6 +279,12 @@ def test_a_blank_in_a_shared_edit_does_not_reopen_the_point_that_it_fixed(viewer
     assert play(viewer, update(viewer, first).current_text, after=first.id).observation("PM-1").status == "fixed"
 
 
+def test_a_quote_that_stops_short_of_a_blank_fixes_nothing(viewer, model, first):
+    model.answer(PM, SAYS_FIXED)
+    second = play(viewer, SPEC.replace("has 3 days", "has 5 days, or TBD on holidays,"), after=first.id)
+    assert second.observation("PM-1").check.reason == "The new wording still has a blank to fill in."
+
+
 def test_a_wholly_new_wording_from_the_reword_box_replaces_its_passage(offline):
     first = play(offline, "# Doors\n\n## Requirements\n\nThe door must open quickly. It locks at night.\n")
     (vague,) = (point for point in first.observations if point.quotes == ("The door must open quickly.",))

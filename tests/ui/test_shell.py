@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from streamlit import config
 from streamlit.runtime.secrets import Secrets
@@ -88,6 +90,7 @@ def test_only_a_direct_visit_on_loopback_counts_as_the_hosts_own(options, header
 def test_a_slip_in_the_secrets_does_not_leave_the_door_open(text, tmp_path, monkeypatch):
     (tmp_path / "secrets.toml").write_text(text)
     monkeypatch.setattr("streamlit.secrets", Secrets())
+    time.sleep(1)  # They are read once a second.
     with patch_config_options({"secrets.files": [str(tmp_path / "secrets.toml")]}), pytest.raises(Refused) as refusal:
         hosts_secrets()
     assert "The host should" in str(refusal.value) and "sesame" not in str(refusal.value)
