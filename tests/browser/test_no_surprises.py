@@ -23,6 +23,7 @@ from tests.support.screen import (
     lane,
     open_card,
     open_round,
+    open_tab,
     press,
     stands,
     start_review,
@@ -31,6 +32,15 @@ from tests.support.screen import (
 FIVE_DAYS, THREE_DAYS = "Readers have 5 days to collect a book.", "Staff empty lockers after 3 days."
 SET_ASIDE = {"id": "PM-1", "reason": "Too small.", "quote": "", "kind": "not_worth_her_time"}
 SHORTCUTS = "adesujk12nr"
+# Streamlit gathers the browser's changes until a timer sends them together.
+HOLD_THE_NEXT_LOOK = """() => {
+  const setTimer = setTimeout
+  window.setTimeout = (run, wait) => {
+    if (!String(run).includes("scheduledFragmentId") || window.sendHeld) return setTimer(run, wait)
+    window.sendHeld = run
+    console.log("held")
+  }
+}"""
 
 
 @pytest.fixture
@@ -275,3 +285,13 @@ def test_a_card_is_decided_beside_the_lanes_while_its_reviewer_still_speaks(serv
     all_saved(page)
     assert decisions(her, round_id) == {"PM-1": [("accept", FIVE_DAYS)]}
     assert not model.asked(samples.QA)
+
+
+def test_a_tab_that_she_opens_just_as_the_page_looks_for_news_is_drawn(server, page, her):
+    open_round(page, server.url, play(her).id)
+    expect(page.get_by_role("tab", name="The debate")).to_be_visible()
+    with page.expect_console_message(lambda message: message.text == "held"):
+        page.evaluate(HOLD_THE_NEXT_LOOK)
+    open_tab(page, "The debate")
+    page.evaluate("sendHeld()")
+    expect(lane(page, "Product Manager")).to_be_visible()

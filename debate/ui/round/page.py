@@ -143,7 +143,7 @@ def _show_tabs(viewer: Viewer, view: View, stage: DeltaGenerator) -> DeltaGenera
     if hers:
         screens[HAND_OFF] = _show_hand_off
     screens[DEBATE] = lambda viewer, now: show_debate(viewer, now.round)
-    key = tab_key(round_.id if hers else f"seen-{round_.id}")
+    key = _tabs_key(viewer, now)
     if TEST_DRIVE in screens and "point" not in st.query_params:
         st.session_state.setdefault(key, tab_reached(round_))
     tabs = st.container(key="steps" if TEST_DRIVE in screens else "tabs").tabs(
@@ -157,10 +157,17 @@ def _show_tabs(viewer: Viewer, view: View, stage: DeltaGenerator) -> DeltaGenera
     return stage
 
 
+def _tabs_key(viewer: Viewer, now: State) -> str:
+    return tab_key(now.round.id if now.is_last and not viewer.share else f"seen-{now.round.id}")
+
+
 def watch(viewer: Viewer, drawn: State, spending: DeltaGenerator | None = None) -> None:
     """Draw the page again whenever there is more than streamed text to show."""
     if not drawn.under_way:
-        look_now_and_then(lambda: not _differ(read.state(viewer, drawn.round.id), drawn))
+        # A tab that she opens just as the browser looks arrives with the look, and has not been drawn.
+        open_tab = partial(st.session_state.get, _tabs_key(viewer, drawn))
+        tab = open_tab()
+        look_now_and_then(lambda: open_tab() == tab and not _differ(read.state(viewer, drawn.round.id), drawn))
         return
     hide_leftovers()
     shown, began = 0.0, time.monotonic()
