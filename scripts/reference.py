@@ -139,7 +139,8 @@ release. Everything else below `debate` is internal.
 def argument(action: Action) -> tuple[str, str]:
     value = "|".join(action.choices) if action.choices else action.metavar
     default = f"default `{action.default}`" if action.choices and action.default else ""
-    return f"`{' '.join([*action.option_strings, str(value)])}`", action.help or default
+    words = [*action.option_strings, str(value)] if value else action.option_strings
+    return f"`{' '.join(words)}`", action.help or default
 
 
 def command(name: str, argument_parser: ArgumentParser) -> str:
