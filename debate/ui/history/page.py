@@ -18,7 +18,7 @@ from debate.ui.history.specs import show_specs
 from debate.ui.kit import look
 from debate.ui.kit.widgets import go_to_round
 
-_KNOWN = "known history"
+_KNOWN, _TABS = "known history", "history-tab"
 
 
 def show_history(viewer: Viewer) -> None:
@@ -30,7 +30,7 @@ def show_history(viewer: Viewer) -> None:
         look.note("No specs yet. Review one, and it will be kept here for you alone.")
         if st.button("Review a spec", type="primary"):
             go_to_round(None)
-    look_now_and_then(lambda: history(viewer, whole) is whole)
+    look_now_and_then(lambda: history(viewer, whole) is whole, _TABS)
 
 
 def _show_tabs(viewer: Viewer, found: History) -> None:
@@ -41,7 +41,7 @@ def _show_tabs(viewer: Viewer, found: History) -> None:
         "Rounds": lambda: show_rounds(found),
         "Trends": lambda: _show_trends(viewer, found),
     }
-    for tab, show in zip(st.tabs(list(views), key="history-tab", on_change="rerun"), views.values(), strict=True):
+    for tab, show in zip(st.tabs(list(views), key=_TABS, on_change="rerun"), views.values(), strict=True):
         with tab:
             if tab.open and found.specs:
                 show()

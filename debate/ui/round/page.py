@@ -164,10 +164,7 @@ def _tabs_key(viewer: Viewer, now: State) -> str:
 def watch(viewer: Viewer, drawn: State, spending: DeltaGenerator | None = None) -> None:
     """Draw the page again whenever there is more than streamed text to show."""
     if not drawn.under_way:
-        # A tab that she opens just as the browser looks arrives with the look, and has not been drawn.
-        open_tab = partial(st.session_state.get, _tabs_key(viewer, drawn))
-        tab = open_tab()
-        look_now_and_then(lambda: open_tab() == tab and not _differ(read.state(viewer, drawn.round.id), drawn))
+        look_now_and_then(lambda: not _differ(read.state(viewer, drawn.round.id), drawn), _tabs_key(viewer, drawn))
         return
     hide_leftovers()
     shown, began = 0.0, time.monotonic()
