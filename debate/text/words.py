@@ -15,9 +15,10 @@ WORD = re.compile(
     rf"|{_LETTER}(?:{_LETTER}|[{_MARKS}]|['’](?={_LETTER}))*"
 )
 _UNSPACED = re.compile(f"[{UNSPACED}]")
-# A star beside punctuation, as in "logs/*" or "*, and", is a wildcard.
+# A star beside punctuation, as in "logs/*" or "*, and", is a wildcard. In a Windows path, a backslash escapes nothing.
 _PAIRED = re.compile(
-    r"\\(?P<escaped>[*#>`~_])|(?<!`)(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)"
+    r"(?P<path>(?:\b[A-Za-z]:|%\w+%|(?<![\w.])\.\.?|(?<![\w\\])\\\\[\w.-]+)(?:\\(?:\*(?!\*)|[^\s\\*`])*)+)"
+    r"|\\(?P<escaped>[*#>`~_])|(?<!`)(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)"
     r"|(?<![A-Za-z0-9*\\])\*\*(?![\s/]|\*\*)(?P<bold>(?:(?!\*\*)[\s\S])+\*?)(?<![\s/])\*\*(?!\*)"
     r"|(?<![\w*\\])(?P<mark>[*_])(?=[^\W_])(?P<italic>[^*_\n]*[^\s*_\\/])(?P=mark)(?![\w*])"
 )
@@ -64,7 +65,7 @@ def without_markdown(text: str) -> str:
 
 
 def _unmarked(pair: re.Match[str]) -> str:
-    if kept := pair["code"] or pair["escaped"]:
+    if kept := pair["path"] or pair["code"] or pair["escaped"]:
         return kept
     inner = pair["bold"] or pair["italic"]
     return _PAIRED.sub(_unmarked, inner) if WORD.search(inner) else pair[0]

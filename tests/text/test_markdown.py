@@ -26,3 +26,8 @@ def test_a_wildcard_is_not_taken_for_emphasis():
     for rule in ("It ends in *, so that Acme.* matches.", 'Use "*" or Acme.* here', "Keep *.csv and logs/*"):
         assert without_markdown(rule) == rule
     assert without_markdown("*A note.* It is _very_ **long**.") == "A note. It is very long."
+
+
+def test_a_windows_path_keeps_its_backslashes():
+    for path in (r"PS C:\>", r"D:\_old\*.csv", r"%TEMP%\~export", r".\_build", r"\\files\#team\_drafts"):
+        assert without_markdown(f"Save to **{path}** or {path} by \\_rule\\_") == f"Save to {path} or {path} by _rule_"
