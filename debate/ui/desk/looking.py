@@ -14,8 +14,8 @@ _JUST_DRAWN = "just drawn"
 def look_now_and_then(is_unchanged: Callable[[], bool], tabs_key: str = "") -> None:
     """Give the key of the page's tabs: one that she opens just as the browser looks arrives with the look, undrawn."""
     st.session_state[_JUST_DRAWN] = True
-    tab = st.session_state.get(tabs_key)
-    _look(lambda: st.session_state.get(tabs_key) == tab and is_unchanged())
+    tab = tabs_key and st.session_state.get(tabs_key)
+    _look(lambda: (not tab or st.session_state.get(tabs_key) == tab) and is_unchanged())
 
 
 @st.fragment
