@@ -1,6 +1,7 @@
 """The real app, in a process of its own."""
 
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -32,6 +33,12 @@ def with_settings(**variables):
     return pytest.mark.parametrize("own_server", [pytest.param(variables, id="own")], indirect=True)
 
 
+# A run that a click has replaced tidies the session's widgets under another lock than the run that replaces it.
+_STREAMLITS_RACE = re.compile(
+    r"Traceback .*\n(?:  .*\n)*?  .*, in remove_stale_widgets\n(?:  .*\n)+RuntimeError: dictionary changed size"
+)
+
+
 class Server:
     def __init__(self, environment, folder):
         self.environment, self.folder, self.port = environment, folder, free_port()
@@ -50,7 +57,7 @@ class Server:
         """No fault may be logged during the block."""
         before = len(self.log.read_text())
         yield
-        logged = self.log.read_text()[before:]
+        logged = _STREAMLITS_RACE.sub("", self.log.read_text()[before:])
         assert "Traceback" not in logged and '.py", line' not in logged, logged
 
     def start(self):
