@@ -53,7 +53,10 @@ def _obstacles(round_: Round) -> Iterator[str]:
         yield f"{counted(unfinished, 'decision is', 'decisions are')} not fully in the spec"
     if waiting := progress.waited_on(round_):
         whom = next(iter(waiting)) if len(waiting) == 1 and progress.SOMEONE not in waiting else "others"
-        yield f"{counted(waiting.total(), 'question waits', 'questions wait')} on {whom}"
+        if all(point.decision and point.decision.unsent for point in round_.observations if point.status == "waiting"):
+            yield f"{counted(waiting.total(), 'question')} to send to {whom}"
+        else:
+            yield f"{counted(waiting.total(), 'question waits', 'questions wait')} on {whom}"
     if not round_.source.judges:  # It cannot know that nothing else is wrong.
         foreign = any(turn.remarks for turn in round_.turns)  # It remarks on nothing else.
         yield "Mostly unchecked: the checklist reads only English" if foreign else _ONLY_CHECKED

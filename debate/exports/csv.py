@@ -29,13 +29,13 @@ COLUMNS = {
     "way_forward": "The fix, the options or the question",
     "status": "`open`, `accepted`, `dismissed`, `waiting`, `fixed` or `closed`",
     "decision": "`accept`, `dismiss`, `answer` or `ask`",
-    "note": "Her wording, answer or reason, or why the point was closed",
+    "note": "Your wording, answer or reason, or why the point was closed",
     "who": "Who was asked",
     "standing": "`new`, `still open`, `fixed` or `settled`",
     "source": "The model that raised it, `Checklist (no AI)` and the rule, or another source in words",
     "round_status": "Anything but `complete` means that points may be missing",
     "round_number": "The round's place among those of its spec, from 1",
-    "assumed": "`yes` if Finish it for me took the decision, and she has yet to confirm it",
+    "assumed": "`yes` if Finish it for me took the decision, and you have yet to confirm it",
 }
 _FORMULA = re.compile(r"[\t\r\n]|[\s\ufeff\u200b]*[=+\-@＝＋－＠]")
 _ROWS_AT_ONCE = 100

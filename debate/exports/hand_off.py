@@ -53,7 +53,7 @@ def decisions_page(round_: Round, with_dismissals: bool = True) -> str:
     sections = {
         "Decided": [_choice(round_, point) for point in progress.ranked(chosen)],
         "Left as it was": [_dismissal(point) for point in dismissed],
-        "Changes elsewhere": [_elsewhere(name, knocks) for name, knocks in changes_elsewhere(round_).items()],
+        "What changes elsewhere": [_elsewhere(name, knocks) for name, knocks in changes_elsewhere(round_).items()],
         "Still open": list(open_questions(round_)),
     }
     parts = [f"# Decisions on {escaped(round_.title)}", source_note(round_)]

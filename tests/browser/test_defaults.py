@@ -38,7 +38,9 @@ def test_a_bare_server_is_private_and_takes_up_edited_secrets(environment, tmp_p
 def test_her_history_outlasts_erased_storage_and_her_first_round_brings_a_recovery_link(server, new_page, shared_app):
     page = new_page()
     screen.start_review(page, server.url)
-    link = screen.copy(page, page.get_by_role("button", name="Copy my recovery link"))
+    offer = page.get_by_role("button", name="Copy my recovery link")
+    expect(offer).to_be_in_viewport()
+    link = screen.copy(page, offer)
     page.evaluate("localStorage.clear(); sessionStorage.clear()")
     page.reload()
     expect(headline(page)).to_be_visible()

@@ -66,3 +66,20 @@ WITHOUT_STRUCK_WORDS = """text => {
     copy.querySelectorAll("del").forEach((struck) => struck.remove())
     return copy.textContent
 }"""
+
+
+def test_the_test_drive_opens_its_own_points_and_then_leads_to_the_hand_off(offline_server, page):
+    page.goto(offline_server.url)
+    press(page, "Try the demo")
+    expect(page.get_by_role("button", name="Finish it for me")).to_be_visible(timeout=90_000)
+    for decided in range(1, 10):
+        page.locator("[data-open] [data-act=accept]").click()
+        expect(page.locator(".sd-bottom")).to_contain_text(f"{decided} of")
+    press(page, re.compile(r"Accept \d+ defaults"))
+    expect(page.locator("[data-group=others] [data-open]")).to_be_visible()
+    press(page, "Test drive")
+    expect(page.locator("[data-open][data-point^=TEST], [data-open] [data-point^=TEST]").first).to_be_visible()
+    expect(page.get_by_role("button", name="Hand off")).to_be_visible()
+    open_tab(page, "Decide")
+    expect(page.get_by_text("Ask about this spec").first).to_be_visible()
+    expect(page.get_by_role("button", name="Hand off")).to_be_visible()

@@ -93,8 +93,10 @@ def test_the_headline_leads_to_the_test_drive_only_once_no_point_is_open(visit, 
 
 def test_the_headline_is_not_ready_over_a_waiting_point(viewer):
     round_ = play(viewer)
-    decide.decide(viewer, round_.id, "QA-1", "ask")
-    assert standing(dismiss_the_rest(viewer, round_)).headline == "1 question waits on Front desk"
+    decide.decide(viewer, round_.id, "QA-1", "ask", seen="")
+    assert standing(dismiss_the_rest(viewer, round_)).headline == "1 question to send to Front desk"
+    share.create_link(viewer, round_.id, "Front desk")
+    assert standing(read.open_round(viewer, round_.id)).headline == "1 question waits on Front desk"
 
 
 def test_the_headline_is_not_ready_over_unwritten_or_conflicting_decisions(viewer, model):

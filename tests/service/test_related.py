@@ -109,10 +109,10 @@ def test_a_document_answers_a_test_and_is_quoted_on_a_testers_point(viewer, mode
 def test_the_page_of_decisions_lists_what_changes_elsewhere(viewer, policy):
     round_ = play(viewer, related=policy)
     decide.decide(viewer, round_.id, "PM-1", "accept")
-    assert "Changes elsewhere" not in decisions_page(read.open_round(viewer, round_.id))
+    assert "What changes elsewhere" not in decisions_page(read.open_round(viewer, round_.id))
     decide.decide(viewer, round_.id, "PM-1", "accept", "Lockers hold a book for 3 days only.")
     page = decisions_page(read.open_round(viewer, round_.id))
-    assert f"## Changes elsewhere\n\n- {NAME}\n  - “{RULE}” The spec now says: Lockers hold" in page
+    assert f"## What changes elsewhere\n\n- {NAME}\n  - “{RULE}” The spec now says: Lockers hold" in page
 
 
 def test_a_link_shows_only_quoted_passages_and_a_branch_keeps_no_references(viewer, model, policy):

@@ -52,6 +52,7 @@ def show_board(
         "round": round_.id,
         "live": round_.status == "running",
         "readOnly": read_only,
+        "testing": testing,
         "hers": not viewer.share,
         "byHand": not round_.source.judges,
         "remembers": round_.source.writes_edits,

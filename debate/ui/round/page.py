@@ -89,8 +89,8 @@ def show_round(viewer: Viewer, view: View) -> DeltaGenerator | None:
     stage = _show_tabs(viewer, view, st.container(key="stage"))
     with stage:
         spending = show_stage(viewer, round_, view.words)
-    if not viewer.share:
-        hand_over_link(viewer, round_)  # Last, so that it moves nothing when it appears.
+        if not viewer.share:
+            hand_over_link(viewer, round_)  # Where the lanes were, so that it moves no card when it appears.
     return spending
 
 

@@ -83,7 +83,7 @@ def bar_buttons(viewer: Viewer, round_: Round, testing: bool) -> Markup:
     if round_.status == "running" or is_pending(round_):
         return buttons[0]
     look = "" if any(point.whose != "others" for point in still_open) else "sd-primary"
-    if testing and round_.drive.whole:
+    if round_.drive.whole and (testing or round_.drive.text == round_.current_text):
         buttons.append(step_button(viewer, round_, "hand-off", "Hand off", look))
     else:
         buttons.append(step_button(viewer, round_, "test drive", "Test drive", "" if testing else look))

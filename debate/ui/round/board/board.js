@@ -159,6 +159,7 @@ listen("click", (target, event) => {
   // The second half of a double click would land on whatever has taken the first one's place.
   if (control && event.detail < 2) perform(control)
 })
+listen("click", (target) => target.closest("[data-do=start_step]") && shownBoard()?.makeWayForTests())
 listen("change", (target) => target.dataset.act && perform(target))
 listen("input", (target) => {
   const view = viewOf(target)

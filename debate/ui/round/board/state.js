@@ -117,10 +117,22 @@ export class Board {
       this.open === DEFAULTS ? !this.read.length && !this.defaults.length : !this.points.has(this.open ?? "")
     ) {
       this.open = this.begun && !this.#hasNewWork(known) ? null : this.nextDue()
+      if (this.data.testing) this.makeWayForTests()
       this.read = []
       if (this.open && this.view.root.hasChildNodes()) this.keysFrom = Date.now() + READING_MS
     }
     if (!this.read.length) this.#freeze()
+    this.#keep()
+  }
+
+  /** A question for others can wait. Were it open, the test drive's new points could not open in its place. */
+  makeWayForTests() {
+    const isForOthers = this.groups.some((group) => group.key === "others" && this.holdsOpen(group))
+    if (isForOthers && !this.mode) Object.assign(this, { open: null, read: [] })
+    this.#keep()
+  }
+
+  #keep() {
     inTab.set(this.data.key, Object.fromEntries(KEPT.map((name) => [name, this[name]])))
   }
 
