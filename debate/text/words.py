@@ -17,7 +17,8 @@ WORD = re.compile(
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 # A star beside punctuation, as in "logs/*" or "*, and", is a wildcard. In a Windows path, a backslash escapes nothing.
 _PAIRED = re.compile(
-    r"(?P<path>(?:\b[A-Za-z]:|%\w+%|(?<![\w.])\.\.?|(?<![\w\\])\\\\[\w.-]+)(?:\\(?:\*(?!\*)|[^\s\\*`])*)+)"
+    r"(?P<path>(?:\b[A-Za-z]:|%\w+%|(?<![\w.])\.\.?|(?<![\w\\])\\\\[\w.-]+)"
+    r"(?!\\\*\\\*)(?:\\(?:\*(?!\*)|[^\s\\*`])*)+)"
     r"|\\(?P<escaped>[*#>`~_])|(?<!`)(?P<ticks>`+)(?P<code>[^`]+)(?P=ticks)"
     r"|(?<![A-Za-z0-9*\\])\*\*(?![\s/]|\*\*)(?P<bold>(?:(?!\*\*)[\s\S])+\*?)(?<![\s/])\*\*(?!\*)"
     r"|(?<![\w*\\])(?P<mark>[*_])(?=[^\W_])(?P<italic>[^*_\n]*[^\s*_\\/])(?P=mark)(?![\w*])"

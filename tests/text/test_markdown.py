@@ -31,3 +31,4 @@ def test_a_wildcard_is_not_taken_for_emphasis():
 def test_a_windows_path_keeps_its_backslashes():
     for path in (r"PS C:\>", r"D:\_old\*.csv", r"%TEMP%\~export", r".\_build", r"\\files\#team\_drafts"):
         assert without_markdown(f"Save to **{path}** or {path} by \\_rule\\_") == f"Save to {path} or {path} by _rule_"
+    assert without_markdown(r"\*\*Plan B:\*\* go") == "**Plan B:** go"
